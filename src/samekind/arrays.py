@@ -1,0 +1,35 @@
+"""Array types, and the row-wise operations that every stage needs."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+CELLS_PER_BLOCK = 8_000_000
+
+
+def unit(rows: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays zero."""
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return np.asarray(rows / np.maximum(lengths, 1e-12), dtype=np.float32)
+
+
+def normalised(weights: Floats) -> Floats:
+    """Scale each row of non-negative weights to sum to 1. A row of zeros becomes uniform."""
+    lifted = weights + np.float32(1e-30)
+    return np.asarray(lifted / lifted.sum(axis=-1, keepdims=True), dtype=np.float32)
+
+
+def softmax(logits: Floats) -> Floats:
+    return normalised(np.exp(logits - logits.max(axis=-1, keepdims=True)))
+
+
+def blocks(rows: int, columns: int) -> Iterator[slice]:
+    """Split `rows` so that a block of them by `columns` stays small: no step holds an N x N matrix."""
+    step = max(1, CELLS_PER_BLOCK // max(columns, 1))
+    for start in range(0, rows, step):
+        yield slice(start, min(start + step, rows))

@@ -1,0 +1,36 @@
+"""What a collection is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Item:
+    """One file."""
+
+    path: Path
+    """Absolute. Links are not resolved in the file's own name."""
+    kind: str
+    domain: str | None
+    """None where the source does not say: a bare file, or a manifest without that column."""
+    label: str | None = None
+    object: str | None = None
+    held_out: bool = False
+    """A test item: kept out of `fit`, and scored by `evaluate`."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The manifest's further columns."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: Path
+    reason: str
+
+
+@dataclass(frozen=True)
+class Collection:
+    items: list[Item]
+    skipped: list[Skipped]
+    notes: list[str]
+    """Whole sentences on what was decided while reading, such as spellings merged into one class."""

@@ -1,0 +1,34 @@
+"""Trained networks as plain arrays, so that using a library needs no torch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Floats, softmax, unit
+
+
+@dataclass(frozen=True)
+class Heads:
+    """One or more peers, each Linear, ReLU, Linear to a feature, then a linear classifier.
+
+    Every array has the peers on its first axis; weights are (peers, inputs, outputs).
+    """
+
+    hidden_weight: Floats
+    hidden_bias: Floats
+    feature_weight: Floats
+    feature_bias: Floats
+    class_weight: Floats
+    class_bias: Floats
+
+    def _peer_features(self, centred: Floats) -> Floats:
+        hidden = np.maximum(centred @ self.hidden_weight + self.hidden_bias[:, None], 0)
+        return np.asarray(hidden @ self.feature_weight + self.feature_bias[:, None])
+
+    def features(self, centred: Floats) -> Floats:
+        """The peers' unit features side by side, since separately initialised peers share no axes."""
+        return unit(np.concatenate(list(unit(self._peer_features(centred))), axis=1))
+
+    def probabilities(self, centred: Floats) -> Floats:
+        logits = self._peer_features(centred) @ self.class_weight + self.class_bias[:, None]
+        return np.asarray(softmax(logits).mean(axis=0))
