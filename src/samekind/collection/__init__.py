@@ -1,0 +1,9 @@
+"""From folders and manifests to items."""
+
+from samekind.collection.cells import protect_cell
+from samekind.collection.items import Collection, Item, Skipped
+from samekind.collection.names import name_key
+from samekind.collection.scanning import LIBRARY_MARKER
+from samekind.collection.sources import read_collection
+
+__all__ = ["LIBRARY_MARKER", "Collection", "Item", "Skipped", "name_key", "protect_cell", "read_collection"]

@@ -1,0 +1,21 @@
+"""Keeps text in a CSV from being run as a formula by a spreadsheet."""
+
+import re
+
+# Apostrophes count as part of the opening, so that a text that has its own gets one more and reads back.
+_FORMULA_OPENING = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
+_NEGATIVE_INTEGER = re.compile(r"-[1-9][0-9]*")
+
+
+def protect_cell(text: str) -> str:
+    """What to write in a CSV for `text`: `=1+1` becomes `'=1+1`. Reading a manifest undoes it."""
+    return "'" + text if _needs_protection(text) else text
+
+
+def unprotect_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _needs_protection(cell[1:]) else cell
+
+
+def _needs_protection(text: str) -> bool:
+    # A label of -1 is common and harmless, and scripts that read the file expect it bare.
+    return bool(_FORMULA_OPENING.match(text)) and not _NEGATIVE_INTEGER.fullmatch(text)

@@ -1,0 +1,145 @@
+"""Folders to items. They are read together, since one folder's name and layout bear on another's."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from samekind.collection.filing import Filing
+from samekind.collection.findings import Findings
+from samekind.collection.inferred_layout import InferredLayout
+from samekind.collection.items import Item
+from samekind.collection.names import name_key
+from samekind.collection.neutral_levels import is_neutral
+from samekind.collection.phrases import counted
+from samekind.collection.scanning import FoundFile, KindOf, Levels, scan
+from samekind.collection.splits import split_named
+from samekind.collection.stated_layout import StatedLayout
+from samekind.errors import InputError
+
+_Filed = dict[Path, list[tuple[FoundFile, Filing]]]
+
+
+def read_folders(
+    sources: Sequence[Path], kind_of: KindOf, layout: StatedLayout | None, findings: Findings
+) -> dict[Path, list[Item]]:
+    files = {}
+    for source in sources:
+        if found := scan(source, kind_of, findings):
+            files[source] = found
+        else:
+            findings.notes.append(f"{source} holds no file in a format that is read.")
+    filed = (
+        _file_as_stated(files, layout, findings.notes) if layout else _file_as_inferred(files, findings.notes)
+    )
+    test_sources = _test_sources(list(files))
+    return {source: list(_items(filed.get(source, []), source in test_sources)) for source in sources}
+
+
+def _file_as_inferred(files: Mapping[Path, list[FoundFile]], notes: list[str]) -> _Filed:
+    counts = {source: Counter(file.levels for file in found) for source, found in files.items()}
+    layouts = {source: InferredLayout(counts[source]) for source in files}
+    top_classes = {name for layout in layouts.values() for name in layout.top_classes()}
+    for source, layout in layouts.items():
+        if layout.wrappers:
+            layouts[source] = InferredLayout(counts[source], top_classes)
+    domains = _domain_names(
+        {
+            source: _telling_names(source) + layout.wrappers
+            for source, layout in layouts.items()
+            if not layout.has_domain_folders
+        }
+    )
+
+    filed = {}
+    for source, layout in layouts.items():
+        domain = domains.get(source, "")
+        notes.append(f"{source} is read as {layout.description(domain)}")
+        filings = {levels: layout.filing(levels, domain) for levels in counts[source]}
+        filed[source] = [(file, filings[file.levels]) for file in files[source]]
+    return filed
+
+
+def _file_as_stated(files: Mapping[Path, list[FoundFile]], layout: StatedLayout, notes: list[str]) -> _Filed:
+    domains = _domain_names({source: _telling_names(source) for source in files})
+    filed: _Filed = {source: [] for source in files}
+    for source, found in files.items():
+        misfits = []
+        for file in found:
+            if filing := layout.filing(file.levels, file.path.name, domains[source]):
+                filed[source].append((file, filing))
+            else:
+                misfits.append(file)
+        if not misfits:
+            continue
+        example = "/".join([*misfits[0].levels, misfits[0].path.name])
+        if not filed[source]:
+            raise InputError(
+                f"No file in {source} fits the layout '{layout.text}' (one of them is {example}). "
+                "Give the layout one level for each folder below the source."
+            )
+        notes.append(
+            f"Left out of {source} for not fitting the layout: {counted(len(misfits), 'file')}, such as {example}."
+        )
+    return filed
+
+
+def _items(filed: list[tuple[FoundFile, Filing]], all_held_out: bool) -> Iterator[Item]:
+    # A link filed just like its target adds nothing. Filed otherwise, it is a second opinion, and stays.
+    has_links = any(file.is_link for file, _ in filed)
+    seen = {(file.path, filing) for file, filing in filed if not file.is_link} if has_links else set()
+    for file, filing in filed:
+        if file.is_link:
+            if (target := (file.path.resolve(), filing)) in seen:
+                continue
+            seen.add(target)
+        yield Item(
+            file.path, file.kind, filing.domain, filing.label, filing.object, filing.held_out or all_held_out
+        )
+
+
+def _names(source: Path) -> Levels:
+    """The folders from the top of the disk to the source. A link keeps the name that a person gave it."""
+    named = source.resolve() if source.name in ("", "..") else source.parent.resolve() / source.name
+    return named.parts[1:]
+
+
+def _telling_names(source: Path) -> Levels:
+    """Both amazon/train and amazon/images are "amazon"."""
+    return tuple(name for name in _names(source) if not is_neutral(name)) or (source.name or str(source),)
+
+
+def _domain_names(folders: Mapping[Path, Levels]) -> dict[Path, str]:
+    """The shortest ending of each folder's path that tells it from the others: `photos`, or `2024/photos`."""
+
+    def ending(names: Levels, length: int) -> str:
+        return "/".join(names[-length:])
+
+    distinct = set(folders.values())
+    longest = max(map(len, distinct), default=0)
+    holders = {
+        length: Counter(name_key(ending(names, length)) for names in distinct)
+        for length in range(1, longest + 1)
+    }
+    return {
+        source: next(
+            (
+                ending(names, length)
+                for length in holders
+                if holders[length][name_key(ending(names, length))] == 1
+            ),
+            names[-1],
+        )
+        for source, names in folders.items()
+    }
+
+
+def _test_sources(sources: Sequence[Path]) -> set[Path]:
+    """The sources that are test parts as a whole, as in `fit data/train data/test`.
+
+    A folder called `test` that is given alone is somebody's trial, and holding it out would leave nothing.
+    """
+    under_test = {source for source in sources if "test" in map(split_named, _names(source))}
+    trained = {_telling_names(source) for source in sources if source not in under_test}
+    named_test = {source for source in under_test if split_named(_names(source)[-1]) == "test"}
+    tests = named_test | {source for source in under_test if _telling_names(source) in trained}
+    return tests if len(tests) < len(sources) else set()

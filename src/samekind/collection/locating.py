@@ -1,0 +1,66 @@
+"""Finds the file that a manifest's cell names, though the manifest was written on another system."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+
+class Locator:
+    """Remembers folders, so that a row costs one look at the disk."""
+
+    def __init__(self, base: Path) -> None:
+        self._base = base.resolve()
+        self._folders: dict[str, Path] = {}
+        self._listings: dict[Path, dict[str, list[str]]] = {}
+
+    def locate(self, cell: str) -> tuple[Path, bool]:
+        """The absolute path, with links resolved in its folders only, and whether a file is there."""
+        if cell.startswith("file://"):
+            cell = url2pathname(urlsplit(cell).path)
+        # A backslash is nearly always Windows' separator, but elsewhere it can be part of a name.
+        path = self._absolute(cell.replace("\\", "/"))
+        if _is_file(path):
+            return path, True
+        if "\\" in cell and _is_file(literal := self._absolute(cell)):
+            return literal, True
+        if (respelled := self._respelled(path)) and _is_file(respelled):
+            return respelled.parent.resolve() / respelled.name, True
+        return path, False
+
+    def _absolute(self, text: str) -> Path:
+        folder, name = os.path.split(text)
+        if folder not in self._folders:
+            self._folders[folder] = Path(os.path.realpath(self._base / folder))
+        return self._folders[folder] / name
+
+    def _respelled(self, path: Path) -> Path | None:
+        """The one path on the disk that differs only as Windows and macOS allow: in case, or in NFC and NFD."""
+        if os.path.lexists(path):
+            return path
+        if path.parent == path or (folder := self._respelled(path.parent)) is None:
+            return None
+        if os.path.lexists(folder / path.name):
+            return folder / path.name
+        names = self._listing(folder).get(_folded(path.name), [])
+        return folder / names[0] if len(names) == 1 else None
+
+    def _listing(self, folder: Path) -> dict[str, list[str]]:
+        if folder not in self._listings:
+            self._listings[folder] = listing = defaultdict(list)
+            try:
+                for entry in folder.iterdir():
+                    listing[_folded(entry.name)].append(entry.name)
+            except OSError:
+                pass  # then nothing in it is found, and the row is reported as missing
+        return self._listings[folder]
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on a name too long or a closed folder)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name.lower())

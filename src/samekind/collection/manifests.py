@@ -1,0 +1,137 @@
+"""A manifest's rows to items."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from samekind.collection.cells import unprotect_cell
+from samekind.collection.findings import Findings, Place
+from samekind.collection.header import Header, HeaderFinder, merit_of
+from samekind.collection.items import Item, Skipped
+from samekind.collection.locating import Locator
+from samekind.collection.phrases import some_of
+from samekind.collection.scanning import KindOf
+from samekind.collection.splits import split_named
+from samekind.collection.tables import Row, Table, read_table
+from samekind.errors import InputError
+
+_WEB_ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9]+://|www\.[^/]+/", re.IGNORECASE)
+_PATH_AND_LABEL = re.compile(r"(.+?\.\w+) +(\S+)")
+
+
+def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, findings: Findings) -> None:
+    table = read_table(manifest, merit=lambda opening: _merit(opening, finder, kind_of))
+    if not table.opening:
+        raise InputError(f'{manifest} is empty. Write a "path" header, and one row for each file.')
+    header, rows = _header_and_rows(manifest, table, finder, kind_of)
+    findings.notes.extend(_notes_on(header, manifest, table.sheet))
+
+    locator = Locator(manifest.parent)
+    further = header.further_columns()
+    split_of = cache(split_named)
+    unknown_splits: set[str] = set()
+    for number, cells in rows:
+        place = Place(manifest, number)
+        cells = _fitted_to(header, cells, place)
+        values = {role: cells[position] for role, position in header.roles.items()}
+        if not (listed := values["path"]):
+            findings.skipped.append(Skipped(manifest.resolve(), f"{place} has no path"))
+            continue
+        path, exists = locator.locate(listed)
+        if not exists:
+            if _WEB_ADDRESS.match(listed):
+                raise InputError(
+                    f"{manifest} lists web addresses (row {number}: {listed}). "
+                    "Download the files first, and list their paths."
+                )
+            findings.skipped.append(Skipped(path, f"there is no such file ({place})"))
+        elif (kind := kind_of(path)) is None:
+            findings.add_unread(path)
+        else:
+            split = values.get("split", "")
+            if split and split_of(split) is None:
+                unknown_splits.add(split)
+            item = Item(
+                path,
+                kind,
+                domain=values.get("domain") or None,
+                label=values.get("label") or None,
+                object=values.get("object") or None,
+                held_out=split_of(split) == "test",
+                columns={name: cells[position] for name, position in further.items()},
+            )
+            findings.add(item, place)
+    if unknown_splits:
+        findings.notes.append(
+            f'In {manifest}, only the split "test" is held out, and not: {some_of(sorted(unknown_splits))}.'
+        )
+
+
+def _merit(opening: list[Row], finder: HeaderFinder, kind_of: KindOf) -> tuple[int, ...]:
+    """The right delimiter or sheet shows column titles or, in a bare list, starts with a file's name."""
+    header = finder.likeliest(opening)
+    roles, width = merit_of(header)
+    starts_with_file = bool(opening) and kind_of(Path(opening[0][1][0])) is not None
+    return "path" in header.roles, roles, starts_with_file, 0 if starts_with_file else width
+
+
+def _header_and_rows(
+    manifest: Path, table: Table, finder: HeaderFinder, kind_of: KindOf
+) -> tuple[Header, Iterator[Row]]:
+    header = finder.likeliest(table.opening)
+    if "path" not in header.roles and (bare := _as_bare_list(manifest, table, kind_of)):
+        return bare
+    finder.check(header, manifest)
+    # Manifests joined end to end repeat their header.
+    return header, (row for row in table.rows if row[0] > header.row and row[1] != header.titles)
+
+
+def _as_bare_list(manifest: Path, table: Table, kind_of: KindOf) -> tuple[Header, Iterator[Row]] | None:
+    """Reads lines of `path` or `path label` without a header, as benchmarks publish them."""
+
+    def split(cells: list[str]) -> list[str]:
+        spaced = len(cells) == 1 and kind_of(Path(cells[0])) is None and _PATH_AND_LABEL.fullmatch(cells[0])
+        return list(spaced.groups()) if spaced else cells
+
+    first = split(table.opening[0][1])
+    if not any(kind_of(Path(cell)) for cell in first):
+        return None
+    if kind_of(Path(first[0])) is None or any(first[2:]):
+        raise InputError(
+            f'{manifest} has no header. Add a first row that names the columns, such as "path,label,domain".'
+        )
+    titles = ["path", "label"][: max(len(split(cells)) for _, cells in table.opening)]
+    header = Header(0, titles, {title: position for position, title in enumerate(titles)})
+    return header, ((number, split(cells)) for number, cells in table.rows)
+
+
+def _fitted_to(header: Header, cells: list[str], place: Place) -> list[str]:
+    width = len(header.titles)
+    if any(cells[width:]):
+        raise InputError(
+            f"There are {len(cells)} cells in {place}, and {width} in the header. "
+            "Put quotation marks around a cell that holds the separator, or name the further column."
+        )
+    if any("\0" in cell for cell in cells):
+        raise InputError(f'There is binary data in {place}. Save the manifest again as "CSV UTF-8".')
+    return [unprotect_cell(cell) for cell in cells] + [""] * (width - len(cells))
+
+
+def _notes_on(header: Header, manifest: Path, sheet: str | None) -> Iterator[str]:
+    if sheet is not None:
+        yield f'Of {manifest}, only the sheet "{sheet}" is read.'
+    if header.row == 0:
+        yield f"{manifest} has no header, and its rows are read as: {', '.join(header.titles)}."
+    renamed = [
+        f'"{header.titles[position]}" is the {role}'
+        for role, position in header.roles.items()
+        if header.titles[position].lower() != role
+    ]
+    if renamed:
+        yield f"In {manifest}, {', '.join(renamed)}."
+    if "label" not in header.roles and (further := header.further_columns()):
+        yield (
+            f'{manifest} has no "label" column (found: {some_of(further)}), so its files are unlabelled. '
+            "If one of these holds the labels, pass --columns label=NAME."
+        )

@@ -1,0 +1,94 @@
+"""Reads any mixture of folders, manifests and single files as one collection."""
+
+import stat
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from samekind.collection.findings import Findings, Place
+from samekind.collection.folders import read_folders
+from samekind.collection.header import HeaderFinder
+from samekind.collection.items import Collection, Item
+from samekind.collection.manifests import read_manifest
+from samekind.collection.phrases import some_of
+from samekind.collection.scanning import LIBRARY_MARKER, KindOf
+from samekind.collection.stated_layout import StatedLayout
+from samekind.collection.tables import TABLE_SUFFIXES
+from samekind.errors import InputError
+
+
+def read_collection(
+    sources: Sequence[Path],
+    kind_of: KindOf,
+    *,
+    layout: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Collection:
+    """The items of all sources, in their order: a manifest's by row, and a folder's sorted.
+
+    No item's file is opened. `kind_of` gives a file's kind, or None for a format that is not read.
+    `layout`, such as `{domain}/x/{label}`, applies to every folder, and `columns`, such as
+    `{"path": "Image"}`, to every manifest. Raises `InputError`, also where no item is found at all.
+    """
+    if not sources:
+        raise InputError("No source was given. Name a folder, a manifest or a file.")
+    sources = list(dict.fromkeys(sources))
+    stated_layout = None if layout is None else StatedLayout(layout, kind_of)
+    header_finder = HeaderFinder(columns or {})
+    folders = [source for source in sources if _is_folder(source)]
+
+    findings = Findings()
+    if layout and not folders:
+        findings.notes.append("The layout was not used, since no source is a folder.")
+    if columns and not any(map(_is_manifest, set(sources) - set(folders))):
+        findings.notes.append("The column names were not used, since no source is a manifest.")
+
+    items_by_folder = read_folders(folders, kind_of, stated_layout, findings)
+    for source in sources:
+        if source in items_by_folder:
+            place = Place(source)
+            for item in items_by_folder.pop(source):
+                findings.add(item, place)
+        elif _is_manifest(source):
+            read_manifest(source, kind_of, header_finder, findings)
+        elif kind := kind_of(source):
+            findings.add(Item(source.parent.resolve() / source.name, kind, domain=None), Place(source))
+        else:
+            findings.add_unread(source)  # a shell's `photos/*` brings along whatever lies there
+
+    collection = findings.collection()
+    if not collection.items:
+        raise InputError(_why_empty(sources, collection))
+    return collection
+
+
+def _is_folder(source: Path) -> bool:
+    try:
+        is_folder = stat.S_ISDIR(source.stat().st_mode)
+        is_library = is_folder and (source / LIBRARY_MARKER).exists()
+    except FileNotFoundError as error:
+        if source.parts[0] in ("http:", "https:"):
+            raise InputError(f"{source} is a web address. Download the files first.") from error
+        raise InputError(f"{source} does not exist. Name a folder, a manifest or a file.") from error
+    except OSError as error:
+        raise InputError(f"{source} cannot be opened ({error.strerror}). Check the path.") from error
+    if is_library:
+        raise InputError(f"{source} is a library. Name the folders or manifests that hold the pictures.")
+    return is_folder
+
+
+def _is_manifest(source: Path) -> bool:
+    return source.suffix.lower() in TABLE_SUFFIXES
+
+
+def _why_empty(sources: Sequence[Path], collection: Collection) -> str:
+    sentences = [f"Nothing to read in {some_of([str(source) for source in sources])}.", *collection.notes]
+    if collection.skipped:
+        first = collection.skipped[0]
+        sentences.append(f"Skipped: {len(collection.skipped):,}, starting with {first.path}: {first.reason}.")
+    if any(map(_is_manifest, sources)):
+        sentences.append("A manifest lists pictures by paths that are absolute, or relative to the manifest.")
+    else:
+        sentences.append(
+            "Name pictures (such as JPEG or PNG), a folder of them, or a manifest (CSV or XLSX)."
+        )
+    return " ".join(sentences)

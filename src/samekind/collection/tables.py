@@ -1,0 +1,126 @@
+"""CSV files and workbooks to rows of text."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from samekind.errors import InputError
+
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls")
+TABLE_SUFFIXES = _TEXT_SUFFIXES + _WORKBOOK_SUFFIXES
+
+# A tie goes to the first: in a list of one column, commas and semicolons belong to the file names.
+_DELIMITERS = "\t,;|"
+_OPENING_ROWS = 50
+
+Row = tuple[int, list[str]]
+"""The row's number as a spreadsheet shows it, and its cells without the spaces around them."""
+
+
+class Table(NamedTuple):
+    opening: list[Row]
+    """The first rows, among which the header must be."""
+    rows: Iterator[Row]
+    """All rows that are not blank, from the first."""
+    sheet: str | None = None
+
+
+def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Table:
+    """Reads with the delimiter, or from the sheet, whose opening rows have the most `merit`."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be opened ({error.strerror}). Check that you may read it."
+        ) from error
+    readings = (
+        _sheets(path, content) if path.suffix.lower() in _WORKBOOK_SUFFIXES else _splittings(path, content)
+    )
+    return max(readings, key=lambda table: merit(table.opening), default=Table([], iter(())))
+
+
+def _splittings(path: Path, content: bytes) -> Iterator[Table]:
+    # These are what Excel writes. No threshold: a table of names and codes is not expected to look like prose.
+    decoded = charset_normalizer.from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    if decoded is None:
+        raise InputError(f'{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".')
+    text = str(decoded)
+    for delimiter in _DELIMITERS:
+        opening: list[Row] = []
+        with suppress(csv.Error):  # reported when the rows are read, if this delimiter is the right one
+            opening.extend(islice(_numbered(_reader(text, delimiter, strict=False)), _OPENING_ROWS))
+        yield Table(opening, _text_rows(path, text, delimiter))
+
+
+def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
+
+
+def _text_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
+    # Strict, or a quotation mark that is never closed would silently swallow the rows below it.
+    def records() -> Iterator[list[str]]:
+        rows_read = 0
+        try:
+            for cells in _reader(text, delimiter, strict=True):
+                rows_read += 1
+                yield cells
+        except csv.Error as error:
+            raise InputError(
+                f"Row {rows_read + 1} of {path} is not valid CSV ({error}). "
+                "Close its quotation marks, and double those that belong to a cell's text."
+            ) from error
+
+    return _numbered(records())
+
+
+def _sheets(path: Path, content: bytes) -> Iterator[Table]:
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = [
+            sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+        ]
+        for name in names:
+            cells = _sheet_cells(workbook.get_sheet_by_name(name))
+            opening = list(islice(_numbered(iter(cells)), _OPENING_ROWS))
+            yield Table(opening, _numbered(iter(cells)), name if len(names) > 1 else None)
+    except CalamineError as error:
+        raise InputError(
+            f"{path} cannot be read as a workbook ({error}). Save it again as XLSX, without a password, or as CSV."
+        ) from error
+
+
+def _sheet_cells(sheet: CalamineSheet) -> list[list[str]]:
+    cells = [[_as_shown(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
+    # A label in a cell merged down over several rows is meant for each of them.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
+    return cells
+
+
+def _as_shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))  # a workbook stores 7 as 7.0
+    return str(value)
+
+
+def _numbered(records: Iterator[list[str]]) -> Iterator[Row]:
+    for number, record in enumerate(records, start=1):
+        cells = [cell.strip() for cell in record]
+        if any(cells):
+            yield number, cells
