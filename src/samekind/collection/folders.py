@@ -10,10 +10,11 @@ from samekind.collection.inferred_layout import InferredLayout
 from samekind.collection.items import Item
 from samekind.collection.names import name_key
 from samekind.collection.neutral_levels import is_neutral
-from samekind.collection.phrases import counted
+from samekind.collection.phrases import counted, some_of
 from samekind.collection.scanning import FoundFile, KindOf, Levels, scan
 from samekind.collection.splits import split_named
 from samekind.collection.stated_layout import StatedLayout
+from samekind.collection.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
 
 _Filed = dict[Path, list[tuple[FoundFile, Filing]]]
@@ -54,9 +55,16 @@ def _file_as_inferred(files: Mapping[Path, list[FoundFile]], notes: list[str]) -
     for source, layout in layouts.items():
         domain = domains.get(source, "")
         notes.append(f"{source} is read as {layout.description(domain)}")
+        if not any(layout.filing(levels, domain).label for levels in counts[source]):
+            notes.extend(_manifests_overlooked(source))
         filings = {levels: layout.filing(levels, domain) for levels in counts[source]}
         filed[source] = [(file, filings[file.levels]) for file in files[source]]
     return filed
+
+
+def _manifests_overlooked(source: Path) -> Iterator[str]:
+    if names := sorted(path.name for path in source.iterdir() if path.suffix.lower() in TABLE_SUFFIXES):
+        yield f"If the labels are in a manifest there ({some_of(names)}), name that instead of the folder."
 
 
 def _file_as_stated(files: Mapping[Path, list[FoundFile]], layout: StatedLayout, notes: list[str]) -> _Filed:
@@ -65,7 +73,7 @@ def _file_as_stated(files: Mapping[Path, list[FoundFile]], layout: StatedLayout,
     for source, found in files.items():
         misfits = []
         for file in found:
-            if filing := layout.filing(file.levels, file.path.name, domains[source]):
+            if (filing := layout.filing(file.levels, file.path.name, domains[source])) is not None:
                 filed[source].append((file, filing))
             else:
                 misfits.append(file)
@@ -78,7 +86,8 @@ def _file_as_stated(files: Mapping[Path, list[FoundFile]], layout: StatedLayout,
                 "Give the layout one level for each folder below the source."
             )
         notes.append(
-            f"Left out of {source} for not fitting the layout: {counted(len(misfits), 'file')}, such as {example}."
+            f"Left out of {source} for not fitting the layout: {counted(len(misfits), 'file')}, "
+            f"such as {example}."
         )
     return filed
 

@@ -75,7 +75,8 @@ class HeaderFinder:
         for role, title in self._chosen.items():
             if role not in header.roles:
                 raise InputError(
-                    f'{manifest} has no "{title}" column (found: {found}). Correct {role}={title} in --columns.'
+                    f'{manifest} has no "{title}" column (found: {found}). '
+                    f"Correct {role}={title} in --columns."
                 )
         if "path" not in header.roles:
             raise InputError(
@@ -99,7 +100,6 @@ class HeaderFinder:
 
 
 def merit_of(header: Header) -> tuple[int, int]:
-    # Below a header of one title, a row with more cells must not win by them alone: roles come first.
     return len(header.roles), sum(map(bool, header.titles))
 
 

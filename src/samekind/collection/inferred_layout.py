@@ -1,7 +1,7 @@
 """Tells domains from classes in a tree of folders, where nobody said which is which."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from samekind.collection.filing import Filing
 from samekind.collection.names import name_key
@@ -42,45 +42,69 @@ class InferredLayout:
 
     def filing(self, levels: Levels, own_domain: str) -> Filing:
         """`own_domain` is the domain of a source that has no domain folders."""
-        stripped, held_out = self._stripped[levels]
+        stripped, _, held_out = self._stripped[levels]
         inside = stripped[len(self.wrappers) :]
         if self.has_domain_folders:
             return Filing(inside[0] if inside else None, "/".join(inside[1:]) or None, held_out=held_out)
         return Filing(own_domain, "/".join(inside) or None, held_out=held_out)
 
     def description(self, own_domain: str) -> str:
-        """What was understood, to follow "SOURCE is read as", with the way out where it was a close call."""
+        """What was understood, to follow "SOURCE is read as"."""
         filings = {levels: self.filing(levels, own_domain) for levels in self._file_counts}
         labels = {name_key(filing.label): filing.label for filing in filings.values() if filing.label}
         if not labels:
             return f'one domain, "{own_domain}", without labels: it has no class folders.'
 
         classes = f"{counted(len(labels), 'class')} ({some_of(labels.values(), limit=3)})"
-        nested = any("/" in label for label in labels)
-        above = "".join(f"{name}/" for name in self.wrappers)
-        if not self.has_domain_folders:
-            text = f'class/file: one domain, "{own_domain}", and {classes}.'
-            if nested:
-                text += (
-                    " Its top folders share few classes or none, so the whole relative folder is the class."
-                    f" If they are domains, pass --layout '{above}{{domain}}/{{label}}';"
-                    f" if they are the classes, --layout '{above}{{label}}'."
-                )
-        else:
+        if self.has_domain_folders:
             domains = {name_key(filing.domain): filing.domain for filing in filings.values() if filing.domain}
-            text = f"domain/class/file: {counted(len(domains), 'domain')} ({some_of(domains.values())}) and {classes}."
-            if nested:
-                text += f" If the lower folders are not classes, pass --layout '{above}{{domain}}/{{label}}'."
-            elif len(domains) > len(labels):
-                text += f" If the top folders are the classes, pass --layout '{above}{{label}}/{{domain}}'."
-            elif 2 * _shared_class_count(filings.values()) < len(labels):
-                text += (
-                    " Most classes lie in one domain only. If the top folders are groups of classes,"
-                    f" pass --layout '{above}{{label}}/{{label}}'."
-                )
+            named = f"{counted(len(domains), 'domain')} ({some_of(domains.values())})"
+            sentences = [f"domain/class/file: {named} and {classes}."]
+        else:
+            sentences = [f'class/file: one domain, "{own_domain}", and {classes}.']
+        if dropped := {name for stripped in self._stripped.values() for name in stripped.dropped}:
+            sentences.append(f"Levels that are neither domain nor class: {some_of(sorted(dropped))}.")
         if loose := sum(self._file_counts[levels] for levels, filing in filings.items() if not filing.label):
-            text += f" Outside the class folders, and so unlabelled: {counted(loose, 'file')}."
-        return text
+            sentences.append(f"Outside the class folders, and so unlabelled: {counted(loose, 'file')}.")
+        return " ".join([*sentences, *self._other_readings(filings)])
+
+    def _other_readings(self, filings: Mapping[Levels, Filing]) -> Iterator[str]:
+        """The way out, where the choice was a close one."""
+        pairs = {(filing.domain, name_key(filing.label)) for filing in filings.values() if filing.label}
+        holders = Counter(label for _, label in pairs)
+        nested = any("/" in label for label in holders)
+        deepest = max(filings, key=lambda levels: len(self._stripped[levels].levels))
+
+        def option(*fields: str) -> str:
+            return f"--layout '{self._spelled_out(deepest, fields)}'"
+
+        if not self.has_domain_folders:
+            if nested:
+                yield "Its top folders share few classes or none, so the whole relative folder is the class."
+                yield f"If they are domains, pass {option('{domain}', '{label}')};"
+                yield f"if they are the classes, {option('{label}')}."
+        elif nested:
+            yield f"If the lower folders are not classes, pass {option('{domain}', '{label}')}."
+        elif len({domain for domain, _ in pairs}) > len(holders):
+            yield f"If the top folders are the classes, pass {option('{label}', '{domain}')}."
+        elif 2 * sum(count > 1 for count in holders.values()) < len(holders):
+            yield "Most classes lie in one domain only."
+            yield f"If the top folders are groups of classes, pass {option('{label}', '{label}')}."
+
+    def _spelled_out(self, example: Levels, fields: Sequence[str]) -> str:
+        """A layout that puts `fields` on the levels of `example` that count, and steps over the others."""
+        remaining = [*self.wrappers, *fields]
+        kept = list(self._stripped[example].levels)
+        names = []
+        for name in example:
+            if not remaining:
+                break
+            if name == kept[0]:
+                kept.pop(0)
+                names.append(remaining.pop(0))
+            else:
+                names.append("*")
+        return "/".join(names)
 
 
 def _only_top_folder(folders: Collection[Levels]) -> str | None:
@@ -105,8 +129,3 @@ def _top_folders_share_classes(counts: Mapping[Levels, int]) -> bool:
     holders = Counter(name for names in candidates for name in names)
     sharing = sum(any(holders[name] > 1 for name in names) for names in candidates)
     return sharing > 0 and 2 * sharing >= len(subfolders)
-
-
-def _shared_class_count(filings: Collection[Filing]) -> int:
-    pairs = {(filing.domain, name_key(filing.label)) for filing in filings if filing.label}
-    return sum(domains > 1 for domains in Counter(label for _, label in pairs).values())

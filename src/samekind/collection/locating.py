@@ -37,7 +37,7 @@ class Locator:
         return self._folders[folder] / name
 
     def _respelled(self, path: Path) -> Path | None:
-        """The one path on the disk that differs only as Windows and macOS allow: in case, or in NFC and NFD."""
+        """The one path on the disk that differs only as Windows and macOS allow: in case or accents' form."""
         if os.path.lexists(path):
             return path
         if path.parent == path or (folder := self._respelled(path.parent)) is None:
@@ -49,7 +49,7 @@ class Locator:
 
     def _listing(self, folder: Path) -> dict[str, list[str]]:
         if folder not in self._listings:
-            self._listings[folder] = listing = defaultdict(list)
+            listing = self._listings[folder] = defaultdict[str, list[str]](list)
             try:
                 for entry in folder.iterdir():
                     listing[_folded(entry.name)].append(entry.name)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from samekind.collection.cells import unprotect_cell
@@ -70,16 +71,21 @@ def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, finding
 
 def _merit(opening: list[Row], finder: HeaderFinder, kind_of: KindOf) -> tuple[int, ...]:
     """The right delimiter or sheet shows column titles or, in a bare list, starts with a file's name."""
-    header = finder.likeliest(opening)
+    header = finder.likeliest(_above_the_files(opening, kind_of))
     roles, width = merit_of(header)
     starts_with_file = bool(opening) and kind_of(Path(opening[0][1][0])) is not None
     return "path" in header.roles, roles, starts_with_file, 0 if starts_with_file else width
 
 
+def _above_the_files(opening: list[Row], kind_of: KindOf) -> list[Row]:
+    """Where the header can be. Further down, `file` or `class` is somebody's label."""
+    return list(takewhile(lambda row: kind_of(Path(row[1][0])) is None, opening))
+
+
 def _header_and_rows(
     manifest: Path, table: Table, finder: HeaderFinder, kind_of: KindOf
 ) -> tuple[Header, Iterator[Row]]:
-    header = finder.likeliest(table.opening)
+    header = finder.likeliest(_above_the_files(table.opening, kind_of))
     if "path" not in header.roles and (bare := _as_bare_list(manifest, table, kind_of)):
         return bare
     finder.check(header, manifest)
@@ -113,7 +119,7 @@ def _fitted_to(header: Header, cells: list[str], place: Place) -> list[str]:
             f"There are {len(cells)} cells in {place}, and {width} in the header. "
             "Put quotation marks around a cell that holds the separator, or name the further column."
         )
-    if any("\0" in cell for cell in cells):
+    if "\0" in "".join(cells):
         raise InputError(f'There is binary data in {place}. Save the manifest again as "CSV UTF-8".')
     return [unprotect_cell(cell) for cell in cells] + [""] * (width - len(cells))
 

@@ -8,16 +8,17 @@ from samekind.collection.names import name_key
 from samekind.collection.scanning import Levels
 from samekind.collection.splits import split_named
 
-_PICTURE_FOLDERS = {"images", "imgs", "jpegimages"}
+_PLAIN_CONTAINERS = {"images", "imgs", "jpegimages", "labeled", "labelled", "unlabeled", "unlabelled"}
 
 
 class Stripped(NamedTuple):
     levels: Levels
+    dropped: Levels
     held_out: bool
 
 
 def is_neutral(name: str) -> bool:
-    return name_key(name) in _PICTURE_FOLDERS or split_named(name) is not None
+    return name_key(name) in _PLAIN_CONTAINERS or split_named(name) is not None
 
 
 def strip_neutral_levels(folders: Collection[Levels]) -> dict[Levels, Stripped]:
@@ -35,6 +36,7 @@ def strip_neutral_levels(folders: Collection[Levels]) -> dict[Levels, Stripped]:
     return {
         levels: Stripped(
             tuple(name for depth, name in enumerate(levels) if not says_nothing(levels[:depth], name)),
+            tuple(name for depth, name in enumerate(levels) if says_nothing(levels[:depth], name)),
             held_out=any(split_named(name) == "test" for name in levels),
         )
         for levels in folders

@@ -11,6 +11,6 @@ _SPLIT_WORD = re.compile(
 
 
 def split_named(name: str) -> str | None:
-    """`train`, `val` or `test` for names such as `Training`, `val2017` and `test_set`, but not `test_tube`."""
+    """`train`, `val` or `test` for names like `Training`, `val2017` and `test_set`, but not `test_tube`."""
     match = _SPLIT_WORD.fullmatch(name_key(name))
     return match.lastgroup if match else None

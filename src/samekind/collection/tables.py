@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -49,9 +48,10 @@ def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Tab
 
 
 def _splittings(path: Path, content: bytes) -> Iterator[Table]:
-    # These are what Excel writes. No threshold: a table of names and codes is not expected to look like prose.
+    # Of the encodings that Excel writes, the one that decodes the whole file, UTF-8 first. The sample is one
+    # byte since judging how much a table looks like prose takes a UTF-8 "€" for three Windows-1252 letters.
     decoded = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, preemptive_behaviour=False
     ).best()
     if decoded is None:
         raise InputError(f'{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".')
@@ -93,12 +93,13 @@ def _sheets(path: Path, content: bytes) -> Iterator[Table]:
             sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
         ]
         for name in names:
-            cells = _sheet_cells(workbook.get_sheet_by_name(name))
+            cells = _sheet_cells(workbook.get_sheet_by_name(name, load_merged_cells=True))
             opening = list(islice(_numbered(iter(cells)), _OPENING_ROWS))
             yield Table(opening, _numbered(iter(cells)), name if len(names) > 1 else None)
     except CalamineError as error:
         raise InputError(
-            f"{path} cannot be read as a workbook ({error}). Save it again as XLSX, without a password, or as CSV."
+            f"{path} cannot be read as a workbook ({error}). "
+            "Save it again as XLSX, without a password, or as CSV."
         ) from error
 
 
