@@ -1,0 +1,31 @@
+"""The extractor that stands in for a backbone when features are cached."""
+
+from torch import Tensor, nn
+
+HIDDEN_WIDTH = 256
+FEATURE_WIDTH = 512
+
+
+class Head(nn.Module):
+    """Three linear layers with ReLUs between: (items, input_width) -> (items, FEATURE_WIDTH).
+
+    Two layers classify as well, but leave a class's features too loosely gathered to rank by.
+    """
+
+    def __init__(self, input_width: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(input_width, HIDDEN_WIDTH)
+        self.second = nn.Linear(HIDDEN_WIDTH, HIDDEN_WIDTH)
+        self.third = nn.Linear(HIDDEN_WIDTH, FEATURE_WIDTH)
+        # Start, like a pretrained backbone, by passing the unit-length inputs on with their geometry
+        # intact. From torch's small default weights the classes are learnt a few at a time, and a
+        # short warm-up misses many.
+        nn.init.normal_(self.first.weight, std=0.4)
+        nn.init.orthogonal_(self.second.weight, gain=2)
+        nn.init.orthogonal_(self.third.weight, gain=2)
+        for layer in (self.first, self.second, self.third):
+            nn.init.zeros_(layer.bias)
+
+    def forward(self, view: Tensor) -> Tensor:
+        features: Tensor = self.third(self.second(self.first(view).relu()).relu())
+        return features
