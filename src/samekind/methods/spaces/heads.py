@@ -9,21 +9,24 @@ from samekind.arrays import Floats, softmax, unit
 
 @dataclass(frozen=True)
 class Heads:
-    """One or more peers, each Linear, ReLU, Linear to a feature, then a linear classifier.
+    """One or more peers, each three linear layers with ReLUs between, then a linear classifier.
 
     Every array has the peers on its first axis; weights are (peers, inputs, outputs).
     """
 
-    hidden_weight: Floats
-    hidden_bias: Floats
-    feature_weight: Floats
-    feature_bias: Floats
+    first_weight: Floats
+    first_bias: Floats
+    second_weight: Floats
+    second_bias: Floats
+    third_weight: Floats
+    third_bias: Floats
     class_weight: Floats
     class_bias: Floats
 
     def _peer_features(self, centred: Floats) -> Floats:
-        hidden = np.maximum(centred @ self.hidden_weight + self.hidden_bias[:, None], 0)
-        return np.asarray(hidden @ self.feature_weight + self.feature_bias[:, None])
+        hidden = np.maximum(centred @ self.first_weight + self.first_bias[:, None], 0)
+        hidden = np.maximum(hidden @ self.second_weight + self.second_bias[:, None], 0)
+        return np.asarray(hidden @ self.third_weight + self.third_bias[:, None])
 
     def features(self, centred: Floats) -> Floats:
         """The peers' unit features side by side, since separately initialised peers share no axes."""

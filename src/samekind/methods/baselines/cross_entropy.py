@@ -1,0 +1,36 @@
+"""Plain cross entropy: what becomes of a network that believes every label."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from samekind.methods.neural import NeuralMethod, Supervision, Trained
+from samekind.training.inputs import Inputs
+from samekind.training.learner import AfterEpoch
+from samekind.training.network import Network, Outputs
+
+
+@dataclass(frozen=True)
+class CrossEntropy(NeuralMethod):
+    """One network, trained on the given labels.
+
+    Its beliefs are its predictions averaged over the epochs: by the last one it has learnt many wrong
+    labels by heart, but it learnt them later than the right ones.
+    """
+
+    def train(
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, after_epoch: AfterEpoch
+    ) -> Trained:
+        def loss(outputs: Outputs, rows: Tensor) -> Tensor:
+            return cross_entropy(outputs.logits, given.labels[rows])
+
+        learner = self._learner(new_network())
+        beliefs = torch.zeros(len(inputs), given.class_count, device=given.labels.device)
+        for epoch in range(1, self.epochs + 1):
+            learner.train_epoch(inputs, given.labelled, loss)
+            beliefs.lerp_(learner.predict(inputs).logits.softmax(dim=1), 1 / epoch)
+            after_epoch(epoch, [learner.network])
+        return Trained([learner.network], given.with_reviews(beliefs))

@@ -1,0 +1,131 @@
+"""What neural methods have in common: their basic settings, and the way from samples to a space."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from samekind.arrays import Floats
+from samekind.errors import InputError
+from samekind.methods.method import Learned
+from samekind.methods.samples import ABSENT, Samples
+from samekind.methods.spaces import Centring, Heads, Ranking, Space
+from samekind.progress import SILENT, Progress
+from samekind.training.head import FEATURE_WIDTH, Head
+from samekind.training.inputs import CachedFeatures, Inputs
+from samekind.training.learner import AfterEpoch, Learner
+from samekind.training.network import Network
+from samekind.training.seeding import seeded
+
+
+@dataclass(frozen=True)
+class Supervision:
+    """What `Samples` says of N items apart from their features, as tensors of shape (N,)."""
+
+    labels: Tensor
+    domains: Tensor
+    objects: Tensor
+    reviewed: Tensor
+    class_count: int
+    domain_count: int
+
+    @classmethod
+    def of(cls, samples: Samples) -> "Supervision":
+        return cls(
+            labels=torch.tensor(samples.labels),
+            domains=torch.tensor(samples.domains),
+            objects=torch.tensor(samples.objects),
+            reviewed=torch.tensor(samples.reviewed & samples.labelled),
+            class_count=samples.class_count,
+            domain_count=samples.domain_count,
+        )
+
+    @property
+    def labelled(self) -> Tensor:
+        return self.labels != ABSENT
+
+    def one_hot(self) -> Tensor:
+        """(N, classes), with a row of zeros for an unlabelled item."""
+        return (self.labels[:, None] == torch.arange(self.class_count, device=self.labels.device)).float()
+
+    def with_reviews(self, beliefs: Tensor) -> Tensor:
+        """`beliefs`, but certain of every label that a person has confirmed."""
+        return torch.where(self.reviewed[:, None], self.one_hot(), beliefs)
+
+
+@dataclass(frozen=True)
+class Trained:
+    networks: Sequence[Network]
+    beliefs: Tensor
+    """(N, classes)."""
+
+
+@dataclass(frozen=True)
+class NeuralMethod(ABC):
+    """A subclass writes `train`, which serves a head and a backbone alike. `fit` gives it a head."""
+
+    epochs: int = 20
+    batch_size: int = 128
+    learning_rate: float = 3e-3
+    weight_decay: float = 3e-4
+    feature_dropout: float = 0.5
+    ranking: Ranking = "blend"
+
+    def __post_init__(self) -> None:
+        self._require("epochs", self.epochs >= 1, "at least 1")
+        self._require("batch_size", self.batch_size >= 2, "at least 2")
+        self._require("learning_rate", 0 < self.learning_rate < math.inf, "above 0")
+        self._require("weight_decay", 0 <= self.weight_decay < math.inf, "0 or more")
+        self._require("feature_dropout", 0 <= self.feature_dropout < 1, "at least 0 and below 1")
+        self._require("ranking", self.ranking in get_args(Ranking), " or ".join(get_args(Ranking)))
+
+    def _require(self, setting: str, holds: bool, wanted: str) -> None:
+        if not holds:
+            raise InputError(f"The setting {setting} is {getattr(self, setting)!r}. It must be {wanted}.")
+
+    def _learner(self, network: Network) -> Learner:
+        return Learner(network, self.batch_size, self.learning_rate, self.weight_decay)
+
+    @abstractmethod
+    def train(
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, after_epoch: AfterEpoch
+    ) -> Trained:
+        """Train as many networks from `new_network` as the method needs, for `epochs` epochs."""
+
+    def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
+        centring = Centring.fit(samples)
+        centred = torch.from_numpy(centring.apply(samples.features, samples.domains))
+        with seeded(seed), progress.task("Training", self.epochs) as advance:
+            trained = self.train(
+                lambda: Network(Head(centred.shape[1]), FEATURE_WIDTH, samples.class_count),
+                CachedFeatures(centred, self.feature_dropout),
+                Supervision.of(samples),
+                lambda epoch, networks: advance(1),
+            )
+        space = Space(centring, export_heads(trained.networks), self.ranking)
+        return Learned(space, trained.beliefs.numpy(force=True))
+
+
+def export_heads(networks: Sequence[Network]) -> Heads:
+    """Copy networks whose extractor is a `Head` into plain arrays."""
+
+    def stacked(parameter: str) -> Floats:
+        # torch keeps a weight as (outputs, inputs); safetensors needs the transpose laid out in order.
+        arrays = [network.get_parameter(parameter).numpy(force=True).T for network in networks]
+        return np.ascontiguousarray(arrays, dtype=np.float32)
+
+    return Heads(
+        first_weight=stacked("extractor.first.weight"),
+        first_bias=stacked("extractor.first.bias"),
+        second_weight=stacked("extractor.second.weight"),
+        second_bias=stacked("extractor.second.bias"),
+        third_weight=stacked("extractor.third.weight"),
+        third_bias=stacked("extractor.third.bias"),
+        class_weight=stacked("classifier.weight"),
+        class_bias=stacked("classifier.bias"),
+    )
