@@ -1,0 +1,68 @@
+"""Temporal feature prototype refinement (TFPR): new labels from what the clean samples look like."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+
+def class_means(features: Tensor, labels: Tensor, class_count: int) -> tuple[Tensor, Tensor]:
+    """Each class's mean feature (RoDA, Eq. 7), and whether the class is present at all.
+
+    Shapes: (clean, width), (clean,) -> (classes, width), (classes,).
+    """
+    counts = torch.bincount(labels, minlength=class_count)
+    sums = features.new_zeros(class_count, features.shape[1]).index_add(0, labels, features)
+    return sums / counts.clamp(min=1)[:, None], counts > 0
+
+
+def refine_prototypes(old: Tensor, current: Tensor, present: Tensor, gamma: float) -> Tensor:
+    """Move each prototype toward this epoch's mean; an absent class keeps its old one (RoDA, Eq. 8).
+
+    Shapes: (classes, width), (classes, width), (classes,) -> (classes, width).
+    """
+    return torch.where(present[:, None], gamma * current + (1 - gamma) * old, old)
+
+
+def soft_labels(features: Tensor, prototypes: Tensor, known: Tensor, temperature: float) -> Tensor:
+    """Softmax of the cosines to the `known` prototypes (RoDA, Eq. 9). With none known it is uniform.
+
+    Shapes: (batch, width), (classes, width), (classes,) -> (batch, classes).
+    """
+    scores = normalize(features, dim=1) @ normalize(prototypes, dim=1).T / temperature
+    return scores.masked_fill(~known, torch.finfo(scores.dtype).min).softmax(dim=1)
+
+
+class Prototypes(nn.Module):
+    """Keeps every domain's class prototypes. A call returns the soft labels of Eq. 9."""
+
+    vectors: Tensor
+    known: Tensor
+
+    def __init__(
+        self, domain_count: int, class_count: int, width: int, gamma: float = 0.5, temperature: float = 0.1
+    ) -> None:
+        super().__init__()
+        self.gamma = gamma
+        self.temperature = temperature
+        self.register_buffer("vectors", torch.zeros(domain_count, class_count, width))
+        self.register_buffer("known", torch.zeros(domain_count, class_count, dtype=torch.bool))
+
+    @torch.no_grad()
+    def refine(self, features: Tensor, labels: Tensor, domains: Tensor) -> None:
+        """Take in one epoch's clean samples. Shapes: (clean, width), (clean,), (clean,)."""
+        for domain, old in enumerate(self.vectors):
+            here = domains == domain
+            current, present = class_means(features[here], labels[here], len(old))
+            self.vectors[domain] = refine_prototypes(old, current, present, self.gamma)
+            self.known[domain] |= present
+
+    @torch.no_grad()
+    def forward(self, features: Tensor, domains: Tensor) -> Tensor:
+        """Shapes: (batch, width), (batch,) -> (batch, classes)."""
+        labels = features.new_empty(len(features), self.vectors.shape[1])
+        for domain, (vectors, known) in enumerate(zip(self.vectors, self.known, strict=True)):
+            if not known.any():  # an unlabelled domain borrows the others' prototypes
+                vectors, known = self.vectors.sum(dim=0), self.known.any(dim=0)
+            here = domains == domain
+            labels[here] = soft_labels(features[here], vectors, known, self.temperature)
+        return labels

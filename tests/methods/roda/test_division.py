@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.spatial.distance import jensenshannon
+
+from samekind.methods.neural import Supervision
+from samekind.methods.roda.division import choose_judges, is_clean, jensen_shannon, label_inconsistency
+from samekind.methods.roda.neighbours import NOBODY
+from samekind.methods.samples import ABSENT
+
+
+@pytest.mark.parametrize(("q", "bits"), [([1.0, 0], 0), ([0, 1.0], 1), ([0.5, 0.5], 1.5 - 0.75 * np.log2(3))])
+def test_the_divergence_is_in_bits(q, bits):
+    assert jensen_shannon(torch.tensor([1.0, 0]), torch.tensor(q)) == pytest.approx(bits, abs=1e-6)
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(seed=st.integers(0, 999), classes=st.integers(2, 6), k=st.integers(1, 4))
+def test_eq4_matches_a_literal_loop_over_whole_distributions(seed, classes, k):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(classes, size=7)
+    probabilities = rng.dirichlet(np.full(classes, 0.5), size=7)
+    neighbours = rng.integers(NOBODY, 7, size=(7, k))
+    found = label_inconsistency(*map(torch.tensor, (labels, probabilities, neighbours)))
+    for label, row, value in zip(labels, neighbours, found, strict=True):
+        one_hot = np.eye(classes)[label]
+        divergences = [jensenshannon(one_hot, probabilities[j], base=2) ** 2 for j in row if j != NOBODY]
+        assert value == pytest.approx(np.mean(divergences or [0]), abs=1e-9)
+
+
+def test_eq5_counts_the_threshold_itself_as_noisy():
+    assert is_clean(torch.tensor([0.25, 0.5, 0.75]), theta=0.5).tolist() == [True, False, False]
+
+
+def judges_on_a_circle(degrees, labels, domains, objects=None):
+    angles = torch.tensor(degrees).deg2rad()
+    given = Supervision(
+        labels=torch.tensor(labels),
+        domains=torch.tensor(domains),
+        objects=torch.tensor(objects or range(len(labels))),
+        reviewed=torch.zeros(len(labels), dtype=torch.bool),
+        class_count=max(labels) + 1,
+        domain_count=max(domains) + 1,
+    )
+    return choose_judges(torch.stack([angles.cos(), angles.sin()], dim=1), given, k=2).tolist()
+
+
+def test_judges_come_from_the_own_domain_unless_the_label_is_rare_there():
+    judges = judges_on_a_circle([0, 20, 50, 1, 90], labels=[0] * 5, domains=[0, 0, 0, 1, 1])
+    assert judges[0] == [1, 2]
+    assert judges[3] == [0, 1]
+
+
+def test_a_label_has_no_more_judges_than_others_that_carry_it():
+    judges = judges_on_a_circle([0, 10, 30, 70], labels=[0, 0, 1, ABSENT], domains=[0] * 4)
+    assert judges == [[1, NOBODY], [0, NOBODY], [NOBODY, NOBODY], [2, 1]]
+
+
+def test_shots_of_one_object_do_not_judge_each_other():
+    judges = judges_on_a_circle([0, 1, 2, 40, 60], labels=[0] * 5, domains=[0] * 5, objects=[0, 0, 0, 1, 2])
+    assert judges[:3] == [[3, 4]] * 3
