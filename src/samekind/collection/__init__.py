@@ -5,5 +5,15 @@ from samekind.collection.items import Collection, Item, Skipped
 from samekind.collection.names import name_key
 from samekind.collection.scanning import LIBRARY_MARKER
 from samekind.collection.sources import read_collection
+from samekind.collection.tables import has_values
 
-__all__ = ["LIBRARY_MARKER", "Collection", "Item", "Skipped", "name_key", "protect_cell", "read_collection"]
+__all__ = [
+    "LIBRARY_MARKER",
+    "Collection",
+    "Item",
+    "Skipped",
+    "has_values",
+    "name_key",
+    "protect_cell",
+    "read_collection",
+]

@@ -1,0 +1,1 @@
+"""From features and labels to a space, and to beliefs about the labels."""

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import get_args
+from typing import Literal, get_args
 
 import numpy as np
 import torch
@@ -14,13 +14,15 @@ from samekind.arrays import Floats
 from samekind.errors import InputError
 from samekind.methods.method import Learned
 from samekind.methods.samples import ABSENT, Samples
-from samekind.methods.spaces import Centring, Heads, Ranking, Space
+from samekind.methods.spaces import Centring, Heads, Space
 from samekind.progress import SILENT, Progress
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.inputs import CachedFeatures, Inputs
 from samekind.training.learner import AfterEpoch, Learner
 from samekind.training.network import Network
 from samekind.training.seeding import seeded
+
+HeadRanking = Literal["blend", "features"]
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class NeuralMethod(ABC):
     learning_rate: float = 3e-3
     weight_decay: float = 3e-4
     feature_dropout: float = 0.5
-    ranking: Ranking = "blend"
+    ranking: HeadRanking = "blend"
 
     def __post_init__(self) -> None:
         self._require("epochs", self.epochs >= 1, "at least 1")
@@ -82,7 +84,7 @@ class NeuralMethod(ABC):
         self._require("learning_rate", 0 < self.learning_rate < math.inf, "above 0")
         self._require("weight_decay", 0 <= self.weight_decay < math.inf, "0 or more")
         self._require("feature_dropout", 0 <= self.feature_dropout < 1, "at least 0 and below 1")
-        self._require("ranking", self.ranking in get_args(Ranking), " or ".join(get_args(Ranking)))
+        self._require("ranking", self.ranking in get_args(HeadRanking), " or ".join(get_args(HeadRanking)))
 
     def _require(self, setting: str, holds: bool, wanted: str) -> None:
         if not holds:
@@ -107,8 +109,10 @@ class NeuralMethod(ABC):
                 Supervision.of(samples),
                 lambda epoch, networks: advance(1),
             )
-        space = Space(centring, export_heads(trained.networks), self.ranking)
-        return Learned(space, trained.beliefs.numpy(force=True))
+        beliefs = trained.beliefs.numpy(force=True)
+        return Learned(
+            Space.fit(samples, beliefs, centring, export_heads(trained.networks), self.ranking), beliefs
+        )
 
 
 def export_heads(networks: Sequence[Network]) -> Heads:

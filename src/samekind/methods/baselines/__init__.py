@@ -1,0 +1,1 @@
+"""The methods that the others are compared with."""

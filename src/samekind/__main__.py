@@ -1,0 +1,3 @@
+from samekind.cli import main
+
+main()

@@ -1,0 +1,18 @@
+"""The `samekind` command. It calls the public API and prints what comes back."""
+
+import io
+import sys
+
+from samekind.cli.commands import app
+from samekind.cli.terminal import warn
+from samekind.errors import InputError
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a label's script
+    try:
+        app(prog_name="samekind")
+    except InputError as error:
+        warn(f"Error: {error}")
+        sys.exit(2)

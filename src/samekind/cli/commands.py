@@ -1,0 +1,203 @@
+"""The commands and their options."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+import samekind
+from samekind.cli import summaries
+from samekind.cli.terminal import TerminalProgress, counted, say
+from samekind.errors import InputError
+
+app = typer.Typer(
+    help="Search across image domains, and find the wrong labels.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+LibraryPath = Annotated[Path, Argument(metavar="LIBRARY", help="A folder that `fit` made.")]
+Sources = Annotated[list[Path], Argument(metavar="SOURCE...", help="Folders, manifests or files.")]
+Layout = Annotated[
+    str | None, Option(metavar="PATTERN", help="The folders' levels, such as '{domain}/x/{label}'.")
+]
+Columns = Annotated[
+    str | None, Option(metavar="KEY=NAME,...", help="A manifest's own names, such as path=Image,object=SKU.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+_HIT_KEYS = ("path", "domain", "label", "score", "id", "object", "suggested_label", "p_wrong", "columns")
+
+
+@app.command()
+def demo(folder: Annotated[Path, Argument(help="Where to put it all.")] = Path("samekind-demo")) -> None:
+    """Draw a small synthetic collection, then fit, search and audit it."""
+    from samekind.cli.demo import run_demo
+
+    run_demo(folder)
+
+
+@app.command()
+def fit(
+    sources: Sources,
+    output: Annotated[Path, Option("--output", "-o", metavar="LIBRARY", help="The folder to write.")],
+    method: Annotated[str, Option(metavar="NAME", help="consensus, roda, ce or none.")] = "consensus",
+    encoder: Annotated[
+        str, Option(metavar="NAME", help="fast, accurate, or a timm or CLIP-style model's name or folder.")
+    ] = "fast",
+    seed: int = 0,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method; repeatable.")
+    ] = None,
+    layout: Layout = None,
+    columns: Columns = None,
+    split: Annotated[Literal["train", "all"], Option(help="With all, test items are fitted too.")] = "train",
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be done, and stop.")] = False,
+) -> None:
+    """Learn a space from labelled pictures, and judge their labels."""
+    plan = samekind.plan(
+        sources,
+        output,
+        method=method,
+        encoder=encoder,
+        settings=_pairs(settings or [], "--set"),
+        seed=seed,
+        layout=layout,
+        columns=_columns(columns),
+        split=split,
+        progress=TerminalProgress(),
+    )
+    summaries.show_plan(plan)
+    if not dry_run:
+        summaries.show_verdict(plan.run().audit())
+        say(f"Wrote {output}. Next: `samekind search` or `samekind audit`.")
+
+
+@app.command()
+def search(
+    library: LibraryPath,
+    files: Annotated[list[str] | None, Argument(metavar="[FILE]...", help="Pictures to search by.")] = None,
+    text: Annotated[str | None, Option(metavar="WORDS", help="Search by words.")] = None,
+    in_domain: Annotated[str | None, Option("--in", metavar="DOMAIN", help="Search only this.")] = None,
+    from_domain: Annotated[
+        str | None, Option("--from", metavar="DOMAIN", help="The files' domain; otherwise inferred.")
+    ] = None,
+    k: Annotated[int, Option("-k", metavar="N", help="Hits per query.")] = 10,
+    label: Annotated[str | None, Option(metavar="CLASS", help="Only items filed under this.")] = None,
+    group: Annotated[Literal["object"] | None, Option(help="One hit per object.")] = None,
+    by: Annotated[Literal["class", "look"], Option(help="With look, classes are ignored.")] = "class",
+    as_json: AsJson = False,
+) -> None:
+    """Find the items most like a picture, or best described by words."""
+    queries: list[tuple[str | None, str | None]] = [(file, None) for file in files or []]
+    queries += [] if text is None else [(None, text)]
+    if not queries:
+        raise InputError("There is nothing to search by. Name a file, or give --text.")
+    opened = samekind.Library(library, TerminalProgress())
+    answers = [
+        opened.search(
+            file,
+            text=words,
+            in_domain=in_domain,
+            from_domain=from_domain,
+            k=k,
+            label=label,
+            group=group,
+            by=by,
+        )
+        for file, words in queries
+    ]
+    for results in answers:
+        if as_json:
+            hits = [{key: getattr(hit, key) for key in _HIT_KEYS} for hit in results]
+            _say_json({"query": results.query, "confident": results.confident, "hits": hits})
+        else:
+            summaries.show_results(results)
+
+
+@app.command()
+def audit(
+    library: LibraryPath,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write every item's verdict.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with thumbnails.")] = None,
+) -> None:
+    """Tell which labels are wrong, and what they should be."""
+    verdicts = samekind.Library(library).audit()
+    if csv:
+        verdicts.to_csv(csv)
+    if html:
+        verdicts.to_html(html)
+    summaries.show_audit(verdicts)
+    written = " and ".join(str(file) for file in (csv, html) if file)
+    say()
+    say(f"Wrote {written}." if written else "--html FILE shows the pictures; --csv FILE lists every item.")
+
+
+@app.command()
+def embed(
+    library: LibraryPath,
+    sources: Sources,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.npz", help="The file to write.")],
+    layout: Layout = None,
+    columns: Columns = None,
+) -> None:
+    """Write the vectors of any pictures. The library is unchanged."""
+    opened = samekind.Library(library, TerminalProgress())
+    embedding = opened.embed(sources, layout=layout, columns=_columns(columns))
+    embedding.save(output)
+    say(f"Wrote {counted(len(embedding.items), 'vector')} to {output}.")
+
+
+@app.command()
+def evaluate(
+    library: LibraryPath,
+    sources: Sources,
+    k: Annotated[int, Option("-k", metavar="N", help="For P@k and R@k.")] = 10,
+    split: Annotated[Literal["test", "all"], Option(help="With all, not only test items count.")] = "test",
+    layout: Layout = None,
+    columns: Columns = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score the search on pictures whose labels are true, for each pair of domains."""
+    opened = samekind.Library(library, TerminalProgress())
+    evaluation = opened.evaluate(sources, k=k, split=split, layout=layout, columns=_columns(columns))
+    if as_json:
+        _say_json(
+            {"map_cross": evaluation.map_cross, "map_within": evaluation.map_within} | asdict(evaluation)
+        )
+    else:
+        summaries.show_evaluation(evaluation)
+
+
+@app.command()
+def info(library: LibraryPath, as_json: AsJson = False) -> None:
+    """Describe a library."""
+    described = samekind.Library(library).info()
+    if as_json:
+        _say_json(asdict(described))
+    else:
+        summaries.show_info(described)
+
+
+def _columns(text: str | None) -> dict[str, str] | None:
+    return None if text is None else _pairs(text.split(","), "--columns")
+
+
+def _pairs(texts: Iterable[str], option: str) -> dict[str, str]:
+    pairs = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f'{option} has "{text}". Write it as KEY=VALUE.')
+        pairs[key.strip()] = value.strip()
+    return pairs
+
+
+def _say_json(value: object) -> None:
+    print(json.dumps(value, default=str))

@@ -1,0 +1,116 @@
+"""What each command prints for a person."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from samekind.cli.terminal import counted, duration, say, say_table
+
+if TYPE_CHECKING:
+    from samekind.collection import Skipped
+    from samekind.evaluation import Evaluation
+    from samekind.library import Audit, Info, Plan, Results
+
+_MOST_ROWS = 10
+
+
+def show_plan(plan: "Plan") -> None:
+    labels: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    for item in plan.items:
+        labels[str(item.domain)][item.label] += 1
+    classes = sorted({label for counts in labels.values() for label in counts if label is not None})
+    items = sum(counts.total() for counts in labels.values())
+    say(f"{counted(items, 'item')} in {counted(len(labels), 'domain')} and {counted(len(classes), 'class')}:")
+    say_table(
+        ("domain", "items", "classes", "unlabelled"),
+        [
+            (domain, f"{counts.total():,}", len(counts.keys() - {None}), f"{counts[None]:,}")
+            for domain, counts in sorted(labels.items())
+        ],
+    )
+    if classes:
+        say(f"Classes: {', '.join(classes[:_MOST_ROWS])}{', ...' if len(classes) > _MOST_ROWS else ''}")
+    if plan.held_out:
+        say(f"{counted(plan.held_out, 'test item')} held out for `evaluate`; --split all fits them too.")
+    _show_skipped(plan.skipped, _MOST_ROWS)
+    if to_encode := plan.files_to_encode:
+        say(f"{counted(to_encode, 'file')} to encode. An interrupted fit goes on where it stopped.")
+        say(f"Expected time: about {duration(plan.seconds_to_encode())}.")
+    else:
+        say("Nothing to encode: every file's features are cached.")
+
+
+def show_verdict(audit: "Audit") -> None:
+    labelled = len(audit.entries) - len(audit.unlabelled)
+    if labelled:
+        share = f"About {audit.estimated_noise:.1%} of the {counted(labelled, 'label')} are wrong"
+        say(f"{share}; {len(audit.flagged):,} flagged.")
+    else:
+        say("There are no labels to audit.")
+
+
+def show_audit(audit: "Audit") -> None:
+    show_verdict(audit)
+    if suggested := sum(entry.suggested_label is not None for entry in audit.unlabelled):
+        say(f"A class is suggested for {counted(suggested, 'unlabelled item')}.")
+    if flagged := audit.flagged:
+        say()
+        say("Classes most confused:")
+        say_table(
+            ("filed as", "looks like", "items"),
+            [(c.given_label, c.suggested_label, len(c.entries)) for c in audit.confusions()[:_MOST_ROWS]],
+        )
+        say()
+        say("Most doubtful:")
+        say_table(
+            ("p_wrong", "filed as", "looks like", "path"),
+            [(f"{e.p_wrong:.3f}", e.label, e.suggested_label, e.path) for e in flagged[:_MOST_ROWS]],
+        )
+
+
+def show_results(results: "Results") -> None:
+    say(results.query + ("" if results.confident else " (like none of the library's classes)"))
+    rows = []
+    for hit in results:
+        is_guess = hit.suggested_label != hit.label
+        label = f"{hit.label or 'unlabelled'}{f' (looks like {hit.suggested_label})' if is_guess else ''}"
+        rows.append((f"{hit.score:.3f}", hit.domain, label, hit.path))
+    say_table(("score", "domain", "label", "path"), rows)
+
+
+def show_evaluation(evaluation: "Evaluation") -> None:
+    say_table(
+        ("from", "in", "queries", "mAP@All", f"P@{evaluation.k}", f"R@{evaluation.k}"),
+        [
+            (
+                p.from_domain,
+                p.in_domain,
+                p.queries,
+                *(f"{100 * s:.1f}" for s in (p.map, p.precision, p.recall)),
+            )
+            for p in evaluation.pairs
+        ],
+    )
+    for name, mean in (("across", evaluation.map_cross), ("within", evaluation.map_within)):
+        if mean is not None:
+            say(f"Mean mAP@All {name} domains: {100 * mean:.1f}")
+
+
+def show_info(info: "Info") -> None:
+    say(f"{counted(info.items, 'item')} in {counted(len(info.classes), 'class')}:")
+    say_table(("domain", "items"), [(domain, f"{count:,}") for domain, count in info.domains.items()])
+    say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
+    say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")
+    say(f"Seed: {info.seed}")
+    say(f"Encoder: {info.encoder} at {info.encoder_revision[:12]}")
+    say(f"Format version: {info.format_version}")
+    _show_skipped(info.skipped, len(info.skipped))
+
+
+def _show_skipped(skipped: Sequence["Skipped"], most: int) -> None:
+    if skipped:
+        say(f"{counted(len(skipped), 'file')} skipped:")
+    for one in skipped[:most]:
+        say(f"  {one.path}: {one.reason}")
+    if len(skipped) > most:
+        say(f"  and {len(skipped) - most:,} more, which `samekind info` lists after the fit")

@@ -1,0 +1,81 @@
+"""Plain text on stdout; notes and progress on stderr."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import progress as bars
+from rich.cells import cell_len
+from rich.console import Console
+
+from samekind.progress import Progress
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_SECONDS_BETWEEN_LINES = 20
+
+
+def say(line: str = "") -> None:
+    print(_inert(line), flush=True)
+
+
+def warn(line: str) -> None:
+    print(_inert(line), file=sys.stderr, flush=True)
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns that are never wrapped or cut, so that a path can be copied."""
+    table = [[_inert(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        say("  " + "  ".join(cells).rstrip())
+
+
+def counted(number: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("s") else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(1, round(seconds)), "second")
+    return counted(round(seconds / 60), "minute") if seconds < 7200 else f"{seconds / 3600:.1f} hours"
+
+
+class TerminalProgress(Progress):
+    """A bar with the time left or, in a log, a line now and then."""
+
+    def note(self, message: str) -> None:
+        warn(message)
+
+    @contextmanager
+    def task(self, name: str, steps: int) -> Iterator[Callable[[int], None]]:
+        console = Console(stderr=True)
+        if not console.is_interactive:
+            yield _logger(name, steps)
+            return
+        columns = (name, bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn(), "left")
+        with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(name, total=steps)
+            yield lambda finished: bar.advance(task, finished)
+
+
+def _logger(name: str, steps: int) -> Callable[[int], None]:
+    started = logged = time.monotonic()
+    done = 0
+
+    def advance(finished: int) -> None:
+        nonlocal done, logged
+        done, now = done + finished, time.monotonic()
+        if now - logged >= _SECONDS_BETWEEN_LINES and 0 < done < steps:
+            logged = now
+            warn(f"{name}: {done:,} of {steps:,}, {duration((now - started) * (steps / done - 1))} left")
+
+    return advance
+
+
+def _inert(text: str) -> str:
+    """A label or file name must not move the cursor or recolour the terminal."""
+    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], text)

@@ -1,0 +1,17 @@
+"""From files and words to features. Importing this package loads no network."""
+
+from samekind.encoders.cache import FeatureCache
+from samekind.encoders.encoder import RECIPE, Encoded, Encoder, Survey
+from samekind.encoders.weights import DEFAULT_ENCODER, PRESETS, Weights, find_weights
+
+__all__ = [
+    "DEFAULT_ENCODER",
+    "PRESETS",
+    "RECIPE",
+    "Encoded",
+    "Encoder",
+    "FeatureCache",
+    "Survey",
+    "Weights",
+    "find_weights",
+]

@@ -1,0 +1,12 @@
+"""Image models saved by timm. Their features are what their classifier would read."""
+
+from pathlib import Path
+
+import timm
+
+from samekind.encoders.families.network import Network
+
+
+def load(folder: Path) -> Network:
+    model = timm.create_model(f"local-dir:{folder}", pretrained=True, num_classes=0).eval()
+    return Network(timm.data.create_transform(**timm.data.resolve_model_data_config(model)), model)

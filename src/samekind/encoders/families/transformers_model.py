@@ -1,0 +1,39 @@
+"""Image-text models saved by transformers: CLIP, SigLIP and their like."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from PIL.Image import Image
+from torch import Tensor
+from transformers import AutoModel, AutoProcessor
+
+from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
+
+
+def load(folder: Path) -> Network:
+    model = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False).eval()
+    processor = AutoProcessor.from_pretrained(folder, trust_remote_code=False)
+    if not hasattr(model, "get_text_features"):
+        raise ValueError(f"{type(model).__name__} does not embed pictures and words in one space")
+    vision = model.config.vision_config
+
+    def prepare(image: Image) -> Any:
+        return processor(images=image, return_tensors="pt")["pixel_values"][0]
+
+    def see(pixels: Tensor) -> Any:
+        output = model.get_image_features(pixel_values=pixels, output_hidden_states=True)
+        if not hasattr(vision, "patch_size"):
+            return output.pooler_output
+        patches = (pixels.shape[-2] // vision.patch_size) * (pixels.shape[-1] // vision.patch_size)
+        return with_detail(output.pooler_output, output.hidden_states[DETAIL_BLOCK][:, -patches:])
+
+    def read(texts: list[str]) -> Any:
+        # SigLIP pools the last position, so it needs the padding that it was trained with.
+        length = model.config.text_config.max_position_embeddings
+        tokens = processor.tokenizer(
+            texts, padding="max_length", truncation=True, max_length=length, return_tensors="pt"
+        )
+        return model.get_text_features(**tokens).pooler_output
+
+    return Network(prepare, see, read)

@@ -1,0 +1,7 @@
+"""Scoring searches and audits against known labels."""
+
+from samekind.evaluation.audits import AuditScores, score_audit
+from samekind.evaluation.corruption import corrupt
+from samekind.evaluation.retrieval import Evaluation, PairScores, score_retrieval
+
+__all__ = ["AuditScores", "Evaluation", "PairScores", "corrupt", "score_audit", "score_retrieval"]

@@ -1,0 +1,87 @@
+"""mAP@All, P@k and R@k between each ordered pair of domains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samekind.arrays import Bools, Floats, Ints, blocks
+
+
+@dataclass(frozen=True)
+class PairScores:
+    """Means over the queries, from 0 to 1."""
+
+    from_domain: str
+    in_domain: str
+    queries: int
+    map: float
+    precision: float
+    """The share of the first k hits that are of the query's class."""
+    recall: float
+    """The share of queries with at least one of their class among the first k hits."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    k: int
+    pairs: list[PairScores]
+
+    @property
+    def map_cross(self) -> float | None:
+        return _mean([pair.map for pair in self.pairs if pair.from_domain != pair.in_domain])
+
+    @property
+    def map_within(self) -> float | None:
+        return _mean([pair.map for pair in self.pairs if pair.from_domain == pair.in_domain])
+
+
+def average_precision(relevant: Bools) -> NDArray[np.float64]:
+    """Along the last axis, which is in ranked order and holds at least one relevant entry."""
+    precisions = relevant.cumsum(axis=-1) / np.arange(1, relevant.shape[-1] + 1)
+    return np.asarray(precisions.sum(axis=-1, where=relevant) / relevant.sum(axis=-1))
+
+
+def score_retrieval(
+    vectors: Floats, labels: Sequence[str], domains: Sequence[str], k: int = 10
+) -> Evaluation:
+    """Every item queries every domain, itself left out.
+
+    A query counts only where the domain holds both its class and another, since any order would do otherwise.
+    """
+    classes = np.unique(labels, return_inverse=True)[1]
+    # Files come sorted by class, and ties must not be broken in the classes' favour.
+    order = np.random.default_rng(0).permutation(len(classes))
+    shuffled_domains = np.asarray(domains)[order]
+    members = {domain: order[shuffled_domains == domain] for domain in sorted(set(domains))}
+    pairs = []
+    for from_domain, queries in members.items():
+        for in_domain, gallery in members.items():
+            scores = _query_scores(vectors, classes, queries, gallery, k)
+            if len(scores):
+                pairs.append(PairScores(from_domain, in_domain, len(scores), *scores.mean(axis=0).tolist()))
+    return Evaluation(k, pairs)
+
+
+def _query_scores(
+    vectors: Floats, classes: Ints, queries: Ints, gallery: Ints, k: int
+) -> NDArray[np.float64]:
+    """(counted queries, 3): average precision, precision and recall."""
+    gallery_vectors, within = vectors[gallery], queries is gallery
+    others = np.bincount(classes[gallery], minlength=classes.max() + 1)[classes[queries]] - within
+    queries = queries[(others > 0) & (others < len(gallery) - within)]
+    scores = np.empty((len(queries), 3))
+    for block in blocks(len(queries), len(gallery)):
+        distances = -(vectors[queries[block]] @ gallery_vectors.T)
+        distances[queries[block, None] == gallery] = np.inf
+        ranked = gallery[np.argsort(distances, axis=1, kind="stable")[:, : len(gallery) - within]]
+        relevant = classes[ranked] == classes[queries[block], None]
+        first = relevant[:, :k]
+        scores[block] = np.column_stack([average_precision(relevant), first.mean(axis=1), first.any(axis=1)])
+    return scores
+
+
+def _mean(values: list[float]) -> float | None:
+    return fmean(values) if values else None

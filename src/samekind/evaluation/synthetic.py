@@ -1,0 +1,132 @@
+"""A small synthetic collection: six things drawn in three styles, some filed under the wrong class."""
+
+import colorsys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFilter
+
+Outline = NDArray[np.float64]
+"""(corners, 2), within -1 to 1, with y pointing down."""
+
+_CANVAS, _SIZE = 448, 224
+
+
+def _ellipse(x: float, y: float, width: float, height: float) -> Outline:
+    angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    return np.column_stack([x + width * np.cos(angles), y + height * np.sin(angles)])
+
+
+def _box(left: float, top: float, right: float, bottom: float) -> Outline:
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+def _peak(x: float, top: float, width: float, bottom: float) -> Outline:
+    return np.array([(x, top), (x + width, bottom), (x - width, bottom)])
+
+
+_THINGS: dict[str, list[Outline]] = {
+    "boat": [
+        _box(-0.03, -0.9, 0.03, 0.5),
+        np.array([(0.08, -0.85), (0.7, 0.3), (0.08, 0.3)]),
+        np.array([(-0.08, -0.6), (-0.08, 0.3), (-0.55, 0.3)]),
+        np.array([(-0.9, 0.45), (0.9, 0.45), (0.55, 0.85), (-0.55, 0.85)]),
+    ],
+    "car": [
+        np.array([(-0.55, -0.05), (-0.35, -0.45), (0.3, -0.45), (0.58, -0.05)]),
+        _box(-0.95, -0.05, 0.95, 0.35),
+        _ellipse(-0.5, 0.38, 0.2, 0.2),
+        _ellipse(0.5, 0.38, 0.2, 0.2),
+    ],
+    "fish": [
+        np.array([(0.4, 0), (0.95, -0.4), (0.85, 0), (0.95, 0.4)]),
+        _peak(0, -0.65, 0.25, -0.3),
+        _ellipse(-0.15, 0, 0.75, 0.4),
+        _ellipse(-0.6, -0.08, 0.06, 0.06),
+    ],
+    "flower": [
+        _box(-0.04, -0.1, 0.04, 0.95),
+        _ellipse(0.28, 0.6, 0.25, 0.1),
+        *(_ellipse(x, y, 0.2, 0.2) for x, y in _ellipse(0, -0.38, 0.34, 0.34)[::5][:6]),
+        _ellipse(0, -0.38, 0.18, 0.18),
+    ],
+    "house": [
+        _box(-0.65, -0.15, 0.65, 0.85),
+        _peak(0, -0.9, 0.85, -0.15),
+        _box(-0.45, 0.25, -0.1, 0.85),
+        _box(0.12, 0.1, 0.45, 0.43),
+    ],
+    "tree": [
+        _box(-0.1, 0.5, 0.1, 0.95),
+        _peak(0, -0.2, 0.7, 0.6),
+        _peak(0, -0.6, 0.55, 0.15),
+        _peak(0, -0.95, 0.38, -0.3),
+    ],
+}
+
+
+def _colour(random: Generator, saturation: float, value: float) -> tuple[int, ...]:
+    return tuple(int(255 * part) for part in colorsys.hsv_to_rgb(random.random(), saturation, value))
+
+
+def _posed(parts: Sequence[Outline], random: Generator, tilt: float, shake: float) -> list[list[float]]:
+    """Each part as canvas coordinates, with the whole stretched, mirrored, turned and moved at random."""
+    angle = random.uniform(-tilt, tilt)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    stretch = random.uniform(0.3, 0.44, 2) * (random.choice([-1, 1]), 1)
+    centre = random.uniform(0.46, 0.54, 2)
+    shaken = (part + random.normal(0, shake, part.shape) * np.ptp(part) for part in parts)
+    return [(((part * stretch) @ turn + centre) * _CANVAS).ravel().tolist() for part in shaken]
+
+
+def _icon(parts: Sequence[Outline], random: Generator) -> Image.Image:
+    image = Image.new("RGB", (_CANVAS, _CANVAS), "white")
+    for part in _posed(parts, random, tilt=0, shake=0):
+        ImageDraw.Draw(image).polygon(part, fill=_colour(random, 0.7, 0.9))
+    return image
+
+
+def _painting(parts: Sequence[Outline], random: Generator) -> Image.Image:
+    ground = np.clip(_colour(random, 0.3, 0.8) + random.normal(0, 22, (6, 6, 3)), 0, 255).astype(np.uint8)
+    image = Image.fromarray(ground).resize((_CANVAS, _CANVAS), Image.Resampling.BICUBIC)
+    for part in _posed(parts, random, tilt=0.3, shake=0.012):
+        ImageDraw.Draw(image).polygon(part, _colour(random, 0.8, 0.7), _colour(random, 0.6, 0.25), width=6)
+    return image.filter(ImageFilter.GaussianBlur(1.5))
+
+
+def _sketch(parts: Sequence[Outline], random: Generator) -> Image.Image:
+    image = Image.new("RGB", (_CANVAS, _CANVAS), "white")
+    width = int(random.integers(3, 7))
+    for part in _posed(parts, random, tilt=0.2, shake=0.018):
+        ImageDraw.Draw(image).polygon(part, fill="white", outline="#222", width=width)
+    return image
+
+
+_STYLES: dict[str, Callable[[Sequence[Outline], Generator], Image.Image]] = {
+    "icon": _icon,
+    "painting": _painting,
+    "sketch": _sketch,
+}
+
+
+def draw(thing: str, style: str, random: Generator) -> Image.Image:
+    return _STYLES[style](_THINGS[thing], random).resize((_SIZE, _SIZE), Image.Resampling.LANCZOS)
+
+
+def write_synthetic(folder: Path, each: int = 10, wrong_share: float = 0.15) -> dict[Path, str]:
+    """Write `style/label/number.png`, `each` of every thing in every style. Returns what each file shows."""
+    random = np.random.default_rng(0)
+    pictures = [(style, thing) for style in _STYLES for thing in _THINGS for _ in range(each)]
+    numbers = random.permutation(len(pictures))  # so that a file's name does not give its class away
+    misfiled = random.permutation(len(pictures)) < round(wrong_share * len(pictures))
+    truth = {}
+    for (style, thing), number, wrong in zip(pictures, numbers, misfiled, strict=True):
+        label = random.choice([other for other in _THINGS if other != thing]) if wrong else thing
+        path = folder / style / label / f"{number:03}.png"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draw(thing, style, random).save(path)
+        truth[path] = thing
+    return truth

@@ -1,0 +1,74 @@
+"""Files and words to features that are comparable with a library's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Floats, Ints
+from samekind.collection import Item, Skipped, name_key
+from samekind.encoders import RECIPE, Encoder
+from samekind.errors import InputError
+from samekind.library.generation import Generation
+from samekind.methods.samples import ABSENT
+from samekind.progress import Progress
+
+
+@dataclass(frozen=True)
+class Queries:
+    items: list[Item]
+    features: Floats
+    domains: Ints
+    """ABSENT where the space is to infer it."""
+    positions: list[int | None]
+    """Where each file's content is in the library, if it is."""
+    skipped: list[Skipped]
+
+
+class QueryReader:
+    def __init__(self, generation: Generation, progress: Progress) -> None:
+        if generation.record.recipe != RECIPE:
+            raise InputError(
+                f"The library's features were made by {generation.record.recipe}, and this samekind's by "
+                f"{RECIPE}. Fit it again."
+            )
+        self._generation, self._progress = generation, progress
+        self._encoder = Encoder(generation.record.encoder, progress)
+
+    def read_words(self, text: str) -> Floats:
+        return np.asarray(self._encoder.encode_words([text.replace("_", " ")])[0])
+
+    def read_files(self, items: Sequence[Item]) -> Queries:
+        """A file that the library holds has its stored features, and its stored domain unless one is named."""
+        generation = self._generation
+        survey = self._encoder.survey([item.path for item in items])
+        stored = {digest: generation.catalogue.with_content(digest) for digest in survey.digests.values()}
+        survey.pending = {digest: path for digest, path in survey.pending.items() if not stored[digest]}
+        new_paths = [path for path, digest in survey.digests.items() if not stored[digest]]
+        encoded = self._encoder.encode(survey, new_paths)
+        new_rows = {digest: row for row, digest in enumerate(encoded.digests)}
+        skipped = [Skipped(path, reason) for path, reason in survey.unreadable.items()]
+        items = [item for item in items if item.path in survey.digests]
+        if not items:
+            others = f" Nor can the other {len(skipped) - 1:,} be read." if len(skipped) > 1 else ""
+            raise InputError(f"{skipped[0].path} cannot be read: {skipped[0].reason}.{others}")
+
+        numbers = {name_key(name): number for number, name in enumerate(generation.record.domains)}
+        features = np.empty((len(items), generation.features.shape[1]), dtype=np.float32)
+        domains = np.array([numbers.get(name_key(item.domain or ""), ABSENT) for item in items])
+        positions: list[int | None] = []
+        for row, item in enumerate(items):
+            digest = survey.digests[item.path]
+            copies = stored[digest]
+            if not copies:
+                features[row] = encoded.features[new_rows[digest]]
+                positions.append(None)
+                continue
+            position = next((p for p, entry in copies.items() if entry.path == item.path), next(iter(copies)))
+            features[row] = generation.features[position]
+            positions.append(position)
+            if domains[row] == ABSENT:
+                domains[row] = numbers[name_key(copies[position].domain)]
+        if new := sorted({i.domain for i in items if i.domain and name_key(i.domain) not in numbers}):
+            self._progress.note(f"The library has no domain {', '.join(new)}; each file's is inferred.")
+        return Queries(items, features, domains, positions, skipped)

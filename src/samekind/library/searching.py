@@ -1,0 +1,121 @@
+"""Scoring a library's items against a query, and picking the best."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samekind.arrays import Bools, Floats, Ints, blocks, unit
+from samekind.collection import name_key
+from samekind.errors import InputError
+from samekind.library.catalogue import Entry
+from samekind.library.generation import Generation
+
+
+@dataclass(frozen=True, slots=True)
+class Hit(Entry):
+    score: float
+
+
+@dataclass(frozen=True)
+class Results:
+    """The hits of one query, best first. It can be iterated and indexed like the list of them."""
+
+    query: str
+    confident: bool
+    """False where the query looks like none of the library's classes."""
+    hits: list[Hit]
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    def __getitem__(self, rank: int) -> Hit:
+        return self.hits[rank]
+
+
+def position_of(name: str, known: Sequence[str], noun: str) -> int:
+    """Where a domain or class stands among the library's, in any of its spellings."""
+    keys = [name_key(one) for one in known]
+    if name_key(name) not in keys:
+        listed = ", ".join(known[:30]) + (", ..." if len(known) > 30 else "") if known else "none"
+        raise InputError(f'The library has no {noun} "{name}". It has: {listed}.')
+    return keys.index(name_key(name))
+
+
+class Index:
+    """Exact search over one generation."""
+
+    def __init__(self, generation: Generation) -> None:
+        self._generation = generation
+        numbers = {name: number for number, name in enumerate(generation.record.domains)}
+        self.domains: Ints = np.array([numbers[name] for name in generation.catalogue.column("domain")])
+
+    def allowed(self, in_domain: str | None, label: str | None) -> Bools:
+        record = self._generation.record
+        allowed = np.ones(len(self.domains), dtype=bool)
+        if in_domain is not None:
+            allowed &= self.domains == position_of(in_domain, record.domains, "domain")
+        if label is not None:
+            wanted = record.classes[position_of(label, record.classes, "class")]
+            allowed &= np.array([given == wanted for given in self._generation.catalogue.column("label")])
+        return allowed
+
+    def scores_by_class(self, features: Floats, domains: Ints) -> Floats:
+        """For one query, given as a single row."""
+        return np.asarray(self._generation.vectors @ self._generation.space.embed(features, domains)[0])
+
+    def scores_by_look(self, features: Floats, domains: Ints) -> Floats:
+        centre, stored = self._generation.space.centring.apply, self._generation.features
+        query = centre(features, domains)[0]
+        return np.concatenate([centre(stored[b], self.domains[b]) @ query for b in blocks(*stored.shape)])
+
+    def scores_by_words(self, text: str, words: Floats, use_classes: bool) -> tuple[Floats, bool]:
+        """The scores, and whether the words are about any of the classes.
+
+        Cosines to a text run higher in some domains than in others, so each is taken from its domain's mean.
+        """
+        stored, classes = self._generation.features, self._generation.record.classes
+        cosines = np.concatenate([unit(stored[b, : len(words)]) @ words for b in blocks(*stored.shape)])
+        means = np.bincount(self.domains, cosines) / np.bincount(self.domains)
+        scores = (cosines - means[self.domains]).astype(np.float32)
+        named = next((name for name in classes if name_key(name) == name_key(text)), None)
+        if named is None:
+            return scores, not classes or self._best_share_a_class(scores)
+        if not use_classes:
+            return scores, True
+        # The library knows this class better than the encoder knows its name, which may be a mere code.
+        return scores + np.array([label == named for label in self._suggested], dtype=np.float32), True
+
+    def best(
+        self, scores: Floats, allowed: Bools, k: int, one_per_object: bool, own: int | None
+    ) -> list[Hit]:
+        """`own` is the query's position, if it is an item: it comes before its copies."""
+        candidates = np.flatnonzero(allowed)
+        ranking = scores[candidates] + 1e-4 * (candidates == own)
+        if not one_per_object and k < len(candidates):
+            near = ranking >= np.partition(ranking, -k)[-k]
+            candidates, ranking = candidates[near], ranking[near]
+        hits: list[Hit] = []
+        objects: set[str] = set()
+        for position in candidates[np.argsort(-ranking, kind="stable")]:
+            entry = self._generation.catalogue.entry(position)
+            if entry.object in objects:
+                continue
+            if one_per_object and entry.object is not None:
+                objects.add(entry.object)
+            hits.append(Hit(*(getattr(entry, name) for name in Entry.__slots__), float(scores[position])))
+            if len(hits) == k:
+                break
+        return hits
+
+    @cached_property
+    def _suggested(self) -> list[str | None]:
+        return self._generation.catalogue.column("suggested_label")
+
+    def _best_share_a_class(self, scores: Floats) -> bool:
+        best = [self._suggested[position] for position in np.argsort(-scores)[:10]]
+        return any(2 * best.count(label) > min(10, self._suggested.count(label)) + 1 for label in set(best))

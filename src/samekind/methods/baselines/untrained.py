@@ -1,0 +1,51 @@
+"""No learning: the baseline that every gain is measured from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Floats, blocks, normalised
+from samekind.methods.method import Learned
+from samekind.methods.samples import Samples
+from samekind.methods.spaces import Centring, Space
+from samekind.progress import SILENT, Progress
+
+_NEIGHBOURS = 10
+
+
+@dataclass(frozen=True)
+class Untrained:
+    """Ranks by the encoder's features. Its beliefs are a plain vote of each item and its neighbours."""
+
+    centre: bool = False
+    """Take each domain's offset out of the features first."""
+
+    def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
+        centring = Centring.fit(samples)
+        beliefs = samples.one_hot()
+        if samples.class_count > 1:
+            votes = _neighbours_votes(centring.apply(samples.features, samples.domains), samples, progress)
+            beliefs = np.where(samples.reviewed[:, None], beliefs, votes)
+        beliefs = normalised(beliefs)
+        ranking = "centred" if self.centre else "encoder"
+        return Learned(Space.fit(samples, beliefs, centring, None, ranking), beliefs)
+
+
+def _neighbours_votes(centred: Floats, samples: Samples, progress: Progress) -> Floats:
+    given = samples.one_hot()
+    voters = np.flatnonzero(samples.labelled)
+    points, ballots = centred[voters], given[voters]
+    count = min(_NEIGHBOURS, len(voters))
+    # A class cannot fill more seats than it has members, so a rare one's own label holds the empty seats.
+    seats = np.maximum(count - ballots.sum(axis=0), 0) + 1
+    votes = given * seats
+    with progress.task("Comparing neighbours", len(samples)) as advance:
+        for block in blocks(len(samples), max(len(voters), count * samples.class_count)):
+            similarities = centred[block] @ points.T
+            similarities[samples.objects[block, None] == samples.objects[voters]] = -np.inf
+            nearest = np.argpartition(similarities, -count, axis=1)[:, -count:]
+            weights = np.maximum(np.take_along_axis(similarities, nearest, axis=1), 0)
+            weights /= np.maximum(weights.max(axis=1, keepdims=True), 1e-9)
+            votes[block] += np.einsum("ij,ijk->ik", weights, ballots[nearest])
+            advance(block.stop - block.start)
+    return np.asarray(votes)

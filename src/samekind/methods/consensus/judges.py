@@ -1,0 +1,69 @@
+"""Four judges score every class for every object. None sees the belief about the object that it judges."""
+
+import numpy as np
+
+from samekind.arrays import Floats, Ints, unit
+from samekind.methods.consensus.neighbours import NeighbourRegression, averaging
+from samekind.methods.spaces import KernelClassifier
+from samekind.methods.spaces.likeness import cosines_without_self
+
+FIRST_WEIGHTS = np.array([1, 1, 0, 0], dtype=np.float32)
+"""For neighbours, prototypes, class names and class sizes, until they have earned their own."""
+
+SEES = np.array([1, 1, 1, 0])
+"""Which of them look at the item."""
+
+_SCALE = 10.0
+"""Brings the first two judges' scores to where their weights are about 1, like the others'."""
+
+_COMPONENTS = 256
+_WHITENING = 1 / 3
+
+
+def principal_projection(centred: Floats) -> Floats:
+    """The leading principal axes, partly whitened so that a few strong ones do not decide all distances."""
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    variances, axes = np.maximum(variances[-_COMPONENTS:], 0), axes[:, -_COMPONENTS:]
+    return np.asarray(axes * (variances / variances.mean() + 0.01) ** -_WHITENING, dtype=np.float32)
+
+
+class Judges:
+    def __init__(
+        self, centred: Floats, projection: Floats, objects: Ints, landmarks: Ints, class_words: Floats
+    ) -> None:
+        """`landmarks` are rows of `centred`. `class_words` is (classes, width), and zero if there are none."""
+        pool, points = averaging(objects), unit(centred @ projection)
+        self._projection, self._landmarks = projection, points[landmarks]
+        self._neighbours = NeighbourRegression(points, objects, self._landmarks)
+        self._points: Floats = pool @ points
+        words = unit(class_words - class_words.mean(axis=0)).T
+        by_words = pool @ (centred @ words)
+        spread = by_words.std() + np.float32(1e-9)
+        self._words, self._by_words = words / spread, by_words / spread
+
+    def scores(self, beliefs: Floats) -> Floats:
+        """(4, objects, classes)."""
+        return np.stack(
+            [
+                _SCALE * self._neighbours.scores(beliefs),
+                _SCALE * cosines_without_self(self._points, beliefs),
+                self._by_words,
+                np.log1p(sizes_without_self(beliefs)),
+            ]
+        )
+
+    def classifier(self, weights: Floats, beliefs: Floats) -> KernelClassifier:
+        """The same judges with these weights, for items to come."""
+        neighbours, prototypes, words, sizes = weights
+        return KernelClassifier(
+            self._projection,
+            self._landmarks,
+            neighbours * _SCALE * self._neighbours.landmark_weights(beliefs),
+            prototypes * _SCALE * unit(beliefs.T @ self._points).T,
+            words * self._words,
+            sizes * np.log1p(beliefs.sum(axis=0)),
+        )
+
+
+def sizes_without_self(beliefs: Floats) -> Floats:
+    return np.asarray(np.maximum(beliefs.sum(axis=0) - beliefs, 0))

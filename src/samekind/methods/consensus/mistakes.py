@@ -1,0 +1,121 @@
+"""How labels go wrong: how often in each domain and class, and into which other class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Floats
+from samekind.methods.consensus.votes import Votes
+
+PRIOR_WRONG, PRIOR_RIGHT = 0.5, 1.5
+"""Imagined labels. Where the features say nothing about the classes, these decide that labels stand."""
+
+# Shrinkage, in imagined labels. The pairs are for a class's rate and its destinations, strongest first.
+_STRENGTHS = [(rate, destination) for destination in (30.0, 10.0, 3.0, 1.0) for rate in (1000.0, 30.0)]
+_DOMAIN_STRENGTH = 30.0
+_LABEL_STRENGTH = 30.0
+
+_STANDARD_ERRORS = 2.0
+
+
+@dataclass(frozen=True)
+class Mistakes:
+    """The odds of a wrong label against the right one. They are 0 where the two are the same."""
+
+    odds: Floats
+    """(true class, given label)."""
+    vote_odds: Floats
+    """(votes, true class): the column of `odds` for each vote's label, counted without that vote."""
+    carelessness: Floats
+    """(votes, 1): the factor on the odds in each vote's domain; 0 for a reviewed label."""
+
+
+def scattered_mistakes(votes: Votes, beliefs: Floats) -> Mistakes:
+    """Mistakes that do not depend on the true class. `beliefs` is (votes, classes)."""
+    counts = _Counts(votes, beliefs, votes.weights)
+    odds = counts.rate / (1 - counts.rate)
+    return counts.mistakes(odds * counts.anywhere, odds * counts.vote_anywhere)
+
+
+def systematic_mistakes(votes: Votes, beliefs: Floats, looks: Floats) -> Mistakes:
+    """Mistakes with a rate and a pattern for each class, counted mostly on its clearest members.
+
+    On a member that is hard to tell, a disagreement may as well be the encoder's fault. The counts are shrunk
+    toward scattered mistakes until that clearly harms the prediction of the labels from `looks`.
+    """
+    counts = _Counts(votes, beliefs, votes.weights * _clarity(looks) ** 3)
+    rate, own, own_wrong = counts.rate, counts.own, counts.own_wrong
+    confusions = own_wrong.T @ votes.given
+    wrong = own_wrong.sum(axis=0)
+    right = own.sum(axis=0) - wrong
+    others_wrong = np.maximum(wrong - own_wrong, 0)
+    others_right = np.maximum(right - (own - own_wrong), 0)
+    others_confusions = np.maximum(confusions.T[votes.labels] - own_wrong, 0)
+
+    def shrunk(by_rate: float, by_destination: float) -> Mistakes:
+        def odds(wrong: Floats, right: Floats, confusions: Floats, anywhere: Floats) -> Floats:
+            class_odds = (wrong + by_rate * rate) / (right + by_rate * (1 - rate))
+            return np.asarray(
+                class_odds * (confusions + by_destination * anywhere) / (wrong + by_destination)
+            )
+
+        return counts.mistakes(
+            odds(wrong[:, None], right[:, None], confusions, counts.anywhere),
+            odds(others_wrong, others_right, others_confusions, counts.vote_anywhere),
+        )
+
+    def log_evidence(mistakes: Mistakes) -> Floats:
+        table = (votes.given + mistakes.vote_odds) / (1 + mistakes.odds.sum(axis=1))
+        return np.asarray(counts.weights * np.log(np.einsum("ij,ij->i", table, looks) + 1e-30))
+
+    evidence = {strengths: log_evidence(shrunk(*strengths)) for strengths in _STRENGTHS}
+    best = max(evidence.values(), key=lambda values: float(values.sum()))
+    return shrunk(*next(key for key, values in evidence.items() if not clearly_better(best, values)))
+
+
+def clearly_better(log_evidence: Floats, other: Floats) -> bool:
+    """Whether one account predicts the same labels better than another, by two standard errors."""
+    gains = log_evidence - other
+    return bool(gains.sum() > _STANDARD_ERRORS * np.linalg.norm(gains))
+
+
+class _Counts:
+    """What both kinds of mistake count alike."""
+
+    def __init__(self, votes: Votes, beliefs: Floats, weights: Floats) -> None:
+        self._votes = votes
+        self.weights = weights * ~votes.reviewed
+        self.own = beliefs * self.weights[:, None]
+        self.own_wrong = self.own * (1 - votes.given)
+        self._mistaken = self.own_wrong.sum(axis=1)
+        self.rate = (self._mistaken.sum() + PRIOR_WRONG) / (self.weights.sum() + PRIOR_WRONG + PRIOR_RIGHT)
+
+        # Mistakes land on a label about as often as it is used, until the counts say otherwise. So a label
+        # that is hardly used is not collecting many, and a rare class is not doubted for being rare.
+        uses = votes.weights @ votes.given
+        landed = self._mistaken @ votes.given + _LABEL_STRENGTH * uses / uses.sum()
+        elsewhere = np.maximum(landed.sum() - landed, 1e-9)
+        self.anywhere = landed / elsewhere[:, None]
+        landed_here = np.maximum(landed[votes.labels] - self._mistaken, 1e-9)[:, None]
+        self.vote_anywhere = landed_here / np.maximum(elsewhere - self._mistaken[:, None], landed_here)
+
+    def mistakes(self, odds: Floats, vote_odds: Floats) -> Mistakes:
+        votes, rate = self._votes, self.rate
+        rates = np.bincount(votes.domains, self._mistaken) + _DOMAIN_STRENGTH * rate
+        rates /= np.bincount(votes.domains, self.weights) + _DOMAIN_STRENGTH
+        carelessness = (rates / (1 - rates) * (1 - rate) / rate)[votes.domains] * ~votes.reviewed
+        return Mistakes(
+            (odds * (1 - np.eye(len(odds)))).astype(np.float32),
+            (vote_odds * (1 - votes.given)).astype(np.float32),
+            carelessness[:, None].astype(np.float32),
+        )
+
+
+def _clarity(looks: Floats) -> Floats:
+    """From 0 to 1: each vote's rank, by its lead over the runner-up, among those that look like its class."""
+    runner_up, best = np.partition(looks, -2, axis=1)[:, -2:].T
+    lead = -runner_up / best
+    classes = looks.argmax(axis=1)
+    sizes = np.bincount(classes)
+    ranks = np.argsort(np.lexsort((lead, classes))) - (sizes.cumsum() - sizes)[classes]
+    return np.asarray((ranks + 0.5) / sizes[classes], dtype=np.float32)

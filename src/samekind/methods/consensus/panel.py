@@ -1,0 +1,113 @@
+"""How much say each judge has, and how careless the labellers were: whatever best predicts the labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from samekind.arrays import Floats, softmax
+from samekind.methods.consensus.judges import SEES
+from samekind.methods.consensus.mistakes import PRIOR_RIGHT, PRIOR_WRONG, Mistakes
+from samekind.methods.consensus.votes import Votes
+
+FT = 1e-8
+_RESTRAINT = 0.5
+"""A prior that keeps the weights finite where the judges are never wrong."""
+
+_BOLDNESS = 4.0
+"""A prior that keeps them from vanishing. Where most labels are wrong, "the classes cannot be seen" explains
+the labels about as well as the truth does, and it is the less likely of the two."""
+
+_MOST_TEMPTATION = 0.25
+"""At 1 a label would merely repeat the looks, and nothing could tell a wrong one from a right one."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    weights: Floats
+    """(judges,)."""
+    looks: Floats
+    """(objects, classes): class probabilities before an object's own label is heard."""
+    beliefs: Floats
+    """(objects, classes): the same, after."""
+    testimony: Floats
+    """(objects, classes): the log likelihood of an object's labels if that were its class."""
+    log_evidence: Floats
+    """(votes,): how well each label was predicted."""
+
+
+class LabelLikelihood:
+    """P(label y | object) = Σₖ looks[k] · P(y | k), where P(y | k) ∝ factor · odds[k, y] · lure[y]^temptation.
+
+    The temptation is 0 where mistakes ignore what an item looks like, and above 0 where they go to the class
+    that it resembles, as people's do.
+
+    The judges' weights, the factor and the temptation are fitted together. Vague judges with few mistakes
+    explain labels almost as well as sharp judges with many, and taking turns would crawl along that ridge.
+    """
+
+    def __init__(self, scores: Floats, floor: Floats, votes: Votes, mistakes: Mistakes, lure: Floats) -> None:
+        """`scores` is (judges, objects, classes). `floor` is added to their probabilities, and `lure` is
+        the last round's probabilities; both are (objects, classes)."""
+        self._scores, self._floor, self._votes, self._mistakes = scores, floor, votes, mistakes
+        self._vote_scores = np.take(scores, votes.objects, axis=1).reshape(len(scores), -1)
+        self._vote_floor = floor[votes.objects]
+        self._log_lure = np.log(lure[votes.objects] + 1e-20)
+        self._own_log_lure = np.take_along_axis(self._log_lure, votes.labels[:, None], axis=1)
+        self._total_odds = float(mistakes.odds.sum(axis=1).mean())
+
+    def maximise(self, weights: Floats, tempted: bool) -> Panel:
+        """Start from these weights. Unless `tempted`, the temptation stays 0."""
+        # Past this factor, the typical class would get some wrong label more often than its own.
+        most = max(1.0, 1 / np.median(self._mistakes.odds.max(axis=1)))
+        bounds = [(0, None)] * len(weights) + [(-10, np.log(most))]
+        bounds.append((0, _MOST_TEMPTATION if tempted else 0))
+        start = [*weights, 0, 0]
+        options = {"maxiter": 25, "ftol": FT}
+        best = minimize(self.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+
+        votes, weights = self._votes, best[:-2].astype(np.float32)
+        looks = softmax(np.tensordot(weights, self._scores, axes=1)) + self._floor
+        table = self._table(np.exp(best[-2]), best[-1])[0]
+        testimony = votes.per_object(np.log(table + 1e-30))
+        beliefs = softmax(np.log(looks) + testimony)
+        evidence = np.einsum("ij,ij->i", looks[votes.objects], table)
+        return Panel(weights, looks, beliefs, testimony, votes.weights * np.log(evidence))
+
+    def loss(self, parameters: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        """The negative log posterior per vote and its gradient, at [*weights, log factor, temptation]."""
+        votes, weights, factor = self._votes, parameters[:-2], np.exp(parameters[-2])
+        judged = softmax((weights.astype(np.float32) @ self._vote_scores).reshape(votes.given.shape))
+        table, by_factor, by_temptation = self._table(factor, parameters[-1])
+        joint = (judged + self._vote_floor) * table
+        evidence = joint.sum(axis=1)
+        shares = (votes.weights / evidence)[:, None]
+        posterior = joint * shares
+        by_scores = judged * (table - np.einsum("ij,ij->i", judged, table)[:, None]) * shares
+
+        odds, imagined = factor * self._total_odds, PRIOR_WRONG + PRIOR_RIGHT
+        prior = PRIOR_WRONG * np.log(odds) - imagined * np.log1p(odds) - _RESTRAINT * weights @ weights / 2
+        sight = weights @ SEES + 0.01
+        prior += _BOLDNESS * np.log(sight)
+        gradient = [
+            *(self._vote_scores @ by_scores.ravel() - _RESTRAINT * weights + _BOLDNESS * SEES / sight),
+            np.vdot(posterior, by_factor) + PRIOR_WRONG - imagined * odds / (1 + odds),
+            np.vdot(posterior, by_temptation),
+        ]
+        value = votes.weights @ np.log(evidence, dtype=np.float64) + prior
+        return -value / len(evidence), -np.array(gradient) / len(evidence)
+
+    def _table(self, factor: float, temptation: float) -> tuple[Floats, Floats, Floats]:
+        """(votes, classes): P(this label | class), and its logarithm's slopes in log factor and temptation."""
+        given, mistakes = self._votes.given, self._mistakes
+        scale = np.float32(factor) * mistakes.carelessness
+        pull = np.exp(np.float32(temptation) * self._log_lure)
+        astray = scale * (pull @ mistakes.odds.T)
+        total = pull + astray
+        table = (
+            (given + scale * mistakes.vote_odds) * np.exp(np.float32(temptation) * self._own_log_lure) / total
+        )
+        pull *= self._log_lure
+        by_temptation = self._own_log_lure - (pull + scale * (pull @ mistakes.odds.T)) / total
+        return table, 1 - given - astray / total, by_temptation

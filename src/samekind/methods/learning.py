@@ -1,0 +1,182 @@
+"""Any method on plain arrays, with classes, domains and objects under the caller's own names."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from samekind.arrays import Bools, Floats, Ints
+from samekind.errors import InputError
+from samekind.methods.baselines.untrained import Untrained
+from samekind.methods.registry import DEFAULT_METHOD, make_method
+from samekind.methods.samples import ABSENT, Samples
+from samekind.methods.spaces import Space
+from samekind.progress import SILENT, Progress
+
+MAX_CLASSES = 20_000
+MAX_DOMAINS = 2_000
+_SEEDS = 2**32
+
+
+@dataclass(frozen=True)
+class Model:
+    """A fitted space, and the verdict on each item that it was fitted on."""
+
+    space: Space
+    classes: list[Any]
+    domains: list[Any]
+    beliefs: Floats
+    """(N, classes): how likely each class is to be the item's true one."""
+    p_wrong: NDArray[np.float64]
+    """(N,): how likely the given label is to be wrong; 0 where there is none."""
+    flagged: Bools
+    """(N,): more likely wrong than right."""
+    suggested_labels: list[Any]
+    """The given label unless it is flagged or absent; then the likeliest other class."""
+
+    def embed(self, features: ArrayLike, domains: Iterable[Hashable] | None = None) -> Floats:
+        """Unit vectors to rank by dot product. A domain that is not given, or is new, is inferred."""
+        rows = _feature_rows(features)
+        if rows.shape[1] != (width := self.space.centring.means.shape[1]):
+            raise InputError(f"The features are {rows.shape[1]} wide, but those of the fit were {width}.")
+        return self.space.embed(rows, _numbers(_names(domains, len(rows), "domains"), self.domains))
+
+
+def learn(
+    features: ArrayLike,
+    labels: Iterable[Hashable],
+    domains: Iterable[Hashable] | None = None,
+    *,
+    objects: Iterable[Hashable] | None = None,
+    reviewed: ArrayLike | None = None,
+    class_words: Callable[[list[Any]], Floats] | None = None,
+    method: str = DEFAULT_METHOD,
+    settings: Mapping[str, object] | None = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> Model:
+    """Fit a method on your own embeddings.
+
+    `features` is (N, width), and `labels`, `domains`, `objects` and `reviewed` have N entries each. None,
+    NaN, "" and the number -1 mean "not given". `class_words` maps a list of classes to the text features
+    of their names, if the embeddings come from an image-text model.
+
+    >>> features = np.repeat(np.eye(3), 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 3))
+    >>> model = learn(features, ["cup"] * 20 + ["pen"] * 19 + ["cup"] + ["key"] * 20)
+    >>> np.flatnonzero(model.flagged).tolist(), model.suggested_labels[39]
+    ([39], 'pen')
+    """
+    chosen = make_method(method, settings)
+    rows = _feature_rows(features)
+    label_names, domain_names = _names(labels, len(rows), "labels"), _names(domains, len(rows), "domains")
+    classes = _in_order(name for name in label_names if name is not None)
+    known_domains = _in_order(domain_names)
+    check_limits(len(classes), len(known_domains), seed)
+    numbered = _numbers(label_names, classes)
+    confirmed = np.zeros(len(rows), bool) if reviewed is None else np.asarray(reviewed, dtype=bool)
+    if confirmed.shape != numbered.shape:
+        raise InputError(f"reviewed must be a mask of {len(rows):,} entries, one for each row of features.")
+
+    words = None
+    if len(classes) < 2:
+        if not isinstance(chosen, Untrained):
+            progress.note("With fewer than two classes there is nothing to learn: search ranks by look.")
+            chosen = Untrained(centre=True)
+    elif class_words is not None and getattr(chosen, "class_names", False):
+        words = _feature_rows(class_words(classes))
+        if len(words) != len(classes) or words.shape[1] > rows.shape[1]:
+            raise InputError("class_words must give one row for each class, no wider than the features.")
+        words = np.pad(words, ((0, 0), (0, rows.shape[1] - words.shape[1])))
+
+    samples = Samples(
+        features=rows,
+        labels=numbered,
+        domains=_numbers(domain_names, known_domains),
+        objects=_object_numbers(_names(objects, len(rows), "objects"), rows),
+        reviewed=confirmed & (numbered != ABSENT),
+        class_count=len(classes),
+        domain_count=len(known_domains),
+        class_words=words,
+    )
+    learned = chosen.fit(samples, seed, progress)
+    if not np.isfinite(learned.beliefs).all():
+        raise InputError(f"The method {method} diverged with these settings. Go back toward its defaults.")
+    p_wrong, flagged, suggested = _verdicts(samples, learned.beliefs)
+    suggestions = [None if number == ABSENT else classes[number] for number in suggested]
+    return Model(learned.space, classes, known_domains, learned.beliefs, p_wrong, flagged, suggestions)
+
+
+def check_limits(class_count: int, domain_count: int, seed: int) -> None:
+    for count, limit, noun in ((class_count, MAX_CLASSES, "classes"), (domain_count, MAX_DOMAINS, "domains")):
+        if count > limit:
+            raise InputError(
+                f"There are {count:,} {noun}, and the limit is {limit:,}. "
+                f"Check that the column or folder level read as {noun} is the right one."
+            )
+    if not 0 <= seed < _SEEDS:
+        raise InputError(f"The seed is {seed}. It must be between 0 and {_SEEDS - 1}.")
+
+
+def _verdicts(samples: Samples, beliefs: Floats) -> tuple[NDArray[np.float64], Bools, Ints]:
+    if samples.class_count == 0:
+        return np.zeros(len(samples)), np.zeros(len(samples), bool), samples.labels
+    others = beliefs * (1 - samples.one_hot())
+    # Summing the other classes keeps the small doubts that 1 - belief would round to zero.
+    doubts = others.sum(axis=1, dtype=np.float64) / beliefs.sum(axis=1, dtype=np.float64)
+    p_wrong = np.where(samples.labelled, doubts, 0)
+    flagged = p_wrong > 0.5
+    return p_wrong, flagged, np.where(flagged | ~samples.labelled, others.argmax(axis=1), samples.labels)
+
+
+def _feature_rows(features: ArrayLike) -> Floats:
+    try:
+        rows = np.asarray(features, dtype=np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The features must be a table of numbers ({error}).") from error
+    if rows.ndim != 2 or rows.size == 0:
+        raise InputError(f"The features have shape {rows.shape}. They must be (items, width), and not empty.")
+    unusable = ~np.isfinite(rows).all(axis=1) | ~rows.any(axis=1)
+    if unusable.any():
+        raise InputError(f"Row {unusable.argmax()} of the features is all zero, or holds NaN or infinity.")
+    return rows
+
+
+def _names(values: Iterable[Hashable] | None, count: int, what: str) -> list[Hashable]:
+    """As a list of Python values, with None for whatever means "not given"."""
+    if values is None:
+        return [None] * count
+    # A tensor's elements hash by identity, so each would be a class of its own.
+    names = values.tolist() if hasattr(values, "tolist") else list(values)
+    if len(names) != count or not all(isinstance(name, Hashable) for name in names):
+        raise InputError(f"{what} must hold {count:,} names or numbers, one for each row of features.")
+    return [None if _is_missing(name) else name for name in names]
+
+
+def _is_missing(name: Any) -> bool:
+    try:
+        return bool(name != name or name in ("", -1))
+    except TypeError:  # pandas.NA has no truth value
+        return True
+
+
+def _in_order(names: Iterable[Any]) -> list[Any]:
+    return sorted(set(names), key=lambda name: (0, name) if isinstance(name, int | float) else (1, str(name)))
+
+
+def _numbers(names: Sequence[Hashable], known: Sequence[Hashable]) -> Ints:
+    numbers = {name: number for number, name in enumerate(known)}
+    return np.array([numbers.get(name, ABSENT) for name in names], dtype=np.int64)
+
+
+def _object_numbers(names: Sequence[Hashable], rows: Floats) -> Ints:
+    """A copy is no evidence for its twin, so copies are one object, unless they are named as different ones.
+
+    Named objects are never joined: a catalogue's placeholder picture would chain them all together.
+    """
+    contents = [hashlib.blake2b(row.tobytes(), digest_size=16).digest() for row in rows]
+    named = {content: name for content, name in zip(contents, names, strict=True) if name is not None}
+    keys = [named.get(c, c) if name is None else name for c, name in zip(contents, names, strict=True)]
+    return _numbers(keys, list(dict.fromkeys(keys)))

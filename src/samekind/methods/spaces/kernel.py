@@ -1,0 +1,33 @@
+"""The default method's classifier: a kernel machine and a linear one, summed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Floats, softmax, unit
+
+
+def nearness(points: Floats, landmarks: Floats) -> Floats:
+    """A Gaussian kernel between unit vectors: exp(-|a - b|² / 2)."""
+    return np.exp(points @ landmarks.T - 1)
+
+
+@dataclass(frozen=True)
+class KernelClassifier:
+    projection: Floats
+    """(width, components): from centred features to the points that the kernel compares."""
+    landmarks: Floats
+    """(landmarks, components)."""
+    landmark_weights: Floats
+    """(landmarks, classes)."""
+    prototypes: Floats
+    """(components, classes)."""
+    words: Floats
+    """(width, classes)."""
+    bias: Floats
+    """(classes,)."""
+
+    def probabilities(self, centred: Floats) -> Floats:
+        points = unit(centred @ self.projection)
+        by_neighbours = nearness(points, self.landmarks) @ self.landmark_weights
+        return softmax(by_neighbours + points @ self.prototypes + centred @ self.words + self.bias)
