@@ -105,6 +105,11 @@ def learn(
     if not np.isfinite(learned.beliefs).all():
         raise InputError(f"The method {method} diverged with these settings. Go back toward its defaults.")
     p_wrong, flagged, suggested = _verdicts(samples, learned.beliefs)
+    if 2 * flagged.sum() > samples.labelled.sum():
+        progress.note(
+            "Most labels disagree with the pictures. If you trust the labels, the encoder does not see what "
+            "sets the classes apart: try another, and do not take the suggestions unchecked."
+        )
     suggestions = [None if number == ABSENT else classes[number] for number in suggested]
     return Model(learned.space, classes, known_domains, learned.beliefs, p_wrong, flagged, suggestions)
 

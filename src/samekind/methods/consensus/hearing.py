@@ -5,10 +5,24 @@ import numpy as np
 from samekind.arrays import Floats, Ints, normalised, softmax
 from samekind.methods.consensus.judges import FIRST_WEIGHTS, Judges, sizes_without_self
 from samekind.methods.consensus.mistakes import scattered_mistakes, systematic_mistakes
+from samekind.methods.consensus.neighbours import averaging
 from samekind.methods.consensus.panel import LabelLikelihood, Panel
 from samekind.methods.consensus.votes import Votes
 
 FOLDS = 5
+
+_HUMILITY = 0.6
+"""Softens the judges in what they are taught, so that enough labels can still overturn a first impression."""
+
+_LEAST_SKILL = 5.0
+"""In nats over all labels."""
+
+
+def deal_folds(votes: Votes, random: np.random.Generator) -> Ints:
+    """A fold for each object, dealt label by label, so that no fold takes all of a small class."""
+    labels = np.full(votes.object_count, -1)
+    labels[votes.objects] = votes.labels
+    return np.argsort(np.lexsort((random.random(len(labels)), labels))) % FOLDS
 
 
 class Hearing:
@@ -22,38 +36,52 @@ class Hearing:
     def __init__(self, votes: Votes, judges: Judges, folds: Ints, systematic: bool) -> None:
         self._votes, self._judges, self._systematic = votes, judges, systematic
         given = votes.per_object(votes.given)
-        given = normalised(given) * given.any(axis=1, keepdims=True)
+        self._lesson: Floats = normalised(given) * given.any(axis=1, keepdims=True)
         self._hidden = [folds == fold for fold in range(FOLDS)]
-        self._blind_beliefs = [given * ~hidden[:, None] for hidden in self._hidden]
-        self.beliefs: Floats = given
-        """(objects, classes), from the run that hears every label."""
+        self._blind_lessons = [self._lesson * ~hidden[:, None] for hidden in self._hidden]
         # Begin by blaming the labels for every disagreement with the neighbours. From the trusting end, the
         # judges would learn systematic mistakes as an ambiguity of the classes, and never find out.
-        looks = softmax(2 * judges.scores(given)[0])
+        looks = softmax(2 * judges.scores(self._lesson)[0])
         self.panel = Panel(FIRST_WEIGHTS, looks, looks, np.zeros_like(looks), np.zeros_like(votes.weights))
+        self._rounds = 0
 
     def hold_round(self, tempted: bool = False) -> None:
         votes, last = self._votes, self.panel
+        if self._rounds:
+            self._lesson = self._revised(self._lesson, last.testimony, _HUMILITY)
+            self._blind_lessons = [
+                self._revised(lesson, last.testimony * ~hidden[:, None], _HUMILITY)
+                for hidden, lesson in zip(self._hidden, self._blind_lessons, strict=True)
+            ]
+        scores = np.empty((len(last.weights), *last.looks.shape), dtype=np.float32)
+        floor = np.empty_like(last.looks)
+        for hidden, lesson in zip(self._hidden, self._blind_lessons, strict=True):
+            scores[:, hidden] = self._judges.scores(lesson)[:, hidden]
+            floor[hidden] = _floor(lesson)[hidden]
         if self._systematic:
             mistakes = systematic_mistakes(votes, last.beliefs[votes.objects], last.looks[votes.objects])
         else:
             mistakes = scattered_mistakes(votes, last.beliefs[votes.objects])
-        scores = np.empty((len(last.weights), *self.beliefs.shape), dtype=np.float32)
-        floor = np.empty_like(self.beliefs)
-        for hidden, beliefs in zip(self._hidden, self._blind_beliefs, strict=True):
-            scores[:, hidden] = self._judges.scores(beliefs)[:, hidden]
-            floor[hidden] = _floor(beliefs)[hidden]
-        self.panel = LabelLikelihood(scores, floor, votes, mistakes, last.looks).maximise(
-            last.weights, tempted
-        )
-        self.beliefs = self._revised(self.beliefs, self.panel.testimony)
-        for fold, hidden in enumerate(self._hidden):
-            testimony = self.panel.testimony * ~hidden[:, None]
-            self._blind_beliefs[fold] = self._revised(self._blind_beliefs[fold], testimony)
+        likelihood = LabelLikelihood(scores, self._judges.sighted, floor, votes, mistakes, last.looks)
+        self.panel = likelihood.maximise(last.weights, tempted)
+        self._rounds += 1
 
-    def _revised(self, beliefs: Floats, testimony: Floats) -> Floats:
-        looks = softmax(np.tensordot(self.panel.weights, self._judges.scores(beliefs), axes=1))
-        return softmax(np.log(looks + _floor(beliefs)) + testimony)
+    def beliefs(self) -> Floats:
+        """(objects, classes), from the run that hears every label."""
+        return self._revised(self._lesson, self.panel.testimony, sharpness=1)
+
+    def shows_skill(self) -> bool:
+        """Whether the judges predict an object's labels better than they would knowing only its domain."""
+        votes, looks = self._votes, self.panel.looks[self._votes.objects]
+        likelihoods = softmax(self.panel.testimony[votes.objects])
+        pool = averaging(np.unique(votes.domains, return_inverse=True)[1])
+        usual = (pool.T > 0) @ (pool @ looks)
+        ratios = np.einsum("ij,ij->i", looks, likelihoods) / np.einsum("ij,ij->i", usual, likelihoods)
+        return bool(np.log(ratios, dtype=np.float64).sum() > _LEAST_SKILL)
+
+    def _revised(self, lesson: Floats, testimony: Floats, sharpness: float) -> Floats:
+        looks = softmax(sharpness * np.tensordot(self.panel.weights, self._judges.scores(lesson), axes=1))
+        return softmax(np.log(looks + _floor(lesson)) + testimony)
 
 
 def _floor(beliefs: Floats) -> Floats:

@@ -10,9 +10,6 @@ from samekind.methods.spaces.likeness import cosines_without_self
 FIRST_WEIGHTS = np.array([1, 1, 0, 0], dtype=np.float32)
 """For neighbours, prototypes, class names and class sizes, until they have earned their own."""
 
-SEES = np.array([1, 1, 1, 0])
-"""Which of them look at the item."""
-
 _SCALE = 10.0
 """Brings the first two judges' scores to where their weights are about 1, like the others'."""
 
@@ -29,17 +26,21 @@ def principal_projection(centred: Floats) -> Floats:
 
 class Judges:
     def __init__(
-        self, centred: Floats, projection: Floats, objects: Ints, landmarks: Ints, class_words: Floats
+        self, centred: Floats, projection: Floats, objects: Ints, landmarks: Ints, class_words: Floats | None
     ) -> None:
-        """`landmarks` are rows of `centred`. `class_words` is (classes, width), and zero if there are none."""
+        """`landmarks` are rows of `centred`. `class_words` is (classes, width)."""
         pool, points = averaging(objects), unit(centred @ projection)
         self._projection, self._landmarks = projection, points[landmarks]
         self._neighbours = NeighbourRegression(points, objects, self._landmarks)
         self._points: Floats = pool @ points
-        words = unit(class_words - class_words.mean(axis=0)).T
+        words = np.zeros((centred.shape[1], 1), np.float32)  # without names, one score for all classes
+        if class_words is not None:
+            words = unit(class_words - class_words.mean(axis=0)).T
         by_words = pool @ (centred @ words)
         spread = by_words.std() + np.float32(1e-9)
         self._words, self._by_words = words / spread, by_words / spread
+        self.sighted = np.array([1, 1, by_words.any(), 0], dtype=np.float32)
+        """Which judges look at the item."""
 
     def scores(self, beliefs: Floats) -> Floats:
         """(4, objects, classes)."""
@@ -47,7 +48,7 @@ class Judges:
             [
                 _SCALE * self._neighbours.scores(beliefs),
                 _SCALE * cosines_without_self(self._points, beliefs),
-                self._by_words,
+                np.broadcast_to(self._by_words, beliefs.shape),
                 np.log1p(sizes_without_self(beliefs)),
             ]
         )

@@ -1,12 +1,12 @@
-"""Judges, a model of the mistakes and the beliefs, each refined from the others in turn."""
+"""The default method's settings, and its steps in order."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Ints, unit
+from samekind.arrays import Floats, Ints, normalised, unit
 from samekind.errors import InputError
-from samekind.methods.consensus.hearing import FOLDS, Hearing
+from samekind.methods.consensus.hearing import Hearing, deal_folds
 from samekind.methods.consensus.judges import Judges, principal_projection
 from samekind.methods.consensus.mistakes import clearly_better
 from samekind.methods.consensus.shots import join_shots
@@ -16,10 +16,9 @@ from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring, Space
 from samekind.progress import SILENT, Progress
 
-BLIND = 0
 _ROUGH_LANDMARKS = 256
 _MOST_LANDMARKS = 16_384
-_ROUGH_ROUNDS, _FINE_ROUNDS = 3, 4
+_ROUGH_ROUNDS, _FINE_ROUNDS = 3, 3
 
 
 @dataclass(frozen=True)
@@ -37,57 +36,60 @@ class Consensus:
 
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
         random = np.random.default_rng(seed)
-        with progress.task("Judging labels", _ROUGH_ROUNDS + _FINE_ROUNDS + 3) as advance:
+        with progress.task("Judging labels", _ROUGH_ROUNDS + 2 * _FINE_ROUNDS + 6) as advance:
             centred = Centring.fit(samples).apply(samples.features, samples.domains)
             projection = principal_projection(centred)
+            objects = np.unique(samples.objects, return_inverse=True)[1]
             if self.join_shots:
-                objects = join_shots(samples, unit(centred @ projection), random)
-            else:
-                objects = np.unique(samples.objects, return_inverse=True)[1]
+                objects = join_shots(samples, objects, unit(centred @ projection), random)
             votes = Votes.count(samples, objects)
+            folds = deal_folds(votes, random)
             landmarks = _landmark_order(samples, random)[: self.landmarks]
             words = samples.class_words if self.class_names else None
-            if words is None:
-                words = np.zeros((samples.class_count, centred.shape[1]), dtype=np.float32)
             advance(1)
 
             # A cheap kernel is enough to tell which kind of mistake the labels hold.
             judges = Judges(centred, projection, objects, landmarks[:_ROUGH_LANDMARKS], words)
-            folds = _folds(votes, random)
             scattered, systematic = (Hearing(votes, judges, folds, kind) for kind in (False, True))
             for _ in range(_ROUGH_ROUNDS):
                 scattered.hold_round()
                 systematic.hold_round()
                 advance(1)
             is_systematic = clearly_better(systematic.panel.log_evidence, scattered.panel.log_evidence)
+            centring = Centring.fit(samples, (systematic if is_systematic else scattered).beliefs()[objects])
+            del scattered, systematic
 
-            centring = Centring.fit(samples, (systematic if is_systematic else scattered).beliefs[objects])
+            # Start again from the labels, so that the cheap kernel's errors are not inherited.
             centred = centring.apply(samples.features, samples.domains)
             judges = Judges(centred, projection, objects, landmarks, words)
-            advance(1)
-            # Starting again from the labels, so that the cheap kernel's errors are not inherited.
             hearing = Hearing(votes, judges, folds, is_systematic)
-            for rounds_left in reversed(range(_FINE_ROUNDS)):
-                # Only at the end: judges taught by these bolder beliefs would grow bolder in turn.
-                hearing.hold_round(tempted=rounds_left == 0)
-                advance(1)
+            advance(3)
+            for _ in range(_FINE_ROUNDS):
+                hearing.hold_round()
+                advance(2)
+            if not hearing.shows_skill():
+                progress.note(_NO_SKILL)
+                beliefs = _with_reviews(
+                    samples, normalised(samples.one_hot() + hearing.panel.looks[objects] / 100)
+                )
+                return Learned(Space.fit(samples, beliefs, Centring.fit(samples), None, "centred"), beliefs)
+            # Only at the end: judges taught by these bolder beliefs would grow bolder in turn.
+            hearing.hold_round(tempted=True)
+            advance(2)
+            verdict = hearing.beliefs()
+            classifier = judges.classifier(hearing.panel.weights, verdict)
+            beliefs = _with_reviews(samples, verdict[objects])
+            return Learned(Space.fit(samples, beliefs, centring, classifier, "blend"), beliefs)
 
-            beliefs = np.where(
-                samples.reviewed[:, None],
-                samples.one_hot(),
-                (hearing.panel if BLIND else hearing).beliefs[objects],
-            )
-            classifier = judges.classifier(hearing.panel.weights, hearing.beliefs)
-            space = Space.fit(samples, beliefs, centring, classifier, "blend")
-            advance(1)
-        return Learned(space, beliefs)
+
+_NO_SKILL = (
+    "The labels cannot be told from the pictures: there are too few of each class, or the encoder does not "
+    "see what sets the classes apart. No label is flagged, and search ranks by look."
+)
 
 
-def _folds(votes: Votes, random: np.random.Generator) -> Ints:
-    """Deal the objects out label by label, so that no fold takes all of a small class."""
-    labels = np.full(votes.object_count, -1)
-    labels[votes.objects] = votes.labels
-    return np.argsort(np.lexsort((random.random(len(labels)), labels))) % FOLDS
+def _with_reviews(samples: Samples, beliefs: Floats) -> Floats:
+    return np.where(samples.reviewed[:, None], samples.one_hot(), beliefs)
 
 
 def _landmark_order(samples: Samples, random: np.random.Generator) -> Ints:

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
+from scipy.special import betaincinv
 
 from samekind.arrays import Floats, softmax
-from samekind.methods.consensus.judges import SEES
 from samekind.methods.consensus.mistakes import PRIOR_RIGHT, PRIOR_WRONG, Mistakes
 from samekind.methods.consensus.votes import Votes
 
-FT = 1e-8
 _RESTRAINT = 0.5
 """A prior that keeps the weights finite where the judges are never wrong."""
 
 _BOLDNESS = 4.0
 """A prior that keeps them from vanishing. Where most labels are wrong, "the classes cannot be seen" explains
 the labels about as well as the truth does, and it is the less likely of the two."""
+
+_EXTRAPOLATION = 4.0
 
 _MOST_TEMPTATION = 0.25
 """At 1 a label would merely repeat the looks, and nothing could tell a wrong one from a right one."""
@@ -47,11 +48,16 @@ class LabelLikelihood:
     explain labels almost as well as sharp judges with many, and taking turns would crawl along that ridge.
     """
 
-    def __init__(self, scores: Floats, floor: Floats, votes: Votes, mistakes: Mistakes, lure: Floats) -> None:
-        """`scores` is (judges, objects, classes). `floor` is added to their probabilities, and `lure` is
-        the last round's probabilities; both are (objects, classes)."""
+    def __init__(
+        self, scores: Floats, sighted: Floats, floor: Floats, votes: Votes, mistakes: Mistakes, lure: Floats
+    ) -> None:
+        """`scores` is (judges, objects, classes), and `sighted` marks the judges that look at the item.
+
+        `floor` is added to their probabilities, and `lure` is the last round's; both are (objects, classes).
+        """
         self._scores, self._floor, self._votes, self._mistakes = scores, floor, votes, mistakes
         self._vote_scores = np.take(scores, votes.objects, axis=1).reshape(len(scores), -1)
+        self._sighted = sighted
         self._vote_floor = floor[votes.objects]
         self._log_lure = np.log(lure[votes.objects] + 1e-20)
         self._own_log_lure = np.take_along_axis(self._log_lure, votes.labels[:, None], axis=1)
@@ -60,11 +66,13 @@ class LabelLikelihood:
     def maximise(self, weights: Floats, tempted: bool) -> Panel:
         """Start from these weights. Unless `tempted`, the temptation stays 0."""
         # Past this factor, the typical class would get some wrong label more often than its own.
-        most = max(1.0, 1 / np.median(self._mistakes.odds.max(axis=1)))
-        bounds = [(0, None)] * len(weights) + [(-10, np.log(most))]
-        bounds.append((0, _MOST_TEMPTATION if tempted else 0))
+        most = max(1.0, 1 / float(np.median(self._mistakes.odds.max(axis=1))))
+        least = np.clip(self._least_factor(weights), 1e-4, most)
+        bounds = [(0, None)] * len(weights) + [(np.log(least), np.log(most))]
+        # Whoever makes no plain mistakes is not presumed to make subtle ones.
+        bounds.append((0, min(_MOST_TEMPTATION, 10 * self._total_odds) if tempted else 0))
         start = [*weights, 0, 0]
-        options = {"maxiter": 25, "ftol": FT}
+        options = {"maxiter": 25, "ftol": 1e-8}
         best = minimize(self.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
 
         votes, weights = self._votes, best[:-2].astype(np.float32)
@@ -88,15 +96,43 @@ class LabelLikelihood:
 
         odds, imagined = factor * self._total_odds, PRIOR_WRONG + PRIOR_RIGHT
         prior = PRIOR_WRONG * np.log(odds) - imagined * np.log1p(odds) - _RESTRAINT * weights @ weights / 2
-        sight = weights @ SEES + 0.01
+        sight = weights @ self._sighted + 0.01
         prior += _BOLDNESS * np.log(sight)
         gradient = [
-            *(self._vote_scores @ by_scores.ravel() - _RESTRAINT * weights + _BOLDNESS * SEES / sight),
+            *(
+                self._vote_scores @ by_scores.ravel()
+                - _RESTRAINT * weights
+                + _BOLDNESS * self._sighted / sight
+            ),
             np.vdot(posterior, by_factor) + PRIOR_WRONG - imagined * odds / (1 + odds),
             np.vdot(posterior, by_temptation),
         ]
         value = votes.weights @ np.log(evidence, dtype=np.float64) + prior
         return -value / len(evidence), -np.array(gradient) / len(evidence)
+
+    def _least_factor(self, weights: Floats) -> float:
+        """The clearest tenth of the objects are taken to be what they look like, so their labels' mistakes are real.
+
+        Without this, judges that are sure of nothing and labels that are never wrong would fit as well.
+        """
+        votes, mistakes = self._votes, self._mistakes
+        open_votes = np.flatnonzero(~votes.reviewed)
+        logits = (weights @ self._vote_scores).reshape(votes.given.shape)[open_votes]
+        runner_up, best = np.partition(logits, -2, axis=1)[:, -2:].T
+        order = np.argsort(runner_up - best)[: len(open_votes) // 2]
+        count = len(order) // 5
+        if count == 0:
+            return 0.0
+        classes = logits[order].argmax(axis=1)
+        wrong = classes != votes.labels[open_votes[order]]
+        mistaken, later = wrong[:count].sum(), wrong[count:].mean()
+        rate = betaincinv(mistaken + 0.5, count - mistaken + 1, 0.025)  # the least that the count allows
+        # Real mistakes level off among the clear objects. A rate that is still falling is the encoder's.
+        fall = later - mistaken / count - np.sqrt(later * (1 - later) / count)
+        rate = max(rate - _EXTRAPOLATION * max(fall, 0), 0)
+        carelessness = mistakes.carelessness[open_votes[order[:count]], 0]
+        odds = (carelessness * mistakes.odds.sum(axis=1)[classes[:count]]).mean()
+        return float(rate / (1 - rate) / odds)
 
     def _table(self, factor: float, temptation: float) -> tuple[Floats, Floats, Floats]:
         """(votes, classes): P(this label | class), and its logarithm's slopes in log factor and temptation."""

@@ -18,9 +18,9 @@ _PROBES = 256
 _WINDOW = 2048
 
 
-def join_shots(samples: Samples, points: Floats, random: np.random.Generator) -> Ints:
-    """The samples' objects with such shots joined, numbered from 0. `points` have unit length."""
-    _, objects, sizes = np.unique(samples.objects, return_inverse=True, return_counts=True)
+def join_shots(samples: Samples, objects: Ints, points: Floats, random: np.random.Generator) -> Ints:
+    """`objects` with such shots joined, again numbered from 0 without gaps. `points` have unit length."""
+    sizes = np.bincount(objects)
     if len(points) <= MOST_SHOTS:
         return objects
     least_cosine = 1 - _CLOSENESS * (1 - _usual_cosine(points, random))
