@@ -127,6 +127,11 @@ class Encoder:
             self._cache.put(dict(zip(batch, unit(features.numpy()), strict=True)))
         return self._cached(keys)
 
+    def encode_class_names(self, classes: Sequence[str]) -> Floats | None:
+        """None without a text tower."""
+        captions = [f"a photo of a {name.replace('_', ' ')}." for name in classes]
+        return self.encode_words(captions) if self.weights.reads_words else None
+
     @cached_property
     def _network(self) -> "Network":
         folder = self.weights.fetch()

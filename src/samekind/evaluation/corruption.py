@@ -9,7 +9,7 @@ import numpy as np
 def corrupt(
     labels: Sequence[str], kind: Literal["sym", "pair"], rate: float, random: np.random.Generator
 ) -> list[str]:
-    """Move each label with probability `rate`: to any other class (`sym`), or to the next by name (`pair`)."""
+    """Move each label with chance `rate`: to any other class (`sym`), or to the next by name (`pair`)."""
     classes = sorted(set(labels))
     positions = {label: position for position, label in enumerate(classes)}
     spoilt = []

@@ -65,7 +65,7 @@ class Plan:
             [item.label for item in items],
             domains,
             objects=[item.object for item in items],
-            class_words=self._class_words if self._encoder.weights.reads_words else None,
+            class_words=self._encoder.encode_class_names,
             method=self.method,
             settings=self.settings,
             seed=self.seed,
@@ -104,9 +104,6 @@ class Plan:
             return items
         first = self.skipped[0]
         raise InputError(f"None of the files can be read. The first is {first.path}: {first.reason}.")
-
-    def _class_words(self, classes: list[str]) -> Any:
-        return self._encoder.encode_words([f"a photo of a {name.replace('_', ' ')}." for name in classes])
 
 
 def plan(
@@ -154,7 +151,7 @@ def fit(sources: Sources, library: PathLike, **options: Any) -> Library:
 
 
 def _stable_ids(library: Path, paths: Sequence[Path], digests: Sequence[str]) -> tuple[list[int], int]:
-    """Each item's id, and the next unused one. An item inherits the id of its path, or else of its content."""
+    """Each item's id, and the next unused one. An item inherits by its path, or else by its content."""
     try:
         previous = read_live(library)
     except InputError:  # the first fit, or one that replaces a damaged generation

@@ -39,7 +39,7 @@ class QueryReader:
         return np.asarray(self._encoder.encode_words([text.replace("_", " ")])[0])
 
     def read_files(self, items: Sequence[Item]) -> Queries:
-        """A file that the library holds has its stored features, and its stored domain unless one is named."""
+        """A file that the library holds keeps its features, and its domain unless another is named."""
         generation = self._generation
         survey = self._encoder.survey([item.path for item in items])
         stored = {digest: generation.catalogue.with_content(digest) for digest in survey.digests.values()}

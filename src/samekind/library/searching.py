@@ -1,7 +1,7 @@
 """Scoring a library's items against a query, and picking the best."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -107,7 +107,7 @@ class Index:
                 continue
             if one_per_object and entry.object is not None:
                 objects.add(entry.object)
-            hits.append(Hit(*(getattr(entry, name) for name in Entry.__slots__), float(scores[position])))
+            hits.append(Hit(**asdict(entry), score=float(scores[position])))
             if len(hits) == k:
                 break
         return hits

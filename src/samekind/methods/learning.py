@@ -52,7 +52,7 @@ def learn(
     *,
     objects: Iterable[Hashable] | None = None,
     reviewed: ArrayLike | None = None,
-    class_words: Callable[[list[Any]], Floats] | None = None,
+    class_words: Callable[[list[Any]], Floats | None] | None = None,
     method: str = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
@@ -86,10 +86,7 @@ def learn(
             progress.note("With fewer than two classes there is nothing to learn: search ranks by look.")
             chosen = Untrained(centre=True)
     elif class_words is not None and getattr(chosen, "class_names", False):
-        words = _feature_rows(class_words(classes))
-        if len(words) != len(classes) or words.shape[1] > rows.shape[1]:
-            raise InputError("class_words must give one row for each class, no wider than the features.")
-        words = np.pad(words, ((0, 0), (0, rows.shape[1] - words.shape[1])))
+        words = _padded_words(class_words(classes), len(classes), rows.shape[1])
 
     samples = Samples(
         features=rows,
@@ -147,6 +144,15 @@ def _feature_rows(features: ArrayLike) -> Floats:
     if unusable.any():
         raise InputError(f"Row {unusable.argmax()} of the features is all zero, or holds NaN or infinity.")
     return rows
+
+
+def _padded_words(words: Floats | None, class_count: int, width: int) -> Floats | None:
+    if words is None:
+        return None
+    rows = _feature_rows(words)
+    if len(rows) != class_count or rows.shape[1] > width:
+        raise InputError("class_words must give one row for each class, no wider than the features.")
+    return np.pad(rows, ((0, 0), (0, width - rows.shape[1])))
 
 
 def _names(values: Iterable[Hashable] | None, count: int, what: str) -> list[Hashable]:

@@ -7,7 +7,7 @@ import numpy as np
 from samekind.arrays import Floats, blocks, normalised
 from samekind.methods.method import Learned
 from samekind.methods.samples import Samples
-from samekind.methods.spaces import Centring, Space
+from samekind.methods.spaces import Centring, Ranking, Space
 from samekind.progress import SILENT, Progress
 
 _NEIGHBOURS = 10
@@ -27,7 +27,7 @@ class Untrained:
             votes = _neighbours_votes(centring.apply(samples.features, samples.domains), samples, progress)
             beliefs = np.where(samples.reviewed[:, None], beliefs, votes)
         beliefs = normalised(beliefs)
-        ranking = "centred" if self.centre else "encoder"
+        ranking: Ranking = "centred" if self.centre else "encoder"
         return Learned(Space.fit(samples, beliefs, centring, None, ranking), beliefs)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints, normalised, unit
+from samekind.arrays import Floats, Ints, normalised
 from samekind.errors import InputError
 from samekind.methods.consensus.hearing import Hearing, deal_folds
 from samekind.methods.consensus.judges import Judges, principal_projection
@@ -41,7 +41,7 @@ class Consensus:
             projection = principal_projection(centred)
             objects = np.unique(samples.objects, return_inverse=True)[1]
             if self.join_shots:
-                objects = join_shots(samples, objects, unit(centred @ projection), random)
+                objects = join_shots(samples, objects, centred, random)
             votes = Votes.count(samples, objects)
             folds = deal_folds(votes, random)
             landmarks = _landmark_order(samples, random)[: self.landmarks]
@@ -70,7 +70,7 @@ class Consensus:
             if not hearing.shows_skill():
                 progress.note(_NO_SKILL)
                 beliefs = _with_reviews(
-                    samples, normalised(samples.one_hot() + hearing.panel.looks[objects] / 100)
+                    samples, normalised(samples.one_hot() + hearing.panel.looks[objects] / np.float32(100))
                 )
                 return Learned(Space.fit(samples, beliefs, Centring.fit(samples), None, "centred"), beliefs)
             # Only at the end: judges taught by these bolder beliefs would grow bolder in turn.

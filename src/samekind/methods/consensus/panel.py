@@ -19,6 +19,7 @@ _BOLDNESS = 4.0
 the labels about as well as the truth does, and it is the less likely of the two."""
 
 _EXTRAPOLATION = 4.0
+"""How many times the fall in disagreement toward the clearest objects is expected to go on past them."""
 
 _MOST_TEMPTATION = 0.25
 """At 1 a label would merely repeat the looks, and nothing could tell a wrong one from a right one."""
@@ -39,7 +40,7 @@ class Panel:
 
 
 class LabelLikelihood:
-    """P(label y | object) = Σₖ looks[k] · P(y | k), where P(y | k) ∝ factor · odds[k, y] · lure[y]^temptation.
+    """P(label y) = Σₖ looks[k] · P(y | k), where P(y | k) ∝ factor · odds[k, y] · lure[y]^temptation.
 
     The temptation is 0 where mistakes ignore what an item looks like, and above 0 where they go to the class
     that it resembles, as people's do.
@@ -111,7 +112,7 @@ class LabelLikelihood:
         return -value / len(evidence), -np.array(gradient) / len(evidence)
 
     def _least_factor(self, weights: Floats) -> float:
-        """The clearest tenth of the objects are taken to be what they look like, so their labels' mistakes are real.
+        """The clearest tenth of the objects are taken to be what they look like: their mistakes are real.
 
         Without this, judges that are sure of nothing and labels that are never wrong would fit as well.
         """
@@ -135,7 +136,7 @@ class LabelLikelihood:
         return float(rate / (1 - rate) / odds)
 
     def _table(self, factor: float, temptation: float) -> tuple[Floats, Floats, Floats]:
-        """(votes, classes): P(this label | class), and its logarithm's slopes in log factor and temptation."""
+        """(votes, classes): P(this label | class), and its log's slopes in log factor and temptation."""
         given, mistakes = self._votes.given, self._mistakes
         scale = np.float32(factor) * mistakes.carelessness
         pull = np.exp(np.float32(temptation) * self._log_lure)

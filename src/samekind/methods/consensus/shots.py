@@ -24,6 +24,7 @@ def join_shots(samples: Samples, objects: Ints, points: Floats, random: np.rando
     if len(points) <= MOST_SHOTS:
         return objects
     least_cosine = 1 - _CLOSENESS * (1 - _usual_cosine(points, random))
+    along = points @ random.standard_normal(points.shape[1], dtype=np.float32)
     joined = objects.copy()
     for label in range(samples.class_count):
         members = np.flatnonzero(samples.labels == label)
@@ -31,7 +32,7 @@ def join_shots(samples: Samples, objects: Ints, points: Floats, random: np.rando
         most = min(MOST_SHOTS, _LARGEST_SHARE * len(members))
         members = members[(sizes[objects[members]] == 1) & ~samples.reviewed[members]]
         # Shots lie side by side along any axis, so a large class can be searched in windows.
-        members = members[np.argsort(points[members, -1], kind="stable")]
+        members = members[np.argsort(along[members], kind="stable")]
         for start in range(0, len(members), _WINDOW):
             window = members[start : start + _WINDOW]
             close = sparse.csr_array(points[window] @ points[window].T >= least_cosine)

@@ -26,9 +26,9 @@ def save_space(space: Space, path: Path) -> None:
     arrays = {
         f"{name}.{field.name}": np.ascontiguousarray(getattr(part, field.name))
         for part in (space.centring, space.likeness, space.classifier)
-        for name, part_type in _PARTS.items()
-        if type(part) is part_type
-        for field in fields(part_type)
+        for name in _PARTS
+        if isinstance(part, _PARTS[name])
+        for field in fields(_PARTS[name])
     }
     path.write_bytes(save(arrays, metadata={"ranking": space.ranking}))
 

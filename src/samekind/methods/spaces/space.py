@@ -67,7 +67,8 @@ class Space:
         if self.ranking == "features":
             assert isinstance(self.classifier, Heads)
             return self.classifier.features(centred)
-        assert self.classifier is not None and self.likeness is not None
+        assert self.classifier is not None
+        assert self.likeness is not None
         looks = self.likeness.looks(centred)
         return blend(self.classifier.probabilities(centred), looks, self.likeness.typicality(looks))
 

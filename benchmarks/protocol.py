@@ -1,0 +1,92 @@
+"""What the benchmarks share: a collection with known labels, and the spoilt labels that a fit is given."""
+
+import argparse
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from cleanlab.classification import CleanLearning
+from sklearn.linear_model import LogisticRegression
+
+from samekind.cli.terminal import TerminalProgress
+from samekind.collection import Item, read_collection
+from samekind.encoders import Encoder, find_weights
+from samekind.evaluation import corrupt
+from samekind.formats import kind_of
+from samekind.methods.samples import Samples
+from samekind.methods.spaces import Centring
+
+
+@dataclass(frozen=True)
+class Trial:
+    train: list[Item]
+    given: list[str]
+    test: list[Item]
+    unseen: set[str]
+
+    def write_manifest(self, path):
+        with path.open("w", newline="", encoding="utf-8") as file:
+            rows = [
+                (item.path, label, item.domain) for item, label in zip(self.train, self.given, strict=True)
+            ]
+            csv.writer(file).writerows([("path", "label", "domain"), *rows])
+
+
+class Data:
+    def __init__(self, manifest, encoder):
+        self.items = read_collection([manifest], kind_of).items
+        self.encoder = Encoder(find_weights(encoder), TerminalProgress())
+        paths = [item.path for item in self.items]
+        features = self.encoder.encode(self.encoder.survey(paths), paths).features
+        self._features = dict(zip(paths, features, strict=True))
+
+    def features(self, items):
+        return np.stack([self._features[item.path] for item in items])
+
+    def trial(self, noise, seed, unseen=0):
+        """`noise` is sym:RATE, pair:RATE, or a manifest that holds the labels to give."""
+        random = np.random.default_rng(seed)
+        items = list(self.items)
+        random.shuffle(items)
+        classes = sorted({item.label for item in items})
+        kept_out = set(classes[len(classes) - unseen :])
+        train = [item for item in items if not item.held_out and item.label not in kept_out]
+        kind, _, rate = noise.partition(":")
+        if kind in ("sym", "pair"):
+            given = corrupt([item.label for item in train], kind, float(rate), random)
+        else:
+            labels = {item.path: item.label for item in read_collection([Path(noise)], kind_of).items}
+            given = [labels[item.path] for item in train]
+        return Trial(train, given, [item for item in items if item.held_out], kept_out)
+
+
+class Cleanlab:
+    """The peer: a 5-fold audit and retraining of a logistic regression, on the same centred features."""
+
+    def __init__(self, features, trial, seed):
+        self.classes, labels = np.unique(trial.given, return_inverse=True)
+        self.domains, domains = np.unique([item.domain or "" for item in trial.train], return_inverse=True)
+        singles = np.arange(len(labels))
+        samples = Samples(
+            features, labels, domains, singles, singles < 0, len(self.classes), len(self.domains)
+        )
+        self.centring = Centring.fit(samples)
+        self.centred = self.centring.apply(features, domains)
+        self.labels = labels
+        self.learner = CleanLearning(LogisticRegression(C=3), cv_n_folds=5, seed=seed)
+
+    def fit(self):
+        self.learner.fit(self.centred, self.labels)
+        return self.learner.get_label_issues()
+
+
+def parser(description):
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("truth", type=Path, help="a manifest of true labels: path,label[,domain,split]")
+    arguments.add_argument("--encoder", default="fast")
+    return arguments
+
+
+def print_row(*cells):
+    print("| " + " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells) + " |", flush=True)

@@ -1,0 +1,113 @@
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from PIL import Image
+
+import samekind
+from samekind.evaluation.synthetic import write_synthetic
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def feature_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SAMEKIND_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder():
+    """A real pretrained model of half a million parameters, with no text tower."""
+    return "test_resnet.r160_in1k"
+
+
+@pytest.fixture(scope="session")
+def synthetic(tmp_path_factory):
+    """A folder of 108 drawings with 16 misfiled, and what each one shows."""
+    folder = tmp_path_factory.mktemp("synthetic").resolve()
+    return folder, write_synthetic(folder, each=6)
+
+
+@pytest.fixture(scope="session")
+def library(synthetic, tmp_path_factory):
+    """Fitted on `synthetic` with every default."""
+    with samekind.fit(synthetic[0], tmp_path_factory.mktemp("fitted") / "drawings.library") as fitted:
+        yield fitted
+
+
+@pytest.fixture(scope="session")
+def paint():
+    """Write a blotchy picture of about this colour. The seed decides the blotches."""
+
+    def paint(path, colour=(200, 30, 30), seed=0):
+        pixels = np.clip(colour + np.random.default_rng(seed).normal(0, 25, (8, 8, 3)), 0, 255)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(pixels.astype(np.uint8)).resize((64, 64)).save(path)
+        return path
+
+    return paint
+
+
+@pytest.fixture
+def colours(tmp_path, paint):
+    """A folder of six red and six blue pictures, filed by colour."""
+    folder = tmp_path.resolve() / "colours"
+    for seed in range(6):
+        paint(folder / "red" / f"{seed}.png", (200, 30, 30), seed)
+        paint(folder / "blue" / f"{seed}.png", (30, 30, 200), seed)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run the command in a process of its own."""
+
+    def run(*arguments, status=0, python=()):
+        command = [sys.executable, *python, "-m", "samekind", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@dataclass
+class World:
+    """Gaussian classes seen through domains that each add an offset of their own."""
+
+    classes: int = 6
+    domains: int = 3
+    spread: float = 0.7
+    width: int = 48
+    seed: int = 0
+
+    def __post_init__(self):
+        self.random = np.random.default_rng(self.seed)
+        self.centres = self.random.normal(size=(self.classes, self.width))
+        self.offsets = 1.5 * self.random.normal(size=(self.domains, self.width))
+
+    def features(self, truth, domains):
+        noise = self.spread * self.random.normal(size=(len(truth), self.width))
+        return (self.centres[truth] + self.offsets[domains] + noise).astype(np.float32)
+
+    def draw(self, sizes):
+        """Features, true classes and domains, for this many items of each class."""
+        truth = np.repeat(np.arange(self.classes), sizes)
+        domains = self.random.integers(self.domains, size=len(truth))
+        return self.features(truth, domains), truth, domains
+
+    def spoil(self, truth, rate, kind="sym"):
+        steps = self.random.integers(1, self.classes, len(truth)) if kind == "sym" else 1
+        return np.where(self.random.random(len(truth)) < rate, (truth + steps) % self.classes, truth)
+
+
+@pytest.fixture(scope="session")
+def make_world():
+    return World

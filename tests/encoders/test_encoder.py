@@ -1,0 +1,128 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import timm
+import torch
+import transformers
+from PIL import Image
+
+from samekind import InputError
+from samekind.encoders import PRESETS, Encoder, find_weights
+
+
+def encode(weights, paths):
+    encoder = Encoder(weights)
+    return encoder.encode(encoder.survey(paths), paths).features
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAMEKIND_CACHE", str(tmp_path / "cache"))
+
+
+def test_a_timm_model_gives_the_features_that_timm_gives(tiny_encoder, colours):
+    path = colours / "red" / "0.png"
+    model = timm.create_model(tiny_encoder, pretrained=True, num_classes=0).eval()
+    prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(model))
+    expected = torch.nn.functional.normalize(model(prepare(Image.open(path))[None])).detach()
+    np.testing.assert_allclose(encode(find_weights(tiny_encoder), [path]), expected, atol=1e-5)
+
+
+def test_a_timm_model_has_the_same_weights_under_each_of_its_names(tiny_encoder):
+    assert find_weights("test_resnet") == find_weights(tiny_encoder) == find_weights(f"timm/{tiny_encoder}")
+
+
+def test_the_default_encoder_matches_pictures_with_their_names(synthetic):
+    truth = synthetic[1]
+    icons = [path for path in truth if "icon" in path.parts]
+    classes = sorted(set(truth.values()))
+    words = Encoder(PRESETS["fast"]).encode_class_names(classes)
+    guesses = (encode(PRESETS["fast"], icons)[:, :512] @ words.T).argmax(axis=1)
+    assert np.mean([classes[guess] == truth[path] for guess, path in zip(guesses, icons, strict=True)]) > 0.7
+
+
+def test_a_transformers_folder_gives_the_cosines_that_transformers_gives(tmp_path, colours):
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    config = transformers.CLIPConfig(text_config=sizes, vision_config=sizes, projection_dim=8)
+    model = transformers.CLIPModel(config).eval()
+    tokenizer = transformers.CLIPTokenizer.from_pretrained(PRESETS["fast"].fetch())
+    processor = transformers.CLIPProcessor(transformers.CLIPImageProcessor(), tokenizer)
+    for part in (model, processor):
+        part.save_pretrained(tmp_path / "clip")
+    path = colours / "red" / "0.png"
+    expected = model(**processor(text=["a mug"], images=Image.open(path), return_tensors="pt"))
+
+    weights = find_weights(str(tmp_path / "clip"))
+    features = encode(weights, [path])
+    assert features.shape == (1, 8 + 16)
+    np.testing.assert_allclose(features[:, :8] * 2**0.5, expected.image_embeds.detach(), atol=1e-5)
+    np.testing.assert_allclose(
+        Encoder(weights).encode_words(["a mug"]), expected.text_embeds.detach(), atol=1e-5
+    )
+
+
+def test_a_model_s_folder_is_pinned_by_its_content(tiny_encoder, tmp_path, colours):
+    folder = shutil.copytree(find_weights(tiny_encoder).fetch(), tmp_path / "model")
+    weights, paths = find_weights(str(folder)), [colours / "red" / "0.png"]
+    np.testing.assert_allclose(encode(weights, paths), encode(find_weights(tiny_encoder), paths), atol=1e-5)
+    config = json.loads((folder / "config.json").read_text())
+    config["pretrained_cfg"]["crop_pct"] = 0.5
+    (folder / "config.json").write_text(json.dumps(config))
+    assert find_weights(str(folder)).revision != weights.revision
+    with pytest.raises(InputError, match="has changed since the fit"):
+        encode(weights, [colours / "red" / "1.png"])
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("quick", "Use fast or accurate"), ("./models/gone", "does not exist"), (".", "neither")],
+)
+def test_an_unknown_encoder_is_named(name, message):
+    with pytest.raises(InputError, match=message):
+        find_weights(name)
+
+
+def test_an_encoder_without_a_text_tower_says_so(tiny_encoder):
+    with pytest.raises(InputError, match="no text tower"):
+        Encoder(find_weights(tiny_encoder)).encode_words(["mug"])
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_the_cache_follows_content_and_not_names(tiny_encoder, colours, paint):
+    encoder, paths = Encoder(find_weights(tiny_encoder)), sorted(colours.rglob("*.png"))
+    encoder.encode(encoder.survey(paths), paths)
+    renamed = paths[0].rename(colours / "renamed.png")
+    changed = paint(paths[1], seed=99)
+    assert list(encoder.survey([renamed, *paths[1:]]).pending.values()) == [changed]
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_no_other_file_takes_the_row_of_one_that_cannot_be_read(tiny_encoder, colours):
+    encoder, paths = Encoder(find_weights(tiny_encoder)), sorted(colours.rglob("*.png"))[:5]
+    paths[0].write_bytes(paths[0].read_bytes()[:200])
+    survey = encoder.survey(paths)
+    paths[2].unlink()  # after it was found readable
+    features = encoder.encode(survey, paths).features
+    assert list(survey.unreadable) == [paths[0], paths[2]]
+    alone = [encode(encoder.weights, [paths[row]])[0] for row in (1, 3, 4)]
+    np.testing.assert_array_equal(features, alone)
+
+
+def test_a_thin_strip_is_encoded_like_a_square_of_its_colour(tiny_encoder, tmp_path):
+    for name, size in (("strip.png", (60_000, 1)), ("square.png", (50, 50))):
+        Image.new("RGB", size, "teal").save(tmp_path / name)
+    strip, square = encode(find_weights(tiny_encoder), [tmp_path / "strip.png", tmp_path / "square.png"])
+    np.testing.assert_allclose(strip, square, atol=1e-5)
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_a_damaged_cache_is_named(tiny_encoder, colours, tmp_path):
+    paths = [colours / "red" / "0.png"]
+    encode(find_weights(tiny_encoder), paths)
+    (cache,) = (tmp_path / "cache").iterdir()
+    cache.write_bytes(b"not a database" * 100)
+    with pytest.raises(InputError, match="delete it"):
+        encode(find_weights(tiny_encoder), paths)

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import average_precision_score, f1_score
+
+from samekind import arrays
+from samekind.evaluation import corrupt, score_audit, score_retrieval
+
+
+@given(seed=st.integers(0, 999), cells=st.sampled_from([1, 50, 10**6]))
+def test_retrieval_agrees_with_scikit_learn_in_blocks_of_any_size(seed, cells):
+    random = np.random.default_rng(seed)
+    vectors, labels, domains = (
+        random.normal(size=(24, 4)),
+        random.choice([*"abcde"], 24),
+        np.repeat([*"xy"], 12),
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(arrays, "CELLS_PER_BLOCK", cells)
+        pairs = score_retrieval(vectors, labels.tolist(), domains.tolist(), k=3).pairs
+    assert len(pairs) == 4
+    for pair in pairs:
+        expected = []
+        for query in np.flatnonzero(domains == pair.from_domain):
+            gallery = (domains == pair.in_domain) & (np.arange(24) != query)
+            relevant, scores = labels[gallery] == labels[query], vectors[gallery] @ vectors[query]
+            if relevant.any() and not relevant.all():
+                first = relevant[np.argsort(-scores)[:3]]
+                expected.append([average_precision_score(relevant, scores), first.mean(), first.any()])
+        assert pair.queries == len(expected)
+        assert [pair.map, pair.precision, pair.recall] == pytest.approx(np.mean(expected, axis=0))
+
+
+def test_identical_vectors_score_as_chance_although_the_items_come_sorted():
+    labels = ["a"] * 900 + ["b"] * 900
+    assert score_retrieval(np.ones((1800, 1)), labels, ["x"] * 1800).map_within == pytest.approx(
+        0.5, abs=0.02
+    )
+
+
+@given(seed=st.integers(0, 999))
+def test_audit_scores_agree_with_scikit_learn(seed):
+    p_wrong = np.random.default_rng(seed).random(30)
+    wrong = np.arange(30) < 9
+    scores = score_audit(wrong, p_wrong, p_wrong > 0.5)
+    assert scores.average_precision == pytest.approx(average_precision_score(wrong, p_wrong))
+    assert scores.f1 == pytest.approx(f1_score(wrong, p_wrong > 0.5))
+
+
+@pytest.mark.parametrize(("kind", "shares"), [("sym", [0.6, 0.2, 0.2]), ("pair", [0.6, 0.4, 0])])
+def test_corruption_moves_the_stated_share(kind, shares):
+    spoilt = corrupt(["a"] * 5000 + ["b", "c"], kind, 0.4, np.random.default_rng(0))
+    assert [spoilt.count(label) / 5000 for label in "abc"] == pytest.approx(shares, abs=0.02)
