@@ -61,5 +61,5 @@ def test_the_metric_shrinks_only_what_varies_within_classes():
 def test_sure_items_rank_by_class_and_strange_ones_by_look():
     probabilities, looks = np.array([[1.0, 0], [1, 0], [0, 1]]), np.array([[1.0, 0], [0, 1], [1, 0]])
     sure, strange = blend(probabilities, looks, np.ones(3)), blend(probabilities, looks, np.zeros(3))
-    assert sure @ sure[0] == pytest.approx([1, 0.95**2, 1 - 0.95**2])
+    assert sure @ sure[0] == pytest.approx([1, 0.97**2, 1 - 0.97**2])
     assert strange @ strange[0] == pytest.approx([1, 0, 1])

@@ -9,7 +9,7 @@ from samekind.arrays import Bools, Floats, blocks, unit
 _TOLERATED_SPREAD = 10.0
 """A direction is shrunk once it varies within classes by this many times the average direction."""
 
-_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE = 0.15, 0.04
+_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE = 0.1, 0.04
 
 
 @dataclass(frozen=True)
