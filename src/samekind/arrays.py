@@ -25,7 +25,9 @@ def normalised(weights: Floats) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    return normalised(np.exp(logits - logits.max(axis=-1, keepdims=True)))
+    # Products of smaller probabilities would be subnormal floats, which are many times slower.
+    weights = np.exp(np.maximum(logits - logits.max(axis=-1, keepdims=True), -30))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True), dtype=np.float32)
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:

@@ -54,6 +54,7 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         "encoder": f"timm/{tiny_encoder}",
         "encoder_revision": "",
         "estimated_noise": 0,
+        "caveat": None,
         "format_version": 1,
     }
 

@@ -2,6 +2,7 @@ import base64
 import csv
 import io
 import re
+import shutil
 from html.parser import HTMLParser
 
 import numpy as np
@@ -119,9 +120,25 @@ def test_a_person_s_own_files_are_never_overwritten(synthetic, tmp_path):
     audit.to_csv(decided)
     audit.to_csv(decided)  # nothing is filled in yet
     decided.write_text(decided.read_text().replace("true,", "true,fish", 1).replace(",", ";"))
+    manifest = shutil.copy(tmp_path / "labels.csv", tmp_path / "other.csv")
     picture, marker = next(iter(synthetic[1])), library.path / "samekind.json"
-    for path in (tmp_path / "labels.csv", decided, picture, marker, next(library.path.rglob("*.npy"))):
+    for path in (
+        tmp_path / "labels.csv",
+        manifest,
+        decided,
+        picture,
+        marker,
+        next(library.path.rglob("*.npy")),
+    ):
         before = path.read_bytes()
         with pytest.raises(samekind.InputError, match="is not overwritten"):
             audit.to_csv(path)
         assert path.read_bytes() == before
+
+
+def test_labels_that_could_not_be_judged_are_not_reported_as_clean(run, colours, tmp_path, tiny_encoder):
+    samekind.fit(colours / "red", tmp_path / "library", encoder=tiny_encoder, layout="{label}.png")
+    output = run("audit", tmp_path / "library", "--html", tmp_path / "audit.html").stdout
+    assert "%" not in output
+    for text in (output, Page(tmp_path / "audit.html").text, run("info", tmp_path / "library").stdout):
+        assert "They were not judged" in text

@@ -47,7 +47,7 @@ def test_without_labels_the_space_still_ranks_by_look():
         ({"settings": {"landmarks": "many"}}, "whole number"),
         ({"settings": {"landmarks": 2.5}}, "whole number"),
         ({"settings": {"join_shots": "maybe"}}, "true or false"),
-        ({"features": np.ones((20_001, 1)), "labels": range(20_001)}, "20,001 classes"),
+        ({"features": np.ones((5001, 1)), "labels": range(5001)}, "5,001 classes"),
     ],
 )
 def test_bad_input_is_named(change, message):
@@ -63,3 +63,10 @@ def test_settings_are_read_from_text():
 def test_none_ranks_by_the_features_as_they_are():
     vectors = samekind.learn(FEATURES, LABELS, method="none").embed(FEATURES)
     np.testing.assert_allclose(vectors, FEATURES / np.linalg.norm(FEATURES, axis=1, keepdims=True), atol=1e-6)
+
+
+def test_a_query_s_domain_is_inferred_even_if_some_fitted_items_had_none(make_world):
+    features, truth, domains = make_world().draw(20)
+    model = samekind.learn(features, truth, [None if domain == 0 else domain for domain in domains])
+    named = domains > 0
+    np.testing.assert_allclose(model.embed(features[named]), model.embed(features[named], domains[named]))

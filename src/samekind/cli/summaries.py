@@ -35,18 +35,18 @@ def show_plan(plan: "Plan") -> None:
     _show_skipped(plan.skipped, _MOST_ROWS)
     if to_encode := plan.files_to_encode:
         say(f"{counted(to_encode, 'file')} to encode. An interrupted fit goes on where it stopped.")
-        say(f"Expected time: about {duration(plan.seconds_to_encode())}.")
+        say(f"Expected time to encode: about {duration(plan.seconds_to_encode())}.")
     else:
         say("Nothing to encode: every file's features are cached.")
 
 
 def show_verdict(audit: "Audit") -> None:
     labelled = len(audit.entries) - len(audit.unlabelled)
-    if labelled:
+    if audit.estimated_noise is not None:
         share = f"About {audit.estimated_noise:.1%} of the {counted(labelled, 'label')} are wrong"
         say(f"{share}; {len(audit.flagged):,} flagged.")
-    else:
-        say("There are no labels to audit.")
+    if audit.caveat:
+        say(audit.caveat)
 
 
 def show_audit(audit: "Audit") -> None:
@@ -99,7 +99,10 @@ def show_evaluation(evaluation: "Evaluation") -> None:
 def show_info(info: "Info") -> None:
     say(f"{counted(info.items, 'item')} in {counted(len(info.classes), 'class')}:")
     say_table(("domain", "items"), [(domain, f"{count:,}") for domain, count in info.domains.items()])
-    say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
+    if info.estimated_noise is not None:
+        say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
+    if info.caveat:
+        say(info.caveat)
     say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")
     say(f"Seed: {info.seed}")
     say(f"Encoder: {info.encoder} at {info.encoder_revision[:12]}")

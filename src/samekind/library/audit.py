@@ -29,8 +29,10 @@ class Audit:
     library: Path
     entries: list[Entry]
     """Every item, most doubtful first."""
-    estimated_noise: float
-    """The expected share of wrong labels, from 0 to 1."""
+    estimated_noise: float | None
+    """The expected share of wrong labels, from 0 to 1; None if they could not be judged."""
+    caveat: str | None
+    """What a person should know before relying on the verdicts."""
     _sources: Sequence[Path]
 
     @property

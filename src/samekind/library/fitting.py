@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, cast
 
-import numpy as np
-
 from samekind.collection import Item, Skipped
 from samekind.encoders import DEFAULT_ENCODER, RECIPE, Encoder, Survey, find_weights
 from samekind.errors import InputError
@@ -93,7 +91,8 @@ class Plan:
                 seed=self.seed,
                 domains=model.domains,
                 classes=model.classes,
-                estimated_noise=float(model.p_wrong.sum() / max(1, np.sum([bool(i.label) for i in items]))),
+                estimated_noise=model.estimated_noise,
+                caveat=model.caveat,
                 next_id=next_id,
             )
             write_generation(folder, record, entries, self.skipped, model.space, encoded.features, vectors)

@@ -31,7 +31,8 @@ class Record:
     seed: int
     domains: list[str]
     classes: list[str]
-    estimated_noise: float
+    estimated_noise: float | None
+    caveat: str | None
     next_id: int
 
 

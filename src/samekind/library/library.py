@@ -36,8 +36,8 @@ class Info:
     seed: int
     encoder: str
     encoder_revision: str
-    estimated_noise: float
-    """The expected share of wrong labels, from 0 to 1."""
+    estimated_noise: float | None
+    caveat: str | None
     format_version: int
 
 
@@ -91,12 +91,14 @@ class Library:
             encoder=record.encoder.name,
             encoder_revision=record.encoder.revision,
             estimated_noise=record.estimated_noise,
+            caveat=record.caveat,
             format_version=FORMAT_VERSION,
         )
 
     def audit(self) -> Audit:
         entries = sorted(self._generation.catalogue.entries(), key=lambda entry: -entry.p_wrong)
-        return Audit(self.path, entries, self._generation.record.estimated_noise, self._generation.sources)
+        record = self._generation.record
+        return Audit(self.path, entries, record.estimated_noise, record.caveat, self._generation.sources)
 
     def search(
         self,

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from samekind.collection import LIBRARY_MARKER, has_values
+from samekind.collection import LIBRARY_MARKER, has_values, read_collection
 from samekind.errors import InputError
 from samekind.formats import kind_of
 from samekind.library.sources import PathLike
@@ -35,4 +35,13 @@ def _why_kept(path: Path, sources: Sequence[Path]) -> str | None:
         return "is part of a library"
     if has_values(path, "decision"):
         return "holds decisions that someone has filled in"
+    if not has_values(path, "p_wrong") and _is_manifest(path):
+        return "is a manifest"
     return None
+
+
+def _is_manifest(path: Path) -> bool:
+    try:
+        return bool(read_collection([path], kind_of).items)
+    except InputError:
+        return False

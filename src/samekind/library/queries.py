@@ -42,7 +42,8 @@ class QueryReader:
         """A file that the library holds keeps its features, and its domain unless another is named."""
         generation = self._generation
         survey = self._encoder.survey([item.path for item in items])
-        stored = {digest: generation.catalogue.with_content(digest) for digest in survey.digests.values()}
+        stored = {digest: generation.catalogue.with_content(digest) for digest in {*survey.digests.values()}}
+        by_path = {(d, entry.path): p for d, copies in stored.items() for p, entry in copies.items()}
         survey.pending = {digest: path for digest, path in survey.pending.items() if not stored[digest]}
         new_paths = [path for path, digest in survey.digests.items() if not stored[digest]]
         encoded = self._encoder.encode(survey, new_paths)
@@ -64,7 +65,7 @@ class QueryReader:
                 features[row] = encoded.features[new_rows[digest]]
                 positions.append(None)
                 continue
-            position = next((p for p, entry in copies.items() if entry.path == item.path), next(iter(copies)))
+            position = by_path.get((digest, item.path), next(iter(copies)))
             features[row] = generation.features[position]
             positions.append(position)
             if domains[row] == ABSENT:

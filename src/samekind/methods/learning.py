@@ -1,6 +1,5 @@
 """Any method on plain arrays, with classes, domains and objects under the caller's own names."""
 
-import hashlib
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,12 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from samekind.arrays import Bools, Floats, Ints
 from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
+from samekind.methods.objects import number_objects
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.spaces import Space
 from samekind.progress import SILENT, Progress
 
-MAX_CLASSES = 20_000
+MAX_CLASSES = 5_000
 MAX_DOMAINS = 2_000
 _SEEDS = 2**32
 
@@ -36,13 +36,19 @@ class Model:
     """(N,): more likely wrong than right."""
     suggested_labels: list[Any]
     """The given label unless it is flagged or absent; then the likeliest other class."""
+    estimated_noise: float | None
+    """The expected share of wrong labels, from 0 to 1; None if they could not be judged."""
+    caveat: str | None
+    """What a person should know before relying on these verdicts."""
 
     def embed(self, features: ArrayLike, domains: Iterable[Hashable] | None = None) -> Floats:
         """Unit vectors to rank by dot product. A domain that is not given, or is new, is inferred."""
         rows = _feature_rows(features)
         if rows.shape[1] != (width := self.space.centring.means.shape[1]):
             raise InputError(f"The features are {rows.shape[1]} wide, but those of the fit were {width}.")
-        return self.space.embed(rows, _numbers(_names(domains, len(rows), "domains"), self.domains))
+        names = _names(domains, len(rows), "domains")
+        unnamed = np.array([name is None for name in names])
+        return self.space.embed(rows, np.where(unnamed, ABSENT, _numbers(names, self.domains)))
 
 
 def learn(
@@ -81,10 +87,8 @@ def learn(
         raise InputError(f"reviewed must be a mask of {len(rows):,} entries, one for each row of features.")
 
     words = None
-    if len(classes) < 2:
-        if not isinstance(chosen, Untrained):
-            progress.note("With fewer than two classes there is nothing to learn: search ranks by look.")
-            chosen = Untrained(centre=True)
+    if len(classes) < 2 and not isinstance(chosen, Untrained):
+        chosen = Untrained(centre=True)
     elif class_words is not None and getattr(chosen, "class_names", False):
         words = _padded_words(class_words(classes), len(classes), rows.shape[1])
 
@@ -92,7 +96,7 @@ def learn(
         features=rows,
         labels=numbered,
         domains=_numbers(domain_names, known_domains),
-        objects=_object_numbers(_names(objects, len(rows), "objects"), rows),
+        objects=number_objects(_names(objects, len(rows), "objects"), numbered, rows),
         reviewed=confirmed & (numbered != ABSENT),
         class_count=len(classes),
         domain_count=len(known_domains),
@@ -102,13 +106,18 @@ def learn(
     if not np.isfinite(learned.beliefs).all():
         raise InputError(f"The method {method} diverged with these settings. Go back toward its defaults.")
     p_wrong, flagged, suggested = _verdicts(samples, learned.beliefs)
-    if 2 * flagged.sum() > samples.labelled.sum():
-        progress.note(
-            "Most labels disagree with the pictures. If you trust the labels, the encoder does not see what "
-            "sets the classes apart: try another, and do not take the suggestions unchecked."
-        )
-    suggestions = [None if number == ABSENT else classes[number] for number in suggested]
-    return Model(learned.space, classes, known_domains, learned.beliefs, p_wrong, flagged, suggestions)
+    judged = learned.judged and len(classes) > 1
+    return Model(
+        space=learned.space,
+        classes=classes,
+        domains=known_domains,
+        beliefs=learned.beliefs,
+        p_wrong=p_wrong,
+        flagged=flagged,
+        suggested_labels=[None if number == ABSENT else classes[number] for number in suggested],
+        estimated_noise=float(p_wrong[samples.labelled].mean()) if judged else None,
+        caveat=_caveat(samples, judged, flagged),
+    )
 
 
 def check_limits(class_count: int, domain_count: int, seed: int) -> None:
@@ -131,6 +140,22 @@ def _verdicts(samples: Samples, beliefs: Floats) -> tuple[NDArray[np.float64], B
     p_wrong = np.where(samples.labelled, doubts, 0)
     flagged = p_wrong > 0.5
     return p_wrong, flagged, np.where(flagged | ~samples.labelled, others.argmax(axis=1), samples.labels)
+
+
+def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
+    if samples.class_count < 2:
+        return "With fewer than two classes, no label can be judged, and search ranks by look."
+    if not judged:
+        return (
+            "The labels cannot be told from the pictures: there are too few of each class, or the encoder "
+            "does not see what sets the classes apart. They were not judged, and search ranks by look."
+        )
+    if 2 * flagged.sum() > samples.labelled.sum():
+        return (
+            "Most labels disagree with the pictures. If you trust the labels, the encoder does not see what "
+            "sets the classes apart: try another, and do not take the suggestions unchecked."
+        )
+    return None
 
 
 def _feature_rows(features: ArrayLike) -> Floats:
@@ -180,14 +205,3 @@ def _in_order(names: Iterable[Any]) -> list[Any]:
 def _numbers(names: Sequence[Hashable], known: Sequence[Hashable]) -> Ints:
     numbers = {name: number for number, name in enumerate(known)}
     return np.array([numbers.get(name, ABSENT) for name in names], dtype=np.int64)
-
-
-def _object_numbers(names: Sequence[Hashable], rows: Floats) -> Ints:
-    """A copy is no evidence for its twin, so copies are one object, unless they are named as different ones.
-
-    Named objects are never joined: a catalogue's placeholder picture would chain them all together.
-    """
-    contents = [hashlib.blake2b(row.tobytes(), digest_size=16).digest() for row in rows]
-    named = {content: name for content, name in zip(contents, names, strict=True) if name is not None}
-    keys = [named.get(c, c) if name is None else name for c, name in zip(contents, names, strict=True)]
-    return _numbers(keys, list(dict.fromkeys(keys)))

@@ -14,6 +14,8 @@ class Learned:
     space: Space
     beliefs: Floats
     """(N, classes): how likely each class is to be an item's true one. Rows sum to 1."""
+    judged: bool = True
+    """False if the method found that it cannot tell the labels from the features."""
 
 
 class Method(Protocol):

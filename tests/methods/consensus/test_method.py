@@ -146,11 +146,37 @@ def test_labels_stand_where_the_features_say_nothing(make_world):
     world = make_world()
     world.centres[:] = 0
     features, truth, domains = world.draw(60)
-    notes = []
-    progress = samekind.Progress()
-    progress.note = notes.append
-    assert not samekind.learn(features, truth, domains, progress=progress).flagged.any()
-    assert "cannot be told from the pictures" in notes[0]
+    model = samekind.learn(features, truth, domains)
+    assert (model.flagged.any(), model.estimated_noise) == (False, None)
+    assert "cannot be told from the pictures" in model.caveat
+
+
+def test_one_wrong_label_in_ten_is_found(make_world):
+    features, truth, _ = make_world(classes=2, domains=1).draw(5)
+    assert np.flatnonzero(samekind.learn(features, [1, *truth[1:]]).flagged).tolist() == [0]
+
+
+def test_unlabelled_items_of_other_kinds_do_not_pass_for_the_labelled_ones(make_world):
+    world = make_world(classes=12)
+    features, truth, domains = world.draw(25)
+    model = samekind.learn(features, np.where(truth < 3, truth, -1), domains)
+    assert map_cross(model.embed(features, domains), truth, domains) > 0.95
+
+
+def test_new_members_of_a_small_collection_are_familiar(make_world):
+    world = make_world(classes=3, domains=1, width=600, spread=1.5)
+    model = samekind.learn(*world.draw(10))
+    features, _, domains = world.draw(100)
+    assert model.space.is_familiar(features, domains).mean() > 0.8
+
+
+@pytest.mark.parametrize("method", ["consensus", "none"])
+def test_where_each_class_is_one_object_only_its_odd_labels_are_flagged(make_world, method):
+    features, truth, domains = make_world(classes=20).draw(6)
+    labels = np.where(np.arange(120) % 7 == 0, (truth + 3) % 20, truth)
+    model = samekind.learn(features, labels, domains, objects=truth, method=method)
+    assert not model.flagged[labels == truth].any()
+    assert np.isin(np.argsort(-model.p_wrong)[:18], np.flatnonzero(labels != truth)).all()
 
 
 def test_class_names_help_when_they_mean_something_and_do_no_harm_when_they_are_codes(make_world):

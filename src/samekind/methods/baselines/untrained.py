@@ -36,9 +36,10 @@ def _neighbours_votes(centred: Floats, samples: Samples, progress: Progress) -> 
     voters = np.flatnonzero(samples.labelled)
     points, ballots = centred[voters], given[voters]
     count = min(_NEIGHBOURS, len(voters))
-    # A class cannot fill more seats than it has members, so a rare one's own label holds the empty seats.
-    seats = np.maximum(count - ballots.sum(axis=0), 0) + 1
-    votes = given * seats
+    # A class cannot fill more seats than it has members in other objects, so a rare label holds the rest.
+    in_own_object = np.zeros((samples.objects.max() + 1, samples.class_count), dtype=np.float32)
+    np.add.at(in_own_object, samples.objects, given)
+    votes = given * np.maximum(count - (ballots.sum(axis=0) - in_own_object[samples.objects]), 1)
     with progress.task("Comparing neighbours", len(samples)) as advance:
         for block in blocks(len(samples), max(len(voters), count * samples.class_count)):
             similarities = centred[block] @ points.T

@@ -15,7 +15,7 @@ _HUMILITY = 0.6
 """Softens the judges in what they are taught, so that enough labels can still overturn a first impression."""
 
 _LEAST_SKILL = 5.0
-"""In nats over all labels."""
+"""In nats over all labels. A handful of labels cannot show so much, and need a tenth of a nat each."""
 
 
 def deal_folds(votes: Votes, random: np.random.Generator) -> Ints:
@@ -62,8 +62,9 @@ class Hearing:
             mistakes = systematic_mistakes(votes, last.beliefs[votes.objects], last.looks[votes.objects])
         else:
             mistakes = scattered_mistakes(votes, last.beliefs[votes.objects])
-        likelihood = LabelLikelihood(scores, self._judges.sighted, floor, votes, mistakes, last.looks)
-        self.panel = likelihood.maximise(last.weights, tempted)
+        lure = last.looks if tempted else None
+        likelihood = LabelLikelihood(scores, self._judges.sighted, floor, votes, mistakes, lure)
+        self.panel = likelihood.maximise(last.weights)
         self._rounds += 1
 
     def beliefs(self) -> Floats:
@@ -77,7 +78,7 @@ class Hearing:
         pool = averaging(np.unique(votes.domains, return_inverse=True)[1])
         usual = (pool.T > 0) @ (pool @ looks)
         ratios = np.einsum("ij,ij->i", looks, likelihoods) / np.einsum("ij,ij->i", usual, likelihoods)
-        return bool(np.log(ratios, dtype=np.float64).sum() > _LEAST_SKILL)
+        return bool(np.log(ratios, dtype=np.float64).sum() > min(_LEAST_SKILL, len(ratios) / 10))
 
     def _revised(self, lesson: Floats, testimony: Floats, sharpness: float) -> Floats:
         looks = softmax(sharpness * np.tensordot(self.panel.weights, self._judges.scores(lesson), axes=1))

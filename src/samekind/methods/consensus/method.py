@@ -68,11 +68,11 @@ class Consensus:
                 hearing.hold_round()
                 advance(2)
             if not hearing.shows_skill():
-                progress.note(_NO_SKILL)
-                beliefs = _with_reviews(
-                    samples, normalised(samples.one_hot() + hearing.panel.looks[objects] / np.float32(100))
-                )
-                return Learned(Space.fit(samples, beliefs, Centring.fit(samples), None, "centred"), beliefs)
+                # The labels stand. The looks only break ties, and suggest a class where there is no label.
+                labels = votes.per_object(votes.given) + hearing.panel.looks / np.float32(100)
+                beliefs = _with_reviews(samples, normalised(labels)[objects])
+                space = Space.fit(samples, beliefs, Centring.fit(samples), None, "centred")
+                return Learned(space, beliefs, judged=False)
             # Only at the end: judges taught by these bolder beliefs would grow bolder in turn.
             hearing.hold_round(tempted=True)
             advance(2)
@@ -80,12 +80,6 @@ class Consensus:
             classifier = judges.classifier(hearing.panel.weights, verdict)
             beliefs = _with_reviews(samples, verdict[objects])
             return Learned(Space.fit(samples, beliefs, centring, classifier, "blend"), beliefs)
-
-
-_NO_SKILL = (
-    "The labels cannot be told from the pictures: there are too few of each class, or the encoder does not "
-    "see what sets the classes apart. No label is flagged, and search ranks by look."
-)
 
 
 def _with_reviews(samples: Samples, beliefs: Floats) -> Floats:

@@ -50,28 +50,40 @@ class LabelLikelihood:
     """
 
     def __init__(
-        self, scores: Floats, sighted: Floats, floor: Floats, votes: Votes, mistakes: Mistakes, lure: Floats
+        self,
+        scores: Floats,
+        sighted: Floats,
+        floor: Floats,
+        votes: Votes,
+        mistakes: Mistakes,
+        lure: Floats | None,
     ) -> None:
         """`scores` is (judges, objects, classes), and `sighted` marks the judges that look at the item.
 
         `floor` is added to their probabilities, and `lure` is the last round's; both are (objects, classes).
+        Without a lure, the temptation stays 0.
         """
         self._scores, self._floor, self._votes, self._mistakes = scores, floor, votes, mistakes
         self._vote_scores = np.take(scores, votes.objects, axis=1).reshape(len(scores), -1)
         self._sighted = sighted
         self._vote_floor = floor[votes.objects]
-        self._log_lure = np.log(lure[votes.objects] + 1e-20)
-        self._own_log_lure = np.take_along_axis(self._log_lure, votes.labels[:, None], axis=1)
         self._total_odds = float(mistakes.odds.sum(axis=1).mean())
+        if lure is None:
+            # One row serves all votes, which spares a product of votes x classes x classes.
+            self._log_lure = np.zeros((1, floor.shape[1]), dtype=np.float32)
+            self._own_log_lure, self._most_temptation = self._log_lure[:, :1], 0.0
+        else:
+            self._log_lure = np.log(lure[votes.objects])
+            self._own_log_lure = np.take_along_axis(self._log_lure, votes.labels[:, None], axis=1)
+            # Whoever makes no plain mistakes is not presumed to make subtle ones.
+            self._most_temptation = min(_MOST_TEMPTATION, 10 * self._total_odds)
 
-    def maximise(self, weights: Floats, tempted: bool) -> Panel:
-        """Start from these weights. Unless `tempted`, the temptation stays 0."""
+    def maximise(self, weights: Floats) -> Panel:
+        """Start from these weights."""
         # Past this factor, the typical class would get some wrong label more often than its own.
         most = max(1.0, 1 / float(np.median(self._mistakes.odds.max(axis=1))))
         least = np.clip(self._least_factor(weights), 1e-4, most)
-        bounds = [(0, None)] * len(weights) + [(np.log(least), np.log(most))]
-        # Whoever makes no plain mistakes is not presumed to make subtle ones.
-        bounds.append((0, min(_MOST_TEMPTATION, 10 * self._total_odds) if tempted else 0))
+        bounds = [(0, None)] * len(weights) + [(np.log(least), np.log(most)), (0, self._most_temptation)]
         start = [*weights, 0, 0]
         options = {"maxiter": 25, "ftol": 1e-8}
         best = minimize(self.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
@@ -99,12 +111,9 @@ class LabelLikelihood:
         prior = PRIOR_WRONG * np.log(odds) - imagined * np.log1p(odds) - _RESTRAINT * weights @ weights / 2
         sight = weights @ self._sighted + 0.01
         prior += _BOLDNESS * np.log(sight)
+        prior_by_weights = _BOLDNESS * self._sighted / sight - _RESTRAINT * weights
         gradient = [
-            *(
-                self._vote_scores @ by_scores.ravel()
-                - _RESTRAINT * weights
-                + _BOLDNESS * self._sighted / sight
-            ),
+            *(self._vote_scores @ by_scores.ravel() + prior_by_weights),
             np.vdot(posterior, by_factor) + PRIOR_WRONG - imagined * odds / (1 + odds),
             np.vdot(posterior, by_temptation),
         ]

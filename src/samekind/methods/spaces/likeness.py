@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, blocks, unit
+from samekind.arrays import Bools, Floats, unit
 
 _TOLERATED_SPREAD = 10.0
 """A direction is shrunk once it varies within classes by this many times the average direction."""
 
 _TYPICAL_QUANTILE, _FAMILIAR_QUANTILE = 0.1, 0.04
+_FOLDS = 5
+_REFITTED_AXES = 256
+_MOST_PROBES = 20_000
 
 
 @dataclass(frozen=True)
@@ -23,19 +26,21 @@ class Likeness:
 
     @classmethod
     def fit(cls, centred: Floats, beliefs: Floats) -> "Likeness":
-        width = centred.shape[1]
         means = beliefs.T @ centred / (beliefs.sum(axis=0)[:, None] + np.float32(1e-6))
-        scatter = np.zeros((width, width), dtype=np.float32)
-        for block in blocks(len(centred), width):
-            residuals = centred[block] - beliefs[block] @ means
-            scatter += residuals.T @ residuals
-        spreads, axes = np.linalg.eigh(scatter)
-        spreads = np.maximum(spreads, 0)
-        metric = axes / np.sqrt(1 + spreads / (_TOLERATED_SPREAD * spreads.mean() + 1e-6))
-        looks = unit(centred @ metric)
-        nearest = cosines_without_self(looks, beliefs).max(axis=1)
-        thresholds = np.quantile(nearest, [_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE])
-        return cls(metric, unit(beliefs.T @ looks), np.maximum(thresholds, 1e-3).astype(np.float32))
+        residuals = centred - beliefs @ means
+        scatter = residuals.T @ residuals
+        tolerated = _TOLERATED_SPREAD * float(np.trace(scatter)) / len(scatter) + 1e-6
+        axes, scales = _shrinkage(scatter, tolerated)
+        metric = axes * scales
+        probes = np.random.default_rng(0).permutation(len(centred))[:_MOST_PROBES]
+        nearest = _nearest_if_new(
+            centred[probes] @ axes,
+            residuals[probes] @ axes[:, -_REFITTED_AXES:],
+            beliefs[probes],
+            tolerated * len(probes) / len(centred),
+        )
+        thresholds = np.maximum(np.quantile(nearest, [_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE]), 1e-3)
+        return cls(metric, unit(beliefs.T @ unit(centred @ metric)), thresholds.astype(np.float32))
 
     def looks(self, centred: Floats) -> Floats:
         return unit(centred @ self.metric)
@@ -58,3 +63,25 @@ def cosines_without_self(points: Floats, beliefs: Floats) -> Floats:
     products = points @ sums
     squares = (sums**2).sum(axis=0) - 2 * beliefs * products + beliefs**2 * own_squares
     return np.asarray((products - beliefs * own_squares) / np.sqrt(np.maximum(squares, 0) + 1e-3))
+
+
+def _shrinkage(scatter: Floats, tolerated: float) -> tuple[Floats, Floats]:
+    """The scatter's axes, widest last, and the factor on each."""
+    spreads, axes = np.linalg.eigh(scatter)
+    return axes, 1 / np.sqrt(1 + np.maximum(spreads, 0) / tolerated)
+
+
+def _nearest_if_new(points: Floats, residuals: Floats, beliefs: Floats, tolerated: float) -> Floats:
+    """Each point's cosine to its nearest prototype under a metric that was not fitted to it.
+
+    In a small collection the metric erases its own items' quirks, and every query would seem strange beside
+    them. `residuals` lie along the last axes of `points`; the others are hardly shrunk, and are left alone.
+    """
+    nearest = np.empty(len(points), dtype=np.float32)
+    refitted = residuals.shape[1]
+    for fold in range(_FOLDS):
+        new = np.arange(len(points)) % _FOLDS == fold
+        axes, scales = _shrinkage(residuals[~new].T @ residuals[~new], tolerated * (1 - 1 / _FOLDS))
+        looks = unit(np.hstack([points[:, :-refitted], points[:, -refitted:] @ (axes * scales)]))
+        nearest[new] = cosines_without_self(looks, beliefs)[new].max(axis=1)
+    return nearest

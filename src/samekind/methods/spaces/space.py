@@ -45,9 +45,12 @@ class Space:
         classifier: Classifier | None,
         ranking: Ranking,
     ) -> "Space":
-        centred = centring.apply(samples.features, samples.domains)
-        likeness = Likeness.fit(centred, beliefs) if samples.class_count > 1 else None
-        return cls(centring, classifier, ranking, likeness)
+        if samples.class_count < 2:
+            return cls(centring, classifier, ranking, None)
+        # An unlabelled item may be of none of the classes, so it has no say in what they look like.
+        labelled = samples.labelled
+        centred = centring.apply(samples.features[labelled], samples.domains[labelled])
+        return cls(centring, classifier, ranking, Likeness.fit(centred, beliefs[labelled]))
 
     def embed(self, features: Floats, domains: Ints) -> Floats:
         vectors = np.empty((len(features), self._embed(features[:0], domains[:0]).shape[1]), np.float32)
