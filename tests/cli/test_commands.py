@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -20,6 +21,10 @@ def test_the_demo_runs_and_repairs_its_labels(run, tmp_path):
     repaired, misfiled = map(int, re.search(r"put (\d+) of the (\d+) misfiled", output).groups())
     assert repaired >= misfiled - 2 >= 20
     assert "Filed as" in (tmp_path / "demo" / "audit.html").read_text()
+
+
+def test_the_version_is_the_package_s(run):
+    assert run("--version").stdout == f"samekind {version('samekind')}\n"
 
 
 def test_fit_says_what_it_understood_and_a_dry_run_stops_there(run, library, synthetic, tmp_path):

@@ -53,6 +53,10 @@ def test_words_find_the_pictures(library, synthetic, text):
     assert {synthetic[1][hit.path] for hit in results} == {"boat"}
 
 
+def test_words_about_no_class_say_so(library):
+    assert not library.search(text="a violin").confident
+
+
 def test_a_class_named_by_a_code_is_found_by_that_code(synthetic, tmp_path):
     truth = synthetic[1]
     codes = {thing: f"A-{number}" for number, thing in enumerate(sorted(set(truth.values())))}

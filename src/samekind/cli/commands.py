@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,15 +16,14 @@ from samekind.cli.terminal import TerminalProgress, counted, say
 from samekind.errors import InputError
 
 app = typer.Typer(
-    help="Search across image domains, and find the wrong labels.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
 
-LibraryPath = Annotated[Path, Argument(metavar="LIBRARY", help="A folder that `fit` made.")]
-Sources = Annotated[list[Path], Argument(metavar="SOURCE...", help="Folders, manifests or files.")]
+LibraryPath = Annotated[Path, Argument(help="A folder that `fit` made.")]
+Sources = Annotated[list[Path], Argument(help="Folders, manifests or files.")]
 Layout = Annotated[
     str | None, Option(metavar="PATTERN", help="The folders' levels, such as '{domain}/x/{label}'.")
 ]
@@ -35,9 +35,22 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 _HIT_KEYS = ("path", "domain", "label", "score", "id", "object", "suggested_label", "p_wrong", "columns")
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"samekind {version('samekind')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    _: Annotated[bool, Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """Search across image domains, and find the wrong labels."""
+
+
 @app.command()
 def demo(folder: Annotated[Path, Argument(help="Where to put it all.")] = Path("samekind-demo")) -> None:
-    """Draw a small synthetic collection, then fit, search and audit it."""
+    """Fit, search and audit a small synthetic collection."""
     from samekind.cli.demo import run_demo
 
     run_demo(folder)
@@ -82,7 +95,7 @@ def fit(
 @app.command()
 def search(
     library: LibraryPath,
-    files: Annotated[list[str] | None, Argument(metavar="[FILE]...", help="Pictures to search by.")] = None,
+    files: Annotated[list[str] | None, Argument(help="Pictures to search by.")] = None,
     text: Annotated[str | None, Option(metavar="WORDS", help="Search by words.")] = None,
     in_domain: Annotated[str | None, Option("--in", metavar="DOMAIN", help="Search only this.")] = None,
     from_domain: Annotated[
@@ -164,7 +177,7 @@ def evaluate(
     columns: Columns = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score the search on pictures whose labels are true, for each pair of domains."""
+    """Score the search on pictures whose labels are true."""
     opened = samekind.Library(library, TerminalProgress())
     evaluation = opened.evaluate(sources, k=k, split=split, layout=layout, columns=_columns(columns))
     if as_json:

@@ -12,6 +12,9 @@ from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Generation
 
+_LEAST_LEAD = 2.5
+"""How far some class must outscore the rest for words to be about it, in spreads within the classes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Hit(Entry):
@@ -82,13 +85,15 @@ class Index:
         cosines = np.concatenate([unit(stored[b, : len(words)]) @ words for b in blocks(*stored.shape)])
         means = np.bincount(self.domains, cosines) / np.bincount(self.domains)
         scores = (cosines - means[self.domains]).astype(np.float32)
-        named = next((name for name in classes if name_key(name) == name_key(text)), None)
+        named = next(
+            (number for number, name in enumerate(classes) if name_key(name) == name_key(text)), None
+        )
         if named is None:
-            return scores, not classes or self._best_share_a_class(scores)
+            return scores, not classes or self._a_class_stands_out(scores)
         if not use_classes:
             return scores, True
         # The library knows this class better than the encoder knows its name, which may be a mere code.
-        return scores + np.array([label == named for label in self._suggested], dtype=np.float32), True
+        return scores + (self._suggested == named), True
 
     def best(
         self, scores: Floats, allowed: Bools, k: int, one_per_object: bool, own: int | None
@@ -113,9 +118,15 @@ class Index:
         return hits
 
     @cached_property
-    def _suggested(self) -> list[str | None]:
-        return self._generation.catalogue.column("suggested_label")
+    def _suggested(self) -> Ints:
+        """Each item's suggested class, by number."""
+        numbers = {name: number for number, name in enumerate(self._generation.record.classes)}
+        return np.array([numbers[name] for name in self._generation.catalogue.column("suggested_label")])
 
-    def _best_share_a_class(self, scores: Floats) -> bool:
-        best = [self._suggested[position] for position in np.argsort(-scores)[:10]]
-        return any(2 * best.count(label) > min(10, self._suggested.count(label)) + 1 for label in set(best))
+    def _a_class_stands_out(self, scores: Floats) -> bool:
+        _, classes, sizes = np.unique(self._suggested, return_inverse=True, return_counts=True)
+        if len(sizes) < 2:
+            return True
+        means = np.bincount(classes, scores) / sizes
+        leads = means - (scores.sum() - means * sizes) / (len(scores) - sizes)
+        return bool(leads.max() > _LEAST_LEAD * (scores - means[classes]).std())

@@ -68,12 +68,12 @@ def test_the_stored_classifier_is_the_panel_s_verdict_on_an_item_that_it_has_not
     judges = Judges(centred, principal_projection(centred), np.arange(30), np.arange(1, 20), words)
     weights = np.array([0.3, 0.5, 0.7, 0.9], dtype=np.float32)
     beliefs[0] = 0
-    # An item with no beliefs still pulls the regression toward zero, unless it is taught its own score.
     scores = judges.scores(beliefs)[:, 0]
     classifier = judges.classifier(weights * [0, 1, 1, 1], beliefs)
     np.testing.assert_allclose(
         classifier.probabilities(centred[:1])[0], softmax(weights[1:] @ scores[1:]), atol=1e-3
     )
+    # An item with no beliefs still pulls the regression toward zero, unless it is taught its own score.
     beliefs[0] = scores[0] / 10
     classifier = judges.classifier(weights * [1, 0, 0, 0], beliefs)
     np.testing.assert_allclose(

@@ -29,10 +29,14 @@ def load(folder: Path) -> Network:
         return with_detail(output.pooler_output, output.hidden_states[DETAIL_BLOCK][:, -patches:])
 
     def read(texts: list[str]) -> Any:
-        # SigLIP pools the last position, so it needs the padding that it was trained with.
+        # SigLIP needs the padding and the lower case that it was trained with.
         length = model.config.text_config.max_position_embeddings
         tokens = processor.tokenizer(
-            texts, padding="max_length", truncation=True, max_length=length, return_tensors="pt"
+            [text.lower() for text in texts],
+            padding="max_length",
+            truncation=True,
+            max_length=length,
+            return_tensors="pt",
         )
         return model.get_text_features(**tokens).pooler_output
 
