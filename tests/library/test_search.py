@@ -54,7 +54,7 @@ def test_words_find_the_pictures(library, synthetic, text):
 
 
 def test_words_about_no_class_say_so(library):
-    assert not library.search(text="a violin").confident
+    assert not library.search(text="a bathtub").confident
 
 
 def test_a_class_named_by_a_code_is_found_by_that_code(synthetic, tmp_path):

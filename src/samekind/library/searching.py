@@ -12,8 +12,8 @@ from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Generation
 
-_LEAST_LEAD = 2.5
-"""How far some class must outscore the rest for words to be about it, in spreads within the classes."""
+_LEAST_LEAD = 2.0
+"""How far some class must outscore the rest for words to be about it, in standard deviations."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +127,6 @@ class Index:
         _, classes, sizes = np.unique(self._suggested, return_inverse=True, return_counts=True)
         if len(sizes) < 2:
             return True
-        means = np.bincount(classes, scores) / sizes
-        leads = means - (scores.sum() - means * sizes) / (len(scores) - sizes)
-        return bool(leads.max() > _LEAST_LEAD * (scores - means[classes]).std())
+        best = classes == (np.bincount(classes, scores) / sizes).argmax()
+        high, low = scores[best].mean(), scores[~best].mean()
+        return bool(high - low > _LEAST_LEAD * (scores - np.where(best, high, low)).std())
