@@ -28,7 +28,7 @@ class Consensus:
     class_names: bool = True
     """Let the encoder's reading of the class names earn a say."""
     join_shots: bool = True
-    """Count near-identical pictures under one label as one object."""
+    """Count a few very similar pictures under one label as one object."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.landmarks <= _MOST_LANDMARKS:

@@ -1,4 +1,4 @@
-"""Near-identical pictures under one label are shots of one object, even where nobody has said so."""
+"""A few pictures of one label that huddle together are shots of one object, even if nobody says so."""
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +10,7 @@ from samekind.methods.samples import Samples
 MOST_SHOTS = 10
 """A larger huddle is more likely a class whose members all look the same."""
 
-_CLOSENESS = 0.25
+_CLOSENESS = 0.6
 """Of the usual squared distance from an item to the nearest one that cannot be a shot of it."""
 
 _LARGEST_SHARE = 1 / 3
