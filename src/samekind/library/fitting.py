@@ -14,7 +14,7 @@ from samekind.library.generation import Record, write_generation
 from samekind.library.library import Library
 from samekind.library.sources import PathLike, Sources, read_sources, source_paths
 from samekind.library.storage import check_writable, new_generation, read_live
-from samekind.methods.learning import check_limits, learn
+from samekind.methods.learning import Model, check_limits, learn
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.progress import SILENT, Progress
 
@@ -72,14 +72,8 @@ class Plan:
         vectors = model.embed(encoded.features, domains)
         with new_generation(self.library) as folder:
             ids, next_id = _stable_ids(self.library, [item.path for item in items], encoded.digests)
-            verdicts = zip(
-                model.suggested_labels, model.p_wrong.tolist(), model.flagged.tolist(), strict=True
-            )
             entries = [
-                Entry(
-                    id_, i.path, digest, i.kind, cast(str, i.domain), i.label, i.object, i.columns, *verdict
-                )
-                for id_, i, digest, verdict in zip(ids, items, encoded.digests, verdicts, strict=True)
+                _entry(item, ids[row], encoded.digests[row], model, row) for row, item in enumerate(items)
             ]
             record = Record(
                 home=str(self.library),
@@ -147,6 +141,22 @@ def plan(
 def fit(sources: Sources, library: PathLike, **options: Any) -> Library:
     """Fit a library from folders and manifests. The options are those of `plan`."""
     return plan(sources, library, **options).run()
+
+
+def _entry(item: Item, id_: int, digest: str, model: Model, row: int) -> Entry:
+    return Entry(
+        id=id_,
+        path=item.path,
+        digest=digest,
+        kind=item.kind,
+        domain=cast(str, item.domain),
+        label=item.label,
+        object=item.object,
+        columns=item.columns,
+        suggested_label=model.suggested_labels[row],
+        p_wrong=float(model.p_wrong[row]),
+        flagged=bool(model.flagged[row]),
+    )
 
 
 def _stable_ids(library: Path, paths: Sequence[Path], digests: Sequence[str]) -> tuple[list[int], int]:
