@@ -34,11 +34,11 @@ class Trial:
 
 
 class Data:
-    def __init__(self, manifest, encoder):
+    def __init__(self, manifest, encoder, width=None):
         self.items = read_collection([manifest], kind_of).items
         self.encoder = Encoder(find_weights(encoder), TerminalProgress())
         paths = [item.path for item in self.items]
-        features = self.encoder.encode(self.encoder.survey(paths), paths).features
+        features = self.encoder.encode(self.encoder.survey(paths), paths).features[:, :width]
         self._features = dict(zip(paths, features, strict=True))
 
     def features(self, items):

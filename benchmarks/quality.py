@@ -67,8 +67,9 @@ def main():
     arguments.add_argument("--noise", nargs="+", default=NOISES, help="sym:RATE, pair:RATE or a manifest")
     arguments.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     arguments.add_argument("--unseen", type=int, default=0, help="keep the last N classes out of the fit")
+    arguments.add_argument("--width", type=int, help="use only this many leading features")
     options = arguments.parse_args()
-    data = Data(options.truth, options.encoder)
+    data = Data(options.truth, options.encoder, options.width)
     print_row("method", "noise", *FIGURES)
     print_row(*["---"] * (2 + len(FIGURES)))
     for method in options.methods:
