@@ -50,3 +50,7 @@ def test_names_that_mean_different_things_keep_different_keys(one, other):
 def test_case_separators_and_normal_form_never_change_a_key(words, separator):
     respelled = unicodedata.normalize("NFD", separator.join(words).upper())
     assert name_key(f" {respelled} ") == name_key(" ".join(words))
+
+
+def test_full_width_letters_are_the_same_name():
+    assert name_key("Ａ－１７") == name_key("a-17")

@@ -12,13 +12,15 @@ from samekind.collection.phrases import some_of
 _SPACING = re.compile(r"[\s_\u200b\ufeff]+")
 # Only a hyphen that joins two words. At a word's edge it carries meaning: -5, A-, C--.
 _JOINING_HYPHEN = re.compile(r"(?<=[^ /-])-(?=[^ /-])| - ")
-_ASCII_HYPHENS = str.maketrans("\u2010\u2011\u2013", "---")
+_TO_ASCII = str.maketrans("\u2010\u2011\u2013", "---")
+# The full-width letters and digits that East Asian keyboards type.
+_TO_ASCII |= {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def name_key(text: str) -> str:
     """The same for `Alarm_Clock` and `alarm-clock `, and different for `007` and `7`, or `A+` and `A-`."""
     # Not casefold or NFKC, which would join "Maße" to "Masse" and "m²" to "m2".
-    lowered = unicodedata.normalize("NFC", text.lower()).translate(_ASCII_HYPHENS)
+    lowered = unicodedata.normalize("NFC", text.lower()).translate(_TO_ASCII)
     spaced = "/".join(level.strip() for level in _SPACING.sub(" ", lowered).split("/"))
     return _JOINING_HYPHEN.sub(" ", spaced) or text.strip()
 
