@@ -12,8 +12,9 @@ from typer import Argument, Option
 
 import samekind
 from samekind.cli import summaries
-from samekind.cli.terminal import TerminalProgress, counted, say
+from samekind.cli.terminal import TerminalProgress, say
 from samekind.errors import InputError
+from samekind.phrases import counted
 
 app = typer.Typer(
     no_args_is_help=True,

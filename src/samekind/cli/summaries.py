@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from samekind.cli.terminal import counted, duration, say, say_table
+from samekind.cli.terminal import duration, say, say_table
+from samekind.phrases import counted
 
 if TYPE_CHECKING:
     from samekind.collection import Skipped

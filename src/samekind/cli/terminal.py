@@ -10,6 +10,7 @@ from rich import progress as bars
 from rich.cells import cell_len
 from rich.console import Console
 
+from samekind.phrases import counted
 from samekind.progress import Progress
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -31,11 +32,6 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in table:
         cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
         say("  " + "  ".join(cells).rstrip())
-
-
-def counted(number: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith("s") else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def duration(seconds: float) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from samekind.collection.items import Collection, Item, Skipped
 from samekind.collection.names import merge_spellings, name_key
-from samekind.collection.phrases import counted, some_of
 from samekind.errors import InputError
+from samekind.phrases import counted, some_of
 
 
 class Place(NamedTuple):

@@ -10,12 +10,12 @@ from samekind.collection.inferred_layout import InferredLayout
 from samekind.collection.items import Item
 from samekind.collection.names import name_key
 from samekind.collection.neutral_levels import is_neutral
-from samekind.collection.phrases import counted, some_of
 from samekind.collection.scanning import FoundFile, KindOf, Levels, scan
 from samekind.collection.splits import split_named
 from samekind.collection.stated_layout import StatedLayout
 from samekind.collection.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
+from samekind.phrases import counted, some_of
 
 _Filed = dict[Path, list[tuple[FoundFile, Filing]]]
 
@@ -55,9 +55,9 @@ def _file_as_inferred(files: Mapping[Path, list[FoundFile]], notes: list[str]) -
     for source, layout in layouts.items():
         domain = domains.get(source, "")
         notes.append(f"{source} is read as {layout.description(domain)}")
-        if not any(layout.filing(levels, domain).label for levels in counts[source]):
-            notes.extend(_manifests_overlooked(source))
         filings = {levels: layout.filing(levels, domain) for levels in counts[source]}
+        if not any(filing.label for filing in filings.values()):
+            notes.extend(_manifests_overlooked(source))
         filed[source] = [(file, filings[file.levels]) for file in files[source]]
     return filed
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from samekind.collection.cells import unprotect_cell
 from samekind.collection.names import name_key
-from samekind.collection.phrases import some_of
 from samekind.collection.tables import Row
 from samekind.errors import InputError
+from samekind.phrases import some_of
 
 # In order of preference, and as `_title_key` gives them.
 _TITLES = {

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from samekind.collection.filing import Filing
 from samekind.collection.names import name_key
 from samekind.collection.neutral_levels import strip_neutral_levels
-from samekind.collection.phrases import counted, some_of
 from samekind.collection.scanning import Levels
+from samekind.phrases import counted, some_of
 
 # Any branch of a catalogue may have one of these, so sharing it does not make two branches domains.
 _CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "general", "unknown", "unsorted", "various"}

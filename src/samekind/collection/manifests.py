@@ -11,11 +11,11 @@ from samekind.collection.findings import Findings, Place
 from samekind.collection.header import Header, HeaderFinder, merit_of
 from samekind.collection.items import Item, Skipped
 from samekind.collection.locating import Locator
-from samekind.collection.phrases import some_of
 from samekind.collection.scanning import KindOf
 from samekind.collection.splits import split_named
 from samekind.collection.tables import Row, Table, read_table
 from samekind.errors import InputError
+from samekind.phrases import some_of
 
 _WEB_ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9]+://|www\.[^/]+/", re.IGNORECASE)
 _PATH_AND_LABEL = re.compile(r"(.+?\.\w+) +(\S+)")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from samekind.collection.items import Item
-from samekind.collection.phrases import some_of
+from samekind.phrases import some_of
 
 _SPACING = re.compile(r"[\s_\u200b\ufeff]+")
 # Only a hyphen that joins two words. At a word's edge it carries meaning: -5, A-, C--.

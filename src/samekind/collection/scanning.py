@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from samekind.collection.findings import Findings
 from samekind.collection.items import Skipped
-from samekind.collection.phrases import some_of
+from samekind.phrases import some_of
 
 LIBRARY_MARKER = "samekind.json"
 """A folder that holds a file of this name is a library, and is never scanned."""

@@ -9,11 +9,11 @@ from samekind.collection.folders import read_folders
 from samekind.collection.header import HeaderFinder
 from samekind.collection.items import Collection, Item
 from samekind.collection.manifests import read_manifest
-from samekind.collection.phrases import some_of
 from samekind.collection.scanning import LIBRARY_MARKER, KindOf
 from samekind.collection.stated_layout import StatedLayout
 from samekind.collection.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
+from samekind.phrases import some_of
 
 
 def read_collection(

@@ -20,6 +20,12 @@ class FeatureCache:
         folder = os.environ.get("SAMEKIND_CACHE") or user_cache_path("samekind", appauthor=False)
         self.path = Path(folder).expanduser() / f"{encoder_key}.sqlite"
 
+    def present(self, keys: Iterable[str]) -> set[str]:
+        """Those keys that the cache has. It reads the index alone."""
+        with self._connect() as database:
+            query = "SELECT 1 FROM features WHERE key = ?"
+            return {key for key in keys if database.execute(query, (key,)).fetchone()}
+
     def get(self, keys: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         """The features of those keys that the cache has."""
         with self._connect() as database:

@@ -72,7 +72,7 @@ class Encoder:
                 except OSError as error:
                     survey.unreadable[path] = f"the file cannot be opened ({error.strerror})"
                 advance(1)
-        cached = {digest for digest, _ in self._cache.get(survey.digests.values())}
+        cached = self._cache.present(survey.digests.values())
         new = [path for path, digest in survey.digests.items() if digest not in cached]
         with self._progress.task("Checking new files", len(new)) as advance:
             for path in new:
@@ -115,7 +115,7 @@ class Encoder:
                 "Search by a file, or fit with --encoder fast or accurate."
             )
         keys = [f"words:{text}".encode(errors="backslashreplace").decode() for text in texts]
-        cached = {key for key, _ in self._cache.get(keys)}
+        cached = self._cache.present(keys)
         pending = [key for key in dict.fromkeys(keys) if key not in cached]
         for start in range(0, len(pending), _BATCH):
             import torch

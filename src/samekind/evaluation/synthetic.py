@@ -13,6 +13,7 @@ Outline = NDArray[np.float64]
 """(corners, 2), within -1 to 1, with y pointing down."""
 
 _CANVAS, _SIZE = 448, 224
+_WRONG_SHARE = 0.15
 
 
 def _ellipse(x: float, y: float, width: float, height: float) -> Outline:
@@ -116,12 +117,12 @@ def draw(thing: str, style: str, random: Generator) -> Image.Image:
     return _STYLES[style](_THINGS[thing], random).resize((_SIZE, _SIZE), Image.Resampling.LANCZOS)
 
 
-def write_synthetic(folder: Path, each: int = 10, wrong_share: float = 0.15) -> dict[Path, str]:
+def write_synthetic(folder: Path, each: int = 10) -> dict[Path, str]:
     """Write `style/label/number.png`, `each` of every thing in every style. Returns what each file shows."""
     random = np.random.default_rng(0)
     pictures = [(style, thing) for style in _STYLES for thing in _THINGS for _ in range(each)]
     numbers = random.permutation(len(pictures))  # so that a file's name does not give its class away
-    misfiled = random.permutation(len(pictures)) < round(wrong_share * len(pictures))
+    misfiled = random.permutation(len(pictures)) < round(_WRONG_SHARE * len(pictures))
     truth = {}
     for (style, thing), number, wrong in zip(pictures, numbers, misfiled, strict=True):
         label = random.choice([other for other in _THINGS if other != thing]) if wrong else thing

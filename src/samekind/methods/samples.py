@@ -12,7 +12,7 @@ ABSENT = -1
 
 @dataclass(frozen=True)
 class Samples:
-    """N items, with classes, domains and objects numbered from 0."""
+    """N items, with classes, domains and objects numbered from 0, objects without gaps."""
 
     features: Floats
     """(N, width)."""
@@ -39,3 +39,7 @@ class Samples:
     def one_hot(self) -> Floats:
         """(N, classes), with a row of zeros for an unlabelled item."""
         return np.asarray(self.labels[:, None] == np.arange(self.class_count), dtype=np.float32)
+
+    def with_reviews(self, beliefs: Floats) -> Floats:
+        """`beliefs`, but certain of every label that a person has confirmed."""
+        return np.where(self.reviewed[:, None], self.one_hot(), beliefs)

@@ -26,7 +26,7 @@ class Untrained:
         if samples.class_count > 1:
             votes = _neighbours_votes(centring.apply(samples.features, samples.domains), samples, progress)
             # The power lets a clear plurality keep its label, even without a majority.
-            beliefs = np.where(samples.reviewed[:, None], beliefs, votes**3)
+            beliefs = samples.with_reviews(votes**3)
         beliefs = normalised(beliefs)
         ranking: Ranking = "centred" if self.centre else "encoder"
         return Learned(Space.fit(samples, beliefs, centring, None, ranking), beliefs)

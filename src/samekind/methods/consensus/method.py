@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints, normalised
+from samekind.arrays import Ints, normalised
 from samekind.errors import InputError
 from samekind.methods.consensus.hearing import Hearing, deal_folds
 from samekind.methods.consensus.judges import Judges, principal_projection
@@ -37,9 +37,10 @@ class Consensus:
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
         random = np.random.default_rng(seed)
         with progress.task("Judging labels", _ROUGH_ROUNDS + 2 * _FINE_ROUNDS + 6) as advance:
-            centred = Centring.fit(samples).apply(samples.features, samples.domains)
+            by_labels = Centring.fit(samples)
+            centred = by_labels.apply(samples.features, samples.domains)
             projection = principal_projection(centred)
-            objects = np.unique(samples.objects, return_inverse=True)[1]
+            objects = samples.objects
             if self.join_shots:
                 objects = join_shots(samples, objects, centred, random)
             votes = Votes.count(samples, objects)
@@ -70,20 +71,16 @@ class Consensus:
             if not hearing.shows_skill():
                 # The labels stand. The looks only break ties, and suggest a class where there is no label.
                 labels = votes.per_object(votes.given) + hearing.panel.looks / np.float32(100)
-                beliefs = _with_reviews(samples, normalised(labels)[objects])
-                space = Space.fit(samples, beliefs, Centring.fit(samples), None, "centred")
+                beliefs = samples.with_reviews(normalised(labels)[objects])
+                space = Space.fit(samples, beliefs, by_labels, None, "centred")
                 return Learned(space, beliefs, judged=False)
             # Only at the end: judges taught by these bolder beliefs would grow bolder in turn.
             hearing.hold_round(tempted=True)
             advance(2)
             verdict = hearing.beliefs()
             classifier = judges.classifier(hearing.panel.weights, verdict)
-            beliefs = _with_reviews(samples, verdict[objects])
+            beliefs = samples.with_reviews(verdict[objects])
             return Learned(Space.fit(samples, beliefs, centring, classifier, "blend"), beliefs)
-
-
-def _with_reviews(samples: Samples, beliefs: Floats) -> Floats:
-    return np.where(samples.reviewed[:, None], samples.one_hot(), beliefs)
 
 
 def _landmark_order(samples: Samples, random: np.random.Generator) -> Ints:

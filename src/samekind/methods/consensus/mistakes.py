@@ -8,7 +8,7 @@ from samekind.arrays import Floats
 from samekind.methods.consensus.votes import Votes
 
 PRIOR_WRONG, PRIOR_RIGHT = 0.5, 1.5
-"""Imagined labels. Where the features say nothing about the classes, these decide that labels stand."""
+"""Imagined labels, which keep the rate of mistakes off 0 and 1."""
 
 # Shrinkage, in imagined labels. The pairs are for a class's rate and its destinations, strongest first.
 _STRENGTHS = [(rate, destination) for destination in (30.0, 10.0, 3.0, 1.0) for rate in (1000.0, 30.0)]

@@ -39,11 +39,12 @@ class Centring:
         means = domains.T @ features / np.maximum(domains.sum(axis=0), 1)[:, None]
         return cls(means, (overall + effects[: samples.domain_count]).astype(np.float32))
 
-    def nearest_domains(self, features: Floats) -> Ints:
-        closeness = unit(features) @ self.means.T - (self.means**2).sum(axis=1) / 2
-        return np.asarray(closeness.argmax(axis=1))
-
     def apply(self, features: Floats, domains: Ints) -> Floats:
         """Centred unit features. A domain that is ABSENT is inferred from that item alone."""
-        known = np.where(domains == ABSENT, self.nearest_domains(features), domains)
-        return unit(unit(features) - self.offsets[known])
+        features, known, absent = unit(features), domains.copy(), domains == ABSENT
+        known[absent] = self._nearest_domains(features[absent])
+        return unit(features - self.offsets[known])
+
+    def _nearest_domains(self, unit_features: Floats) -> Ints:
+        closeness = unit_features @ self.means.T - (self.means**2).sum(axis=1) / 2
+        return np.asarray(closeness.argmax(axis=1))
