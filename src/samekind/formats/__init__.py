@@ -1,7 +1,22 @@
 """From a file to what it holds."""
 
+from samekind.formats.digests import content_digest
+from samekind.formats.geometry import read_shape
 from samekind.formats.images import MAX_PIXELS, read_image, thumbnail
 from samekind.formats.kinds import kind_of
+from samekind.formats.limits import MAX_FACES, MAX_POINTS
+from samekind.formats.shape import Shape
 from samekind.formats.unreadable import UnreadableFile
 
-__all__ = ["MAX_PIXELS", "UnreadableFile", "kind_of", "read_image", "thumbnail"]
+__all__ = [
+    "MAX_FACES",
+    "MAX_PIXELS",
+    "MAX_POINTS",
+    "Shape",
+    "UnreadableFile",
+    "content_digest",
+    "kind_of",
+    "read_image",
+    "read_shape",
+    "thumbnail",
+]

@@ -1,7 +1,6 @@
 """Picture files to upright RGB pixels."""
 
 import io
-import stat
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -9,6 +8,7 @@ from typing import BinaryIO
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from samekind.formats.colours import to_rgb
+from samekind.formats.files import is_lfs_pointer, open_regular
 from samekind.formats.unreadable import UnreadableFile
 
 MAX_PIXELS = 300_000_000
@@ -59,7 +59,7 @@ def thumbnail(path: Path, size: int) -> bytes:
 
 
 def _read(path: Path, draft_size: int | None) -> Image.Image:
-    with _open(path) as file:
+    with open_regular(path) as file:
         try:
             image = _decode(file, draft_size)
             # A camera's faulty metadata is no reason to lose the picture.
@@ -78,20 +78,6 @@ def _read(path: Path, draft_size: int | None) -> Image.Image:
             raise UnreadableFile(f"the picture is truncated or damaged ({str(error).strip()})") from error
 
 
-def _open(path: Path) -> BinaryIO:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableFile("it is not a file")
-        if status.st_size == 0:
-            raise UnreadableFile("the file is empty")
-        return path.open("rb")
-    except FileNotFoundError as error:
-        raise UnreadableFile("the file does not exist") from error
-    except OSError as error:
-        raise UnreadableFile(f"the file cannot be opened ({error.strerror})") from error
-
-
 def _decode(file: BinaryIO, draft_size: int | None) -> Image.Image:
     image = Image.open(file, formats=_DECODERS)
     if image.width * image.height > MAX_PIXELS:
@@ -107,6 +93,6 @@ def _why_unidentified(file: BinaryIO) -> str:
     start = file.read(64)
     if start[4:].startswith(_HEIF_SIGNATURES) and "HEIF" not in _DECODERS:
         return "HEIC pictures need an extra package: pip install pillow-heif"
-    if start.startswith(b"version https://git-lfs"):
+    if is_lfs_pointer(start):
         return "the file is a Git LFS pointer; fetch the picture with git lfs pull"
     return "the file is damaged, or is not a picture in a format that is read"

@@ -1,0 +1,28 @@
+"""How large a 3D file may be. Readers ask here before they spend memory."""
+
+from samekind.formats.unreadable import UnreadableFile
+
+MAX_FACES = 20_000_000
+"""Triangles, with every copy of a repeated part counted."""
+
+MAX_POINTS = 3 * MAX_FACES
+"""A cloud's points, or a mesh's vertices: STL stores three for each face. So many need 1.4 GB."""
+
+MAX_BYTES = 8 * 10**9
+
+MAX_DOCUMENT_BYTES = 500 * 10**6
+"""For what cannot be read piece by piece: a STEP file, or the JSON of a glTF."""
+
+
+def check_counts(*, points: int = 0, faces: int = 0) -> None:
+    if points < 0 or faces < 0:
+        raise ValueError("a count is negative")
+    if faces > MAX_FACES:
+        raise UnreadableFile(f"the mesh has more than {MAX_FACES:,} faces; save a decimated copy")
+    if points > MAX_POINTS:
+        raise UnreadableFile(f"the file has more than {MAX_POINTS:,} points; save a subsampled copy")
+
+
+def check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise UnreadableFile(f"the file is larger than {limit // 10**6:,} MB; save a simplified copy")

@@ -1,0 +1,60 @@
+"""Binary records, read a block at a time so that colours and normals take no memory."""
+
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samekind.formats.unreadable import truncated
+
+BLOCK_BYTES = 1 << 22
+
+
+def bytes_left(file: BinaryIO) -> int:
+    position = file.tell()
+    end = file.seek(0, io.SEEK_END)
+    file.seek(position)
+    return end - position
+
+
+def require_bytes(file: BinaryIO, size: int) -> None:
+    if size < 0:
+        raise ValueError("a length is negative")
+    if (missing := size - bytes_left(file)) > 0:
+        raise truncated(f"at least {missing:,} more bytes should follow")
+
+
+def read_exactly(file: BinaryIO, size: int) -> bytes:
+    require_bytes(file, size)
+    return file.read(size)
+
+
+def record_blocks(file: BinaryIO, record: np.dtype[Any], count: int) -> Iterator[tuple[slice, NDArray[Any]]]:
+    """The next `count` records, each block with its place among them."""
+    step = max(1, BLOCK_BYTES // record.itemsize)
+    for start in range(0, count, step):
+        stop = min(start + step, count)
+        yield slice(start, stop), np.frombuffer(read_exactly(file, (stop - start) * record.itemsize), record)
+
+
+def read_points(
+    file: BinaryIO, record: np.dtype[Any], count: int, fields: Sequence[str] = ("x", "y", "z")
+) -> NDArray[np.float64]:
+    """Three fields of the next `count` records, as (count, 3)."""
+    require_bytes(file, count * record.itemsize)
+    points = np.empty((count, 3))
+    for place, block in record_blocks(file, record, count):
+        for axis, field in enumerate(fields):
+            points[place, axis] = block[field]
+    return points
+
+
+def occurrences(file: BinaryIO, *words: bytes) -> list[int]:
+    """Roughly how often each word occurs, never too often: a quick size for a format that states none."""
+    counts = [0] * len(words)
+    while block := file.read(BLOCK_BYTES):
+        counts = [count + block.count(word) for count, word in zip(counts, words, strict=True)]
+    file.seek(0)
+    return counts

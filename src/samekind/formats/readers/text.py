@@ -1,0 +1,117 @@
+"""Numbers in text, read a block at a time so that a large file's text is never in memory."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from samekind.formats.readers.polygons import Polygons
+from samekind.formats.unreadable import UnreadableFile, truncated
+
+_BLOCK_CHARACTERS = 1 << 16
+_LONGEST_LINE = 1 << 22
+_LONGEST_HEADER = 1 << 20
+_LINES_AT_ONCE = 20_000
+_WINDOWS_NAN = re.compile(r"1\.#(?:QNAN|SNAN|IND|INF)\d*|nan\(\w+\)")
+
+
+def blocks(file: BinaryIO) -> Iterator[str]:
+    """The rest of the file, in pieces that end where a line ends."""
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
+    while block := text.read(_BLOCK_CHARACTERS):
+        rest_of_line = text.readline(_LONGEST_LINE)
+        if len(rest_of_line) == _LONGEST_LINE:
+            raise ValueError("a line is megabytes long")
+        block += rest_of_line
+        yield _WINDOWS_NAN.sub("nan", block) if ".#" in block or "nan(" in block else block
+
+
+def lines(file: BinaryIO) -> Iterator[str]:
+    """The stripped lines of a format that parts its numbers by spaces, without blank ones and comments."""
+    # Some exporters follow the locale and write decimal commas.
+    return chain.from_iterable(
+        [line for line in map(str.strip, block.replace(",", ".").split("\n")) if line and line[0] != "#"]
+        for block in blocks(file)
+    )
+
+
+def header_words(file: BinaryIO, last_keyword: str) -> Iterator[list[str]]:
+    """The words of each line of a header, leaving the file at the data, which may be binary."""
+    while file.tell() < _LONGEST_HEADER and (line := file.readline(_LONGEST_HEADER)):
+        if words := line.decode("utf-8-sig", errors="replace").lower().split():
+            yield words
+            if words[0] == last_keyword.lower():
+                return
+    raise truncated(f"its header has no {last_keyword} line")
+
+
+def batches(rows: Iterator[str], count: int | None = None, noun: str = "rows") -> Iterator[list[str]]:
+    """The next `count` rows, or all of them."""
+    wanted = islice(rows, count)
+    found = 0
+    while batch := list(islice(wanted, _LINES_AT_ONCE)):
+        found += len(batch)
+        yield batch
+    if count is not None and found < count:
+        raise truncated(f"it holds {found:,} of its {count:,} {noun}")
+
+
+def numbers(
+    rows: list[str], columns: Sequence[int], dtype: DTypeLike = np.float64, delimiter: str | None = None
+) -> NDArray[Any]:
+    """Some columns of the rows, as (rows, columns). Other columns may hold anything."""
+
+    def parsed(some: list[str]) -> NDArray[Any]:
+        return np.loadtxt(some, dtype, delimiter=delimiter, usecols=columns, ndmin=2)
+
+    try:
+        return parsed(rows)
+    except ValueError:
+        for row in rows:
+            try:
+                parsed([row])
+            except ValueError as error:
+                raise bad_line(row) from error
+        raise
+
+
+def bad_line(line: str) -> UnreadableFile:
+    return UnreadableFile(
+        f"the line {line[:80]!r} lacks the numbers that belong there, so the file is truncated or damaged; "
+        "correct the line or export the file again"
+    )
+
+
+def stacked(tables: Iterable[NDArray[np.float64]]) -> NDArray[np.float64]:
+    """Like `np.concatenate` for (n, 3) tables, but it grows in place and so needs half the memory."""
+    grown = bytearray()
+    for table in tables:
+        grown += table.tobytes()
+    return np.frombuffer(grown).reshape(-1, 3)
+
+
+def read_points(rows: Iterator[str], count: int, columns: Sequence[int] = (0, 1, 2)) -> NDArray[np.float64]:
+    return stacked(numbers(batch, columns) for batch in batches(rows, count, "points"))
+
+
+def read_polygons(rows: Iterator[str], count: int, size_column: int = 0) -> Polygons:
+    """The next `count` rows, each a number of corners and then as many vertex indices."""
+    polygons = Polygons()
+    for batch in batches(rows, count, "faces"):
+        sizes = numbers(batch, [size_column], np.int64)[:, 0]
+        lengths = np.fromiter(map(len, batch), np.int64, len(batch))
+        if (impossible := (sizes < 0) | (sizes > lengths)).any():
+            raise bad_line(batch[impossible.argmax()])
+        starts = np.cumsum(sizes) - sizes
+        corners = np.empty(sizes.sum(), dtype=np.int64)
+        for size in np.unique(sizes[sizes > 0]):
+            chosen = np.flatnonzero(sizes == size)
+            alike = batch if len(chosen) == len(batch) else [batch[row] for row in chosen]
+            columns = range(size_column + 1, size_column + 1 + size)
+            corners[starts[chosen, None] + np.arange(size)] = numbers(alike, columns, np.int64)
+        polygons.add(corners, sizes)
+    return polygons
