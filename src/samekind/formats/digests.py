@@ -1,9 +1,31 @@
 """A name for a file's content."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
+
+from samekind.formats.files import open_regular
+from samekind.formats.readers import FORMAT_BY_SUFFIX
+from samekind.formats.unreadable import UnreadableFile
 
 
 def content_digest(path: Path) -> str:
+    """The SHA-256, in hex, of the file and of any others that hold its geometry, such as a glTF's buffers.
+
+    Raises `OSError` as `open` does. Any other fault is left for the file's reader to report.
+    """
+    shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())
+    companions: list[Path] = []
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.file_digest(file, "sha256")
+        if shape_format is not None and shape_format.companions is not None:
+            with suppress(Exception):
+                file.seek(0)
+                companions = shape_format.companions(file)
+    for companion in companions:
+        try:
+            with open_regular(companion) as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        except (UnreadableFile, ValueError):
+            digest.update(b"unreadable")
+    return digest.hexdigest()

@@ -1,13 +1,13 @@
 """Opening a file that may be missing, empty or no file at all."""
 
 import stat
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from samekind.formats.unreadable import UnreadableFile
 
 
-def open_regular(path: Path) -> BinaryIO:
+def open_regular(path: Path) -> BufferedReader:
     """Raises `UnreadableFile`. A pipe or a device, which could block for ever, is never opened."""
     try:
         status = path.stat()

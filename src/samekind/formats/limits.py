@@ -13,6 +13,9 @@ MAX_BYTES = 8 * 10**9
 MAX_DOCUMENT_BYTES = 500 * 10**6
 """For what cannot be read piece by piece: a STEP file, or the JSON of a glTF."""
 
+MAX_UNPACKED_BYTES = 2 * 10**9
+"""For the data of a compressed PCD, which unpacks in one piece."""
+
 
 def check_counts(*, points: int = 0, faces: int = 0) -> None:
     if points < 0 or faces < 0:

@@ -37,7 +37,7 @@ def check_indices(indices: NDArray[np.int64], vertex_count: int) -> None:
 def _finite_part(shape: Shape) -> Shape:
     if np.isfinite(shape.vertices).all():
         return shape
-    finite = np.isfinite(shape.vertices).all(axis=1)
+    finite = np.asarray(np.isfinite(shape.vertices).all(axis=1))
     if shape.faces is None:
         return Shape(shape.vertices[finite])
     new_index = np.cumsum(finite) - 1

@@ -6,9 +6,10 @@ leave non-finite points in, and may let any exception out: `read_shape` reports 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 
-from samekind.formats.readers import npy, off
+from samekind.formats.readers import gltf, npy, obj, off, pcd, ply, step, stl, xyz
 from samekind.formats.shape import Shape
 
 
@@ -18,9 +19,20 @@ class ShapeFormat:
     usual_kind: str
     has_faces: Callable[[BinaryIO], bool] | None = None
     """Tells a mesh from a cloud by the header alone, where the format allows it."""
+    companions: Callable[[BinaryIO], list[Path]] | None = None
+    """The other files that hold some of the geometry."""
 
 
 FORMAT_BY_SUFFIX = {
+    ".glb": ShapeFormat(gltf.read, "mesh", companions=gltf.buffer_files),
+    ".gltf": ShapeFormat(gltf.read, "mesh", companions=gltf.buffer_files),
     ".npy": ShapeFormat(npy.read, "points"),
-    ".off": ShapeFormat(off.read, "mesh", off.has_faces),
+    ".obj": ShapeFormat(obj.read, "mesh"),
+    ".off": ShapeFormat(off.read, "mesh", has_faces=off.has_faces),
+    ".pcd": ShapeFormat(pcd.read, "points"),
+    ".ply": ShapeFormat(ply.read, "mesh", has_faces=ply.has_faces),
+    ".step": ShapeFormat(step.read, "mesh"),
+    ".stl": ShapeFormat(stl.read, "mesh"),
+    ".stp": ShapeFormat(step.read, "mesh"),
+    ".xyz": ShapeFormat(xyz.read, "points"),
 }

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.formats.unreadable import truncated
+from samekind.formats.unreadable import UnreadableFile, truncated
 
 BLOCK_BYTES = 1 << 22
 
@@ -23,12 +23,21 @@ def require_bytes(file: BinaryIO, size: int) -> None:
     if size < 0:
         raise ValueError("a length is negative")
     if (missing := size - bytes_left(file)) > 0:
-        raise truncated(f"at least {missing:,} more bytes should follow")
+        raise _lacking(missing)
 
 
 def read_exactly(file: BinaryIO, size: int) -> bytes:
-    require_bytes(file, size)
-    return file.read(size)
+    # `read` sets the whole size aside first, so a large one is checked beforehand.
+    if not 0 <= size <= BLOCK_BYTES:
+        require_bytes(file, size)
+    data = file.read(size)
+    if len(data) < size:
+        raise _lacking(size - len(data))
+    return data
+
+
+def _lacking(size: int) -> UnreadableFile:
+    return truncated(f"at least {size:,} more bytes should follow")
 
 
 def record_blocks(file: BinaryIO, record: np.dtype[Any], count: int) -> Iterator[tuple[slice, NDArray[Any]]]:

@@ -41,7 +41,7 @@ def _triangles(
     owner = np.repeat(np.arange(len(sizes)), sizes - 2)
     hub = first_corner[owner]
     rim = hub + 1 + np.arange(len(owner)) - first_triangle[owner]
-    triangles = corners[np.column_stack([hub, rim, rim + 1])]
+    triangles: NDArray[np.int64] = corners[np.column_stack([hub, rim, rim + 1])]
 
     # A fan spills over a concave outline, and then some of its triangles face backwards.
     a, b, c = vertices[triangles.T]

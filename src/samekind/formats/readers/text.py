@@ -2,13 +2,14 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from samekind.formats.limits import check_counts
 from samekind.formats.readers.polygons import Polygons
 from samekind.formats.unreadable import UnreadableFile, truncated
 
@@ -22,12 +23,16 @@ _WINDOWS_NAN = re.compile(r"1\.#(?:QNAN|SNAN|IND|INF)\d*|nan\(\w+\)")
 def blocks(file: BinaryIO) -> Iterator[str]:
     """The rest of the file, in pieces that end where a line ends."""
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
-    while block := text.read(_BLOCK_CHARACTERS):
-        rest_of_line = text.readline(_LONGEST_LINE)
-        if len(rest_of_line) == _LONGEST_LINE:
-            raise ValueError("a line is megabytes long")
-        block += rest_of_line
-        yield _WINDOWS_NAN.sub("nan", block) if ".#" in block or "nan(" in block else block
+    try:
+        while block := text.read(_BLOCK_CHARACTERS):
+            rest_of_line = text.readline(_LONGEST_LINE)
+            if len(rest_of_line) == _LONGEST_LINE:
+                raise ValueError("a line is megabytes long")
+            block += rest_of_line
+            yield _WINDOWS_NAN.sub("nan", block) if ".#" in block or "nan(" in block else block
+    finally:
+        if not file.closed:
+            text.detach()  # or the wrapper would close a file that is not its own
 
 
 def lines(file: BinaryIO) -> Iterator[str]:
@@ -86,16 +91,31 @@ def bad_line(line: str) -> UnreadableFile:
     )
 
 
-def stacked(tables: Iterable[NDArray[np.float64]]) -> NDArray[np.float64]:
-    """Like `np.concatenate` for (n, 3) tables, but it grows in place and so needs half the memory."""
-    grown = bytearray()
-    for table in tables:
-        grown += table.tobytes()
-    return np.frombuffer(grown).reshape(-1, 3)
+class Points:
+    """Gathers points from rows of text. It grows in place, where `np.concatenate` needs twice the memory."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._coordinates = bytearray()
+
+    def add(self, rows: list[str], columns: Sequence[int], delimiter: str | None = None) -> None:
+        if rows:
+            self.count += len(rows)
+            check_counts(points=self.count)
+            self._coordinates += numbers(rows, columns, delimiter=delimiter).tobytes()
+
+    def array(self) -> NDArray[np.float64]:
+        return np.frombuffer(self._coordinates).reshape(-1, 3)
 
 
-def read_points(rows: Iterator[str], count: int, columns: Sequence[int] = (0, 1, 2)) -> NDArray[np.float64]:
-    return stacked(numbers(batch, columns) for batch in batches(rows, count, "points"))
+def read_points(
+    rows: Iterator[str], count: int | None, columns: Sequence[int] = (0, 1, 2)
+) -> NDArray[np.float64]:
+    """The next `count` rows, or all of them."""
+    points = Points()
+    for batch in batches(rows, count, "points"):
+        points.add(batch, columns)
+    return points.array()
 
 
 def read_polygons(rows: Iterator[str], count: int, size_column: int = 0) -> Polygons:

@@ -1,0 +1,144 @@
+"""A glTF's JSON and the arrays that it points to, whether it comes as .gltf or .glb."""
+
+import base64
+import io
+import json
+import struct
+from pathlib import Path, PureWindowsPath
+from typing import Any, BinaryIO
+from urllib.parse import unquote, urlsplit
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samekind.formats import limits
+from samekind.formats.files import is_lfs_pointer, open_regular
+from samekind.formats.readers import binary
+from samekind.formats.unreadable import UnreadableFile
+
+Json = dict[str, Any]
+
+_NUMBER_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5124: "<i4", 5125: "<u4", 5126: "<f4"}
+_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+_COMPRESSIONS = {
+    "KHR_draco_mesh_compression": "Draco",
+    "EXT_meshopt_compression": "meshopt",
+    "KHR_meshopt_compression": "meshopt",
+}
+
+
+class Document:
+    """Reads only the bytes that are asked for, so textures take no memory."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._folder = Path(file.name).parent
+        self._embedded: dict[int, BinaryIO] = {}
+        self._binary_chunk_start: int | None = None
+        json_size = binary.bytes_left(file)
+        if file.read(4) == b"glTF":
+            version, size, json_size, _ = struct.unpack("<4I", binary.read_exactly(file, 16))
+            if version != 2:
+                raise _not_version_two()
+            binary.require_bytes(file, size - file.tell())
+            self._binary_chunk_start = file.tell() + json_size + 8
+        else:
+            file.seek(0)
+        limits.check_bytes(json_size, limits.MAX_DOCUMENT_BYTES)
+        self.json: Json = json.loads(
+            binary.read_exactly(file, json_size).decode("utf-8-sig", "replace").rstrip("\0")
+        )
+        if isinstance(self.json.get("meshes"), dict):
+            raise _not_version_two()
+
+    def buffer_files(self) -> list[Path]:
+        uris = [buffer.get("uri", "") for buffer in self.json.get("buffers", [])]
+        return [self._folder / unquote(uri) for uri in uris if uri and _is_relative(uri)]
+
+    def count(self, accessor_index: int) -> int:
+        count = int(self.json["accessors"][accessor_index]["count"])
+        limits.check_counts(points=count)
+        return count
+
+    def array(self, accessor_index: int, dtype: type[np.float64] | type[np.int64]) -> NDArray[Any]:
+        """An accessor's values, as (count, width)."""
+        accessor = self.json["accessors"][accessor_index]
+        number = np.dtype(_NUMBER_TYPES[accessor["componentType"]])
+        values = np.zeros((self.count(accessor_index), _WIDTHS[accessor["type"]]), dtype)
+        if "bufferView" in accessor:
+            self._fill(values, accessor, number)
+        elif "sparse" not in accessor:
+            refuse_compression(self.json.get("extensionsUsed", []))
+            raise ValueError("an accessor has no data")
+        if sparse := accessor.get("sparse"):
+            if sparse["count"] > len(values):
+                raise ValueError("a sparse accessor is longer than its array")
+            rows = np.empty((sparse["count"], 1), np.int64)
+            replacements = np.empty_like(values[: len(rows)])
+            self._fill(rows, sparse["indices"], np.dtype(_NUMBER_TYPES[sparse["indices"]["componentType"]]))
+            self._fill(replacements, sparse["values"], number)
+            values[rows[:, 0]] = replacements
+        if accessor.get("normalized") and number.kind != "f" and dtype is np.float64:
+            return np.maximum(values / np.iinfo(number).max, -1)
+        return values
+
+    def _fill(self, values: NDArray[Any], source: Json, number: np.dtype[Any]) -> None:
+        view = self.json["bufferViews"][source["bufferView"]]
+        count, width = values.shape
+        row_bytes = width * number.itemsize
+        stride = view.get("byteStride") or row_bytes
+        offset = source.get("byteOffset", 0)
+        if offset + (count - 1) * stride + row_bytes > view["byteLength"]:
+            raise ValueError("an accessor runs past its buffer view")
+        step = max(1, binary.BLOCK_BYTES // stride)
+        for start in range(0, count, step):
+            rows = values[start : start + step]
+            position = view.get("byteOffset", 0) + offset + start * stride
+            data = self._bytes(view["buffer"], position, (len(rows) - 1) * stride + row_bytes)
+            rows[:] = np.ndarray(rows.shape, number, data, strides=(stride, number.itemsize))
+
+    def _bytes(self, buffer_index: int, position: int, size: int) -> bytes:
+        uri = self.json["buffers"][buffer_index].get("uri")
+        if not uri:
+            if buffer_index != 0 or self._binary_chunk_start is None:
+                refuse_compression(self.json.get("extensionsUsed", []))
+                raise ValueError("a buffer has no data")
+            return _read_at(self._file, self._binary_chunk_start + position, size)
+        if uri.startswith("data:"):
+            if buffer_index not in self._embedded:
+                self._embedded[buffer_index] = io.BytesIO(base64.b64decode(uri.partition(",")[2]))
+            return _read_at(self._embedded[buffer_index], position, size)
+        if not _is_relative(uri):
+            raise UnreadableFile(
+                f"its buffer {uri[:200]} is not named relative to it; export the model as a single .glb"
+            )
+        try:
+            with open_regular(self._folder / unquote(uri)) as file:
+                if is_lfs_pointer(file.read(64)):
+                    raise UnreadableFile("the file is a Git LFS pointer; fetch it with git lfs pull")
+                return _read_at(file, position, size)
+        except UnreadableFile as error:
+            raise UnreadableFile(f"it needs {unquote(uri)} beside it, but {error}") from error
+
+
+def refuse_compression(extensions: list[str]) -> None:
+    for extension in extensions:
+        if extension in _COMPRESSIONS:
+            raise UnreadableFile(
+                f"its meshes are compressed with {_COMPRESSIONS[extension]}; "
+                "export it again without compression"
+            )
+
+
+def _read_at(file: BinaryIO, position: int, size: int) -> bytes:
+    file.seek(position)
+    return binary.read_exactly(file, size)
+
+
+def _is_relative(uri: str) -> bool:
+    # Windows takes the most paths for absolute, among them //host/share, which goes to the network.
+    return not (uri.startswith("data:") or urlsplit(uri).scheme or PureWindowsPath(unquote(uri)).anchor)
+
+
+def _not_version_two() -> UnreadableFile:
+    return UnreadableFile("only glTF 2 is read; convert the model with gltf-pipeline, or export it again")

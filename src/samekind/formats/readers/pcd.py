@@ -1,0 +1,58 @@
+"""The Point Cloud Library's PCD: ascii, binary and binary_compressed."""
+
+import struct
+from itertools import accumulate
+from typing import BinaryIO
+
+import lzf
+import numpy as np
+from numpy.typing import NDArray
+
+from samekind.formats import limits
+from samekind.formats.readers import binary, text
+from samekind.formats.shape import Shape
+from samekind.formats.unreadable import UnreadableFile
+
+
+def read(file: BinaryIO) -> Shape:
+    header = {keyword: values for keyword, *values in text.header_words(file, "DATA")}
+    names = header.get("fields") or header.get("columns", [])
+    if not {"x", "y", "z"} <= set(names):
+        raise UnreadableFile("the file has no x, y and z fields; save the cloud's points, not its features")
+    axes = [names.index(axis) for axis in "xyz"]
+    repeats = [int(repeat) for repeat in header.get("count", ["1"] * len(names))]
+    count = (
+        int(header["points"][0]) if "points" in header else int(header["width"][0]) * int(header["height"][0])
+    )
+    limits.check_counts(points=count)
+
+    if header["data"] == ["ascii"]:
+        return Shape(text.read_points(text.lines(file), count, [sum(repeats[:axis]) for axis in axes]))
+    sizes = [int(size) for size in header["size"]]
+    offsets = [0, *accumulate(size * repeat for size, repeat in zip(sizes, repeats, strict=True))]
+    record = np.dtype(
+        {
+            "names": ["x", "y", "z"],
+            "formats": [f"<{header['type'][axis]}{sizes[axis]}" for axis in axes],
+            "offsets": [offsets[axis] for axis in axes],
+            "itemsize": offsets[-1],
+        }
+    )
+    if header["data"] == ["binary"]:
+        return Shape(binary.read_points(file, record, count))
+    return Shape(_decompressed(file, record, count) if count else np.empty((0, 3)))
+
+
+def _decompressed(file: BinaryIO, record: np.dtype[np.void], count: int) -> NDArray[np.float64]:
+    packed_size, size = struct.unpack("<II", binary.read_exactly(file, 8))
+    if size != count * record.itemsize:
+        raise ValueError("its compressed data does not match its header")
+    limits.check_bytes(size, limits.MAX_UNPACKED_BYTES)
+    data = lzf.decompress(binary.read_exactly(file, packed_size), size)
+    if data is None or len(data) != size:
+        raise ValueError("its data does not decompress")
+    # Compressed data holds one field of every point, and then the next field.
+    points = np.empty((count, 3))
+    for axis, (number, offset, *_) in enumerate((record.fields or {}).values()):
+        points[:, axis] = np.frombuffer(data, number, count, offset * count)
+    return points

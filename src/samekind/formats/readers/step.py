@@ -1,0 +1,58 @@
+"""STEP, tessellated by OpenCASCADE through the `step` extra. It comes out in metres."""
+
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import BinaryIO
+
+from samekind.formats import limits
+from samekind.formats.readers import binary, gltf
+from samekind.formats.shape import Shape
+from samekind.formats.unreadable import UnreadableFile, truncated
+
+_LONGEST_SECONDS = 600
+_MARGIN_BYTES = 1 << 16
+
+# The tolerance is relative, so that a part gets the same triangles at any size.
+_CONVERT = """
+import pathlib, sys, cascadio
+step = sys.stdin.buffer.read()
+glb = cascadio.load(step, tol_linear=0.01, tol_angular=0.3, tol_relative=True, use_parallel=False)
+pathlib.Path(sys.argv[1]).write_bytes(glb)
+"""
+
+
+def read(file: BinaryIO) -> Shape:
+    if find_spec("cascadio") is None:
+        raise UnreadableFile("STEP files need an extra package: pip install cascadio")
+    limits.check_bytes(binary.bytes_left(file), limits.MAX_DOCUMENT_BYTES)
+    step = file.read()
+    if b"ISO-10303-21" not in step[:_MARGIN_BYTES]:
+        raise UnreadableFile("the file does not start like a STEP file; export it again, uncompressed")
+    if b"END-ISO-10303-21" not in step[-_MARGIN_BYTES:]:
+        raise truncated("a STEP file ends with END-ISO-10303-21")
+    with tempfile.TemporaryDirectory() as folder:
+        glb = Path(folder, "converted.glb")
+        _convert(step, glb)
+        with glb.open("rb") as converted:
+            return gltf.read(converted)
+
+
+def _convert(step: bytes, glb: Path) -> None:
+    # OpenCASCADE prints as it goes, keeps global state, and can crash or hang: it gets a process of its own.
+    try:
+        finished = subprocess.run(
+            [sys.executable, "-P", "-c", _CONVERT, glb],
+            input=step,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            timeout=_LONGEST_SECONDS,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise UnreadableFile(
+            f"it takes over {_LONGEST_SECONDS // 60} minutes to tessellate; export it as STL or GLB"
+        ) from error
+    if finished.returncode != 0 or glb.stat().st_size == 0:
+        raise UnreadableFile("OpenCASCADE finds no surfaces in it; export it again, or as STL or GLB")

@@ -1,0 +1,62 @@
+"""STL, binary and ASCII."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samekind.formats.limits import check_counts
+from samekind.formats.readers import binary, text
+from samekind.formats.shape import Shape
+from samekind.formats.unreadable import truncated
+
+_HEADER_BYTES = 84
+_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
+_ASCII_FACET = re.compile(rb"outer\s+loop\s+vertex", re.IGNORECASE)
+
+
+def read(file: BinaryIO) -> Shape:
+    body_bytes = binary.bytes_left(file) - _HEADER_BYTES
+    start = file.read(1024)
+    stated = int.from_bytes(start[80:_HEADER_BYTES], "little")
+    # "solid" proves nothing: SolidWorks starts its binary files with it too.
+    if body_bytes != stated * _FACET.itemsize and (b"\0" not in start or _ASCII_FACET.search(start)):
+        file.seek(0)
+        vertices = _ascii_corners(file)
+    else:
+        file.seek(_HEADER_BYTES)
+        # Programs that write as they go leave the count at zero.
+        vertices = _binary_corners(file, stated or max(0, math.ceil(body_bytes / _FACET.itemsize)))
+    return Shape(vertices, np.arange(len(vertices), dtype=np.int64).reshape(-1, 3))
+
+
+def _binary_corners(file: BinaryIO, count: int) -> NDArray[np.float64]:
+    binary.require_bytes(file, count * _FACET.itemsize)
+    check_counts(faces=count)
+    corners = np.empty((count, 3, 3))
+    for place, facets in binary.record_blocks(file, _FACET, count):
+        corners[place] = facets["corners"]
+    return corners.reshape(-1, 3)
+
+
+def _ascii_corners(file: BinaryIO) -> NDArray[np.float64]:
+    check_counts(faces=sum(binary.occurrences(file, b"endfacet", b"ENDFACET")))
+    return text.read_points(_vertex_lines(file), count=None, columns=(1, 2, 3))
+
+
+def _vertex_lines(file: BinaryIO) -> Iterator[str]:
+    finished = False
+    for line in text.lines(file):
+        keyword = line[:6].lower()
+        if keyword == "vertex":
+            finished = False
+            yield line
+        elif keyword in ("endsol", "end so"):
+            finished = True
+        elif finished and keyword.startswith("solid"):
+            finished = False
+    if not finished:
+        raise truncated("an ASCII STL ends with endsolid")

@@ -1,0 +1,104 @@
+"""XYZ: a point on each line, as scanners, spreadsheets and people write them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import BinaryIO
+
+from samekind.formats.limits import check_counts
+from samekind.formats.readers import binary, text
+from samekind.formats.shape import Shape
+from samekind.formats.unreadable import UnreadableFile, truncated
+
+_OPENING_LINES = 200
+_COMMENT_MARKS = ("#", "//")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_QUOTED_DECIMAL_COMMA = re.compile(r'"([-+]?\d+),(\d+(?:[eE][-+]?\d+)?)"')
+_AXIS_NAME = re.compile(r"\W*(?:(?:pos|position|point|coord)\W?_?)?([xyz])(?:[\W_].*)?", re.IGNORECASE)
+_UNIT = re.compile(r"\s*[(\[].*?[)\]]")
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    delimiter: str | None
+    """None for any run of spaces and tabs."""
+
+    decimal_comma: bool = False
+
+    def plain(self, line: str) -> str:
+        """The line with decimal points and without quotes."""
+        if '"' in line:
+            line = _QUOTED_DECIMAL_COMMA.sub(r"\1.\2", line).replace('"', "")
+        return line.replace(",", ".") if self.decimal_comma else line
+
+    def cells(self, line: str) -> list[str]:
+        return [cell.strip() for cell in self.plain(line).split(self.delimiter)]
+
+
+def read(file: BinaryIO) -> Shape:
+    check_counts(points=max(0, binary.occurrences(file, b"\n")[0] - _OPENING_LINES))
+    lines = _filled_lines(file)
+    opening = list(islice(lines, _OPENING_LINES))
+    first_point, dialect, columns = _layout(opening)
+    header = opening[:first_point]
+
+    points = text.Points()
+    for batch in text.batches(chain(opening[first_point:], lines)):
+        # A lone number is a count: merged scans have one above each.
+        rows = [line for line in batch if not (line.startswith(_COMMENT_MARKS) or line.isdecimal())]
+        points.add([dialect.plain(row) for row in rows], columns, dialect.delimiter)
+    if header and (stated := header[0].strip(",;\t ")).isdecimal() and points.count < int(stated):
+        raise truncated(f"it holds {points.count:,} of its {int(stated):,} points")
+    return Shape(points.array())
+
+
+def _filled_lines(file: BinaryIO) -> Iterator[str]:
+    # A leading tab stays: it is an empty cell.
+    return chain.from_iterable(
+        [line.strip(" ") for line in block.split("\n") if line.strip(' \t,;"\x1a')]
+        for block in text.blocks(file)
+    )
+
+
+def _layout(opening: list[str]) -> tuple[int, _Dialect, tuple[int, ...]]:
+    """The line of the first point, how it is written, and the columns of x, y and z."""
+    for position, line in enumerate(opening):
+        if line.startswith(_COMMENT_MARKS):
+            continue
+        for dialect in _dialects(line, opening[position:]):
+            cells = dialect.cells(line)
+            columns = _columns(opening[:position], dialect, len(cells))
+            if max(columns) < len(cells) and all(_is_number(cells[column]) for column in columns):
+                return position, dialect, columns
+    raise UnreadableFile(
+        "no line starts with the three numbers of a point; save it as UTF-8 text with x y z on each line"
+    )
+
+
+def _dialects(line: str, from_here: list[str]) -> list[_Dialect]:
+    # Beside decimal points, a comma within a number would mark thousands; such lines are refused.
+    decimal_comma = not any("." in row for row in from_here if not row.startswith(_COMMENT_MARKS))
+    if ";" in line:
+        return [_Dialect(";", decimal_comma)]
+    if "," in _DECIMAL_COMMA.sub("", line):
+        return [_Dialect(",")]
+    return [_Dialect("\t", decimal_comma), _Dialect(None, decimal_comma), _Dialect(",")]
+
+
+def _columns(header: list[str], dialect: _Dialect, width: int) -> tuple[int, ...]:
+    """Where the line above the points puts x, y and z, or else the first three columns."""
+    names = dialect.cells(_UNIT.sub("", header[-1].lstrip("#/ "))) if header else []
+    axes = [match[1].lower() if (match := _AXIS_NAME.fullmatch(name)) else None for name in names]
+    # With a name for each column it is a header, and not a remark that happens to mention the axes.
+    if len(names) == width and {"x", "y", "z"} <= set(axes):
+        return tuple(axes.index(axis) for axis in "xyz")
+    return 0, 1, 2
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        float(cell)
+    except ValueError:
+        return False
+    return True
