@@ -1,6 +1,7 @@
 """From folders and manifests to items."""
 
 from samekind.collection.cells import protect_cell
+from samekind.collection.domains import domain_of_kind, fitted_domain, split_by_kind
 from samekind.collection.items import Collection, Item, Skipped
 from samekind.collection.names import name_key
 from samekind.collection.scanning import LIBRARY_MARKER
@@ -12,8 +13,11 @@ __all__ = [
     "Collection",
     "Item",
     "Skipped",
+    "domain_of_kind",
+    "fitted_domain",
     "has_values",
     "name_key",
     "protect_cell",
     "read_collection",
+    "split_by_kind",
 ]

@@ -40,6 +40,9 @@ class Findings:
         """Counts a file whose format is not read."""
         self._unread.add(path)
 
+    def listed_in_manifests(self) -> set[Path]:
+        return {path for path, (_, place) in self._listed.items() if place.row is not None}
+
     def collection(self) -> Collection:
         notes = list(self.notes)
         items = merge_spellings([item for item, _ in self._listed.values()], notes)

@@ -8,6 +8,7 @@ from samekind.collection.filing import Filing
 from samekind.collection.findings import Findings
 from samekind.collection.inferred_layout import InferredLayout
 from samekind.collection.items import Item
+from samekind.collection.model_folders import find_model_folders, out_of_model_folders
 from samekind.collection.names import name_key
 from samekind.collection.neutral_levels import is_neutral
 from samekind.collection.scanning import FoundFile, KindOf, Levels, scan
@@ -37,12 +38,13 @@ def read_folders(
 
 
 def _file_as_inferred(files: Mapping[Path, list[FoundFile]], notes: list[str]) -> _Filed:
-    counts = {source: Counter(file.levels for file in found) for source, found in files.items()}
-    layouts = {source: InferredLayout(counts[source]) for source in files}
+    model_folders = find_model_folders(files)
+    files = {source: out_of_model_folders(found, model_folders[source]) for source, found in files.items()}
+    layouts = {source: InferredLayout(found) for source, found in files.items()}
     top_classes = {name for layout in layouts.values() for name in layout.top_classes()}
     for source, layout in layouts.items():
         if layout.wrappers:
-            layouts[source] = InferredLayout(counts[source], top_classes)
+            layouts[source] = InferredLayout(files[source], top_classes)
     domains = _domain_names(
         {
             source: _telling_names(source) + layout.wrappers
@@ -55,7 +57,11 @@ def _file_as_inferred(files: Mapping[Path, list[FoundFile]], notes: list[str]) -
     for source, layout in layouts.items():
         domain = domains.get(source, "")
         notes.append(f"{source} is read as {layout.description(domain)}")
-        filings = {levels: layout.filing(levels, domain) for levels in counts[source]}
+        if model_folders[source]:
+            notes.append(f"In {source}, {layout.about_model_folders(model_folders[source])}")
+        filings = {
+            levels: layout.filing(levels, domain) for levels in {file.levels for file in files[source]}
+        }
         if not any(filing.label for filing in filings.values()):
             notes.extend(_manifests_overlooked(source))
         filed[source] = [(file, filings[file.levels]) for file in files[source]]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from samekind.collection.filing import Filing
 from samekind.collection.names import name_key
 from samekind.collection.neutral_levels import strip_neutral_levels
-from samekind.collection.scanning import Levels
+from samekind.collection.scanning import FoundFile, Levels
 from samekind.phrases import counted, some_of
 
 # Any branch of a catalogue may have one of these, so sharing it does not make two branches domains.
@@ -14,14 +14,17 @@ _CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "general", "unknown",
 
 
 class InferredLayout:
-    """The layout of one source, from the number of files in each of its folders."""
+    """The layout of one source, from the number and the kinds of the files in each of its folders."""
 
-    def __init__(self, file_counts: Mapping[Levels, int], classes_elsewhere: Collection[str] = ()) -> None:
+    def __init__(self, files: Sequence[FoundFile], classes_elsewhere: Collection[str] = ()) -> None:
         """`classes_elsewhere` holds the other sources' `top_classes`."""
-        self._file_counts = file_counts
-        self._stripped = strip_neutral_levels(file_counts)
+        self._file_counts = Counter(file.levels for file in files)
+        self._kinds: defaultdict[Levels, set[str]] = defaultdict(set)
+        for file in files:
+            self._kinds[file.levels].add(file.kind)
+        self._stripped = strip_neutral_levels(self._kinds)
         self._counts: Counter[Levels] = Counter()
-        for levels, count in file_counts.items():
+        for levels, count in self._file_counts.items():
             self._counts[self._stripped[levels].levels] += count
 
         self.wrappers: Levels = ()
@@ -68,6 +71,20 @@ class InferredLayout:
             sentences.append(f"Outside the class folders, and so unlabelled: {counted(loose, 'file')}.")
         return " ".join([*sentences, *self._other_readings(filings)])
 
+    def about_model_folders(self, folders: Collection[Levels]) -> str:
+        """What became of the folders that wrap one model each, and the way out."""
+        example = min(folders)
+        shelf = example[:-1]
+        fields = ["{label}"] * (len(self._stripped[shelf].levels) - len(self.wrappers))
+        if fields and self.has_domain_folders:
+            fields[0] = "{domain}"
+        names = self._spelled_out(shelf, fields)
+        layout = "/".join([*names, *["*"] * (len(shelf) - len(names)), "{label}"])
+        return (
+            f"a model's own folder is not a class ({counted(len(folders), 'folder')}, such as "
+            f"{'/'.join(example)}). If these are classes, pass --layout '{layout}'."
+        )
+
     def _other_readings(self, filings: Mapping[Levels, Filing]) -> Iterator[str]:
         """The way out, where the choice was a close one."""
         pairs = {(filing.domain, name_key(filing.label)) for filing in filings.values() if filing.label}
@@ -76,7 +93,25 @@ class InferredLayout:
         deepest = max(filings, key=lambda levels: len(self._stripped[levels].levels))
 
         def option(*fields: str) -> str:
-            return f"--layout '{self._spelled_out(deepest, fields)}'"
+            return f"--layout '{'/'.join(self._spelled_out(deepest, fields))}'"
+
+        sizes: Counter[str] = Counter()
+        kinds: defaultdict[str, set[str]] = defaultdict(set)
+        for levels, filing in filings.items():
+            if filing.label:
+                sizes[name_key(filing.label)] += self._file_counts[levels]
+                kinds[name_key(filing.label)] |= self._kinds[levels]
+        pictured = [held == {"image"} for held in kinds.values() if len(held) == 1 or "image" not in held]
+
+        if 2 * sum(sizes[label] == 1 and held != {"image"} for label, held in kinds.items()) > len(kinds) > 1:
+            yield "Most classes hold a single model."
+            if not nested and not self.has_domain_folders:
+                yield f"If those folders are not classes, pass {option('{object}')}."
+        elif len(pictured) == len(kinds) and len(set(pictured)) > 1 and not nested:
+            fields = ("{label}", "{domain}") if self.has_domain_folders else ("{domain}",)
+            yield "No class holds both pictures and 3D files."
+            yield f"If those folders are domains, pass {option(*fields)}."
+            return
 
         if not self.has_domain_folders:
             if nested:
@@ -91,7 +126,7 @@ class InferredLayout:
             yield "Most classes lie in one domain only."
             yield f"If the top folders are groups of classes, pass {option('{label}', '{label}')}."
 
-    def _spelled_out(self, example: Levels, fields: Sequence[str]) -> str:
+    def _spelled_out(self, example: Levels, fields: Sequence[str]) -> list[str]:
         """A layout that puts `fields` on the levels of `example` that count, and steps over the others."""
         remaining = [*self.wrappers, *fields]
         kept = list(self._stripped[example].levels)
@@ -99,12 +134,12 @@ class InferredLayout:
         for name in example:
             if not remaining:
                 break
-            if name == kept[0]:
+            if kept[:1] == [name]:
                 kept.pop(0)
                 names.append(remaining.pop(0))
             else:
                 names.append("*")
-        return "/".join(names)
+        return names
 
 
 def _only_top_folder(folders: Collection[Levels]) -> str | None:

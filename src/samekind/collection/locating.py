@@ -1,11 +1,12 @@
 """Finds the file that a manifest's cell names, though the manifest was written on another system."""
 
 import os
-import unicodedata
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+
+from samekind.collection.names import folded
 
 
 class Locator:
@@ -44,7 +45,7 @@ class Locator:
             return None
         if os.path.lexists(folder / path.name):
             return folder / path.name
-        names = self._listing(folder).get(_folded(path.name), [])
+        names = self._listing(folder).get(folded(path.name), [])
         return folder / names[0] if len(names) == 1 else None
 
     def _listing(self, folder: Path) -> dict[str, list[str]]:
@@ -52,7 +53,7 @@ class Locator:
             listing = self._listings[folder] = defaultdict[str, list[str]](list)
             try:
                 for entry in folder.iterdir():
-                    listing[_folded(entry.name)].append(entry.name)
+                    listing[folded(entry.name)].append(entry.name)
             except OSError:
                 pass  # then nothing in it is found, and the row is reported as missing
         return self._listings[folder]
@@ -60,7 +61,3 @@ class Locator:
 
 def _is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on a name too long or a closed folder)
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name.lower())

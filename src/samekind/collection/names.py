@@ -25,6 +25,11 @@ def name_key(text: str) -> str:
     return _JOINING_HYPHEN.sub(" ", spaced) or text.strip()
 
 
+def folded(file_name: str) -> str:
+    """The same for the names that Windows and macOS take for one file's."""
+    return unicodedata.normalize("NFC", file_name.lower())
+
+
 def merge_spellings(items: list[Item], notes: list[str]) -> list[Item]:
     """Gives each class, and each domain, its commonest spelling."""
     labels = _chosen_spellings((item.label for item in items), "class", notes)

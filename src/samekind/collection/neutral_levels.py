@@ -1,7 +1,7 @@
 """Takes out the folder levels that are neither domain nor class, such as `train` and `images`."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from samekind.collection.names import name_key
@@ -9,6 +9,15 @@ from samekind.collection.scanning import Levels
 from samekind.collection.splits import split_named
 
 _PLAIN_CONTAINERS = {"images", "imgs", "jpegimages", "labeled", "labelled", "unlabeled", "unlabelled"}
+# Only where they hold 3D files: pictures of fashion models, or of arrow points, are a class.
+_SHAPE_CONTAINERS = {
+    *("mesh", "meshes", "model", "models", "3d", "3d models", "source", "files"),
+    *("points", "pointcloud", "pointclouds", "point cloud", "point clouds"),
+    *("obj", "stl", "ply", "gltf", "glb", "pcd"),
+}
+
+_Subfolders = Mapping[Levels, set[str]]
+_Kinds = Mapping[Levels, Set[str]]
 
 
 class Stripped(NamedTuple):
@@ -21,37 +30,95 @@ def is_neutral(name: str) -> bool:
     return name_key(name) in _PLAIN_CONTAINERS or split_named(name) is not None
 
 
-def strip_neutral_levels(folders: Collection[Levels]) -> dict[Levels, Stripped]:
+def is_container(name: str) -> bool:
+    """Whether the name may say no more than what sort of files the folder holds."""
+    return (key := name_key(name)) in _PLAIN_CONTAINERS or key in _SHAPE_CONTAINERS
+
+
+def strip_neutral_levels(kinds_by_folder: _Kinds) -> dict[Levels, Stripped]:
     subfolders: defaultdict[Levels, set[str]] = defaultdict(set)
-    for levels in folders:
+    kinds_below: defaultdict[Levels, set[str]] = defaultdict(set)
+    for levels, kinds in kinds_by_folder.items():
         for depth, name in enumerate(levels):
             subfolders[levels[:depth]].add(name)
-    classes = _classes_named_like_splits(subfolders)
+            kinds_below[levels[: depth + 1]] |= kinds
 
-    def says_nothing(parent: Levels, name: str) -> bool:
-        # Unpacking photos.zip into a folder of its own gives photos/photos.
-        unpacked = parent[-1:] == (name,) and len(subfolders[parent]) == 1
-        return (*parent, name) not in classes and (unpacked or is_neutral(name))
-
+    neutral = {folder for folder in kinds_below if is_neutral(folder[-1])}
+    neutral |= _shape_containers(subfolders, kinds_below) | _divisions_by_kind(subfolders, kinds_below)
+    neutral -= _classes_named_like_splits(subfolders, neutral)
+    neutral -= _domains_named_like_containers(kinds_by_folder, neutral)
+    # Unpacking photos.zip into a folder of its own gives photos/photos.
+    neutral |= {
+        (*parent, parent[-1])
+        for parent, names in subfolders.items()
+        if parent and names == {parent[-1]} and split_named(parent[-1]) is None
+    }
     return {
         levels: Stripped(
-            tuple(name for depth, name in enumerate(levels) if not says_nothing(levels[:depth], name)),
-            tuple(name for depth, name in enumerate(levels) if says_nothing(levels[:depth], name)),
+            tuple(name for depth, name in enumerate(levels) if levels[: depth + 1] not in neutral),
+            tuple(name for depth, name in enumerate(levels) if levels[: depth + 1] in neutral),
             held_out=any(split_named(name) == "test" for name in levels),
         )
-        for levels in folders
+        for levels in kinds_by_folder
     }
 
 
-def _classes_named_like_splits(subfolders: dict[Levels, set[str]]) -> set[Levels]:
+def _shape_containers(subfolders: _Subfolders, kinds_below: _Kinds) -> set[Levels]:
+    """The folders like `meshes` that hold 3D files, but for those that stand among classes of 3D files."""
+    containers = set()
+    for parent, names in subfolders.items():
+        shaped = [(*parent, name) for name in names if kinds_below[(*parent, name)] != {"image"}]
+        named = [folder for folder in shaped if name_key(folder[-1]) in _SHAPE_CONTAINERS]
+        among_classes = sum(not is_neutral(folder[-1]) for folder in shaped) > len(named)
+        containers |= {folder for folder in named if not among_classes or folder in subfolders}
+    return containers
+
+
+def _divisions_by_kind(subfolders: _Subfolders, kinds_below: _Kinds) -> set[Levels]:
+    """The last folders of `chair/photos` and `chair/cad`: one for each kind, alike in other classes."""
+    divisions = set()
+    for parent, names in subfolders.items():
+        folders = [(*parent, name) for name in names]
+        kinds = [kind for folder in folders for kind in kinds_below[folder]]
+        if 1 < len(folders) == len(kinds) == len(set(kinds)) and not any(f in subfolders for f in folders):
+            divisions.update(folders)
+
+    def role(folder: Levels) -> tuple[int, str, frozenset[str]]:
+        return len(folder), name_key(folder[-1]), frozenset(kinds_below[folder])
+
+    roles = Counter(map(role, divisions))
+    # Some class may lack one of the kinds.
+    return {folder for folder in kinds_below if folder not in subfolders and roles[role(folder)] > 1}
+
+
+def _domains_named_like_containers(kinds_by_folder: _Kinds, neutral: set[Levels]) -> set[Levels]:
+    """`images` and `meshes` where they hold the same classes as a folder like `scans` beside them."""
+    contained: defaultdict[Levels, set[str]] = defaultdict(set)
+    beside: defaultdict[Levels, set[str]] = defaultdict(set)
+    for levels in kinds_by_folder:
+        lower: str | None = None
+        for depth in reversed(range(len(levels))):
+            folder = levels[: depth + 1]
+            if folder not in neutral:
+                if lower:
+                    beside[folder[:-1]].add(lower)
+                lower = name_key(folder[-1])
+            elif lower and is_container(folder[-1]):
+                contained[folder].add(lower)
+    return {folder for folder, names in contained.items() if not names.isdisjoint(beside[folder[:-1]])}
+
+
+def _classes_named_like_splits(subfolders: _Subfolders, neutral: set[Levels]) -> set[Levels]:
     """The folders where `train` is the vehicle: it stands among classes, and holds none itself."""
     among_classes, alone = set(), set()
     for parent, names in subfolders.items():
         splits = {name: split for name in names if (split := split_named(name))}
-        ordinary = sum(not is_neutral(name) for name in names) if splits else 0
+        ordinary = sum((*parent, name) not in neutral for name in names) if splits else 0
         for name, split in splits.items():
             folder = (*parent, name)
-            if split == "test" or not all(map(is_neutral, subfolders.get(folder, ()))):
+            if split == "test" or any(
+                (*folder, lower) not in neutral for lower in subfolders.get(folder, ())
+            ):
                 continue
             if ordinary >= len(splits):
                 among_classes.add(folder)

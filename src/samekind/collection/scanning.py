@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from samekind.collection.companions import companions_among
 from samekind.collection.findings import Findings
 from samekind.collection.items import Skipped
 from samekind.phrases import some_of
@@ -20,7 +21,6 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
-_TEXTURE_STATEMENT = re.compile(r"^[ \t]*(?:map_\w+|bump|disp|decal|refl|norm)[ \t]+(.*\S)", re.I | re.M)
 
 KindOf = Callable[[Path], str | None]
 Levels = tuple[str, ...]
@@ -35,21 +35,19 @@ class FoundFile(NamedTuple):
 
 
 def scan(source: Path, kind_of: KindOf, findings: Findings) -> list[FoundFile]:
-    """Every file of a known kind, sorted."""
+    """Every file of a known kind that is not part of a 3D model, sorted."""
+    walked = {folder / entry.name: (levels, entry) for levels, folder, entry in _walk(source, findings)}
+    companions = companions_among(walked)
     files = []
-    textures: set[str] = set()
-    for levels, folder, entry in _walk(source, findings):
-        path = folder / entry.name
-        if path.suffix.lower() == ".mtl":
-            textures.update(_textures_named_in(path))
-        elif (kind := kind_of(path)) is None:
+    for path, (levels, entry) in walked.items():
+        if path in companions:
+            continue
+        if (kind := kind_of(path)) is None:
             findings.add_unread(path)
         elif entry.is_symlink() and not os.path.isfile(path):  # noqa: PTH113 (never raises)
             findings.skipped.append(Skipped(path, "the link leads to no file"))
         else:
             files.append(FoundFile(levels, path, kind, entry.is_symlink()))
-    if textures:
-        files = [file for file in files if str(file.path).lower() not in textures]
     return sorted(files, key=lambda file: (file.levels, file.path.name))
 
 
@@ -99,18 +97,3 @@ def _entries(folder: Path, findings: Findings) -> Iterator[os.DirEntry[str]]:
             findings.skipped.append(Skipped(printable, "the name is not valid Unicode; rename it"))
         else:
             yield entry
-
-
-def _textures_named_in(material_file: Path) -> Iterator[str]:
-    """The lower-cased paths of the pictures that a 3D model is painted with. They are not items."""
-    try:
-        text = material_file.read_text(encoding="utf-8", errors="replace")
-    except OSError:
-        return
-    for statement in _TEXTURE_STATEMENT.findall(text):
-        # Options come before the name, and the name may hold spaces: any tail of the line can be it.
-        words = statement.replace("\\", "/").split(" ")
-        for start in range(len(words)):
-            name = " ".join(words[start:])
-            for candidate in (name, name.rpartition("/")[2]):
-                yield os.path.normpath(material_file.parent / candidate).lower()

@@ -2,6 +2,7 @@
 
 import stat
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from samekind.collection.findings import Findings, Place
@@ -9,6 +10,7 @@ from samekind.collection.folders import read_folders
 from samekind.collection.header import HeaderFinder
 from samekind.collection.items import Collection, Item
 from samekind.collection.manifests import read_manifest
+from samekind.collection.pairing import pair_items
 from samekind.collection.scanning import LIBRARY_MARKER, KindOf
 from samekind.collection.stated_layout import StatedLayout
 from samekind.collection.tables import TABLE_SUFFIXES
@@ -22,12 +24,14 @@ def read_collection(
     *,
     layout: str | None = None,
     columns: Mapping[str, str] | None = None,
+    pair_by_stem: bool = False,
 ) -> Collection:
     """The items of all sources, in their order: a manifest's by row, and a folder's sorted.
 
-    No item's file is opened. `kind_of` gives a file's kind, or None for a format that is not read.
-    `layout`, such as `{domain}/x/{label}`, applies to every folder, and `columns`, such as
-    `{"path": "Image"}`, to every manifest. Raises `InputError`, also where no item is found at all.
+    `kind_of` gives a file's kind, or None for a format that is not read. `layout`, such as
+    `{domain}/x/{label}`, applies to every folder, and `columns`, such as `{"path": "Image"}`, to every
+    manifest. `pair_by_stem` gives one object to files like `c17.jpg` and `c17.stl`. A domain may hold several
+    kinds here; see `split_by_kind`. Raises `InputError`, also where no item is found at all.
     """
     if not sources:
         raise InputError("No source was given. Name a folder, a manifest or a file.")
@@ -58,6 +62,9 @@ def read_collection(
     collection = findings.collection()
     if not collection.items:
         raise InputError(_why_empty(sources, collection))
+    if pair_by_stem:
+        items = pair_items(collection.items, findings.listed_in_manifests(), collection.notes)
+        return replace(collection, items=items)
     return collection
 
 
@@ -72,7 +79,7 @@ def _is_folder(source: Path) -> bool:
     except OSError as error:
         raise InputError(f"{source} cannot be opened ({error.strerror}). Check the path.") from error
     if is_library:
-        raise InputError(f"{source} is a library. Name the folders or manifests that hold the pictures.")
+        raise InputError(f"{source} is a library. Name the folders or manifests that hold the files.")
     return is_folder
 
 
@@ -86,9 +93,10 @@ def _why_empty(sources: Sequence[Path], collection: Collection) -> str:
         first = collection.skipped[0]
         sentences.append(f"Skipped: {len(collection.skipped):,}, starting with {first.path}: {first.reason}.")
     if any(map(_is_manifest, sources)):
-        sentences.append("A manifest lists pictures by paths that are absolute, or relative to the manifest.")
+        sentences.append("A manifest lists files by paths that are absolute, or relative to the manifest.")
     else:
         sentences.append(
-            "Name pictures (such as JPEG or PNG), a folder of them, or a manifest (CSV or XLSX)."
+            "Name pictures (such as JPEG), meshes (STL, OBJ) or point clouds (PLY, PCD), a folder of them, "
+            "or a manifest (CSV or XLSX)."
         )
     return " ".join(sentences)

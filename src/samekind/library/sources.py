@@ -18,9 +18,16 @@ def source_paths(sources: Sources) -> list[Path]:
 
 
 def read_sources(
-    sources: Sources, layout: str | None, columns: Mapping[str, str] | None, progress: Progress
+    sources: Sources,
+    layout: str | None,
+    columns: Mapping[str, str] | None,
+    progress: Progress,
+    *,
+    pair_by_stem: bool = False,
 ) -> Collection:
-    collection = read_collection(source_paths(sources), kind_of, layout=layout, columns=columns)
+    collection = read_collection(
+        source_paths(sources), kind_of, layout=layout, columns=columns, pair_by_stem=pair_by_stem
+    )
     for note in collection.notes:
         progress.note(note)
     return collection
