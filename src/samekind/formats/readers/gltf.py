@@ -108,12 +108,13 @@ def _parts(gltf: Json, placements: dict[int, list[_Placement]], modes: tuple[int
 
 
 def _assembled(document: Document, parts: list[_Part]) -> Shape:
-    vertex_count = face_count = 0
+    vertex_count = face_count = part_count = 0
     for part in parts:
         copies = sum(_copies(document, placement) for placement in part.placements)
         vertex_count += copies * document.count(part.positions)
         face_count += copies * sum(_face_count(document, primitive) for primitive in part.primitives)
-    check_counts(points=vertex_count, faces=face_count)
+        part_count += copies
+        check_counts(points=vertex_count, faces=face_count, parts=part_count)
 
     vertices, faces = np.empty((vertex_count, 3)), np.empty((face_count, 3), dtype=np.int64)
     first_vertex = first_face = 0

@@ -57,7 +57,8 @@ class Document:
 
     def count(self, accessor_index: int) -> int:
         count = int(self.json["accessors"][accessor_index]["count"])
-        limits.check_counts(points=count)
+        if count < 0:
+            raise ValueError("a count is negative")
         return count
 
     def array(self, accessor_index: int, dtype: type[np.float64] | type[np.int64]) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """PLY, ASCII and binary in either byte order: a mesh, or a cloud where it has no faces."""
 
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +12,10 @@ from samekind.formats.readers.polygons import Polygons
 from samekind.formats.shape import Shape
 from samekind.formats.unreadable import UnreadableFile
 
-_OLD_TYPE_NAMES = {
-    "char": "int8",
-    "uchar": "uint8",
-    "short": "int16",
-    "ushort": "uint16",
-    "int": "int32",
-    "uint": "uint32",
-    "float": "float32",
-    "double": "float64",
+_TYPES = {
+    **{f"{kind}{bits}": f"{kind[0]}{bits // 8}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)},
+    **{"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4"},
+    **{"float": "f4", "double": "f8", "float16": "f2", "float32": "f4", "float64": "f8"},
 }
 _RECORDS_AT_ONCE = 20_000
 
@@ -74,10 +69,7 @@ def _header(file: BinaryIO) -> tuple[bool, list[_Element]]:
     elements: list[_Element] = []
 
     def number_type(name: str) -> np.dtype[Any]:
-        if name not in _OLD_TYPE_NAMES and name not in np.sctypeDict:
-            raise ValueError(f"unknown type {name}")
-        byte_order: Literal["<", ">"] = ">" if encoding == "binary_big_endian" else "<"
-        return np.dtype(_OLD_TYPE_NAMES.get(name, name)).newbyteorder(byte_order)
+        return np.dtype((">" if encoding == "binary_big_endian" else "<") + _TYPES[name])
 
     for words in text.header_words(file, "end_header"):
         match words:

@@ -41,15 +41,16 @@ def read(file: BinaryIO) -> Shape:
     lines = _filled_lines(file)
     opening = list(islice(lines, _OPENING_LINES))
     first_point, dialect, columns = _layout(opening)
-    header = opening[:first_point]
+    header_cells = (line.strip(',;"\t ') for line in opening[:first_point])
+    stated = next((int(cell) for cell in header_cells if cell.isdecimal()), 0)
 
     points = text.Points()
     for batch in text.batches(chain(opening[first_point:], lines)):
         # A lone number is a count: merged scans have one above each.
         rows = [line for line in batch if not (line.startswith(_COMMENT_MARKS) or line.isdecimal())]
         points.add([dialect.plain(row) for row in rows], columns, dialect.delimiter)
-    if header and (stated := header[0].strip(",;\t ")).isdecimal() and points.count < int(stated):
-        raise truncated(f"it holds {points.count:,} of its {int(stated):,} points")
+    if points.count < stated:
+        raise truncated(f"it holds {points.count:,} of its {stated:,} points")
     return Shape(points.array())
 
 
@@ -66,7 +67,7 @@ def _layout(opening: list[str]) -> tuple[int, _Dialect, tuple[int, ...]]:
     for position, line in enumerate(opening):
         if line.startswith(_COMMENT_MARKS):
             continue
-        for dialect in _dialects(line, opening[position:]):
+        for dialect in _dialects(opening[:position], opening[position:]):
             cells = dialect.cells(line)
             columns = _columns(opening[:position], dialect, len(cells))
             if max(columns) < len(cells) and all(_is_number(cells[column]) for column in columns):
@@ -76,14 +77,17 @@ def _layout(opening: list[str]) -> tuple[int, _Dialect, tuple[int, ...]]:
     )
 
 
-def _dialects(line: str, from_here: list[str]) -> list[_Dialect]:
+def _dialects(header: list[str], rows: list[str]) -> list[_Dialect]:
+    """The ways in which the rows may be written, likeliest first."""
     # Beside decimal points, a comma within a number would mark thousands; such lines are refused.
-    decimal_comma = not any("." in row for row in from_here if not row.startswith(_COMMENT_MARKS))
-    if ";" in line:
+    decimal_comma = not any("." in row for row in rows if not row.startswith(_COMMENT_MARKS))
+    if ";" in rows[0]:
         return [_Dialect(";", decimal_comma)]
-    if "," in _DECIMAL_COMMA.sub("", line):
+    if "," in _DECIMAL_COMMA.sub("", rows[0]):
         return [_Dialect(",")]
-    return [_Dialect("\t", decimal_comma), _Dialect(None, decimal_comma), _Dialect(",")]
+    # Under a header parted by tabs, names may hold spaces and cells may be empty.
+    tabbed = [_Dialect("\t", decimal_comma)] if header and "\t" in header[-1] else []
+    return [*tabbed, _Dialect(None, decimal_comma), _Dialect(",")]
 
 
 def _columns(header: list[str], dialect: _Dialect, width: int) -> tuple[int, ...]:
@@ -93,6 +97,8 @@ def _columns(header: list[str], dialect: _Dialect, width: int) -> tuple[int, ...
     # With a name for each column it is a header, and not a remark that happens to mention the axes.
     if len(names) == width and {"x", "y", "z"} <= set(axes):
         return tuple(axes.index(axis) for axis in "xyz")
+    if len(names) == width and names[:4] == ["", "0", "1", "2"]:  # pandas, with its index
+        return 1, 2, 3
     return 0, 1, 2
 
 
