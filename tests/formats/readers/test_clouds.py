@@ -26,6 +26,7 @@ XYZ_SPELLINGS = {
     "commas and spaces": rows("{}, {}, {},"),
     "semicolons": rows("{};{};{}"),
     "quotes": '"x","y","z"\n' + rows('"{}","{}","{}"'),
+    "thousands in quotes": rows('"{:,}","{:,}","{:,}"'),
     "colours": rows("{} {} {} 255 128 0"),
     "remarks": "# x, y and z in metres\n" + rows("{} {} {} wall\n\n// next"),
     "Windows": "\ufeff" + SPACED.replace("\n", "\r\n").strip(),
@@ -56,7 +57,8 @@ def test_every_spelling_of_an_xyz_reads_alike(read, spelling):
         ("5\n" + SPACED, "4 of its 5 points"),
         (SPACED + "7.5 8\n", "'7.5 8'"),
         (SPACED + "1,234 5.5 6\n", "'1,234 5.5 6'"),
-        ("3\nwater\nO 0 0 0\nH 0.76 0.59 0\nH -0.76 0.59 0\n", "three numbers"),
+        ("x y z\nn/a 1 2\n" + SPACED, "'n/a 1 2'"),
+        ("3\nwater\nO 0 0 0\nH 0.76 0.59 0\nH -0.76 0.59 0\n", "'O 0 0 0'"),
         (SPACED.encode("utf-16"), "UTF-8"),
     ],
 )

@@ -14,7 +14,8 @@ from samekind.formats.unreadable import UnreadableFile, truncated
 _OPENING_LINES = 200
 _COMMENT_MARKS = ("#", "//")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_QUOTED_DECIMAL_COMMA = re.compile(r'"([-+]?\d+),(\d+(?:[eE][-+]?\d+)?)"')
+_QUOTED = re.compile(r'"([^"]*)"')
+_PANDAS_HEADER = ["", "0", "1", "2"]
 _AXIS_NAME = re.compile(r"\W*(?:(?:pos|position|point|coord)\W?_?)?([xyz])(?:[\W_].*)?", re.IGNORECASE)
 _UNIT = re.compile(r"\s*[(\[].*?[)\]]")
 
@@ -24,13 +25,13 @@ class _Dialect:
     delimiter: str | None
     """None for any run of spaces and tabs."""
 
-    decimal_comma: bool = False
+    decimal_comma: bool
 
     def plain(self, line: str) -> str:
         """The line with decimal points and without quotes."""
         if '"' in line:
-            line = _QUOTED_DECIMAL_COMMA.sub(r"\1.\2", line).replace('"', "")
-        return line.replace(",", ".") if self.decimal_comma else line
+            line = _QUOTED.sub(lambda cell: cell[1].replace(",", "." if self.decimal_comma else ""), line)
+        return line.replace(",", ".") if self.decimal_comma and self.delimiter != "," else line
 
     def cells(self, line: str) -> list[str]:
         return [cell.strip() for cell in self.plain(line).split(self.delimiter)]
@@ -67,11 +68,14 @@ def _layout(opening: list[str]) -> tuple[int, _Dialect, tuple[int, ...]]:
     for position, line in enumerate(opening):
         if line.startswith(_COMMENT_MARKS):
             continue
-        for dialect in _dialects(opening[:position], opening[position:]):
+        dialects = _dialects(opening[:position], opening[position:])
+        for dialect in dialects:
             cells = dialect.cells(line)
             columns = _columns(opening[:position], dialect, len(cells))
             if max(columns) < len(cells) and all(_is_number(cells[column]) for column in columns):
                 return position, dialect, columns
+        if any(_is_faulty_point(dialect.cells(line)) for dialect in dialects):
+            raise text.bad_line(line)
     raise UnreadableFile(
         "no line starts with the three numbers of a point; save it as UTF-8 text with x y z on each line"
     )
@@ -79,15 +83,15 @@ def _layout(opening: list[str]) -> tuple[int, _Dialect, tuple[int, ...]]:
 
 def _dialects(header: list[str], rows: list[str]) -> list[_Dialect]:
     """The ways in which the rows may be written, likeliest first."""
-    # Beside decimal points, a comma within a number would mark thousands; such lines are refused.
+    # Beside decimal points, a comma within a number can only mark thousands.
     decimal_comma = not any("." in row for row in rows if not row.startswith(_COMMENT_MARKS))
     if ";" in rows[0]:
         return [_Dialect(";", decimal_comma)]
     if "," in _DECIMAL_COMMA.sub("", rows[0]):
-        return [_Dialect(",")]
+        return [_Dialect(",", decimal_comma)]
     # Under a header parted by tabs, names may hold spaces and cells may be empty.
     tabbed = [_Dialect("\t", decimal_comma)] if header and "\t" in header[-1] else []
-    return [*tabbed, _Dialect(None, decimal_comma), _Dialect(",")]
+    return [*tabbed, _Dialect(None, decimal_comma), _Dialect(",", decimal_comma)]
 
 
 def _columns(header: list[str], dialect: _Dialect, width: int) -> tuple[int, ...]:
@@ -97,9 +101,15 @@ def _columns(header: list[str], dialect: _Dialect, width: int) -> tuple[int, ...
     # With a name for each column it is a header, and not a remark that happens to mention the axes.
     if len(names) == width and {"x", "y", "z"} <= set(axes):
         return tuple(axes.index(axis) for axis in "xyz")
-    if len(names) == width and names[:4] == ["", "0", "1", "2"]:  # pandas, with its index
+    if len(names) == width and names[:4] == _PANDAS_HEADER:
         return 1, 2, 3
     return 0, 1, 2
+
+
+def _is_faulty_point(cells: list[str]) -> bool:
+    """A header may hold numbers, but not in most of the places of x, y and z."""
+    numerals = [cell for cell in cells[:3] if _is_number(cell.replace(",", "").replace(".", ""))]
+    return len(cells) >= 3 and len(numerals) >= 2 and cells[:4] != _PANDAS_HEADER
 
 
 def _is_number(cell: str) -> bool:
