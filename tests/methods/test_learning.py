@@ -42,7 +42,7 @@ def test_without_labels_the_space_still_ranks_by_look():
         ({"labels": np.eye(2)[LABELS]}, "labels must hold 20"),
         ({"reviewed": [3, 4]}, "mask of 20"),
         ({"seed": -1}, "seed is -1"),
-        ({"method": "best"}, "consensus, roda, ce, none"),
+        ({"method": "best"}, "consensus, roda, rono, ce, none"),
         ({"settings": {"landmark": 9}}, "It has: landmarks, class_names"),
         ({"settings": {"landmarks": "many"}}, "whole number"),
         ({"settings": {"landmarks": 2.5}}, "whole number"),

@@ -2,7 +2,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samekind.training.batches import shuffled_batches
+from samekind.training.batches import LARGEST_GROUP, object_batches, shuffled_batches
 from samekind.training.seeding import seeded
 
 
@@ -28,3 +28,32 @@ def test_each_epoch_has_an_order_of_its_own():
     with seeded(0):
         first, second = (torch.cat(shuffled_batches(torch.arange(50), 8)) for _ in range(2))
     assert not first.equal(second)
+
+
+@given(
+    sizes=st.lists(st.sampled_from([1, 1, 2, 3, 8, 9, 17, 200]), min_size=2, max_size=30),
+    batch_size=st.integers(2, 64),
+)
+def test_object_batches_hold_every_row_once_and_part_only_a_large_object(sizes, batch_size):
+    with seeded(0):
+        objects = torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))[torch.randperm(sum(sizes))]
+        batches = object_batches(3 * torch.arange(len(objects)), 7 * objects, batch_size)
+    assert sorted(torch.cat(batches).tolist()) == list(range(0, 3 * len(objects), 3))
+    for batch in batches:
+        assert 2 <= len(batch) <= batch_size + LARGEST_GROUP + 1
+        for number, present in zip(*objects[batch // 3].unique(return_counts=True), strict=True):
+            assert present == sizes[number] if sizes[number] <= LARGEST_GROUP else present >= 2
+
+
+def test_without_partners_object_batches_are_as_many_and_as_even_as_plain_ones():
+    rows = torch.arange(1000)
+    assert [len(batch) for batch in object_batches(rows, rows, 128)] == [125] * 8
+    assert object_batches(rows[:0], rows[:0], 128) == ()
+
+
+def test_a_large_object_is_parted_anew_in_each_epoch():
+    rows = torch.arange(32)
+    with seeded(0):
+        first, second = ({frozenset(b.tolist()) for b in object_batches(rows, 0 * rows, 8)} for _ in range(2))
+    assert len(first) == 4
+    assert not first & second

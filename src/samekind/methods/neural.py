@@ -2,13 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from samekind.arrays import Floats
 from samekind.errors import InputError
@@ -19,7 +19,7 @@ from samekind.progress import SILENT, Progress
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.inputs import CachedFeatures, Inputs
 from samekind.training.learner import AfterEpoch, Learner
-from samekind.training.network import Network
+from samekind.training.network import CosineClassifier, Network
 from samekind.training.seeding import seeded
 
 HeadRanking = Literal["blend", "features"]
@@ -118,18 +118,28 @@ class NeuralMethod(ABC):
 def export_heads(networks: Sequence[Network]) -> Heads:
     """Copy networks whose extractor is a `Head` into plain arrays."""
 
-    def stacked(parameter: str) -> Floats:
+    def stacked(tensors: Iterable[Tensor]) -> Floats:
         # torch keeps a weight as (outputs, inputs); safetensors needs the transpose laid out in order.
-        arrays = [network.get_parameter(parameter).numpy(force=True).T for network in networks]
-        return np.ascontiguousarray(arrays, dtype=np.float32)
+        return np.ascontiguousarray([tensor.numpy(force=True).T for tensor in tensors], dtype=np.float32)
 
+    def layer(parameter: str) -> Floats:
+        return stacked(network.extractor.get_parameter(parameter) for network in networks)
+
+    class_weights, class_biases = zip(*(_as_linear(network.classifier) for network in networks), strict=True)
     return Heads(
-        first_weight=stacked("extractor.first.weight"),
-        first_bias=stacked("extractor.first.bias"),
-        second_weight=stacked("extractor.second.weight"),
-        second_bias=stacked("extractor.second.bias"),
-        third_weight=stacked("extractor.third.weight"),
-        third_bias=stacked("extractor.third.bias"),
-        class_weight=stacked("classifier.weight"),
-        class_bias=stacked("classifier.bias"),
+        first_weight=layer("first.weight"),
+        first_bias=layer("first.bias"),
+        second_weight=layer("second.weight"),
+        second_bias=layer("second.bias"),
+        third_weight=layer("third.weight"),
+        third_bias=layer("third.bias"),
+        class_weight=stacked(class_weights),
+        class_bias=stacked(class_biases),
+        by_cosine=np.array([isinstance(network.classifier, CosineClassifier) for network in networks]),
     )
+
+
+def _as_linear(classifier: nn.Module) -> tuple[Tensor, Tensor]:
+    if isinstance(classifier, CosineClassifier):
+        return classifier.weights(), torch.zeros(len(classifier.centres))
+    return classifier.get_parameter("weight"), classifier.get_parameter("bias")

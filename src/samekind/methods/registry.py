@@ -12,6 +12,7 @@ from samekind.methods.method import Method
 METHODS = {  # imported on use, since some need torch
     "consensus": "samekind.methods.consensus:Consensus",
     "roda": "samekind.methods.roda:RoDA",
+    "rono": "samekind.methods.rono:RONO",
     "ce": "samekind.methods.baselines.cross_entropy:CrossEntropy",
     "none": "samekind.methods.baselines.untrained:Untrained",
 }
@@ -27,20 +28,35 @@ _TYPES: dict[type, tuple[str, type]] = {
 
 
 def make_method(name: str, settings: Mapping[str, object] | None = None) -> Method:
-    """A setting's value may be typed, or text as `--set` gives it."""
+    """A setting's value may be typed, or text as `--set` gives it.
+
+    A method with a table of `PRESETS` also takes `preset`, which stands for several settings. Those that are
+    given outright override it.
+    """
     if name not in METHODS:
         raise InputError(f'There is no method "{name}". Choose one of: {", ".join(METHODS)}.')
     module, _, class_name = METHODS[name].partition(":")
     method_type = getattr(importlib.import_module(module), class_name)
     hints = get_type_hints(method_type)
     keys = [field.name for field in dataclasses.fields(method_type)]
+    given = dict(settings or {})
+    if presets := getattr(method_type, "PRESETS", None):
+        keys.append("preset")
+        if "preset" in given:
+            given = {**_preset(given.pop("preset"), presets), **given}
     values = {}
-    for key, value in (settings or {}).items():
+    for key, value in given.items():
         if key not in keys:
             raise InputError(f'The method {name} has no setting "{key}". It has: {", ".join(keys)}.')
         values[key] = _typed(key, value, hints[key])
     method: Method = method_type(**values)
     return method
+
+
+def _preset(name: object, presets: Mapping[str, Mapping[str, object]]) -> Mapping[str, object]:
+    if not isinstance(name, str) or name not in presets:
+        raise InputError(f"The setting preset is {name!r}. It must be {' or '.join(presets)}.")
+    return presets[name]
 
 
 def _typed(key: str, value: object, wanted: Any) -> object:

@@ -1,11 +1,11 @@
 """A network and its optimiser, advanced one epoch at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import torch
 from torch import Tensor
 
-from samekind.training.batches import shuffled_batches
+from samekind.training.batches import object_batches, shuffled_batches
 from samekind.training.inputs import Inputs
 from samekind.training.network import Network, Outputs
 
@@ -24,13 +24,27 @@ class Learner:
             network.parameters(), lr=learning_rate, weight_decay=weight_decay, fused=True
         )
 
-    def train_epoch(self, inputs: Inputs, chosen: Tensor, loss: BatchLoss) -> None:
-        """Descend `loss` over the weak views of the items that the mask `chosen` marks."""
+    def also_train(self, parameters: Iterable[Tensor], learning_rate: float) -> None:
+        """Take on a loss's own parameters, such as class centres. They do not decay."""
+        self._optimiser.add_param_group({"params": parameters, "lr": learning_rate, "weight_decay": 0})
+
+    def train_epoch(
+        self, inputs: Inputs, chosen: Tensor, loss: BatchLoss, objects: Tensor | None = None
+    ) -> None:
+        """Descend `loss` over the weak views of the items that the mask `chosen` marks.
+
+        Given every item's number in `objects`, the batches keep an object's items together.
+        """
         self.network.train()
-        for rows in shuffled_batches(chosen.nonzero()[:, 0], self._batch_size):
+        for rows in self._batches(chosen.nonzero()[:, 0], objects):
             self._optimiser.zero_grad()
             loss(self.network(inputs.weak(rows)), rows).backward()
             self._optimiser.step()
 
     def predict(self, inputs: Inputs) -> Outputs:
         return self.network.predict(inputs, self._batch_size)
+
+    def _batches(self, rows: Tensor, objects: Tensor | None) -> tuple[Tensor, ...]:
+        if objects is None:
+            return shuffled_batches(rows, self._batch_size)
+        return object_batches(rows, objects[rows], self._batch_size)

@@ -15,13 +15,35 @@ class Outputs(NamedTuple):
     """(items, classes)."""
 
 
-class Network(nn.Module):
-    """`extractor` is any module that turns a view into (items, width): a head or a whole backbone."""
+class CosineClassifier(nn.Module):
+    """Logits are the cosines to `centres`, (classes, width), over a temperature."""
 
-    def __init__(self, extractor: nn.Module, width: int, class_count: int) -> None:
+    def __init__(self, centres: nn.Parameter, temperature: float) -> None:
+        super().__init__()
+        self.centres = centres
+        self.temperature = temperature
+
+    def weights(self) -> Tensor:
+        """(classes, width): the linear layer that this is to unit features."""
+        return nn.functional.normalize(self.centres) / self.temperature
+
+    def forward(self, features: Tensor) -> Tensor:
+        return nn.functional.normalize(features) @ self.weights().T
+
+
+class Network(nn.Module):
+    """`extractor` is any module that turns a view into (items, width): a head or a whole backbone.
+
+    `classifier` reads those features before they are normalised, and is linear unless given.
+    """
+
+    def __init__(
+        self, extractor: nn.Module, width: int, class_count: int, classifier: nn.Module | None = None
+    ) -> None:
         super().__init__()
         self.extractor = extractor
-        self.classifier = nn.Linear(width, class_count)
+        self.width = width
+        self.classifier = nn.Linear(width, class_count) if classifier is None else classifier
 
     def forward(self, view: Tensor) -> Outputs:
         features = self.extractor(view)

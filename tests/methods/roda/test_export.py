@@ -27,4 +27,5 @@ def test_exported_heads_equal_the_torch_networks(peers):
     heads = export_heads(networks)
     np.testing.assert_allclose(heads.features(centred.numpy()), features.numpy(), atol=1e-5)
     np.testing.assert_allclose(heads.probabilities(centred.numpy()), probabilities.numpy(), atol=1e-5)
-    assert all(array.dtype == np.float32 and array.flags.c_contiguous for array in astuple(heads))
+    *weights, _ = astuple(heads)
+    assert all(array.dtype == np.float32 and array.flags.c_contiguous for array in weights)

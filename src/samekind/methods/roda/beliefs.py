@@ -4,11 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, normalize
 
+from samekind.methods.likelihoods import label_likelihoods
 from samekind.methods.neural import Supervision
 from samekind.methods.roda.neighbours import NOBODY
-
-PRIOR_ITEMS = 50
-"""A class's own pattern of mistakes and the collection's average weigh the same at this many items."""
 
 
 def judges_prediction(probabilities: Tensor, judges: Tensor, fallback: Tensor) -> Tensor:
@@ -20,19 +18,6 @@ def judges_prediction(probabilities: Tensor, judges: Tensor, fallback: Tensor) -
     shares = normalize(present.to(probabilities.dtype), p=1, dim=1)
     mean = embedding_bag(judges.clamp(min=0), probabilities, mode="sum", per_sample_weights=shares)
     return torch.where(present.any(dim=1, keepdim=True), mean, fallback)
-
-
-def label_likelihoods(classes: Tensor, one_hot_labels: Tensor) -> Tensor:
-    """P(given label | true class), shrunk toward mistakes that fall evenly on the other classes.
-
-    Shapes: (labelled, classes), (labelled, classes) -> (true, given).
-    """
-    counts = classes.T @ one_hot_labels
-    # Half a mistake and half a right label are added, so that neither is ever impossible.
-    right = (counts.trace() + 0.5) / (counts.sum() + 1)
-    even = ((1 - right) / (len(counts) - 1)).expand_as(counts).clone()
-    even.diagonal().copy_(right)
-    return normalize(counts + PRIOR_ITEMS * even, p=1, dim=1)
 
 
 class Tally:

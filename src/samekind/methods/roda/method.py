@@ -103,7 +103,7 @@ class RoDA(NeuralMethod):
         return Trained(networks, tally.beliefs())
 
     def _peer(self, network: Network, given: Supervision) -> _Peer:
-        shape = given.domain_count, given.class_count, network.classifier.in_features
+        shape = given.domain_count, given.class_count, network.width
         prototypes = Prototypes(*shape, self.gamma if self.refinement else 1, self.relabelling_temperature)
         alignment = CentreAlignment(*shape, self.alpha)
         device = given.labels.device

@@ -1,10 +1,10 @@
 """Trained networks as plain arrays, so that using a library needs no torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from samekind.arrays import Floats, softmax, unit
+from samekind.arrays import Bools, Floats, softmax, unit
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Heads:
     third_bias: Floats
     class_weight: Floats
     class_bias: Floats
+    by_cosine: Bools = field(default_factory=lambda: np.zeros(1, dtype=bool))
+    """Whether a peer's classifier reads its features at unit length."""
 
     def _peer_features(self, centred: Floats) -> Floats:
         hidden = np.maximum(centred @ self.first_weight + self.first_bias[:, None], 0)
@@ -33,5 +35,7 @@ class Heads:
         return unit(np.concatenate(list(unit(self._peer_features(centred))), axis=1))
 
     def probabilities(self, centred: Floats) -> Floats:
-        logits = self._peer_features(centred) @ self.class_weight + self.class_bias[:, None]
+        features = self._peer_features(centred)
+        features = np.where(self.by_cosine[:, None, None], unit(features), features)
+        logits = features @ self.class_weight + self.class_bias[:, None]
         return np.asarray(softmax(logits).mean(axis=0))
