@@ -30,7 +30,6 @@ CENTRE_TEMPERATURE = 0.125
 class RONO(NeuralMethod):
     """Draws items to their label's centre, later pushes away those that did not come, and joins partners."""
 
-    weight_decay: float = 1e-3
     centre_learning_rate: float = 3e-5
     """At the network's rate, the centres raise |t + α| by gathering at two poles, whatever the labels."""
     place_centres: bool = True
@@ -111,7 +110,8 @@ class RONO(NeuralMethod):
             learner.train_epoch(inputs, chosen, loss, given.objects if self.mg else None)
             if not self.rdc:  # nothing else would keep the centres among their classes
                 place_centres()
-            mean_logits.lerp_(network.predict(inputs, self.batch_size).logits, 1 / epoch)
+            if epoch % 2 == self.epochs % 2:  # the epochs between would add time and tell little more
+                mean_logits.lerp_(network.predict(inputs, self.batch_size).logits, 1 / math.ceil(epoch / 2))
             after_epoch(epoch, [network])
         return Trained([network], object_beliefs(mean_logits, given))
 
