@@ -30,6 +30,11 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True), dtype=np.float32)
 
 
+def widened(rows: Floats, width: int) -> Floats:
+    """With columns of zeros added, if it has fewer than `width`."""
+    return rows if rows.shape[1] >= width else np.pad(rows, ((0, 0), (0, width - rows.shape[1])))
+
+
 def blocks(rows: int, columns: int) -> Iterator[slice]:
     """Split `rows` so that a block of them by `columns` stays small: no step holds an N x N matrix."""
     step = max(1, CELLS_PER_BLOCK // max(columns, 1))

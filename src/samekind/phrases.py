@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from itertools import islice
 
+KIND_NAMES = {"image": "pictures", "mesh": "meshes", "points": "point clouds"}
+
 
 def counted(number: int, noun: str) -> str:
     plural = noun + ("es" if noun.endswith("s") else "s")

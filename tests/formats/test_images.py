@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
-from samekind.formats import UnreadableFile, kind_of, read_image, thumbnail
+from samekind.formats import UnreadableFile, kind_of, read_image
 
 NOISE = np.random.default_rng(0).integers(0, 256, (24, 40, 3), dtype=np.uint8)
 
@@ -72,7 +72,7 @@ def test_every_exif_orientation_reads_upright(tmp_path, orientation, suffix):
     stored = Image.fromarray(STORED[orientation](upright)).convert("RGB")
     path = saved(stored, tmp_path / f"a{suffix}", exif=exif.tobytes())
     assert np.abs(pixels(path)[..., 0].astype(int) - upright).mean() < 3
-    assert Image.open(io.BytesIO(thumbnail(path, 48))).size == (48, 32)
+    assert read_image(path, 48).size == (48, 32)
 
 
 def test_faulty_metadata_does_not_lose_the_picture(tmp_path):
@@ -143,7 +143,7 @@ def test_the_first_frame_is_read(tmp_path, suffix):
 def test_a_truncated_file_is_refused_without_naming_its_path(tmp_path, suffix):
     path = saved(Image.fromarray(NOISE), tmp_path / f"cut{suffix}")
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
-    for read in (read_image, lambda path: thumbnail(path, 8)):
+    for read in (read_image, lambda path: read_image(path, 8)):
         with pytest.raises(UnreadableFile, match="damaged") as refusal:
             read(path)
         assert path.name not in str(refusal.value)
@@ -171,7 +171,7 @@ def test_an_unreadable_file_is_refused_with_the_reason(tmp_path, content, reason
 @pytest.mark.filterwarnings("error")
 def test_a_200_megapixel_photo_is_within_the_limit(tmp_path):
     path = saved(Image.new("L", (16_320, 12_240), 128), tmp_path / "a.jpg")
-    assert Image.open(io.BytesIO(thumbnail(path, 160))).size == (160, 120)
+    assert read_image(path, 160).size == (160, 120)
 
 
 def test_a_missing_file_and_a_folder_are_refused(tmp_path):
@@ -204,14 +204,6 @@ def test_threads_each_get_their_own_picture(tmp_path):
     paths = [saved(Image.fromarray(np.roll(NOISE, shift)), tmp_path / f"{shift}.png") for shift in range(16)]
     with ThreadPoolExecutor(4) as pool:
         assert np.array_equal(list(pool.map(pixels, paths)), [np.roll(NOISE, shift) for shift in range(16)])
-
-
-def test_a_thumbnail_is_a_jpeg_without_the_photos_metadata(tmp_path):
-    path = saved(Image.fromarray(NOISE), tmp_path / "a.jpg", comment="private")
-    jpeg = thumbnail(path, 20)
-    image = Image.open(io.BytesIO(jpeg))
-    assert (image.format, image.size) == ("JPEG", (20, 12))
-    assert b"private" not in jpeg
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -33,7 +33,7 @@ Columns = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
-_HIT_KEYS = ("path", "domain", "label", "score", "id", "object", "suggested_label", "p_wrong", "columns")
+_HIT_KEYS = ("path", "domain", "label", "score", "id", "kind", "object", "suggested_label", "p_wrong", "columns")
 
 
 def _show_version(wanted: bool) -> None:
@@ -46,7 +46,7 @@ def _show_version(wanted: bool) -> None:
 def options(
     _: Annotated[bool, Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:
-    """Search across image domains, and find the wrong labels."""
+    """Search across pictures and 3D models, and find the wrong labels."""
 
 
 @app.command()
@@ -61,7 +61,7 @@ def demo(folder: Annotated[Path, Argument(help="Where to put it all.")] = Path("
 def fit(
     sources: Sources,
     output: Annotated[Path, Option("--output", "-o", metavar="LIBRARY", help="The folder to write.")],
-    method: Annotated[str, Option(metavar="NAME", help="consensus, roda, ce or none.")] = "consensus",
+    method: Annotated[str, Option(metavar="NAME", help="consensus, roda, rono, ce or none.")] = "consensus",
     encoder: Annotated[
         str, Option(metavar="NAME", help="fast, accurate, or a timm or CLIP-style model's name or folder.")
     ] = "fast",
@@ -72,9 +72,12 @@ def fit(
     layout: Layout = None,
     columns: Columns = None,
     split: Annotated[Literal["train", "all"], Option(help="With all, test items are fitted too.")] = "train",
+    pair_by_stem: Annotated[
+        bool, Option("--pair-by-stem", help="Files named alike, such as 17.jpg and 17.stl, show one object.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would be done, and stop.")] = False,
 ) -> None:
-    """Learn a space from labelled pictures, and judge their labels."""
+    """Learn a space from labelled pictures and 3D models, and judge their labels."""
     plan = samekind.plan(
         sources,
         output,
@@ -85,6 +88,7 @@ def fit(
         layout=layout,
         columns=_columns(columns),
         split=split,
+        pair_by_stem=pair_by_stem,
         progress=TerminalProgress(),
     )
     summaries.show_plan(plan)
@@ -96,7 +100,7 @@ def fit(
 @app.command()
 def search(
     library: LibraryPath,
-    files: Annotated[list[str] | None, Argument(help="Pictures to search by.")] = None,
+    files: Annotated[list[str] | None, Argument(help="Pictures, meshes or point clouds to search by.")] = None,
     text: Annotated[str | None, Option(metavar="WORDS", help="Search by words.")] = None,
     in_domain: Annotated[str | None, Option("--in", metavar="DOMAIN", help="Search only this.")] = None,
     from_domain: Annotated[
@@ -108,7 +112,7 @@ def search(
     by: Annotated[Literal["class", "look"], Option(help="With look, classes are ignored.")] = "class",
     as_json: AsJson = False,
 ) -> None:
-    """Find the items most like a picture, or best described by words."""
+    """Find the items most like a file, or best described by words."""
     queries: list[tuple[str | None, str | None]] = [(file, None) for file in files or []]
     queries += [] if text is None else [(None, text)]
     if not queries:
@@ -150,7 +154,7 @@ def audit(
     summaries.show_audit(verdicts)
     written = " and ".join(str(file) for file in (csv, html) if file)
     say()
-    say(f"Wrote {written}." if written else "--html FILE shows the pictures; --csv FILE lists every item.")
+    say(f"Wrote {written}." if written else "--html FILE shows the items; --csv FILE lists every item.")
 
 
 @app.command()
@@ -161,7 +165,7 @@ def embed(
     layout: Layout = None,
     columns: Columns = None,
 ) -> None:
-    """Write the vectors of any pictures. The library is unchanged."""
+    """Write the vectors of any files. The library is unchanged."""
     opened = samekind.Library(library, TerminalProgress())
     embedding = opened.embed(sources, layout=layout, columns=_columns(columns))
     embedding.save(output)
@@ -178,7 +182,7 @@ def evaluate(
     columns: Columns = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score the search on pictures whose labels are true."""
+    """Score the search on items whose labels are true."""
     opened = samekind.Library(library, TerminalProgress())
     evaluation = opened.evaluate(sources, k=k, split=split, layout=layout, columns=_columns(columns))
     if as_json:

@@ -17,20 +17,25 @@ _MOST_ROWS = 10
 
 def show_plan(plan: "Plan") -> None:
     labels: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    kinds, objects = {}, Counter[str | None]()
     for item in plan.items:
         labels[str(item.domain)][item.label] += 1
+        kinds[item.domain] = item.kind
+        objects[item.object] += 1
     classes = sorted({label for counts in labels.values() for label in counts if label is not None})
     items = sum(counts.total() for counts in labels.values())
     say(f"{counted(items, 'item')} in {counted(len(labels), 'domain')} and {counted(len(classes), 'class')}:")
     say_table(
-        ("domain", "items", "classes", "unlabelled"),
+        ("domain", "kind", "items", "classes", "unlabelled"),
         [
-            (domain, f"{counts.total():,}", len(counts.keys() - {None}), f"{counts[None]:,}")
+            (domain, kinds[domain], f"{counts.total():,}", len(counts.keys() - {None}), f"{counts[None]:,}")
             for domain, counts in sorted(labels.items())
         ],
     )
     if classes:
         say(f"Classes: {', '.join(classes[:_MOST_ROWS])}{', ...' if len(classes) > _MOST_ROWS else ''}")
+    if sizes := [size for name, size in objects.items() if name is not None and size > 1]:
+        say(f"{counted(len(sizes), 'object')} shown by several items, {sum(sizes):,} in all.")
     if plan.held_out:
         say(f"{counted(plan.held_out, 'test item')} held out for `evaluate`; --split all fits them too.")
     _show_skipped(plan.skipped, _MOST_ROWS)
@@ -99,7 +104,8 @@ def show_evaluation(evaluation: "Evaluation") -> None:
 
 def show_info(info: "Info") -> None:
     say(f"{counted(info.items, 'item')} in {counted(len(info.classes), 'class')}:")
-    say_table(("domain", "items"), [(domain, f"{count:,}") for domain, count in info.domains.items()])
+    rows = [(domain, info.kinds[domain], f"{count:,}") for domain, count in info.domains.items()]
+    say_table(("domain", "kind", "items"), rows)
     if info.estimated_noise is not None:
         say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
     if info.caveat:

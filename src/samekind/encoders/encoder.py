@@ -1,6 +1,5 @@
 """Files and words to features, through the cache. The network is loaded only if the cache falls short."""
 
-import hashlib
 import importlib
 import time
 from collections.abc import Sequence
@@ -12,22 +11,24 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL.Image import Image
 
-from samekind.arrays import Floats, unit
+from samekind.arrays import Floats, unit, widened
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.families import FAMILIES
+from samekind.encoders.shapes import GEOMETRY_WIDTH, HEADINGS, describe, read_upright, view
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
-from samekind.formats import UnreadableFile, read_image, thumbnail
+from samekind.formats import UnreadableFile, content_digest, is_shape, read_image, read_shape
 from samekind.progress import SILENT, Progress
 
 if TYPE_CHECKING:
     from samekind.encoders.families.network import Network
 
 RECIPE = "torch-float32-1"
-"""Names the runtime and the way from a file to features. Change it whenever the features would change."""
+"""Names the runtime, the renderer and the descriptors. Change it whenever any features would change."""
 
 _BATCH = 16
 _LONGEST_STRIP = 32
+_VIEW_SIZE = 224
 
 
 @dataclass
@@ -37,12 +38,16 @@ class Survey:
     digests: dict[Path, str] = field(default_factory=dict)
     """SHA-256 of each readable file."""
     pending: dict[str, Path] = field(default_factory=dict)
-    """One file for each content that is not in the cache."""
+    """One file for each key that is not in the cache."""
     unreadable: dict[Path, str] = field(default_factory=dict)
 
-    def give_up(self, digest: str, reason: str) -> None:
-        self.pending.pop(digest, None)
-        for path in [path for path, other in self.digests.items() if other == digest]:
+    def key(self, path: Path) -> str:
+        """In the cache. The same bytes under a picture's suffix and a model's are not read alike."""
+        return f"shape:{self.digests[path]}" if is_shape(path) else self.digests[path]
+
+    def give_up(self, key: str, reason: str) -> None:
+        self.pending.pop(key, None)
+        for path in [path for path in self.digests if self.key(path) == key]:
             del self.digests[path]
             self.unreadable[path] = reason
 
@@ -53,6 +58,9 @@ class Encoded:
 
     digests: list[str]
     features: Floats
+    """The image encoder's columns and, if any file is 3D, those of the geometry, which are 0 for a picture."""
+    parts: tuple[int, ...]
+    """The widths of those one or two groups of columns."""
 
 
 class Encoder:
@@ -67,18 +75,17 @@ class Encoder:
         with self._progress.task("Reading files", len(paths)) as advance:
             for path in paths:
                 try:
-                    with path.open("rb") as file:
-                        survey.digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
+                    survey.digests[path] = content_digest(path)
                 except OSError as error:
                     survey.unreadable[path] = f"the file cannot be opened ({error.strerror})"
                 advance(1)
-        cached = self._cache.present(survey.digests.values())
-        new = [path for path, digest in survey.digests.items() if digest not in cached]
+        cached = self._cache.present(map(survey.key, survey.digests))
+        new = [path for path in survey.digests if survey.key(path) not in cached]
         with self._progress.task("Checking new files", len(new)) as advance:
             for path in new:
                 try:
-                    thumbnail(path, 32)  # the cheapest full decoding
-                    survey.pending.setdefault(survey.digests[path], path)
+                    _check(path)
+                    survey.pending.setdefault(survey.key(path), path)
                 except UnreadableFile as error:
                     del survey.digests[path]
                     survey.unreadable[path] = str(error)
@@ -104,11 +111,14 @@ class Encoder:
                     batch = pending[start : start + _BATCH]
                     self._encode_batch(network, survey, batch)
                     advance(len(batch))
-        digests = [survey.digests[path] for path in paths if path in survey.digests]
-        return Encoded(digests, self._cached(digests))
+        paths = [path for path in paths if path in survey.digests]
+        features = self._cached([survey.key(path) for path in paths])
+        width = features.shape[1]
+        parts = (width - GEOMETRY_WIDTH, GEOMETRY_WIDTH) if any(map(is_shape, paths)) else (width,)
+        return Encoded([survey.digests[path] for path in paths], features, parts)
 
     def encode_words(self, texts: Sequence[str]) -> Floats:
-        """Unit features, comparable with as many leading columns of a picture's features as they have."""
+        """Unit features, comparable with as many leading columns of an item's features as they have."""
         if not self.weights.reads_words:
             raise InputError(
                 f"The encoder {self.weights.name} has no text tower, so it cannot search by words. "
@@ -144,31 +154,49 @@ class Encoder:
             ) from error
         return network
 
-    def _encode_batch(self, network: "Network", survey: Survey, digests: Sequence[str]) -> None:
+    def _encode_batch(self, network: "Network", survey: Survey, keys: Sequence[str]) -> None:
         import torch
 
-        pixels = {}
-        for digest in digests:
+        pixels, geometries = {}, {}
+        for key in keys:
             try:
-                pixels[digest] = network.prepare(_shortened(read_image(survey.pending[digest])))
-                del survey.pending[digest]
+                images, geometries[key] = _sights(survey.pending[key])
+                pixels[key] = torch.stack([network.prepare(image) for image in images])
+                del survey.pending[key]
             except UnreadableFile as error:
-                survey.give_up(digest, str(error))
+                survey.give_up(key, str(error))
         if pixels:
             with torch.inference_mode():
-                features = network.see(torch.stack(list(pixels.values())))
-            self._cache.put(dict(zip(pixels, unit(features.numpy()), strict=True)))
+                seen = network.see(torch.cat(list(pixels.values()))).split([*map(len, pixels.values())])
+            looks = {key: unit(unit(rows.numpy()).sum(axis=0)) for key, rows in zip(pixels, seen, strict=True)}
+            self._cache.put({key: np.concatenate([look, geometries[key]]) for key, look in looks.items()})
 
     def _cached(self, keys: Sequence[str]) -> Floats:
-        features = np.empty((0, 0), dtype=np.float32)
+        """A row for each key, the shorter ones filled up with zeros."""
+        features = np.empty((len(keys), 0), dtype=np.float32)
         found = 0
         for found, (_, vector) in enumerate(self._cache.get(keys), start=1):
-            if found == 1:
-                features = np.empty((len(keys), len(vector)), dtype=np.float32)
-            features[found - 1] = vector
+            features = widened(features, len(vector))
+            features[found - 1, : len(vector)] = vector
         if found != len(keys):
             raise InputError(f"The feature cache {self._cache.path} was emptied while in use. Run again.")
         return features
+
+
+def _check(path: Path) -> None:
+    """Read all of the file, as cheaply as that can be done."""
+    if is_shape(path):
+        read_shape(path)
+    else:
+        read_image(path, longest_side=32)
+
+
+def _sights(path: Path) -> tuple[list[Image], Floats]:
+    """What the network is to see of a file, and its geometry, which is empty for a picture."""
+    if not is_shape(path):
+        return [_shortened(read_image(path))], np.empty(0, dtype=np.float32)
+    surface = read_upright(path)
+    return [view(surface, heading, _VIEW_SIZE) for heading in HEADINGS], describe(surface)
 
 
 def _shortened(image: Image) -> Image:

@@ -2,8 +2,8 @@
 
 from samekind.formats.digests import content_digest
 from samekind.formats.geometry import read_shape
-from samekind.formats.images import MAX_PIXELS, read_image, thumbnail
-from samekind.formats.kinds import kind_of
+from samekind.formats.images import MAX_PIXELS, read_image
+from samekind.formats.kinds import is_shape, kind_of
 from samekind.formats.limits import MAX_FACES, MAX_POINTS
 from samekind.formats.shape import Shape
 from samekind.formats.unreadable import UnreadableFile
@@ -15,8 +15,8 @@ __all__ = [
     "Shape",
     "UnreadableFile",
     "content_digest",
+    "is_shape",
     "kind_of",
     "read_image",
     "read_shape",
-    "thumbnail",
 ]

@@ -1,6 +1,5 @@
 """Picture files to upright RGB pixels."""
 
-import io
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -43,19 +42,15 @@ if Image.MAX_IMAGE_PIXELS is not None:
 _DECODERS = [decoder for decoder in _SUFFIXES_BY_DECODER if decoder in Image.OPEN]
 
 
-def read_image(path: Path) -> Image.Image:
-    """The file's first frame, upright and in RGB. Raises `UnreadableFile`. Safe to call from many threads."""
-    return _read(path, draft_size=None)
+def read_image(path: Path, longest_side: int | None = None) -> Image.Image:
+    """The file's first frame, upright and in RGB. Raises `UnreadableFile`. Safe to call from many threads.
 
-
-def thumbnail(path: Path, size: int) -> bytes:
-    """A JPEG of the picture, no side of it longer than `size`. Raises `UnreadableFile`."""
-    image = _read(path, draft_size=size)
-    image.thumbnail((size, size))
-    image.info.clear()  # thumbnails end up in reports that are passed around
-    jpeg = io.BytesIO()
-    image.save(jpeg, "JPEG", quality=80)
-    return jpeg.getvalue()
+    With `longest_side` it is shrunk to fit, and a JPEG is decoded several times faster.
+    """
+    image = _read(path, draft_size=longest_side)
+    if longest_side is not None:
+        image.thumbnail((longest_side, longest_side))
+    return image
 
 
 def _read(path: Path, draft_size: int | None) -> Image.Image:

@@ -24,3 +24,8 @@ def kind_of(path: Path) -> str | None:
         with suppress(UnreadableFile, OSError, ValueError, LookupError), open_regular(path) as file:
             return "mesh" if shape_format.has_faces(file) else "points"
     return shape_format.usual_kind
+
+
+def is_shape(path: Path) -> bool:
+    """Whether the file is read as a mesh or a point cloud. It is not opened."""
+    return path.suffix.lower() in FORMAT_BY_SUFFIX

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, cast
 
-from samekind.collection import Item, Skipped
+from samekind.collection import Item, Skipped, split_by_kind
 from samekind.encoders import DEFAULT_ENCODER, RECIPE, Encoder, Survey, find_weights
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
@@ -40,7 +40,7 @@ class Plan:
 
     @property
     def items(self) -> list[Item]:
-        return [item for item in self._listed if item.path in self._survey.digests]
+        return split_by_kind([item for item in self._listed if item.path in self._survey.digests])
 
     @property
     def skipped(self) -> list[Skipped]:
@@ -63,6 +63,8 @@ class Plan:
             [item.label for item in items],
             domains,
             objects=[item.object for item in items],
+            kinds=[item.kind for item in items],
+            parts=encoded.parts,
             class_words=self._encoder.encode_class_names,
             method=self.method,
             settings=self.settings,
@@ -70,6 +72,7 @@ class Plan:
             progress=self._progress,
         )
         vectors = model.embed(encoded.features, domains)
+        kinds = {item.domain: item.kind for item in items}
         with new_generation(self.library) as folder:
             ids, next_id = _stable_ids(self.library, [item.path for item in items], encoded.digests)
             entries = [
@@ -83,7 +86,7 @@ class Plan:
                 method=self.method,
                 settings=self.settings,
                 seed=self.seed,
-                domains=model.domains,
+                kinds={domain: kinds[domain] for domain in model.domains},
                 classes=model.classes,
                 estimated_noise=model.estimated_noise,
                 caveat=model.caveat,
@@ -110,6 +113,7 @@ def plan(
     layout: str | None = None,
     columns: Mapping[str, str] | None = None,
     split: Literal["train", "all"] = "train",
+    pair_by_stem: bool = False,
     progress: Progress = SILENT,
 ) -> Plan:
     """Read and check everything that `fit` would need. The arguments are those of `samekind fit`."""
@@ -118,7 +122,7 @@ def plan(
     full_settings = asdict(cast(Any, make_method(method, settings)))
     home, paths = Path(library).expanduser().resolve(), source_paths(sources)
     check_writable(home)
-    collection = read_sources(paths, layout, columns, progress)
+    collection = read_sources(paths, layout, columns, progress, pair_by_stem=pair_by_stem)
     items = [
         item if item.domain else replace(item, domain=UNNAMED_DOMAIN)
         for item in collection.items

@@ -29,11 +29,16 @@ class Record:
     method: str
     settings: dict[str, Any]
     seed: int
-    domains: list[str]
+    kinds: dict[str, str]
+    """Each domain's kind, with the domains in the space's order."""
     classes: list[str]
     estimated_noise: float | None
     caveat: str | None
     next_id: int
+
+    @property
+    def domains(self) -> list[str]:
+        return list(self.kinds)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -10,16 +10,17 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from samekind.arrays import Floats
-from samekind.collection import Item, Skipped
+from samekind.collection import Item, Skipped, split_by_kind
 from samekind.errors import InputError
 from samekind.evaluation import Evaluation, score_retrieval
 from samekind.formats import kind_of
 from samekind.library.audit import Audit
 from samekind.library.outputs import writing
 from samekind.library.queries import QueryReader
-from samekind.library.searching import Index, Results, position_of
+from samekind.library.searching import Index, Results, domains_named
 from samekind.library.sources import PathLike, Sources, read_sources, source_paths
 from samekind.library.storage import FORMAT_VERSION, read_live
+from samekind.phrases import KIND_NAMES
 from samekind.progress import SILENT, Progress
 
 
@@ -28,6 +29,8 @@ class Info:
     items: int
     domains: dict[str, int]
     """Items in each."""
+    kinds: dict[str, str]
+    """Each domain's kind: image, mesh or points."""
     classes: dict[str, int]
     """Items given each label."""
     skipped: list[Skipped]
@@ -83,6 +86,7 @@ class Library:
         return Info(
             items=len(catalogue),
             domains={name: domains[name] for name in record.domains},
+            kinds=record.kinds,
             classes={name: labels[name] for name in record.classes},
             skipped=catalogue.skipped(),
             method=record.method,
@@ -123,8 +127,8 @@ class Library:
             raise InputError('group must be None or "object", and by must be "class" or "look".')
         _check_k(k)
         allowed = self._index.allowed(in_domain, label)
-        if from_domain is not None:
-            position_of(from_domain, self._generation.record.domains, "domain")
+        kinds = self._generation.record.kinds
+        from_kinds = [] if from_domain is None else [kinds[name] for name in domains_named(from_domain, kinds)]
         if file is None:
             if not text or not text.strip():
                 raise InputError("The text is empty. Give some words to search for.")
@@ -136,6 +140,11 @@ class Library:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Search by the files in it.")
         item = Item(path.parent.resolve() / path.name, kind_of(path) or "image", from_domain)
+        if from_kinds and item.kind not in from_kinds:
+            raise InputError(
+                f'The domain "{from_domain}" holds no {KIND_NAMES[item.kind]}, so {path} is not from it. '
+                "Leave --from out, or use --in to name the domain to search."
+            )
         query = self._reader.read_files([item])
         score = self._index.scores_by_look if by == "look" else self._index.scores_by_class
         scores = score(query.features, query.domains)
@@ -173,8 +182,9 @@ class Library:
         if not items:
             raise InputError("No item has a label, so there is nothing to score. Name labelled sources.")
         embedding = self._embed(items, collection.skipped, [])
+        named = [replace(item, domain=item.domain or "all") for item in embedding.items]
         labels = [item.label or "" for item in embedding.items]
-        domains = [item.domain or "all" for item in embedding.items]
+        domains = [item.domain or "" for item in split_by_kind(named)]
         evaluation = score_retrieval(embedding.vectors, labels, domains, k)
         if not evaluation.pairs:
             raise InputError("There is nothing to score. It takes two classes, and two items of one of them.")

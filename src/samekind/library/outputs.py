@@ -30,7 +30,7 @@ def _why_kept(path: Path, sources: Sequence[Path]) -> str | None:
     if any(source.exists() and path.samefile(source) for source in sources):
         return "is one of the sources"
     if kind_of(path):
-        return "is a picture"
+        return "is a picture or a 3D file"
     if path.name == LIBRARY_MARKER or (len(path.parents) > 2 and (path.parents[2] / LIBRARY_MARKER).exists()):
         return "is part of a library"
     if has_values(path, "decision"):

@@ -1,16 +1,17 @@
 """Files and words to features that are comparable with a library's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints
-from samekind.collection import Item, Skipped, name_key
+from samekind.arrays import Floats, Ints, widened
+from samekind.collection import Item, Skipped, fitted_domain
 from samekind.encoders import RECIPE, Encoder
 from samekind.errors import InputError
 from samekind.library.generation import Generation
 from samekind.methods.samples import ABSENT
+from samekind.phrases import KIND_NAMES
 from samekind.progress import Progress
 
 
@@ -44,7 +45,7 @@ class QueryReader:
         survey = self._encoder.survey([item.path for item in items])
         stored = {digest: generation.catalogue.with_content(digest) for digest in {*survey.digests.values()}}
         by_path = {(d, entry.path): p for d, copies in stored.items() for p, entry in copies.items()}
-        survey.pending = {digest: path for digest, path in survey.pending.items() if not stored[digest]}
+        survey.pending = {key: path for key, path in survey.pending.items() if not stored[survey.digests[path]]}
         new_paths = [path for path, digest in survey.digests.items() if not stored[digest]]
         encoded = self._encoder.encode(survey, new_paths)
         new_rows = {digest: row for row, digest in enumerate(encoded.digests)}
@@ -54,22 +55,31 @@ class QueryReader:
             others = f" Nor can the other {len(skipped) - 1:,} be read." if len(skipped) > 1 else ""
             raise InputError(f"{skipped[0].path} cannot be read: {skipped[0].reason}.{others}")
 
-        numbers = {name_key(name): number for number, name in enumerate(generation.record.domains)}
-        features = np.empty((len(items), generation.features.shape[1]), dtype=np.float32)
-        domains = np.array([numbers.get(name_key(item.domain or ""), ABSENT) for item in items])
+        numbers = {name: number for number, name in enumerate(generation.record.domains)}
+        width = generation.features.shape[1]
+        features = np.empty((len(items), width), dtype=np.float32)
+        # A picture has no geometry, and a library of pictures has no use for a model's.
+        new_features = widened(encoded.features, width)[:, :width]
+        domains = self._named_domains(items, numbers)
         positions: list[int | None] = []
         for row, item in enumerate(items):
             digest = survey.digests[item.path]
             copies = stored[digest]
             if not copies:
-                features[row] = encoded.features[new_rows[digest]]
+                features[row] = new_features[new_rows[digest]]
                 positions.append(None)
                 continue
             position = by_path.get((digest, item.path), next(iter(copies)))
             features[row] = generation.features[position]
             positions.append(position)
             if domains[row] == ABSENT:
-                domains[row] = numbers[name_key(copies[position].domain)]
-        if new := sorted({i.domain for i in items if i.domain and name_key(i.domain) not in numbers}):
-            self._progress.note(f"The library has no domain {', '.join(new)}; each file's is inferred.")
+                domains[row] = numbers[copies[position].domain]
         return Queries(items, features, domains, positions, skipped)
+
+    def _named_domains(self, items: Sequence[Item], numbers: Mapping[str, int]) -> Ints:
+        kinds = self._generation.record.kinds
+        named = {(item.domain, item.kind) for item in items if item.domain}
+        fitted = {(domain, kind): fitted_domain(domain, kind, kinds) for domain, kind in sorted(named)}
+        if new := [f"{domain} of {KIND_NAMES[kind]}" for (domain, kind), name in fitted.items() if not name]:
+            self._progress.note(f"The library has no domain {', '.join(new)}; each file's is inferred.")
+        return np.array([numbers.get(fitted.get((i.domain or "", i.kind)) or "", ABSENT) for i in items])

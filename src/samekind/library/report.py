@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from samekind.formats import UnreadableFile, thumbnail
+from samekind.encoders.thumbnails import thumbnail
+from samekind.formats import UnreadableFile
 from samekind.library.catalogue import Entry
 
 if TYPE_CHECKING:

@@ -1,13 +1,13 @@
 """Scoring a library's items against a query, and picking the best."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints, blocks, unit
-from samekind.collection import name_key
+from samekind.collection import fitted_domain, name_key
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Generation
@@ -49,6 +49,12 @@ def position_of(name: str, known: Sequence[str], noun: str) -> int:
     return keys.index(name_key(name))
 
 
+def domains_named(name: str, kinds: Mapping[str, str]) -> list[str]:
+    """The library's domains that a name stands for: the parts, if a mixed source was split by kind."""
+    parts = (fitted_domain(name, kind, kinds) for kind in sorted(set(kinds.values())))
+    return [part for part in parts if part] or [list(kinds)[position_of(name, list(kinds), "domain")]]
+
+
 class Index:
     """Exact search over one generation."""
 
@@ -61,7 +67,7 @@ class Index:
         record = self._generation.record
         allowed = np.ones(len(self.domains), dtype=bool)
         if in_domain is not None:
-            allowed &= self.domains == position_of(in_domain, record.domains, "domain")
+            allowed &= np.isin(record.domains, domains_named(in_domain, record.kinds))[self.domains]
         if label is not None:
             wanted = record.classes[position_of(label, record.classes, "class")]
             allowed &= np.array([given == wanted for given in self._generation.catalogue.column("label")])

@@ -14,6 +14,7 @@ from samekind.methods.objects import number_objects
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.spaces import Space
+from samekind.methods.tables import Columns, Features, row_widths
 from samekind.progress import SILENT, Progress
 
 MAX_CLASSES = 5_000
@@ -40,24 +41,25 @@ class Model:
     """The expected share of wrong labels, from 0 to 1; None if they could not be judged."""
     caveat: str | None
     """What a person should know before relying on these verdicts."""
+    _columns: Columns
 
-    def embed(self, features: ArrayLike, domains: Iterable[Hashable] | None = None) -> Floats:
+    def embed(self, features: Features, domains: Iterable[Hashable] | None = None) -> Floats:
         """Unit vectors to rank by dot product. A domain that is not given, or is new, is inferred."""
-        rows = _feature_rows(features)
-        if rows.shape[1] != (width := self.space.centring.means.shape[1]):
-            raise InputError(f"The features are {rows.shape[1]} wide, but those of the fit were {width}.")
+        rows = self._columns.table(features)
         names = _names(domains, len(rows), "domains")
         unnamed = np.array([name is None for name in names])
         return self.space.embed(rows, np.where(unnamed, ABSENT, _numbers(names, self.domains)))
 
 
 def learn(
-    features: ArrayLike,
+    features: Features,
     labels: Iterable[Hashable],
     domains: Iterable[Hashable] | None = None,
     *,
     objects: Iterable[Hashable] | None = None,
     reviewed: ArrayLike | None = None,
+    kinds: Iterable[Hashable] | None = None,
+    parts: Sequence[int] | None = None,
     class_words: Callable[[list[Any]], Floats | None] | None = None,
     method: str = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
@@ -70,14 +72,21 @@ def learn(
     NaN, "" and the number -1 mean "not given". `class_words` maps a list of classes to the text features
     of their names, if the embeddings come from an image-text model.
 
+    Embeddings from several encoders go in as a list of rows, each width being a kind of item. Where kinds
+    share columns instead, `kinds` names each item's, and `parts` gives the widths of the groups of columns
+    that a kind fills or leaves zero.
+
     >>> features = np.repeat(np.eye(3), 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 3))
     >>> model = learn(features, ["cup"] * 20 + ["pen"] * 19 + ["cup"] + ["key"] * 20)
     >>> np.flatnonzero(model.flagged).tolist(), model.suggested_labels[39]
     ([39], 'pen')
     """
     chosen = make_method(method, settings)
-    rows = _feature_rows(features)
-    label_names, domain_names = _names(labels, len(rows), "labels"), _names(domains, len(rows), "domains")
+    columns = Columns.of(features, parts)
+    rows = columns.table(features)
+    kind_names = _names(row_widths(features) if kinds is None and columns.by_width else kinds, len(rows), "kinds")
+    label_names = _names(labels, len(rows), "labels")
+    domain_names = kind_names if domains is None else _names(domains, len(rows), "domains")
     classes = _in_order(name for name in label_names if name is not None)
     known_domains = _in_order(domain_names)
     check_limits(len(classes), len(known_domains), seed)
@@ -90,17 +99,20 @@ def learn(
     if len(classes) < 2 and not isinstance(chosen, Untrained):
         chosen = Untrained(centre=True)
     elif class_words is not None and getattr(chosen, "class_names", False):
-        words = _padded_words(class_words(classes), len(classes), rows.shape[1])
+        words = class_words(classes)
 
+    domain_numbers = _numbers(domain_names, known_domains)
     samples = Samples(
         features=rows,
         labels=numbered,
-        domains=_numbers(domain_names, known_domains),
+        domains=domain_numbers,
         objects=number_objects(_names(objects, len(rows), "objects"), numbered, rows),
         reviewed=confirmed & (numbered != ABSENT),
         class_count=len(classes),
         domain_count=len(known_domains),
-        class_words=words,
+        class_words=None if words is None else columns.words(words, len(classes)),
+        parts=columns.parts,
+        domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
     )
     learned = chosen.fit(samples, seed, progress)
     if not np.isfinite(learned.beliefs).all():
@@ -117,6 +129,7 @@ def learn(
         suggested_labels=[None if number == ABSENT else classes[number] for number in suggested],
         estimated_noise=float(p_wrong[samples.labelled].mean()) if judged else None,
         caveat=_caveat(samples, judged, flagged),
+        _columns=columns,
     )
 
 
@@ -147,37 +160,27 @@ def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
         return "With fewer than two classes, no label can be judged, and search ranks by look."
     if not judged:
         return (
-            "The labels cannot be told from the pictures: there are too few of each class, or the encoder "
+            "The labels cannot be told from the items: there are too few of each class, or the encoder "
             "does not see what sets the classes apart. They were not judged, and search ranks by look."
         )
     if 2 * flagged.sum() > samples.labelled.sum():
         return (
-            "Most labels disagree with the pictures. If you trust the labels, the encoder does not see what "
+            "Most labels disagree with the looks. If you trust the labels, the encoder does not see what "
             "sets the classes apart: try another, and do not take the suggestions unchecked."
         )
     return None
 
 
-def _feature_rows(features: ArrayLike) -> Floats:
-    try:
-        rows = np.asarray(features, dtype=np.float32)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The features must be a table of numbers ({error}).") from error
-    if rows.ndim != 2 or rows.size == 0:
-        raise InputError(f"The features have shape {rows.shape}. They must be (items, width), and not empty.")
-    unusable = ~np.isfinite(rows).all(axis=1) | ~rows.any(axis=1)
-    if unusable.any():
-        raise InputError(f"Row {unusable.argmax()} of the features is all zero, or holds NaN or infinity.")
-    return rows
-
-
-def _padded_words(words: Floats | None, class_count: int, width: int) -> Floats | None:
-    if words is None:
-        return None
-    rows = _feature_rows(words)
-    if len(rows) != class_count or rows.shape[1] > width:
-        raise InputError("class_words must give one row for each class, no wider than the features.")
-    return np.pad(rows, ((0, 0), (0, width - rows.shape[1])))
+def _domain_kinds(domains: Ints, known: Sequence[Hashable], kinds: Sequence[Hashable]) -> Ints:
+    numbers = _numbers(kinds, _in_order(kinds))
+    by_domain = np.zeros(len(known), dtype=np.int64)
+    by_domain[domains] = numbers
+    if (mixed := by_domain[domains] != numbers).any():
+        raise InputError(
+            f"The domain {known[domains[mixed.argmax()]]!r} holds several kinds of item. "
+            "Give each kind a domain of its own."
+        )
+    return by_domain
 
 
 def _names(values: Iterable[Hashable] | None, count: int, what: str) -> list[Hashable]:

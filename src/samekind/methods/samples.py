@@ -1,10 +1,12 @@
 """What a method learns from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints
+from samekind.methods.kinds import Kinds
 
 ABSENT = -1
 """The number of a missing label, or of a domain that is not known."""
@@ -28,6 +30,10 @@ class Samples:
     domain_count: int
     class_words: Floats | None = None
     """(classes, width): the encoder's features of the class names, where it has a text tower."""
+    parts: tuple[int, ...] = ()
+    """The widths of the groups of columns, where not every item fills them all."""
+    domain_kinds: Ints | None = None
+    """(domains,): each domain's kind, numbered from 0, where there are several."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -35,6 +41,15 @@ class Samples:
     @property
     def labelled(self) -> Bools:
         return np.asarray(self.labels != ABSENT)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        by_domain = np.zeros(self.domain_count, np.int64) if self.domain_kinds is None else self.domain_kinds
+        return Kinds.fit(self.features, self.domains, self.parts or self.features.shape[1:], by_domain)
+
+    @property
+    def item_kinds(self) -> Ints:
+        return self.kinds.by_domain[self.domains]
 
     def one_hot(self) -> Floats:
         """(N, classes), with a row of zeros for an unlabelled item."""

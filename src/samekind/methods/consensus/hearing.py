@@ -3,11 +3,12 @@
 import numpy as np
 
 from samekind.arrays import Floats, Ints, normalised, softmax
-from samekind.methods.consensus.judges import FIRST_WEIGHTS, Judges, sizes_without_self
+from samekind.methods.consensus.bench import Bench
+from samekind.methods.consensus.judges import FIRST_WEIGHTS, sizes_without_self
 from samekind.methods.consensus.mistakes import scattered_mistakes, systematic_mistakes
-from samekind.methods.consensus.neighbours import averaging
 from samekind.methods.consensus.panel import LabelLikelihood, Panel
 from samekind.methods.consensus.votes import Votes
+from samekind.methods.statistics import averaging
 
 FOLDS = 5
 
@@ -33,7 +34,7 @@ class Hearing:
     its own that never hears their labels, and the panel is fitted on those blind judgements alone.
     """
 
-    def __init__(self, votes: Votes, judges: Judges, folds: Ints, systematic: bool) -> None:
+    def __init__(self, votes: Votes, judges: Bench, folds: Ints, systematic: bool) -> None:
         self._votes, self._judges, self._systematic = votes, judges, systematic
         given = votes.per_object(votes.given)
         self._lesson: Floats = normalised(given) * given.any(axis=1, keepdims=True)

@@ -3,12 +3,16 @@
 import numpy as np
 
 from samekind.arrays import Floats, Ints, unit
-from samekind.methods.consensus.neighbours import NeighbourRegression, averaging
+from samekind.methods.consensus.neighbours import NeighbourRegression
 from samekind.methods.spaces import KernelClassifier
 from samekind.methods.spaces.likeness import cosines_without_self
+from samekind.methods.statistics import averaging, principal_axes
 
 FIRST_WEIGHTS = np.array([1, 1, 0, 0], dtype=np.float32)
 """For neighbours, prototypes, class names and class sizes, until they have earned their own."""
+
+NAMES = 2
+"""The place of the class names among them."""
 
 _SCALE = 10.0
 """Brings the first two judges' scores to where their weights are about 1, like the others'."""
@@ -19,8 +23,7 @@ _WHITENING = 1 / 3
 
 def principal_projection(centred: Floats) -> Floats:
     """The leading principal axes, partly whitened so that a few strong ones do not decide all distances."""
-    variances, axes = np.linalg.eigh(centred.T @ centred)
-    variances, axes = np.maximum(variances[-_COMPONENTS:], 0), axes[:, -_COMPONENTS:]
+    variances, axes = principal_axes(centred, _COMPONENTS)
     return np.asarray(axes * (variances / variances.mean() + 0.01) ** -_WHITENING, dtype=np.float32)
 
 
@@ -56,13 +59,15 @@ class Judges:
     def classifier(self, weights: Floats, beliefs: Floats) -> KernelClassifier:
         """The same judges with these weights, for items to come."""
         neighbours, prototypes, words, sizes = weights
+        members = beliefs.sum(axis=0)
         return KernelClassifier(
             self._projection,
             self._landmarks,
             neighbours * _SCALE * self._neighbours.landmark_weights(beliefs),
             prototypes * _SCALE * unit(beliefs.T @ self._points).T,
             words * self._words,
-            sizes * np.log1p(beliefs.sum(axis=0)),
+            # Queries do not come in the library's proportions, so a large class loses some of its lead.
+            sizes * np.log1p(members) - np.log(members + members.mean()),
         )
 
 

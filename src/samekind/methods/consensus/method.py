@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Ints, normalised
+from samekind.arrays import Floats, Ints, normalised
 from samekind.errors import InputError
+from samekind.methods.consensus.bench import Bench
+from samekind.methods.consensus.dockets import draw_dockets
 from samekind.methods.consensus.hearing import Hearing, deal_folds
-from samekind.methods.consensus.judges import Judges, principal_projection
-from samekind.methods.consensus.mistakes import clearly_better
 from samekind.methods.consensus.shots import join_shots
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.method import Learned
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring, Space
+from samekind.methods.statistics import clearly_better
 from samekind.progress import SILENT, Progress
 
 _ROUGH_LANDMARKS = 256
@@ -28,7 +29,7 @@ class Consensus:
     class_names: bool = True
     """Let the encoder's reading of the class names earn a say."""
     join_shots: bool = True
-    """Count a few very similar pictures under one label as one object."""
+    """Count a few very similar items under one label as one object."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.landmarks <= _MOST_LANDMARKS:
@@ -39,34 +40,40 @@ class Consensus:
         with progress.task("Judging labels", _ROUGH_ROUNDS + 2 * _FINE_ROUNDS + 6) as advance:
             by_labels = Centring.fit(samples)
             centred = by_labels.apply(samples.features, samples.domains)
-            projection = principal_projection(centred)
             objects = samples.objects
             if self.join_shots:
                 objects = join_shots(samples, objects, centred, random)
             votes = Votes.count(samples, objects)
             folds = deal_folds(votes, random)
-            landmarks = _landmark_order(samples, random)[: self.landmarks]
+            order = _landmark_order(samples, random)
+            dockets = draw_dockets(samples, objects, centred, order, self.landmarks)
             words = samples.class_words if self.class_names else None
             advance(1)
 
             # A cheap kernel is enough to tell which kind of mistake the labels hold.
-            judges = Judges(centred, projection, objects, landmarks[:_ROUGH_LANDMARKS], words)
+            judges = Bench(dockets, centred, objects, order, min(self.landmarks, _ROUGH_LANDMARKS), words)
             scattered, systematic = (Hearing(votes, judges, folds, kind) for kind in (False, True))
             for _ in range(_ROUGH_ROUNDS):
                 scattered.hold_round()
                 systematic.hold_round()
                 advance(1)
             is_systematic = clearly_better(systematic.panel.log_evidence, scattered.panel.log_evidence)
-            centring = Centring.fit(samples, (systematic if is_systematic else scattered).beliefs()[objects])
-            del scattered, systematic
+            rough = systematic if is_systematic else scattered
+            centring = Centring.fit(samples, rough.beliefs()[objects])
+            # Like support vectors, the items between classes are those that a kernel needs.
+            doubts = 1 - rough.panel.looks.max(axis=1)[objects]
+            order = _landmark_order(samples, random, doubts.clip(0) + doubts.mean() / 10 + 1e-3)
+            del scattered, systematic, rough
 
             # Start again from the labels, so that the cheap kernel's errors are not inherited.
             centred = centring.apply(samples.features, samples.domains)
-            judges = Judges(centred, projection, objects, landmarks, words)
+            judges = Bench(dockets, centred, objects, order, self.landmarks, words)
             hearing = Hearing(votes, judges, folds, is_systematic)
             advance(3)
+            verdicts = []
             for _ in range(_FINE_ROUNDS):
                 hearing.hold_round()
+                verdicts.append(hearing.beliefs())
                 advance(2)
             if not hearing.shows_skill():
                 # The labels stand. The looks only break ties, and suggest a class where there is no label.
@@ -77,13 +84,14 @@ class Consensus:
             # Only at the end: judges taught by these bolder beliefs would grow bolder in turn.
             hearing.hold_round(tempted=True)
             advance(2)
-            verdict = hearing.beliefs()
-            classifier = judges.classifier(hearing.panel.weights, verdict)
-            beliefs = samples.with_reviews(verdict[objects])
+            verdicts.append(hearing.beliefs())
+            # Where the rounds disagree, the classifier had better stay in doubt.
+            classifier = judges.classifiers(hearing.panel.weights, np.mean(verdicts, axis=0))
+            beliefs = samples.with_reviews(verdicts[-1][objects])
             return Learned(Space.fit(samples, beliefs, centring, classifier, "blend"), beliefs)
 
 
-def _landmark_order(samples: Samples, random: np.random.Generator) -> Ints:
-    """All items at random, those with a rare label tending to come early."""
+def _landmark_order(samples: Samples, random: np.random.Generator, needs: Floats | float = 1.0) -> Ints:
+    """All items at random, those with a rare label or a great need tending to come early."""
     _, labels, counts = np.unique(samples.labels, return_inverse=True, return_counts=True)
-    return np.argsort(random.exponential(size=len(samples)) * np.sqrt(counts[labels]))
+    return np.argsort(random.exponential(size=len(samples)) * np.sqrt(counts[labels]) / needs)

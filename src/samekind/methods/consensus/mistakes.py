@@ -6,6 +6,7 @@ import numpy as np
 
 from samekind.arrays import Floats
 from samekind.methods.consensus.votes import Votes
+from samekind.methods.statistics import clearly_better
 
 PRIOR_WRONG, PRIOR_RIGHT = 0.5, 1.5
 """Imagined labels, which keep the rate of mistakes off 0 and 1."""
@@ -14,8 +15,6 @@ PRIOR_WRONG, PRIOR_RIGHT = 0.5, 1.5
 _STRENGTHS = [(rate, destination) for destination in (30.0, 10.0, 3.0, 1.0) for rate in (1000.0, 30.0)]
 _DOMAIN_STRENGTH = 30.0
 _LABEL_STRENGTH = 30.0
-
-_STANDARD_ERRORS = 2.0
 
 
 @dataclass(frozen=True)
@@ -71,12 +70,6 @@ def systematic_mistakes(votes: Votes, beliefs: Floats, looks: Floats) -> Mistake
     evidence = {strengths: log_evidence(shrunk(*strengths)) for strengths in _STRENGTHS}
     best = max(evidence.values(), key=lambda values: float(values.sum()))
     return shrunk(*next(key for key, values in evidence.items() if not clearly_better(best, values)))
-
-
-def clearly_better(log_evidence: Floats, other: Floats) -> bool:
-    """Whether one account predicts the same labels better than another, by two standard errors."""
-    gains = log_evidence - other
-    return bool(gains.sum() > _STANDARD_ERRORS * np.linalg.norm(gains))
 
 
 class _Counts:

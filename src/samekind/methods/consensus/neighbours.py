@@ -5,15 +5,10 @@ from scipy import linalg, sparse
 
 from samekind.arrays import Floats, Ints, blocks
 from samekind.methods.spaces.kernel import nearness
+from samekind.methods.statistics import averaging
 
 RIDGE = 0.3
 _JITTER = 1e-3
-
-
-def averaging(objects: Ints) -> sparse.csr_array:
-    """The (objects, items) matrix that takes the mean of each object's items."""
-    shares = (1 / np.bincount(objects)[objects]).astype(np.float32)
-    return sparse.csr_array((shares, (objects, np.arange(len(objects)))))
 
 
 class NeighbourRegression:

@@ -1,4 +1,4 @@
-"""A few pictures of one label that huddle together are shots of one object, even if nobody says so."""
+"""A few items of one label that huddle together are shots of one object, even if nobody says so."""
 
 import numpy as np
 from scipy import sparse

@@ -3,16 +3,25 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import linalg
 
-from samekind.arrays import Bools, Floats, unit
+from samekind.arrays import Bools, Floats, Ints, unit
+from samekind.methods.kinds import Kinds, by_kind
 
 _TOLERATED_SPREAD = 10.0
 """A direction is shrunk once it varies within classes by this many times the average direction."""
 
 _TYPICAL_QUANTILE, _FAMILIAR_QUANTILE = 0.1, 0.04
+_LEAST_NEARNESS = 0.75
+"""The oddest items are more often of a known class than not, so they keep over half of its say."""
+
 _FOLDS = 5
 _REFITTED_AXES = 256
 _MOST_PROBES = 20_000
+
+_BORROWED_ITEMS = 5.0
+_FOREIGN_SHARE = 0.5
+"""A photo is about half as near to its class's rendered views as another view is."""
 
 
 @dataclass(frozen=True)
@@ -20,12 +29,12 @@ class Likeness:
     metric: Floats
     """(width, width). Pose, light and background vary within every class, including those never seen."""
     prototypes: Floats
-    """(classes, width), unit length."""
+    """(kinds, classes, width), unit length."""
     thresholds: Floats
-    """The cosines to the nearest prototype from which an item is typical, and from which it is familiar."""
+    """(kinds, 2): the cosines to the nearest prototype from which an item is typical, and is familiar."""
 
     @classmethod
-    def fit(cls, centred: Floats, beliefs: Floats) -> "Likeness":
+    def fit(cls, centred: Floats, beliefs: Floats, item_kinds: Ints, kinds: Kinds) -> "Likeness":
         means = beliefs.T @ centred / (beliefs.sum(axis=0)[:, None] + np.float32(1e-6))
         residuals = centred - beliefs @ means
         scatter = residuals.T @ residuals
@@ -37,23 +46,32 @@ class Likeness:
             centred[probes] @ axes,
             residuals[probes] @ axes[:, -_REFITTED_AXES:],
             beliefs[probes],
+            item_kinds[probes],
             tolerated * len(probes) / len(centred),
         )
-        thresholds = np.maximum(np.quantile(nearest, [_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE]), 1e-3)
-        return cls(metric, unit(beliefs.T @ unit(centred @ metric)), thresholds.astype(np.float32))
+        quantiles = [_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE]
+        prototypes, thresholds = [], []
+        for kind in range(len(kinds)):
+            own, columns = item_kinds == kind, kinds.columns(kind)
+            sums = beliefs[own].T @ centred[own] + _BORROWED_ITEMS * means * columns
+            prototypes.append(unit(sums @ metric))
+            seen = nearest[own[probes]]
+            enough = len(seen) >= min(_BORROWED_ITEMS * beliefs.shape[1], len(probes) / len(kinds))
+            thresholds.append(np.quantile(seen, quantiles) if enough else _FOREIGN_SHARE * np.quantile(nearest, quantiles))
+        return cls(metric, np.stack(prototypes), np.maximum(thresholds, 1e-3).astype(np.float32))
 
     def looks(self, centred: Floats) -> Floats:
         return unit(centred @ self.metric)
 
-    def typicality(self, looks: Floats) -> Floats:
-        """1 for an ordinary member of some class, falling to 0 for an item that is like none."""
-        return np.asarray(np.clip(self._nearest(looks) / self.thresholds[0], 0, 1) ** 2)
+    def typicality(self, looks: Floats, kinds: Ints) -> Floats:
+        """1 for an ordinary member of some class, falling for an item that is like none."""
+        return np.asarray(np.clip(self._nearest(looks, kinds) / self.thresholds[kinds, 0], _LEAST_NEARNESS, 1) ** 2)
 
-    def is_familiar(self, looks: Floats) -> Bools:
-        return np.asarray(self._nearest(looks) >= self.thresholds[1])
+    def is_familiar(self, looks: Floats, kinds: Ints) -> Bools:
+        return np.asarray(self._nearest(looks, kinds) >= self.thresholds[kinds, 1])
 
-    def _nearest(self, looks: Floats) -> Floats:
-        return np.asarray((looks @ self.prototypes.T).max(axis=1))
+    def _nearest(self, looks: Floats, kinds: Ints) -> Floats:
+        return np.asarray(by_kind(looks, kinds, self.prototypes.mT).max(axis=1))
 
 
 def cosines_without_self(points: Floats, beliefs: Floats) -> Floats:
@@ -67,11 +85,11 @@ def cosines_without_self(points: Floats, beliefs: Floats) -> Floats:
 
 def _shrinkage(scatter: Floats, tolerated: float) -> tuple[Floats, Floats]:
     """The scatter's axes, widest last, and the factor on each."""
-    spreads, axes = np.linalg.eigh(scatter)
+    spreads, axes = linalg.eigh(scatter, driver="evd")
     return axes, 1 / np.sqrt(1 + np.maximum(spreads, 0) / tolerated)
 
 
-def _nearest_if_new(points: Floats, residuals: Floats, beliefs: Floats, tolerated: float) -> Floats:
+def _nearest_if_new(points: Floats, residuals: Floats, beliefs: Floats, kinds: Ints, tolerated: float) -> Floats:
     """Each point's cosine to its nearest prototype under a metric that was not fitted to it.
 
     In a small collection the metric erases its own items' quirks, and every query would seem strange beside
@@ -83,5 +101,6 @@ def _nearest_if_new(points: Floats, residuals: Floats, beliefs: Floats, tolerate
         new = np.arange(len(points)) % _FOLDS == fold
         axes, scales = _shrinkage(residuals[~new].T @ residuals[~new], tolerated * (1 - 1 / _FOLDS))
         looks = unit(np.hstack([points[:, :-refitted], points[:, -refitted:] @ (axes * scales)]))
-        nearest[new] = cosines_without_self(looks, beliefs)[new].max(axis=1)
+        for own in (kinds == kind for kind in np.unique(kinds)):
+            nearest[new & own] = cosines_without_self(looks[own], beliefs[own])[new[own]].max(axis=1)
     return nearest

@@ -11,12 +11,14 @@ from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier
 from samekind.methods.spaces.likeness import Likeness
+from samekind.methods.spaces.partners import Partners
 
-Classifier = Heads | KernelClassifier
+Classifier = Heads | tuple[KernelClassifier, ...]
+"""Heads serve every kind, and a kernel machine one."""
 Ranking = Literal["blend", "features", "centred", "encoder"]
 
 _CLASS_SHARE = 0.97
-_SOFTENING = 0.75
+_SOFTENING = 0.9
 """A power on the probabilities, so that an item's second guess still counts beside its look."""
 
 _WIDEST_LAYER = 4096
@@ -31,10 +33,12 @@ class Space:
     """
 
     centring: Centring
-    classifier: Classifier | None
     ranking: Ranking
-    likeness: Likeness | None
+    classifier: Classifier | None = None
+    likeness: Likeness | None = None
     """None where there are no classes."""
+    partners: Partners | None = None
+    """None where too few objects have several items to learn from."""
 
     @classmethod
     def fit(
@@ -45,12 +49,15 @@ class Space:
         classifier: Classifier | None,
         ranking: Ranking,
     ) -> "Space":
-        if samples.class_count < 2:
-            return cls(centring, classifier, ranking, None)
-        # An unlabelled item may be of none of the classes, so it has no say in what they look like.
-        labelled = samples.labelled
-        centred = centring.apply(samples.features[labelled], samples.domains[labelled])
-        return cls(centring, classifier, ranking, Likeness.fit(centred, beliefs[labelled]))
+        centred = centring.apply(samples.features, samples.domains)
+        kinds, likeness, partners = samples.item_kinds, None, None
+        if samples.class_count > 1:
+            # An unlabelled item may be of none of the classes, so it has no say in what they look like.
+            known = samples.labelled
+            likeness = Likeness.fit(centred[known], beliefs[known], kinds[known], samples.kinds)
+        if likeness is not None and ranking == "blend":
+            partners = Partners.fit(centred, likeness.looks(centred), kinds, samples.objects, len(samples.kinds))
+        return cls(centring, ranking, classifier, likeness, partners)
 
     def embed(self, features: Floats, domains: Ints) -> Floats:
         vectors = np.empty((len(features), self._embed(features[:0], domains[:0]).shape[1]), np.float32)
@@ -62,21 +69,38 @@ class Space:
         """False for an item that looks like none of the classes."""
         if self.likeness is None:
             return np.ones(len(features), dtype=bool)
-        return self.likeness.is_familiar(self.likeness.looks(self.centring.apply(features, domains)))
+        centred, kinds = self._placed(features, domains)
+        return self.likeness.is_familiar(self.likeness.looks(centred), kinds)
+
+    def _placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
+        """The items' centred features, and their kinds."""
+        domains = self.centring.domains_of(features, domains)
+        return self.centring.apply(features, domains), self.centring.kinds.of(features, domains)
 
     def _embed(self, features: Floats, domains: Ints) -> Floats:
         if self.ranking == "encoder":
             return unit(features)
-        centred = self.centring.apply(features, domains)
+        centred, kinds = self._placed(features, domains)
         if self.ranking == "centred":
             return centred
         if self.ranking == "features":
             assert isinstance(self.classifier, Heads)
             return self.classifier.features(centred)
-        assert self.classifier is not None
         assert self.likeness is not None
         looks = self.likeness.looks(centred)
-        return blend(self.classifier.probabilities(centred), looks, self.likeness.typicality(looks))
+        typicality = self.likeness.typicality(looks, kinds)
+        if self.partners is not None:
+            looks = self.partners.looks(centred, looks, kinds)
+        return blend(self._probabilities(centred, kinds), looks, typicality)
+
+    def _probabilities(self, centred: Floats, kinds: Ints) -> Floats:
+        assert self.classifier is not None
+        if isinstance(self.classifier, Heads):
+            return self.classifier.probabilities(centred)
+        probabilities = np.empty((len(centred), len(self.classifier[0].bias)), dtype=np.float32)
+        for kind, classifier in enumerate(self.classifier):
+            probabilities[kinds == kind] = classifier.probabilities(centred[kinds == kind])
+        return probabilities
 
 
 def blend(probabilities: Floats, looks: Floats, typicality: Floats) -> Floats:

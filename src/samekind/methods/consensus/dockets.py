@@ -1,0 +1,44 @@
+"""What the judges of each kind of item learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Floats, Ints, unit
+from samekind.methods.consensus.judges import principal_projection
+from samekind.methods.samples import Samples
+
+_LEAST_QUOTA = 20
+
+
+@dataclass(frozen=True)
+class Docket:
+    rows: Ints
+    """The kind's own items, and those borrowed from other kinds."""
+    columns: Floats
+    """(width,): 1 where the kind has features, and 0 elsewhere."""
+    shares: Floats
+    """(objects,): how much of each object is of this kind."""
+    projection: Floats
+
+
+def draw_dockets(samples: Samples, objects: Ints, centred: Floats, order: Ints, enough: int) -> list[Docket]:
+    """A docket for each kind.
+
+    Five photos teach little. So each label is topped up to its share of `enough` items from the other kinds
+    that have the columns, taken in `order`: for photos, from the views of the meshes.
+    """
+    kinds, item_kinds = samples.kinds, samples.item_kinds
+    quota = max(enough // samples.class_count, _LEAST_QUOTA)
+    dockets = []
+    for kind, parts in enumerate(kinds.held):
+        chosen = item_kinds == kind
+        shares = (np.bincount(objects, chosen) / np.bincount(objects)).astype(np.float32)
+        has_columns = kinds.held[:, parts].all(axis=1)[item_kinds]
+        spare = order[(has_columns & (shares[objects] == 0))[order]]
+        counts = np.bincount(samples.labels[chosen & samples.labelled], minlength=samples.class_count)
+        for label in np.flatnonzero(counts < quota):
+            chosen[spare[samples.labels[spare] == label][: quota - counts[label]]] = True
+        rows, columns = np.flatnonzero(chosen), kinds.columns(kind).astype(np.float32)
+        dockets.append(Docket(rows, columns, shares, principal_projection(unit(centred[rows] * columns))))
+    return dockets

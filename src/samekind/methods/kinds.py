@@ -1,0 +1,64 @@
+"""Which columns of the features each kind of item fills."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Bools, Floats, Ints, unit
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """The columns come in parts, such as looks and geometry. An item is all zero in a part that it lacks."""
+
+    widths: Ints
+    """(parts,)."""
+    held: Bools
+    """(kinds, parts)."""
+    by_domain: Ints
+    """(domains,): each domain's kind."""
+
+    @classmethod
+    def fit(cls, features: Floats, domains: Ints, widths: Sequence[int], by_domain: Ints) -> "Kinds":
+        held = np.zeros((by_domain.max() + 1, len(widths)), dtype=bool)
+        kinds = cls(np.array(widths), held, by_domain)
+        np.logical_or.at(held, by_domain[domains], kinds.parts_of(features))
+        # A photo may search a library of meshes alone, so the first part by itself is a kind too.
+        first_alone = np.arange(len(widths)) == 0
+        if (held == first_alone).all(axis=1).any():
+            return kinds
+        return cls(kinds.widths, np.vstack([held, first_alone]), by_domain)
+
+    def __len__(self) -> int:
+        return len(self.held)
+
+    @property
+    def spans(self) -> list[slice]:
+        return [slice(end - width, end) for width, end in zip(self.widths, self.widths.cumsum(), strict=True)]
+
+    def columns(self, kind: int) -> Bools:
+        return np.repeat(self.held[kind], self.widths)
+
+    def parts_of(self, features: Floats) -> Bools:
+        """(items, parts)."""
+        return np.column_stack([features[:, span].any(axis=1) for span in self.spans])
+
+    def of(self, features: Floats, domains: Ints) -> Ints:
+        """Each item's kind: its domain's, unless another kind has more nearly the same parts."""
+        differences = (self.parts_of(features)[:, None] != self.held).sum(axis=2)
+        is_own = self.by_domain[domains, None] == np.arange(len(self))
+        return np.asarray((2 * differences - is_own).argmin(axis=1))
+
+    def evened(self, features: Floats) -> Floats:
+        """With each part that an item has at unit length, so that no encoder's scale outweighs another's."""
+        parts = [unit(features[:, span]) for span in self.spans]
+        return parts[0] if len(parts) == 1 else np.hstack(parts)
+
+
+def by_kind(rows: Floats, kinds: Ints, matrices: Floats) -> Floats:
+    """Each row times its kind's matrix. Shapes: (n, a), (n,), (kinds, a, b) -> (n, b)."""
+    products = np.empty((len(rows), matrices.shape[2]), dtype=np.float32)
+    for kind, matrix in enumerate(matrices):
+        products[kinds == kind] = rows[kinds == kind] @ matrix
+    return products

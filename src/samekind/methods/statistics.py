@@ -1,0 +1,31 @@
+"""Small pieces of statistics that the methods and their spaces share."""
+
+import numpy as np
+from scipy import linalg, sparse
+
+from samekind.arrays import Floats, Ints
+
+_STANDARD_ERRORS = 2.0
+
+
+def averaging(objects: Ints) -> sparse.csr_array:
+    """The (objects, items) matrix that takes the mean of each object's items."""
+    shares = (1 / np.bincount(objects)[objects]).astype(np.float32)
+    return sparse.csr_array((shares, (objects, np.arange(len(objects)))))
+
+
+def principal_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
+    """The sums of squares along at most `count` leading axes, widest last, and the axes as columns."""
+    filled = centred.any(axis=0)
+    used = centred if filled.all() else centred[:, filled]
+    squares, directions = linalg.eigh(used.T @ used, driver="evd")
+    first = max(len(squares) - count, 0)
+    axes = np.zeros((len(filled), len(squares) - first), dtype=np.float32)
+    axes[filled] = directions[:, first:]
+    return np.maximum(squares[first:], 0), axes
+
+
+def clearly_better(scores: Floats, others: Floats) -> bool:
+    """Whether one account scores higher than another on the same cases, by two standard errors."""
+    gains = scores - others
+    return bool(gains.sum() > _STANDARD_ERRORS * np.linalg.norm(gains))

@@ -1,0 +1,83 @@
+"""A caller's features as one table, in which an item is zero in the columns that its kind lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from samekind.arrays import Floats, widened
+from samekind.errors import InputError
+
+Features = ArrayLike | Sequence[ArrayLike]
+"""A table, or rows whose widths differ by kind."""
+
+_MOST_WIDTHS = 16
+
+
+@dataclass(frozen=True)
+class Columns:
+    parts: tuple[int, ...]
+    """The widths of the groups of columns."""
+    by_width: bool
+    """Whether rows of different widths came from different encoders, and so each fill a part of their own."""
+
+    @classmethod
+    def of(cls, features: Features, parts: Sequence[int] | None) -> "Columns":
+        widths = tuple(dict.fromkeys(row_widths(features)))
+        if len(widths) > _MOST_WIDTHS:
+            raise InputError(f"The rows have {len(widths):,} widths. All rows of one kind must have the same.")
+        if parts is None:
+            return cls(widths, by_width=len(widths) > 1)
+        if widths != (sum(parts),) or min(parts) < 1:
+            raise InputError(f"parts is {list(parts)}. It must divide up the width of a table of features.")
+        return cls(tuple(parts), by_width=False)
+
+    def table(self, features: Features) -> Floats:
+        widths, total = np.array(row_widths(features)), sum(self.parts)
+        allowed = self.parts if self.by_width else tuple(dict.fromkeys([total, self.parts[0]]))
+        if strange := set(widths.tolist()) - set(allowed):
+            raise InputError(
+                f"The features are {min(strange)} wide, but those of the fit were {' or '.join(map(str, allowed))}."
+            )
+        if not self.by_width and (widths == widths[0]).all():
+            return _usable(widened(_floats(features), total))
+        rows: Any = features
+        table = np.zeros((len(widths), total), dtype=np.float32)
+        for row, width in enumerate(widths):
+            start = sum(self.parts[: self.parts.index(width)]) if self.by_width else 0
+            table[row, start : start + width] = _floats(rows[row])
+        return _usable(table)
+
+    def words(self, features: Features, class_count: int) -> Floats:
+        """Text features go with the part of their width, or else with the leading columns."""
+        rows = _floats(features)
+        if rows.ndim != 2 or len(rows) != class_count or rows.shape[1] > sum(self.parts):
+            raise InputError("class_words must give one row for each class, no wider than the features.")
+        return self.table(rows if self.by_width else widened(rows, sum(self.parts)))
+
+
+def row_widths(features: Features) -> list[int]:
+    if isinstance(features, list | tuple) and features:
+        shapes = [_floats(row).shape for row in features]
+        if all(len(shape) == 1 and shape[0] for shape in shapes):
+            return [shape[0] for shape in shapes]
+    shape = _floats(features).shape
+    if len(shape) != 2 or 0 in shape:
+        raise InputError(f"The features have shape {shape}. They must be (items, width), and not empty.")
+    return [shape[1]] * shape[0]
+
+
+def _floats(features: Features) -> Floats:
+    try:
+        return np.asarray(features, dtype=np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The features must be a table of numbers ({error}).") from error
+
+
+def _usable(table: Floats) -> Floats:
+    unusable = ~np.isfinite(table).all(axis=1) | ~table.any(axis=1)
+    if unusable.any():
+        raise InputError(f"Row {unusable.argmax()} of the features is all zero, or holds NaN or infinity.")
+    return table
