@@ -27,34 +27,41 @@ class Trial:
 
     def write_manifest(self, path):
         with path.open("w", newline="", encoding="utf-8") as file:
-            rows = [
-                (item.path, label, item.domain) for item, label in zip(self.train, self.given, strict=True)
-            ]
-            csv.writer(file).writerows([("path", "label", "domain"), *rows])
+            labelled = zip(self.train, self.given, strict=True)
+            rows = [(item.path, label, item.domain, item.object) for item, label in labelled]
+            csv.writer(file).writerows([("path", "label", "domain", "object"), *rows])
 
 
 class Data:
-    def __init__(self, manifest, encoder, width=None):
-        self.items = read_collection([manifest], kind_of).items
+    def __init__(self, manifests, encoder, width=None):
+        self.items = read_collection(manifests, kind_of).items
         self.encoder = Encoder(find_weights(encoder), TerminalProgress())
         paths = [item.path for item in self.items]
-        features = self.encoder.encode(self.encoder.survey(paths), paths).features[:, :width]
-        self._features = dict(zip(paths, features, strict=True))
+        encoded = self.encoder.encode(self.encoder.survey(paths), paths)
+        self._features = dict(zip(paths, encoded.features[:, :width], strict=True))
+        self.parts = encoded.parts if width is None else None
 
     def features(self, items):
         return np.stack([self._features[item.path] for item in items])
 
-    def trial(self, noise, seed, unseen=0):
-        """`noise` is sym:RATE, pair:RATE, or a manifest that holds the labels to give."""
+    def trial(self, noise, seed, unseen=0, pictures=None):
+        """`noise` is sym:RATE, pair:RATE, or a manifest that holds the labels to give.
+
+        `pictures` is how many of them the fit may have, beside any 3D items.
+        """
         random = np.random.default_rng(seed)
         items = list(self.items)
         random.shuffle(items)
         classes = sorted({item.label for item in items})
         kept_out = set(classes[len(classes) - unseen :])
         train = [item for item in items if not item.held_out and item.label not in kept_out]
+        if pictures is not None:
+            spare = set([item.path for item in train if item.kind == "image"][pictures:])
+            train = [item for item in train if item.path not in spare]
         kind, _, rate = noise.partition(":")
         if kind in ("sym", "pair"):
-            given = corrupt([item.label for item in train], kind, float(rate), random)
+            objects = [item.object for item in train]
+            given = corrupt([item.label for item in train], kind, float(rate), random, objects)
         else:
             labels = {item.path: item.label for item in read_collection([Path(noise)], kind_of).items}
             given = [labels[item.path] for item in train]
@@ -83,7 +90,7 @@ class Cleanlab:
 
 def parser(description):
     arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("truth", type=Path, help="a manifest of true labels: path,label[,domain,split]")
+    arguments.add_argument("truth", nargs="+", type=Path, help="manifests: path,label[,domain,split,object]")
     arguments.add_argument("--encoder", default="fast")
     return arguments
 

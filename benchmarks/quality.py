@@ -1,5 +1,7 @@
 """Search and audit quality of each method at each noise, as percentages averaged over the seeds."""
 
+from itertools import permutations, product
+
 import numpy as np
 from protocol import Cleanlab, Data, parser, print_row
 
@@ -10,7 +12,6 @@ from samekind.methods.spaces.likeness import Likeness
 from samekind.methods.spaces.space import blend
 
 NOISES = ["sym:0", "sym:0.2", "sym:0.4", "sym:0.6", "sym:0.8", "pair:0.4"]
-FIGURES = ["mAP", "mAP, domain hidden", "mAP, unseen", "wrong", "flagged", "audit AP", "audit F1"]
 
 
 def run_samekind(data, trial, method, seed):
@@ -19,6 +20,9 @@ def run_samekind(data, trial, method, seed):
         data.features(trial.train),
         trial.given,
         [item.domain for item in trial.train],
+        objects=[item.object for item in trial.train],
+        kinds=[item.kind for item in trial.train],
+        parts=data.parts,
         class_words=data.encoder.encode_class_names,
         method=name,
         settings=dict(setting.split("=") for setting in settings),
@@ -31,15 +35,29 @@ def run_cleanlab(data, trial, seed):
     """cleanlab does not search, so its retrained classifier is put in samekind's ranking."""
     peer = Cleanlab(data.features(trial.train), trial, seed)
     issues = peer.fit()
-    likeness = Likeness.fit(peer.centred, peer.learner.predict_proba(peer.centred).astype(np.float32))
+    beliefs = peer.learner.predict_proba(peer.centred).astype(np.float32)
+    likeness = Likeness.fit(peer.centred, beliefs, np.zeros(len(beliefs), int), peer.centring.kinds)
 
     def embed(features, domains):
         numbers = np.searchsorted(peer.domains, domains) if domains else np.full(len(features), ABSENT)
         centred = peer.centring.apply(features, numbers)
         looks = likeness.looks(centred)
-        return blend(peer.learner.predict_proba(centred), looks, likeness.typicality(looks))
+        typicality = likeness.typicality(looks, np.zeros(len(looks), int))
+        return blend(peer.learner.predict_proba(centred), looks, typicality)
 
     return 1 - issues["label_quality"].to_numpy(), issues["is_label_issue"].to_numpy(), embed
+
+
+def own_object_top10(items, vectors):
+    """How often an item has its own object among its first ten hits in another domain."""
+    domains, objects = np.array([(item.domain, item.object or "") for item in items]).T
+    found = []
+    for source, target in permutations(np.unique(domains), 2):
+        gallery = domains == target
+        queries = (domains == source) & (objects != "") & np.isin(objects, objects[gallery])
+        nearest = np.argsort(-vectors[queries] @ vectors[gallery].T, axis=1)[:, :10]
+        found.extend((objects[gallery][nearest] == objects[queries, None]).any(axis=1))
+    return np.mean(found) if found else None
 
 
 def measure(data, trial, method, seed):
@@ -47,18 +65,23 @@ def measure(data, trial, method, seed):
         run_cleanlab(data, trial, seed) if method == "cleanlab" else run_samekind(data, trial, method, seed)
     )
 
-    def map_cross(items, name_domains=True):
-        if not items:
-            return None
+    def search(items, name_domains=True):
         domains = [item.domain for item in items]
         vectors = embed(data.features(items), domains if name_domains else None)
-        return score_retrieval(vectors, [item.label for item in items], domains).map_cross
+        return score_retrieval(vectors, [item.label for item in items], domains), vectors
 
-    seen = [item for item in trial.test if item.label not in trial.unseen]
-    unseen = [item for item in trial.test if item.label in trial.unseen]
     audit = score_audit(np.array(trial.given) != [item.label for item in trial.train], p_wrong, flagged)
-    searches = [map_cross(seen), map_cross(seen, name_domains=False), map_cross(unseen)]
-    return [*searches, audit.wrong, audit.flagged, audit.average_precision, audit.f1]
+    figures = {"wrong": audit.wrong, "flagged": audit.flagged}
+    figures |= {"audit AP": audit.average_precision, "audit F1": audit.f1}
+    if seen := [item for item in trial.test if item.label not in trial.unseen]:
+        scores, vectors = search(seen)
+        figures |= {"mAP": scores.map_cross, "domain hidden": search(seen, name_domains=False)[0].map_cross}
+        figures |= {"within": scores.map_within, "all pairs": np.mean([pair.map for pair in scores.pairs])}
+        figures["own object"] = own_object_top10(seen, vectors)
+        figures |= {f"{pair.from_domain}>{pair.in_domain}": pair.map for pair in scores.pairs}
+    if unseen := [item for item in trial.test if item.label in trial.unseen]:
+        figures["unseen"] = search(unseen)[0].map_cross
+    return figures
 
 
 def main():
@@ -67,18 +90,18 @@ def main():
     arguments.add_argument("--noise", nargs="+", default=NOISES, help="sym:RATE, pair:RATE or a manifest")
     arguments.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     arguments.add_argument("--unseen", type=int, default=0, help="keep the last N classes out of the fit")
+    arguments.add_argument("--pictures", type=int, help="keep all but N pictures out of the fit")
     arguments.add_argument("--width", type=int, help="use only this many leading features")
     options = arguments.parse_args()
     data = Data(options.truth, options.encoder, options.width)
-    print_row("method", "noise", *FIGURES)
-    print_row(*["---"] * (2 + len(FIGURES)))
-    for method in options.methods:
-        for noise in options.noise:
-            runs = [measure(data, data.trial(noise, s, options.unseen), method, s) for s in options.seeds]
-            means = (
-                "" if None in values else 100 * float(np.mean(values)) for values in zip(*runs, strict=True)
-            )
-            print_row(method, noise, *means)
+    for row, (method, noise) in enumerate(product(options.methods, options.noise)):
+        trials = {seed: data.trial(noise, seed, options.unseen, options.pictures) for seed in options.seeds}
+        runs = [measure(data, trial, method, seed) for seed, trial in trials.items()]
+        if row == 0:
+            print_row("method", "noise", *runs[0])
+            print_row(*["---"] * (2 + len(runs[0])))
+        figures = ([run[name] for run in runs] for name in runs[0])
+        print_row(method, noise, *("" if None in values else 100 * float(np.mean(values)) for values in figures))
 
 
 if __name__ == "__main__":

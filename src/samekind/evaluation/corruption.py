@@ -7,15 +7,25 @@ import numpy as np
 
 
 def corrupt(
-    labels: Sequence[str], kind: Literal["sym", "pair"], rate: float, random: np.random.Generator
+    labels: Sequence[str],
+    kind: Literal["sym", "pair"],
+    rate: float,
+    random: np.random.Generator,
+    objects: Sequence[str | None] | None = None,
 ) -> list[str]:
-    """Move each label with chance `rate`: to any other class (`sym`), or to the next by name (`pair`)."""
+    """Move each label with chance `rate`: to any other class (`sym`), or to the next by name (`pair`).
+
+    The items of one object move together.
+    """
     classes = sorted(set(labels))
     positions = {label: position for position, label in enumerate(classes)}
+    steps: dict[str | int, int] = {}
     spoilt = []
-    for label in labels:
-        # Both draws are made for every label, so that a seed spoils the same items under either kind.
-        anywhere, moves = random.integers(1, len(classes)), random.random() < rate
-        step = (anywhere if kind == "sym" else 1) * moves
-        spoilt.append(classes[(positions[label] + step) % len(classes)])
+    for row, label in enumerate(labels):
+        key = (objects[row] if objects else None) or row
+        if key not in steps:
+            # Both draws are always made, so that a seed spoils the same items under either kind.
+            anywhere, moves = int(random.integers(1, len(classes))), random.random() < rate
+            steps[key] = (anywhere if kind == "sym" else 1) * moves
+        spoilt.append(classes[(positions[label] + steps[key]) % len(classes)])
     return spoilt

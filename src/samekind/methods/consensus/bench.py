@@ -9,10 +9,11 @@ from scipy.special import log_softmax
 
 from samekind.arrays import Floats, Ints, unit
 from samekind.methods.consensus.dockets import Docket
-from samekind.methods.consensus.judges import FIRST_WEIGHTS, NAMES, Judges
+from samekind.methods.consensus.judges import FIRST_WEIGHTS, NAMES, PROTOTYPES, Judges
 from samekind.methods.spaces import KernelClassifier
 
 _STEADINESS = 10.0
+_HANDOVER = np.array([0.45, -0.8, 0, 0], dtype=np.float32)
 
 
 class Bench:
@@ -58,6 +59,8 @@ def _reweighed(scores: Floats, beliefs: Floats, shares: Floats, weights: Floats)
     # Other kinds have had their say on these objects, so their beliefs can teach this one.
     shared = (shares > 0) & (shares < 1)
     weights = _fitted(scores[:, shared], beliefs[shared], weights)
+    # Prototypes see through noisy labels, but once those are mended, neighbours draw the finer borders.
+    weights += weights[PROTOTYPES] * _HANDOVER
     if borrowed := (shares == 0).mean():
         # Neighbours of another kind are a poorer guide than they seem. The names lose less.
         alone = _fitted(scores[[NAMES]], beliefs, np.zeros(1, np.float32))[0]

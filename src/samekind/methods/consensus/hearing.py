@@ -5,6 +5,7 @@ import numpy as np
 from samekind.arrays import Floats, Ints, normalised, softmax
 from samekind.methods.consensus.bench import Bench
 from samekind.methods.consensus.judges import FIRST_WEIGHTS, sizes_without_self
+from samekind.methods.consensus.leanings import fit_leanings
 from samekind.methods.consensus.mistakes import scattered_mistakes, systematic_mistakes
 from samekind.methods.consensus.panel import LabelLikelihood, Panel
 from samekind.methods.consensus.votes import Votes
@@ -44,6 +45,7 @@ class Hearing:
         # judges would learn systematic mistakes as an ambiguity of the classes, and never find out.
         looks = softmax(2 * judges.scores(self._lesson)[0])
         self.panel = Panel(FIRST_WEIGHTS, looks, looks, np.zeros_like(looks), np.zeros_like(votes.weights))
+        self._leanings = np.zeros(looks.shape[1], dtype=np.float32)
         self._rounds = 0
 
     def hold_round(self, tempted: bool = False) -> None:
@@ -66,6 +68,7 @@ class Hearing:
         lure = last.looks if tempted else None
         likelihood = LabelLikelihood(scores, self._judges.sighted, floor, votes, mistakes, lure)
         self.panel = likelihood.maximise(last.weights)
+        self._leanings = fit_leanings(self.panel, votes.weights @ votes.given)
         self._rounds += 1
 
     def beliefs(self) -> Floats:
@@ -82,8 +85,8 @@ class Hearing:
         return bool(np.log(ratios, dtype=np.float64).sum() > min(_LEAST_SKILL, len(ratios) / 10))
 
     def _revised(self, lesson: Floats, testimony: Floats, sharpness: float) -> Floats:
-        looks = softmax(sharpness * np.tensordot(self.panel.weights, self._judges.scores(lesson), axes=1))
-        return softmax(np.log(looks + _floor(lesson)) + testimony)
+        logits = np.tensordot(self.panel.weights, self._judges.scores(lesson), axes=1) + self._leanings
+        return softmax(np.log(softmax(sharpness * logits) + _floor(lesson)) + testimony)
 
 
 def _floor(beliefs: Floats) -> Floats:

@@ -11,8 +11,8 @@ from samekind.methods.statistics import averaging, principal_axes
 FIRST_WEIGHTS = np.array([1, 1, 0, 0], dtype=np.float32)
 """For neighbours, prototypes, class names and class sizes, until they have earned their own."""
 
-NAMES = 2
-"""The place of the class names among them."""
+PROTOTYPES, NAMES = 1, 2
+"""Their places among them."""
 
 _SCALE = 10.0
 """Brings the first two judges' scores to where their weights are about 1, like the others'."""

@@ -15,7 +15,8 @@ _MOST_OF_ONE_OBJECT = 8
 _MOST_QUERIES = 1_000
 _AXES, _SHARED_AXES = 384, 128
 _RIDGE = 0.03
-_SHARES = (0.0, 0.3, 0.6, 0.9)
+_SHARES = (0.0, 0.3, 0.6)
+"""A larger share finds partners a little better still, but classes worse."""
 _HELD_OUT = 4
 
 

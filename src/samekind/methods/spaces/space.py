@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, blocks, normalised, unit
+from samekind.arrays import Bools, Floats, Ints, blocks, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.heads import Heads
@@ -18,9 +18,6 @@ Classifier = Heads | tuple[KernelClassifier, ...]
 Ranking = Literal["blend", "features", "centred", "encoder"]
 
 _CLASS_SHARE = 0.97
-_SOFTENING = 0.9
-"""A power on the probabilities, so that an item's second guess still counts beside its look."""
-
 _WIDEST_LAYER = 4096
 
 
@@ -109,5 +106,5 @@ def blend(probabilities: Floats, looks: Floats, typicality: Floats) -> Floats:
     The result has unit length, so an item finds itself first. `a` falls with typicality, which keeps a
     class that was never seen from being scattered among those that were.
     """
-    classes = _CLASS_SHARE * typicality[:, None] * normalised(probabilities**_SOFTENING)
+    classes = _CLASS_SHARE * typicality[:, None] * probabilities
     return np.hstack([classes, np.sqrt(1 - (classes**2).sum(axis=1, keepdims=True)) * looks])
