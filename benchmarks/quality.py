@@ -101,7 +101,9 @@ def main():
             print_row("method", "noise", *runs[0])
             print_row(*["---"] * (2 + len(runs[0])))
         figures = ([run[name] for run in runs] for name in runs[0])
-        print_row(method, noise, *("" if None in values else 100 * float(np.mean(values)) for values in figures))
+        print_row(
+            method, noise, *("" if None in values else 100 * float(np.mean(values)) for values in figures)
+        )
 
 
 if __name__ == "__main__":

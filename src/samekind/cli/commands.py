@@ -33,7 +33,18 @@ Columns = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
-_HIT_KEYS = ("path", "domain", "label", "score", "id", "kind", "object", "suggested_label", "p_wrong", "columns")
+_HIT_KEYS = (
+    "path",
+    "domain",
+    "label",
+    "score",
+    "id",
+    "kind",
+    "object",
+    "suggested_label",
+    "p_wrong",
+    "columns",
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -100,7 +111,9 @@ def fit(
 @app.command()
 def search(
     library: LibraryPath,
-    files: Annotated[list[str] | None, Argument(help="Pictures, meshes or point clouds to search by.")] = None,
+    files: Annotated[
+        list[str] | None, Argument(help="Pictures, meshes or point clouds to search by.")
+    ] = None,
     text: Annotated[str | None, Option(metavar="WORDS", help="Search by words.")] = None,
     in_domain: Annotated[str | None, Option("--in", metavar="DOMAIN", help="Search only this.")] = None,
     from_domain: Annotated[

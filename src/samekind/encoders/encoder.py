@@ -58,7 +58,7 @@ class Encoded:
 
     digests: list[str]
     features: Floats
-    """The image encoder's columns and, if any file is 3D, those of the geometry, which are 0 for a picture."""
+    """The image encoder's columns and, if any file is 3D, the geometry's, which are 0 for a picture."""
     parts: tuple[int, ...]
     """The widths of those one or two groups of columns."""
 
@@ -168,7 +168,9 @@ class Encoder:
         if pixels:
             with torch.inference_mode():
                 seen = network.see(torch.cat(list(pixels.values()))).split([*map(len, pixels.values())])
-            looks = {key: unit(unit(rows.numpy()).sum(axis=0)) for key, rows in zip(pixels, seen, strict=True)}
+            looks = {
+                key: unit(unit(rows.numpy()).sum(axis=0)) for key, rows in zip(pixels, seen, strict=True)
+            }
             self._cache.put({key: np.concatenate([look, geometries[key]]) for key, look in looks.items()})
 
     def _cached(self, keys: Sequence[str]) -> Floats:

@@ -128,7 +128,9 @@ class Library:
         _check_k(k)
         allowed = self._index.allowed(in_domain, label)
         kinds = self._generation.record.kinds
-        from_kinds = [] if from_domain is None else [kinds[name] for name in domains_named(from_domain, kinds)]
+        from_kinds = (
+            [] if from_domain is None else [kinds[name] for name in domains_named(from_domain, kinds)]
+        )
         if file is None:
             if not text or not text.strip():
                 raise InputError("The text is empty. Give some words to search for.")

@@ -45,7 +45,9 @@ class QueryReader:
         survey = self._encoder.survey([item.path for item in items])
         stored = {digest: generation.catalogue.with_content(digest) for digest in {*survey.digests.values()}}
         by_path = {(d, entry.path): p for d, copies in stored.items() for p, entry in copies.items()}
-        survey.pending = {key: path for key, path in survey.pending.items() if not stored[survey.digests[path]]}
+        survey.pending = {
+            key: path for key, path in survey.pending.items() if not stored[survey.digests[path]]
+        }
         new_paths = [path for path, digest in survey.digests.items() if not stored[digest]]
         encoded = self._encoder.encode(survey, new_paths)
         new_rows = {digest: row for row, digest in enumerate(encoded.digests)}

@@ -84,7 +84,9 @@ def learn(
     chosen = make_method(method, settings)
     columns = Columns.of(features, parts)
     rows = columns.table(features)
-    kind_names = _names(row_widths(features) if kinds is None and columns.by_width else kinds, len(rows), "kinds")
+    kind_names = _names(
+        row_widths(features) if kinds is None and columns.by_width else kinds, len(rows), "kinds"
+    )
     label_names = _names(labels, len(rows), "labels")
     domain_names = kind_names if domains is None else _names(domains, len(rows), "domains")
     classes = _in_order(name for name in label_names if name is not None)

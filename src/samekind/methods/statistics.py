@@ -20,7 +20,7 @@ def principal_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
     used = centred if filled.all() else centred[:, filled]
     squares, directions = linalg.eigh(used.T @ used, driver="evd")
     first = max(len(squares) - count, 0)
-    axes = np.zeros((len(filled), len(squares) - first), dtype=np.float32)
+    axes = np.zeros((centred.shape[1], len(squares) - first), dtype=np.float32)
     axes[filled] = directions[:, first:]
     return np.maximum(squares[first:], 0), axes
 

@@ -27,7 +27,9 @@ class Columns:
     def of(cls, features: Features, parts: Sequence[int] | None) -> "Columns":
         widths = tuple(dict.fromkeys(row_widths(features)))
         if len(widths) > _MOST_WIDTHS:
-            raise InputError(f"The rows have {len(widths):,} widths. All rows of one kind must have the same.")
+            raise InputError(
+                f"The rows have {len(widths):,} widths. All rows of one kind must have the same."
+            )
         if parts is None:
             return cls(widths, by_width=len(widths) > 1)
         if widths != (sum(parts),) or min(parts) < 1:
@@ -38,9 +40,8 @@ class Columns:
         widths, total = np.array(row_widths(features)), sum(self.parts)
         allowed = self.parts if self.by_width else tuple(dict.fromkeys([total, self.parts[0]]))
         if strange := set(widths.tolist()) - set(allowed):
-            raise InputError(
-                f"The features are {min(strange)} wide, but those of the fit were {' or '.join(map(str, allowed))}."
-            )
+            fitted = " or ".join(map(str, allowed))
+            raise InputError(f"The features are {min(strange)} wide, but those of the fit were {fitted}.")
         if not self.by_width and (widths == widths[0]).all():
             return _usable(widened(_floats(features), total))
         rows: Any = features

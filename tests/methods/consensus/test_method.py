@@ -148,7 +148,7 @@ def test_labels_stand_where_the_features_say_nothing(make_world):
     features, truth, domains = world.draw(60)
     model = samekind.learn(features, truth, domains)
     assert (model.flagged.any(), model.estimated_noise) == (False, None)
-    assert "cannot be told from the pictures" in model.caveat
+    assert "cannot be told from the items" in model.caveat
 
 
 def test_one_wrong_label_in_ten_is_found(make_world):

@@ -9,9 +9,10 @@ from sklearn.kernel_ridge import KernelRidge
 from samekind.arrays import softmax, unit
 from samekind.methods.consensus.hearing import Hearing, deal_folds
 from samekind.methods.consensus.judges import Judges, principal_projection
+from samekind.methods.consensus.leanings import fit_leanings
 from samekind.methods.consensus.mistakes import scattered_mistakes, systematic_mistakes
 from samekind.methods.consensus.neighbours import RIDGE, NeighbourRegression
-from samekind.methods.consensus.panel import LabelLikelihood
+from samekind.methods.consensus.panel import LabelLikelihood, Panel
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.kernel import nearness
@@ -69,15 +70,17 @@ def test_the_stored_classifier_is_the_panel_s_verdict_on_an_item_that_it_has_not
     weights = np.array([0.3, 0.5, 0.7, 0.9], dtype=np.float32)
     beliefs[0] = 0
     scores = judges.scores(beliefs)[:, 0]
+    evening = -np.log(beliefs.sum(axis=0) + beliefs.sum() / 3)
     classifier = judges.classifier(weights * [0, 1, 1, 1], beliefs)
     np.testing.assert_allclose(
-        classifier.probabilities(centred[:1])[0], softmax(weights[1:] @ scores[1:]), atol=1e-3
+        classifier.probabilities(centred[:1])[0], softmax(weights[1:] @ scores[1:] + evening), atol=1e-3
     )
     # An item with no beliefs still pulls the regression toward zero, unless it is taught its own score.
     beliefs[0] = scores[0] / 10
+    evening = -np.log(beliefs.sum(axis=0) + beliefs.sum() / 3)
     classifier = judges.classifier(weights * [1, 0, 0, 0], beliefs)
     np.testing.assert_allclose(
-        classifier.probabilities(centred[:1])[0], softmax(weights[0] * scores[0]), atol=1e-3
+        classifier.probabilities(centred[:1])[0], softmax(weights[0] * scores[0] + evening), atol=1e-3
     )
 
 
@@ -118,3 +121,15 @@ def test_no_label_comes_back_to_its_own_object_through_the_neighbours():
     for _ in range(3):
         hearing.hold_round()
         assert np.mean(hearing.panel.looks.argmax(axis=1) == labels) < 0.4
+
+
+@pytest.mark.parametrize("shift", [-2, 0, 2])
+def test_noisy_labels_move_a_border_back_to_where_it_belongs(shift):
+    random = np.random.default_rng(0)
+    logits = 3 * random_rows(random, 20_000, 3)
+    truth = (logits + random.gumbel(size=logits.shape)).argmax(axis=1)
+    chances = np.full((3, 3), 0.25, dtype=np.float32) + 0.25 * np.eye(3, dtype=np.float32)
+    labels = (np.log(chances[truth]) + random.gumbel(size=logits.shape)).argmax(axis=1)
+    looks = softmax(logits + np.float32([shift, 0, 0]))
+    leanings = fit_leanings(Panel(None, looks, None, np.log(chances[labels]), None), np.bincount(labels))
+    assert leanings[1:] - leanings[0] == pytest.approx([shift, shift], abs=0.35)

@@ -19,5 +19,7 @@ def read_upright(path: Path) -> Surface:
         with np.errstate(all="raise", under="ignore"):
             surface = surface_of(read_shape(path))
     except FloatingPointError as error:
-        raise UnreadableFile("its coordinates are too large or too close together; export it again") from error
+        raise UnreadableFile(
+            "its coordinates are too large or too close together; export it again"
+        ) from error
     return surface.turned(upright(surface.points))

@@ -1,6 +1,7 @@
 """What views do not show of an upright surface: its proportions, its inside and its underside."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from samekind.arrays import Floats, unit
@@ -38,7 +39,9 @@ def _folded(shares: Floats) -> Floats:
 def _around_the_upright(inside: Floats, outward: Floats, normals: Floats) -> Floats:
     """Distance from the axis, height, and how far the surface faces outward. No heading changes them."""
     distances = np.linalg.norm(inside[:, :2], axis=1) / 2**0.5
-    return histogram(_spread(distances, (inside[:, 2] + 1) / 2, _alignment(normals[:, :2], outward)), (6, 8, 3))
+    return histogram(
+        _spread(distances, (inside[:, 2] + 1) / 2, _alignment(normals[:, :2], outward)), (6, 8, 3)
+    )
 
 
 def _between_pairs(points: Floats, normals: Floats) -> Floats:
@@ -64,6 +67,6 @@ def _alignment(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.abs(np.einsum("ij,ij->i", first, second)))
 
 
-def _spread(*shares: Floats) -> Floats:
+def _spread(*shares: NDArray[np.floating]) -> Floats:
     """Columns between 0 and 1, as a histogram wants them."""
     return np.asarray(2 * np.column_stack(shares) - 1)

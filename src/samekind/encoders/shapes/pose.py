@@ -26,14 +26,16 @@ _COMPASS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)
 
 
 def upright(points: Floats) -> Floats:
-    """The rotation whose rows are the shape's own side, back and up directions. `points` lie in the unit ball."""
+    """A rotation whose rows point to the shape's side, back and top. `points` lie in the unit ball."""
     probes = points[:: -(-len(points) // _PROBES)]
     own = np.linalg.eigh(probes.T @ probes)[1].T
     own[0] *= np.sign(np.linalg.det(own))
     for _ in range(3):
         own = np.roll(_squared(probes, own), 1, axis=0)
     candidates = [(_squared(probes, _Z_UP), _Z_UP_FAVOUR), (_squared(probes, _Y_UP), _Y_UP_FAVOUR)]
-    candidates += [(turn @ np.roll(own, shift, axis=0), 0) for shift in range(3) for turn in (_Z_UP, _UPSIDE_DOWN)]
+    candidates += [
+        (turn @ np.roll(own, shift, axis=0), 0) for shift in range(3) for turn in (_Z_UP, _UPSIDE_DOWN)
+    ]
 
     def merit(frame: Floats, favour: float) -> float:
         posed = probes @ frame.T
@@ -59,7 +61,9 @@ def _squared(points: Floats, frame: Floats) -> Floats:
 
     def disorders(angles: Floats) -> Floats:
         both = np.concatenate([angles, angles + np.float32(np.pi / 2)])
-        return np.asarray(_entropies(np.stack([np.cos(both), np.sin(both)], axis=1) @ flat.T).reshape(2, -1).sum(axis=0))
+        return np.asarray(
+            _entropies(np.stack([np.cos(both), np.sin(both)], axis=1) @ flat.T).reshape(2, -1).sum(axis=0)
+        )
 
     coarse = disorders(_COARSE)
     angles = _COARSE[coarse.argmin()] + _FINE
@@ -74,7 +78,9 @@ def _entropies(positions: Floats) -> Floats:
     """How evenly each row's values, between -1 and 1, are spread. A wall seen edge-on piles them up."""
     # Narrow bins, then a blur: with wide bins it would matter where their walls fall.
     width = 8 * _BINS_PER_RADIUS + 16
-    bins = ((positions + 1) * (4 * _BINS_PER_RADIUS) + 8).astype(np.int64) + width * np.arange(len(positions))[:, None]
+    bins = ((positions + 1) * (4 * _BINS_PER_RADIUS) + 8).astype(np.int64) + width * np.arange(
+        len(positions)
+    )[:, None]
     counts = np.bincount(bins.ravel(), minlength=width * len(positions))
     shares = np.convolve(counts, np.array([1, 2, 3, 4, 3, 2, 1]) / 16, "same") / positions.shape[1]
     return np.asarray(entr(shares).reshape(-1, width).sum(axis=1), dtype=np.float32)
@@ -93,7 +99,9 @@ def _standing(points: Floats) -> float:
     reach = (inside[:, :2] - inside[:, :2].mean(axis=0)) @ _COMPASS
     feet = inside[:, 2] <= inside[:, 2].min() + 0.06
     base = (reach[feet].max(axis=0) / (reach.max(axis=0) + 1e-3)).clip(-0.3, 1).mean()
-    return float(2.6 * np.log(lopsided + 0.1) - 1.3 * np.log(oblong + 0.05) + 4.5 * (base - feet.mean() ** 0.5))
+    return float(
+        2.6 * np.log(lopsided + 0.1) - 1.3 * np.log(oblong + 0.05) + 4.5 * (base - feet.mean() ** 0.5)
+    )
 
 
 def _mass(points: Floats) -> Floats:

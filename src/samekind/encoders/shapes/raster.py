@@ -14,7 +14,7 @@ _PIXELS_AT_ONCE = 500_000
 
 
 def rasterise(batches: Iterable[tuple[Floats, Greys]], size: int) -> tuple[Floats, Greys]:
-    """The nearness and the grey of the nearest triangle at each pixel's centre; both are 0 where there is none.
+    """The nearness and the grey of the nearest triangle at each pixel's centre, or 0 where there is none.
 
     A batch is corners (triangles, 3, 3) and greys (triangles,). A corner is its column and row, in pixels,
     and its nearness, between 0 and 1. Shapes: -> (size, size), (size, size).
@@ -27,11 +27,13 @@ def rasterise(batches: Iterable[tuple[Floats, Greys]], size: int) -> tuple[Float
         areas = heights * np.clip(np.ptp(corners[:, :, 0], axis=1), 1, size)
         for part in _parts(areas):
             _draw(canvas, size, corners[part], greys[part], first_rows[part], heights[part])
-    canvas = canvas.reshape(size, size)
-    return (canvas >> 8).astype(np.float32) / _LEVELS, canvas.astype(np.uint8)
+    keys = canvas.reshape(size, size)
+    return (keys >> 8).astype(np.float32) / np.float32(_LEVELS), keys.astype(np.uint8)
 
 
-def _draw(canvas: NDArray[np.int32], size: int, corners: Floats, greys: Greys, top: Ints, heights: Ints) -> None:
+def _draw(
+    canvas: NDArray[np.int32], size: int, corners: Floats, greys: Greys, top: Ints, heights: Ints
+) -> None:
     """`corners` are in order from the top down."""
     rows = _runs(top, heights)
     centres = rows.astype(np.float32) + 0.5
@@ -67,7 +69,7 @@ def _covered(low: Floats, high: Floats, size: int) -> tuple[Ints, Ints]:
 
 def _runs(starts: Ints, lengths: Ints) -> Ints:
     """range(start, start + length) for each pair, joined."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths))
 
 
 def _parts(areas: Floats) -> Iterator[Ints]:

@@ -42,7 +42,8 @@ class Surface:
 
     def turned(self, rotation: Floats) -> "Surface":
         """The rows of `rotation` become the x, y and z axes."""
-        return Surface(*(rows @ rotation.T for rows in (self.points, self.normals, self.vertices)), self.faces)
+        points, normals, vertices = (rows @ rotation.T for rows in (self.points, self.normals, self.vertices))
+        return Surface(points, normals, vertices, self.faces)
 
 
 def surface_of(shape: Shape) -> Surface:

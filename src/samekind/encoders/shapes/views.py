@@ -14,6 +14,7 @@ HEADINGS = (35.0, 215.0)
 
 _ELEVATION = np.radians(25)
 _DISTANCE = 4.0
+_EYE = np.array([0, 0, _DISTANCE], dtype=np.float32)
 _FILL = 0.9
 _OVERSAMPLING = 1.5
 _LIGHT = unit(np.array([-0.35, -0.6, 0.7], dtype=np.float32))
@@ -42,7 +43,9 @@ def view(surface: Surface, heading: float, size: int) -> Image.Image:
 def _camera(heading: float, elevation: float) -> Floats:
     """Rows: to the right, down, and toward the viewer."""
     right = np.array([np.cos(heading), np.sin(heading), 0])
-    toward = np.array([*(np.cos(elevation) * np.array([np.sin(heading), -np.cos(heading)])), np.sin(elevation)])
+    toward = np.array(
+        [*(np.cos(elevation) * np.array([np.sin(heading), -np.cos(heading)])), np.sin(elevation)]
+    )
     return np.array([right, np.cross(right, toward), toward], dtype=np.float32)
 
 
@@ -54,8 +57,9 @@ def _projected(points: Floats) -> Floats:
 
 def _lit(triangles: Floats) -> Greys:
     """Each side of a face is lit alike, since files wind their faces any way."""
-    normals = unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) * 1e6)
-    facing = np.einsum("ij,ij->i", normals, np.float32([0, 0, _DISTANCE]) - triangles[:, 0])
+    crosses = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals = unit(np.asarray(crosses * 1e6))  # a tiny face's normal would be taken for zero
+    facing = np.einsum("ij,ij->i", normals, _EYE - triangles[:, 0])
     return np.asarray(135 + 85 * np.sign(facing) * (normals @ _LIGHT), dtype=np.uint8)
 
 

@@ -34,7 +34,7 @@ def draw_dockets(samples: Samples, objects: Ints, centred: Floats, order: Ints, 
     for kind, parts in enumerate(kinds.held):
         chosen = item_kinds == kind
         shares = (np.bincount(objects, chosen) / np.bincount(objects)).astype(np.float32)
-        has_columns = kinds.held[:, parts].all(axis=1)[item_kinds]
+        has_columns = kinds.held[item_kinds][:, parts].all(axis=1)
         spare = order[(has_columns & (shares[objects] == 0))[order]]
         counts = np.bincount(samples.labels[chosen & samples.labelled], minlength=samples.class_count)
         for label in np.flatnonzero(counts < quota):

@@ -12,8 +12,6 @@ _TOLERATED_SPREAD = 10.0
 """A direction is shrunk once it varies within classes by this many times the average direction."""
 
 _TYPICAL_QUANTILE, _FAMILIAR_QUANTILE = 0.1, 0.04
-_LEAST_NEARNESS = 0.75
-"""The oddest items are more often of a known class than not, so they keep over half of its say."""
 
 _FOLDS = 5
 _REFITTED_AXES = 256
@@ -57,7 +55,9 @@ class Likeness:
             prototypes.append(unit(sums @ metric))
             seen = nearest[own[probes]]
             enough = len(seen) >= min(_BORROWED_ITEMS * beliefs.shape[1], len(probes) / len(kinds))
-            thresholds.append(np.quantile(seen, quantiles) if enough else _FOREIGN_SHARE * np.quantile(nearest, quantiles))
+            thresholds.append(
+                np.quantile(seen, quantiles) if enough else _FOREIGN_SHARE * np.quantile(nearest, quantiles)
+            )
         return cls(metric, np.stack(prototypes), np.maximum(thresholds, 1e-3).astype(np.float32))
 
     def looks(self, centred: Floats) -> Floats:
@@ -65,7 +65,7 @@ class Likeness:
 
     def typicality(self, looks: Floats, kinds: Ints) -> Floats:
         """1 for an ordinary member of some class, falling for an item that is like none."""
-        return np.asarray(np.clip(self._nearest(looks, kinds) / self.thresholds[kinds, 0], _LEAST_NEARNESS, 1) ** 2)
+        return np.asarray(np.clip(self._nearest(looks, kinds) / self.thresholds[kinds, 0], 0, 1) ** 1.5)
 
     def is_familiar(self, looks: Floats, kinds: Ints) -> Bools:
         return np.asarray(self._nearest(looks, kinds) >= self.thresholds[kinds, 1])
@@ -89,7 +89,9 @@ def _shrinkage(scatter: Floats, tolerated: float) -> tuple[Floats, Floats]:
     return axes, 1 / np.sqrt(1 + np.maximum(spreads, 0) / tolerated)
 
 
-def _nearest_if_new(points: Floats, residuals: Floats, beliefs: Floats, kinds: Ints, tolerated: float) -> Floats:
+def _nearest_if_new(
+    points: Floats, residuals: Floats, beliefs: Floats, kinds: Ints, tolerated: float
+) -> Floats:
     """Each point's cosine to its nearest prototype under a metric that was not fitted to it.
 
     In a small collection the metric erases its own items' quirks, and every query would seem strange beside

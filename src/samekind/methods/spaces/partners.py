@@ -1,4 +1,4 @@
-"""Pull together the items that show one object, so that a photo finds its own model and not just its class."""
+"""Pull together the items that show one object, so that a photo finds its own model, not just its class."""
 
 from dataclasses import dataclass
 
@@ -30,8 +30,10 @@ class Partners:
     """(1,): how much of the likeness of two items is judged on those axes."""
 
     @classmethod
-    def fit(cls, centred: Floats, looks: Floats, kinds: Ints, objects: Ints, kind_count: int) -> "Partners | None":
-        """None unless, on objects that were held out, the maps find an item's partners better than `looks`."""
+    def fit(
+        cls, centred: Floats, looks: Floats, kinds: Ints, objects: Ints, kind_count: int
+    ) -> "Partners | None":
+        """None unless, on held-out objects, the maps find an item's partners better than `looks`."""
         rows = _partnered(objects, centred)
         objects = np.unique(objects[rows], return_inverse=True)[1]
         if objects.max(initial=0) < _FEWEST_OBJECTS:
@@ -42,7 +44,7 @@ class Partners:
         held = np.flatnonzero(held)[:_MOST_QUERIES]
         mapped = unit(by_kind(centred[held], kinds[held], trial))
         share = _best_share(mapped, looks[rows[held]], kinds[held], objects[held])
-        return cls(_maps(centred, kinds, objects, axes), np.float32([share])) if share else None
+        return cls(_maps(centred, kinds, objects, axes), np.full(1, share, np.float32)) if share else None
 
     def looks(self, centred: Floats, looks: Floats, kinds: Ints) -> Floats:
         mapped = unit(by_kind(centred, kinds, self.maps))  # zero for a kind of which no item had a partner
@@ -59,14 +61,15 @@ def _partnered(objects: Ints, centred: Floats) -> Ints:
     order = shuffled.argsort(kind="stable")
     rows, shuffled = rows[order], shuffled[order]
     ranks = np.arange(len(rows)) - np.searchsorted(shuffled, shuffled)
-    return rows[(ranks < _MOST_OF_ONE_OBJECT) & (np.bincount(shuffled)[shuffled] > 1)][:_MOST_ITEMS]
+    kept = (ranks < _MOST_OF_ONE_OBJECT) & (np.bincount(shuffled)[shuffled] > 1)
+    return np.asarray(rows[kept][:_MOST_ITEMS])
 
 
 def _whitening(centred: Floats) -> Floats:
     """(width, axes). Few items get few axes, or they would all be made to agree."""
     count = min(_AXES, len(centred) // 4)
     variances, axes = principal_axes(centred, count)
-    return axes / np.sqrt(variances + _RIDGE * variances.sum() / max(count, 1) + 1e-9)
+    return np.asarray(axes / np.sqrt(variances + _RIDGE * variances.sum() / max(count, 1) + 1e-9))
 
 
 def _maps(centred: Floats, kinds: Ints, objects: Ints, axes: list[Floats]) -> Floats:
@@ -90,7 +93,9 @@ def _best_share(mapped: Floats, looks: Floats, kinds: Ints, objects: Ints) -> fl
 
     def merits(share: float) -> Floats:
         cosines = share * by_maps + (1 - share) * by_looks
-        return np.asarray(-np.log1p((rivals & (cosines[queries] > cosines[queries, partners, None])).sum(axis=1)))
+        return np.asarray(
+            -np.log1p((rivals & (cosines[queries] > cosines[queries, partners, None])).sum(axis=1))
+        )
 
     by_share = {share: merits(share) for share in _SHARES}
     best = max(_SHARES, key=lambda share: by_share[share].sum())

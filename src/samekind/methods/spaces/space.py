@@ -53,7 +53,9 @@ class Space:
             known = samples.labelled
             likeness = Likeness.fit(centred[known], beliefs[known], kinds[known], samples.kinds)
         if likeness is not None and ranking == "blend":
-            partners = Partners.fit(centred, likeness.looks(centred), kinds, samples.objects, len(samples.kinds))
+            partners = Partners.fit(
+                centred, likeness.looks(centred), kinds, samples.objects, len(samples.kinds)
+            )
         return cls(centring, ranking, classifier, likeness, partners)
 
     def embed(self, features: Floats, domains: Ints) -> Floats:
