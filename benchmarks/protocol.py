@@ -2,6 +2,9 @@
 
 import argparse
 import csv
+import re
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +19,13 @@ from samekind.evaluation import corrupt
 from samekind.formats import kind_of
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring
+
+# A forked child inherits this process's peak, so the command reports its own.
+COMMAND = """
+import atexit, pathlib, samekind.cli
+atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
+samekind.cli.main()
+"""
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,12 @@ class Cleanlab:
     def fit(self):
         self.learner.fit(self.centred, self.labels)
         return self.learner.get_label_issues()
+
+
+def peak_memory(*arguments):
+    """Run `samekind` in a new process. In bytes, and on Linux only."""
+    output = subprocess.check_output([sys.executable, "-c", COMMAND, *arguments], text=True)
+    return int(re.search(r"VmHWM:\s*(\d+)", output)[1]) * 1024
 
 
 def parser(description):

@@ -4,24 +4,14 @@ Then each encoder's time per file, against CLIP ViT-B/32 in a plain loop. Linux 
 """
 
 import os
-import re
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
-from protocol import Cleanlab, Data, parser
+from protocol import Cleanlab, Data, parser, peak_memory
 
 from samekind.encoders import PRESETS, Encoder, find_weights
-
-# A forked child inherits this process's peak, so the command reports its own.
-FIT = """
-import atexit, pathlib, samekind.cli
-atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
-samekind.cli.main()
-"""
 
 
 def timed(work):
@@ -33,23 +23,12 @@ def timed(work):
 def compare_fits(data, encoder, work):
     trial = data.trial("sym:0.4", seed=1)
     trial.write_manifest(work / "given.csv")
-    command = [
-        sys.executable,
-        "-c",
-        FIT,
-        "fit",
-        work / "given.csv",
-        "-o",
-        work / "library",
-        "--encoder",
-        encoder,
-    ]
+    command = ["fit", work / "given.csv", "-o", work / "library", "--encoder", encoder]
     ours, theirs = [], []
     for _ in range(5):
-        seconds, output = timed(lambda: subprocess.check_output(command, text=True))
+        seconds, peak = timed(lambda: peak_memory(*command))
         ours.append(seconds)
         theirs.append(timed(Cleanlab(data.features(trial.train), trial, seed=1).fit)[0])
-    peak = int(re.search(r"VmHWM:\s*(\d+)", output)[1]) * 1024
     fit, peer = median(ours), median(theirs)
     print(f"fit {fit:.1f} s, cleanlab {peer:.1f} s: {fit / peer:.2f} times")
     print(f"peak memory of the fit: {peak / 1e9:.2f} GB")

@@ -31,7 +31,7 @@ def tiny_encoder():
 def synthetic(tmp_path_factory):
     """A folder of 108 drawings with 16 misfiled, and what each one shows."""
     folder = tmp_path_factory.mktemp("synthetic").resolve()
-    return folder, write_synthetic(folder, each=6)
+    return folder, write_synthetic(folder, each=6, domains=["icon", "painting", "sketch"])
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,10 @@ def imported(done):
 
 def test_the_demo_runs_and_repairs_its_labels(run, tmp_path):
     output = run("demo", tmp_path / "demo").stdout
-    assert "180 synthetic pictures" in output
+    assert "210 synthetic pictures, meshes and point clouds" in output
+    for query, thing in (("sketch", "fish"), ("scan", "tree")):
+        hits = output.split(f"a new {query} of a {thing}.")[1].splitlines()[3:8]
+        assert all(thing in hit for hit in hits)
     repaired, misfiled = map(int, re.search(r"put (\d+) of the (\d+) misfiled", output).groups())
     assert repaired >= misfiled - 2 >= 20
     assert "Filed as" in (tmp_path / "demo" / "audit.html").read_text()
@@ -51,6 +54,7 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
     assert info | {"estimated_noise": 0, "encoder_revision": "", "skipped": info["skipped"][0]["path"]} == {
         "items": 12,
         "domains": {"shop": 12},
+        "kinds": {"shop": "image"},
         "classes": {"blue": 6, "red": 6},
         "skipped": str(colours / "gone.png"),
         "method": "none",

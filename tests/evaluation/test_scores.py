@@ -52,3 +52,9 @@ def test_audit_scores_agree_with_scikit_learn(seed):
 def test_corruption_moves_the_stated_share(kind, shares):
     spoilt = corrupt(["a"] * 5000 + ["b", "c"], kind, 0.4, np.random.default_rng(0))
     assert [spoilt.count(label) / 5000 for label in "abc"] == pytest.approx(shares, abs=0.02)
+
+
+def test_the_items_of_one_object_are_spoilt_together():
+    labels, objects = list("abcde") * 40, [f"o{number % 100}" for number in range(200)]
+    spoilt = corrupt(labels, "sym", 0.5, np.random.default_rng(0), objects)
+    assert spoilt[:100] == spoilt[100:] != labels[:100]

@@ -24,7 +24,9 @@ class Things:
         truth = np.repeat(range(len(self.centres)), sizes)
         things = self.centres[truth] + 0.7 * self.random.normal(size=(len(truth), 16))
         views = [things @ encoder for encoder in self.encoders]
-        return [v + b * self.random.normal(size=v.shape) for v, b in zip(views, self.blur, strict=True)], truth
+        return [
+            v + b * self.random.normal(size=v.shape) for v, b in zip(views, self.blur, strict=True)
+        ], truth
 
     def spoil(self, truth, rate, kind="sym"):
         classes = len(self.centres)
@@ -84,7 +86,8 @@ def test_a_clear_item_vouches_for_its_blurred_partner():
     views, truth = things.draw(60)
     labels = things.spoil(truth, 0.4)
     paired, apart = (
-        np.mean(learn_pairs(views, labels, how).suggested_labels[len(truth) :] == truth) for how in (True, False)
+        np.mean(learn_pairs(views, labels, how).suggested_labels[len(truth) :] == truth)
+        for how in (True, False)
     )
     assert paired > 0.9 > 0.8 > apart
 
@@ -104,7 +107,9 @@ def test_a_kind_of_few_items_or_none_borrows_from_one_that_has_its_columns(photo
     (looks, geometry), truth = things.draw(60)
     shift = 1.5 * things.random.normal(size=40)
     taken = things.random.permutation(len(truth))[:photos]
-    features = np.vstack([np.hstack([looks, geometry]), np.pad(things.draw(60)[0][0][taken] + shift, ((0, 0), (0, 24)))])
+    features = np.vstack(
+        [np.hstack([looks, geometry]), np.pad(things.draw(60)[0][0][taken] + shift, ((0, 0), (0, 24)))]
+    )
     labels, kinds = things.spoil(np.r_[truth, truth[taken]], 0.4), ["mesh"] * len(truth) + ["photo"] * photos
     (looks, geometry), truth = things.draw(20)
     queries = things.draw(20)[0][0] + shift

@@ -1,8 +1,7 @@
-"""A small synthetic collection: six things drawn in three styles, some filed under the wrong class."""
+"""Six things, drawn in three styles."""
 
 import colorsys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +12,6 @@ Outline = NDArray[np.float64]
 """(corners, 2), within -1 to 1, with y pointing down."""
 
 _CANVAS, _SIZE = 448, 224
-_WRONG_SHARE = 0.15
 
 
 def _ellipse(x: float, y: float, width: float, height: float) -> Outline:
@@ -29,7 +27,7 @@ def _peak(x: float, top: float, width: float, bottom: float) -> Outline:
     return np.array([(x, top), (x + width, bottom), (x - width, bottom)])
 
 
-_THINGS: dict[str, list[Outline]] = {
+THINGS: dict[str, list[Outline]] = {
     "boat": [
         _box(-0.03, -0.9, 0.03, 0.5),
         np.array([(0.08, -0.85), (0.7, 0.3), (0.08, 0.3)]),
@@ -106,7 +104,7 @@ def _sketch(parts: Sequence[Outline], random: Generator) -> Image.Image:
     return image
 
 
-_STYLES: dict[str, Callable[[Sequence[Outline], Generator], Image.Image]] = {
+STYLES: dict[str, Callable[[Sequence[Outline], Generator], Image.Image]] = {
     "icon": _icon,
     "painting": _painting,
     "sketch": _sketch,
@@ -114,20 +112,4 @@ _STYLES: dict[str, Callable[[Sequence[Outline], Generator], Image.Image]] = {
 
 
 def draw(thing: str, style: str, random: Generator) -> Image.Image:
-    return _STYLES[style](_THINGS[thing], random).resize((_SIZE, _SIZE), Image.Resampling.LANCZOS)
-
-
-def write_synthetic(folder: Path, each: int = 10) -> dict[Path, str]:
-    """Write `style/label/number.png`, `each` of every thing in every style. Returns what each file shows."""
-    random = np.random.default_rng(0)
-    pictures = [(style, thing) for style in _STYLES for thing in _THINGS for _ in range(each)]
-    numbers = random.permutation(len(pictures))  # so that a file's name does not give its class away
-    misfiled = random.permutation(len(pictures)) < round(_WRONG_SHARE * len(pictures))
-    truth = {}
-    for (style, thing), number, wrong in zip(pictures, numbers, misfiled, strict=True):
-        label = random.choice([other for other in _THINGS if other != thing]) if wrong else thing
-        path = folder / style / label / f"{number:03}.png"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draw(thing, style, random).save(path)
-        truth[path] = thing
-    return truth
+    return STYLES[style](THINGS[thing], random).resize((_SIZE, _SIZE), Image.Resampling.LANCZOS)
