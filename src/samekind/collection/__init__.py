@@ -2,7 +2,7 @@
 
 from samekind.collection.cells import protect_cell
 from samekind.collection.domains import domain_of_kind, fitted_domain, split_by_kind
-from samekind.collection.items import Collection, Item, Skipped
+from samekind.collection.items import Collection, Item, Listing, Skipped
 from samekind.collection.names import name_key
 from samekind.collection.scanning import LIBRARY_MARKER
 from samekind.collection.sources import read_collection
@@ -12,6 +12,7 @@ __all__ = [
     "LIBRARY_MARKER",
     "Collection",
     "Item",
+    "Listing",
     "Skipped",
     "domain_of_kind",
     "fitted_domain",

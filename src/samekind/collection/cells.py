@@ -4,7 +4,7 @@ import re
 
 # Apostrophes count as part of the opening, so that a text that has its own gets one more and reads back.
 _FORMULA_OPENING = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
-_NEGATIVE_INTEGER = re.compile(r"-[1-9][0-9]*")
+_NEGATIVE_NUMBER = re.compile(r"-[1-9][0-9]*|-(0|[1-9][0-9]*)[.,][0-9]+")
 
 
 def protect_cell(text: str) -> str:
@@ -17,5 +17,5 @@ def unprotect_cell(cell: str) -> str:
 
 
 def _needs_protection(text: str) -> bool:
-    # A label of -1 is common and harmless, and scripts that read the file expect it bare.
-    return bool(_FORMULA_OPENING.match(text)) and not _NEGATIVE_INTEGER.fullmatch(text)
+    # A label of -1 or a margin of -0.5 is harmless, and scripts that read the file expect it bare.
+    return bool(_FORMULA_OPENING.match(text)) and not _NEGATIVE_NUMBER.fullmatch(text)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from samekind.collection.items import Collection, Item, Skipped
+from samekind.collection.items import Collection, Item, Listing, Skipped
 from samekind.collection.names import merge_spellings, name_key
 from samekind.errors import InputError
 from samekind.phrases import counted, some_of
@@ -25,6 +25,8 @@ class Findings:
     def __init__(self) -> None:
         self.skipped: list[Skipped] = []
         self.notes: list[str] = []
+        self.listings: list[Listing] = []
+        self.titles: dict[str, str] = {}
         self._listed: dict[Path, tuple[Item, Place]] = {}
         self._repeats: list[Place] = []
         self._unread: set[Path] = set()
@@ -55,7 +57,15 @@ class Findings:
             suffixes = Counter(sorted(path.suffix.lower() or "without a suffix" for path in self._unread))
             counts = [f"{count:,} {suffix}" for suffix, count in suffixes.most_common()]
             notes.append(f"Files in formats that are not read: {some_of(counts, limit=20)}.")
-        return Collection(items, self.skipped, notes)
+        in_manifests = {listing.path for listing in self.listings}
+        listings = self.listings + [_listing(item) for item in items if item.path not in in_manifests]
+        return Collection(items, self.skipped, notes, listings, self.titles)
+
+
+def _listing(item: Item) -> Listing:
+    cells = {"path": str(item.path), "label": item.label, "domain": item.domain, "object": item.object}
+    cells["split"] = "test" if item.held_out else None
+    return Listing(item.path, {role: cell for role, cell in cells.items() if cell is not None})
 
 
 def _combined(first: Item, first_place: Place, second: Item, second_place: Place) -> tuple[Item, Place]:

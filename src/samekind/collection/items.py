@@ -29,8 +29,21 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """A manifest's row as it was typed, whether or not its file can be read."""
+
+    path: Path | None
+    cells: Mapping[str, str]
+    """By role (`path`, `label`, ...) or by a further column's name, in the manifest's order."""
+
+
+@dataclass(frozen=True)
 class Collection:
     items: list[Item]
     skipped: list[Skipped]
     notes: list[str]
     """Whole sentences on what was decided while reading, such as spellings merged into one class."""
+    listings: list[Listing]
+    """The manifests' rows, and then a row for each item that none of them lists."""
+    titles: dict[str, str]
+    """What the first manifest that has a role calls it."""

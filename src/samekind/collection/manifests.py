@@ -9,7 +9,7 @@ from pathlib import Path
 from samekind.collection.cells import unprotect_cell
 from samekind.collection.findings import Findings, Place
 from samekind.collection.header import Header, HeaderFinder, merit_of
-from samekind.collection.items import Item, Skipped
+from samekind.collection.items import Item, Listing, Skipped
 from samekind.collection.locating import Locator
 from samekind.collection.scanning import KindOf
 from samekind.collection.splits import split_named
@@ -21,25 +21,37 @@ _WEB_ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9]+://|www\.[^/]+/", re.IGNORECA
 _PATH_AND_LABEL = re.compile(r"(.+?\.\w+) +(\S+)")
 
 
-def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, findings: Findings) -> None:
+def read_rows(
+    manifest: Path, kind_of: KindOf, finder: HeaderFinder, notes: list[str]
+) -> tuple[Header, Iterator[Row]]:
+    """The header, and each row below it with a cell for every title."""
     table = read_table(manifest, merit=lambda opening: _merit(opening, finder, kind_of))
     if not table.opening:
         raise InputError(f'{manifest} is empty. Write a "path" header, and one row for each file.')
     header, rows = _header_and_rows(manifest, table, finder, kind_of)
-    findings.notes.extend(_notes_on(header, manifest, table.sheet))
+    notes.extend(_notes_on(header, manifest, table.sheet))
+    return header, ((number, _fitted_to(header, cells, Place(manifest, number))) for number, cells in rows)
 
+
+def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, findings: Findings) -> None:
+    header, rows = read_rows(manifest, kind_of, finder, findings.notes)
     locator = Locator(manifest.parent)
     further = header.further_columns()
+    positions = dict(sorted((header.roles | further).items(), key=lambda pair: pair[1]))
+    findings.titles = {
+        role: header.titles[position] for role, position in header.roles.items()
+    } | findings.titles
     split_of = cache(split_named)
     unknown_splits: set[str] = set()
     for number, cells in rows:
         place = Place(manifest, number)
-        cells = _fitted_to(header, cells, place)
-        values = {role: cells[position] for role, position in header.roles.items()}
+        values = {name: cells[position] for name, position in positions.items()}
         if not (listed := values["path"]):
+            findings.listings.append(Listing(None, values))
             findings.skipped.append(Skipped(manifest.resolve(), f"{place} has no path"))
             continue
         path, exists = locator.locate(listed)
+        findings.listings.append(Listing(path, values))
         if not exists:
             if _WEB_ADDRESS.match(listed):
                 raise InputError(
@@ -60,7 +72,7 @@ def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, finding
                 label=values.get("label") or None,
                 object=values.get("object") or None,
                 held_out=split_of(split) == "test",
-                columns={name: cells[position] for name, position in further.items()},
+                columns={name: values[name] for name in further},
             )
             findings.add(item, place)
     if unknown_splits:

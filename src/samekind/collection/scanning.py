@@ -42,10 +42,10 @@ def scan(source: Path, kind_of: KindOf, findings: Findings) -> list[FoundFile]:
     for path, (levels, entry) in walked.items():
         if path in companions:
             continue
-        if (kind := kind_of(path)) is None:
-            findings.add_unread(path)
-        elif entry.is_symlink() and not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        if entry.is_symlink() and not os.path.isfile(path):  # noqa: PTH113 (never raises)
             findings.skipped.append(Skipped(path, "the link leads to no file"))
+        elif (kind := kind_of(path)) is None:
+            findings.add_unread(path)
         else:
             files.append(FoundFile(levels, path, kind, entry.is_symlink()))
     return sorted(files, key=lambda file: (file.levels, file.path.name))
