@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -112,6 +114,36 @@ def test_what_a_peer_writes_reads_back_in_silence(read, capfd, name, seed, size)
     geometry = random_shape(seed, size)
     assert_holds(read(name.upper(), WRITERS[name](*geometry)), name, *geometry)
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", [name for name in WRITERS if re.search(r"ascii|\.(off|obj|xyz)", name)])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_text_reads_alike_however_an_editor_saved_it(read, tmp_path, name, encoding, line_end):
+    geometry = random_shape()
+    content = "\ufeff" + WRITERS[name](*geometry).decode().replace("\n", line_end)
+    assert_holds(read(name, content.encode(encoding)), name, *geometry)
+    assert name == "cloud.obj" or kind_of(tmp_path / name) == ("mesh" if name in MESH_WRITERS else "points")
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\n", b"\r\n"])
+def test_binary_data_may_start_with_the_byte_of_a_line_end(read, line_end):
+    points = [[10, 13, 10], [0, 0, 0], [1, 0, 0], [0, 1, 0]]
+    header = [b"ply", b"format binary_little_endian 1.0", b"comment caf\xe9", b"element vertex 4"]
+    header += [b"property uchar x", b"property uchar y", b"property uchar z", b"end_header"]
+    content = line_end.join([*header, np.array(points, np.uint8).tobytes()])
+    assert read("a.ply", content).vertices.tolist() == points
+
+
+def test_a_gltf_may_write_whole_numbers_with_a_point_and_paths_with_backslashes(read, tmp_path):
+    geometry = random_shape()
+    files = trimesh.exchange.gltf.export_gltf(trimesh.Trimesh(*geometry, process=False), merge_buffers=True)
+    document = json.loads(files["model.gltf"], parse_int=float)
+    (buffer,) = document["buffers"]
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "a.bin").write_bytes(files[buffer["uri"]])
+    buffer["uri"] = "data\\a.bin"
+    assert_holds(read("a.gltf", json.dumps(document)), "a.gltf", *geometry)
 
 
 @pytest.mark.parametrize("name", WRITERS)

@@ -31,6 +31,7 @@ XYZ_SPELLINGS = {
     "remarks": "# x, y and z in metres\n" + rows("{} {} {} wall\n\n// next"),
     "Windows": "\ufeff" + SPACED.replace("\n", "\r\n").strip(),
     "CloudCompare": "//X,Y,Z,R,G,B\n4\n" + rows("{},{},{},1,2,3"),
+    "Excel's separator line": "sep=;\n" + rows("{};{};{}"),
     "count": "4\n" + SPACED,
     "title and empty rows": "Scan of hall 3;;\n;;\nX;Y;Z\n" + rows("{};{};{}") + ";;\n",
     "named columns": "Point ID\tZ (m)\tY (m)\tX (m)\n" + rows("P {n}\t{2}\t{1}\t{0}"),
@@ -59,7 +60,7 @@ def test_every_spelling_of_an_xyz_reads_alike(read, spelling):
         (SPACED + "1,234 5.5 6\n", "'1,234 5.5 6'"),
         ("x y z\nn/a 1 2\n" + SPACED, "'n/a 1 2'"),
         ("3\nwater\nO 0 0 0\nH 0.76 0.59 0\nH -0.76 0.59 0\n", "'O 0 0 0'"),
-        (SPACED.encode("utf-16"), "UTF-8"),
+        ("x y\n1 2\n", "x y z on each line"),
     ],
 )
 def test_an_xyz_that_cannot_be_trusted_is_refused_with_the_cause(read, content, reason):

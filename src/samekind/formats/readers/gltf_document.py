@@ -46,14 +46,15 @@ class Document:
             file.seek(0)
         limits.check_bytes(json_size, limits.MAX_DOCUMENT_BYTES)
         self.json: Json = json.loads(
-            binary.read_exactly(file, json_size).decode("utf-8-sig", "replace").rstrip("\0")
+            binary.read_exactly(file, json_size).decode("utf-8-sig", "replace").rstrip("\0"),
+            parse_float=_number,
         )
         if isinstance(self.json.get("meshes"), dict):
             raise _not_version_two()
 
     def buffer_files(self) -> list[Path]:
         uris = [buffer.get("uri", "") for buffer in self.json.get("buffers", [])]
-        return [self._folder / unquote(uri) for uri in uris if uri and _is_relative(uri)]
+        return [self._beside(uri) for uri in uris if uri and _is_relative(uri)]
 
     def count(self, accessor_index: int) -> int:
         count = int(self.json["accessors"][accessor_index]["count"])
@@ -82,6 +83,9 @@ class Document:
         if accessor.get("normalized") and number.kind != "f" and dtype is np.float64:
             return np.maximum(values / np.iinfo(number).max, -1)
         return values
+
+    def _beside(self, uri: str) -> Path:
+        return self._folder / unquote(uri).replace("\\", "/")  # as some exporters on Windows write it
 
     def _fill(self, values: NDArray[Any], source: Json, number: np.dtype[Any]) -> None:
         view = self.json["bufferViews"][source["bufferView"]]
@@ -114,7 +118,7 @@ class Document:
                 f"its buffer {uri[:200]} is not named relative to it; export the model as a single .glb"
             )
         try:
-            with open_regular(self._folder / unquote(uri)) as file:
+            with open_regular(self._beside(uri)) as file:
                 if is_lfs_pointer(file.read(64)):
                     raise UnreadableFile("the file is a Git LFS pointer; fetch it with git lfs pull")
                 return _read_at(file, position, size)
@@ -129,6 +133,12 @@ def refuse_compression(extensions: list[str]) -> None:
                 f"its meshes are compressed with {_COMPRESSIONS[extension]}; "
                 "export it again without compression"
             )
+
+
+def _number(text: str) -> float:
+    """glTF allows 12.0 for a count or an index."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _read_at(file: BinaryIO, position: int, size: int) -> bytes:

@@ -62,7 +62,7 @@ def _count(name: str, elements: list[_Element]) -> int:
 
 def _header(file: BinaryIO) -> tuple[bool, list[_Element]]:
     """Whether the data is ASCII, and the elements that have any."""
-    if b"ply" not in file.read(16).lower():
+    if b"ply" not in file.read(32).replace(b"\0", b"").lower():
         raise UnreadableFile("the file does not start like a PLY; export it again")
     file.seek(0)
     encoding = "ascii"

@@ -22,8 +22,9 @@ def read(file: BinaryIO) -> Shape:
     body_bytes = binary.bytes_left(file) - _HEADER_BYTES
     start = file.read(1024)
     stated = int.from_bytes(start[80:_HEADER_BYTES], "little")
+    has_text = b"\0" not in start or _ASCII_FACET.search(start.replace(b"\0", b""))  # UTF-16 has NULs
     # "solid" proves nothing: SolidWorks starts its binary files with it too.
-    if body_bytes != stated * _FACET.itemsize and (b"\0" not in start or _ASCII_FACET.search(start)):
+    if body_bytes != stated * _FACET.itemsize and has_text:
         file.seek(0)
         vertices = _ascii_corners(file)
     else:

@@ -1,8 +1,10 @@
 """Numbers in text, read a block at a time so that a large file's text is never in memory."""
 
 import io
+import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
@@ -20,19 +22,29 @@ _LINES_AT_ONCE = 20_000
 _WINDOWS_NAN = re.compile(r"1\.#(?:QNAN|SNAN|IND|INF)\d*|nan\(\w+\)")
 
 
+@contextmanager
+def _decoded(file: BinaryIO, errors: str, newline: str | None) -> Iterator[io.TextIOWrapper]:
+    position = file.tell()
+    # UTF-16 is what PowerShell's > and Excel's "Unicode Text" write. These formats start in ASCII, like JSON.
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(position)
+    text = io.TextIOWrapper(file, encoding, errors, newline)
+    try:
+        yield text
+    finally:
+        if not file.closed:
+            text.detach()  # or the wrapper would close a file that is not its own
+
+
 def blocks(file: BinaryIO) -> Iterator[str]:
     """The rest of the file, in pieces that end where a line ends."""
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
-    try:
+    with _decoded(file, errors="replace", newline=None) as text:
         while block := text.read(_BLOCK_CHARACTERS):
             rest_of_line = text.readline(_LONGEST_LINE)
             if len(rest_of_line) == _LONGEST_LINE:
                 raise ValueError("a line is megabytes long")
             block += rest_of_line
             yield _WINDOWS_NAN.sub("nan", block) if ".#" in block or "nan(" in block else block
-    finally:
-        if not file.closed:
-            text.detach()  # or the wrapper would close a file that is not its own
 
 
 def lines(file: BinaryIO) -> Iterator[str]:
@@ -44,13 +56,19 @@ def lines(file: BinaryIO) -> Iterator[str]:
     )
 
 
-def header_words(file: BinaryIO, last_keyword: str) -> Iterator[list[str]]:
+def header_words(file: BinaryIO, last_keyword: str) -> list[list[str]]:
     """The words of each line of a header, leaving the file at the data, which may be binary."""
-    while file.tell() < _LONGEST_HEADER and (line := file.readline(_LONGEST_HEADER)):
-        if words := line.decode("utf-8-sig", errors="replace").lower().split():
-            yield words
-            if words[0] == last_keyword.lower():
-                return
+    header, found = "", []
+    with _decoded(file, errors="surrogateescape", newline="") as text:
+        while len(header) < _LONGEST_HEADER and (line := text.readline(_LONGEST_HEADER)):
+            if words := line.lower().split():
+                found.append(words)
+            if words[:1] == [last_keyword.lower()]:
+                # Where lines end in CR alone, an LF after the last one is the first byte of the data.
+                header += line.removesuffix("\n") if header.endswith("\r") else line
+                file.seek(len(header.encode(text.encoding, "surrogateescape")))
+                return found
+            header += line
     raise truncated(f"its header has no {last_keyword} line")
 
 

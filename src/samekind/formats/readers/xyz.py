@@ -77,7 +77,7 @@ def _layout(opening: list[str]) -> tuple[int, _Dialect, tuple[int, ...]]:
         if any(_is_faulty_point(dialect.cells(line)) for dialect in dialects):
             raise text.bad_line(line)
     raise UnreadableFile(
-        "no line starts with the three numbers of a point; save it as UTF-8 text with x y z on each line"
+        "no line starts with the three numbers of a point; save it as text with x y z on each line"
     )
 
 
