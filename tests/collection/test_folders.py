@@ -194,6 +194,18 @@ def test_a_file_in_two_sources_is_one_item(root):
     assert filings(read(root, root / "a")) == [("a", "cat"), ("b", "cat")]
 
 
+def test_any_ordinary_name_is_read_and_an_empty_folder_is_no_class(shop, read_tree):
+    (shop / "lamp").mkdir(parents=True)
+    names = [
+        "caf\u00e9/a b.JPG",
+        "caf\u00e9/it's, 1.Png",
+        "nuts, bolts/椅子.STL",
+        "nuts, bolts/#1 [2] 50%.jpg",
+    ]
+    items = read_tree(names).items
+    assert sorted(f"{item.label}/{item.path.name}" for item in items) == sorted(names)
+
+
 def test_a_single_file_has_neither_domain_nor_label(root):
     write(root, "cat/1.jpg")
     assert filings(read(root / "cat/1.jpg")) == [(None, None)]

@@ -59,6 +59,20 @@ FORMS = {
     "paths from Windows": "path,label\n.\\img\\1.jpg,cat\nimg\\2.jpg,file\n",
     "no header": "img/1.jpg,cat\nimg/2.jpg,file\n",
     "a benchmark's list": "img/1.jpg cat\nimg/2.jpg file\n",
+    "a benchmark's list with titles": "file     class\nimg/1.jpg cat\nimg/2.jpg file\n",
+    "a stated separator": "sep=^\r\npath^label\r\nimg/1.jpg^cat\r\nimg/2.jpg^file\r\n",
+    "a stated separator and no header": "sep=;\nimg/1.jpg;cat\nimg/2.jpg;file\n",
+    "spaces after quotes": 'path,label\n"img/1.jpg" , "cat" \nimg/2.jpg,"file" ',
+    "comments": "# as img/3.jpg\npath,label\nimg/1.jpg,cat\n#img/3.jpg,cow\nimg/2.jpg,file\n# by A, B, C\n",
+    "comments and no header": "# a, b; c\nimg/1.jpg,cat\n// a, b, c\nimg/2.jpg,file\n",
+    "totals": "path,label\nimg/1.jpg,cat\nSubtotal,1\nimg/2.jpg,file\nTotal:,2\n",
+    "totals under the labels": "label,path\ncat,img/1.jpg\nfile,img/2.jpg\nGrand Total,2\n",
+    "Markdown": "```\n| path | label |\n|:---|---|\n| img/1.jpg | cat |\n| img/2.jpg | file |\n```\n",
+    "joined on Windows": "\ufeffpath,label\r\nimg/1.jpg,cat\r\n\ufeffFile,Label\r\nimg/2.jpg,file\x1a",
+    "each line in one cell": '"path,label"\n"img/1.jpg,""cat"""\n"img/2.jpg,file"\n',
+    "titles of a form": "Path*,Label:\nimg/1.jpg,cat\nimg/2.jpg,file\n",
+    "pasted paths": 'path,label\n"""img\\1.jpg""",cat\n\u202aimg/2.jpg,file\n',
+    "text kept from Excel": 'path,label\nimg/1.jpg,="cat"\nimg/2.jpg,"=""file"""\n',
 }
 
 
@@ -91,6 +105,39 @@ def test_a_path_is_found_in_another_case_or_normal_form_or_as_a_file_address(roo
     found = [item.path for item in read(root, text).items]
     for path, name in zip(found, ["1.jpg", "café, 1.jpg", "2.jpg"], strict=True):
         assert path.samefile(root / "img" / name)
+
+
+def test_a_path_may_start_at_the_home_folder(root, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(root / "img"))
+    assert read(root, "path\n~/1.jpg\n").items[0].path == root / "img/1.jpg"
+
+
+@pytest.mark.parametrize("address", ["file://[a/1.jpg", "file:///a%00/1.jpg"])
+def test_a_malformed_file_address_is_a_missing_file(root, address):
+    (skipped,) = read(root, f"path\nimg/1.jpg\n{address}\n").skipped
+    assert "no such file (row 3" in skipped.reason
+
+
+def test_only_remarks_are_passed_over_and_a_note_names_their_rows(root):
+    (root / "#4.jpg").write_bytes(b"x")
+    collection = read(root, "sep=,\npath,label\n#4.jpg,a\n#5.jpg,a\ntotal gym.jpg,a\nTotal,3\n")
+    assert labels(collection) == [("#4.jpg", "a")]
+    assert [skipped.path.name for skipped in collection.skipped] == ["total gym.jpg"]
+    assert collection.notes[0].endswith("comments or totals: 3, 5.")
+    collection = read(root, "label,path\n#1,img/1.jpg\nTotal,img/2.jpg\n# 9,img/9.jpg\n")
+    assert labels(collection) == [("1.jpg", "#1"), ("2.jpg", "Total")]
+    assert [skipped.path.name for skipped in collection.skipped] == ["9.jpg"]
+
+
+def test_a_note_names_a_cell_that_lies_under_no_title(root):
+    assert '"cat" in row 2' in read(root, "path\t\tlabel\nimg/1.jpg\tcat\n").notes[0]
+    assert read(root, ",path,,label\n0,img/1.jpg,,cat\n").notes == []
+
+
+def test_utf_16_without_its_mark_is_refused_with_the_cure(root):
+    with pytest.raises(InputError, match="CSV UTF-8"):
+        read(root, "path,label\nimg/1.jpg,cat\n", "utf-16-le")
 
 
 def test_chosen_columns_displace_the_usual_ones_which_are_kept(root):
@@ -143,6 +190,12 @@ def test_a_manifest_labels_the_files_of_a_folder_given_with_it(root):
         ("path,label\nimg/1.jpg,nuts, bolts\n", "3 cells in row 2"),
         ('path,label\nimg/1.jpg,"cat\nimg/2.jpg,dog\n', "Row 2 .* quotation marks"),
         ("path,label\nimg/1\0.jpg,cat\n", "binary data in row 2"),
+        (
+            "path,label,domain\nimg/1.jpg,cat,a\npath,domain,label\nimg/2.jpg,a,dog\n",
+            "Row 3 .* other columns",
+        ),
+        ('path,label\nimg/1.jpg,"cat\nimg/2.jpg,"dog" \n', "Row 2 .* quotation marks"),
+        ("# to do\n", 'no "path" column'),
         ("img/1.jpg,cat,photo\n", "no header"),
         ("path,label\nelsewhere/1.jpg,cat\n", "no such file .row 2.*relative to the manifest"),
         ("path,label\n", "Nothing to read"),
@@ -185,6 +238,16 @@ def test_a_workbook_is_read_from_the_sheet_with_the_header_as_it_is_shown(root):
     assert 'sheet "Stock"' in collection.notes[0]
 
 
+def test_a_workbook_that_holds_a_csv_in_its_first_column_is_read(root):
+    workbook = openpyxl.Workbook()
+    for line in ("path,label", 'img/1.jpg,"nuts, bolts"', None, "img/9.jpg,cat"):
+        workbook.active.append([line])
+    workbook.save(root / "labels.xlsx")
+    collection = read_collection([root / "labels.xlsx"], kind_of)
+    assert labels(collection) == [("1.jpg", "nuts, bolts")]
+    assert "row 4 of" in collection.skipped[0].reason
+
+
 def test_a_damaged_workbook_is_an_error(root):
     with pytest.raises(InputError, match="cannot be read as a workbook"):
         read(root, "path,label\n", name="labels.xlsx")
@@ -209,6 +272,7 @@ any_character = st.characters(exclude_categories=["Cs"], exclude_characters="\0"
 @given(st.text(st.sampled_from("'=+-@\"\t\r\n ,;|1é") | any_character).map(str.strip).filter(bool))
 @example("'=1+1")
 @example("'-1")
+@example('="007"')
 def test_a_csv_that_we_write_reads_back_with_the_same_label(shared_root, label):
     with (shared_root / "export.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([["path", "label"], [shared_root / "img/1.jpg", protect_cell(label)]])

@@ -5,6 +5,7 @@ import re
 # Apostrophes count as part of the opening, so that a text that has its own gets one more and reads back.
 _FORMULA_OPENING = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
 _NEGATIVE_NUMBER = re.compile(r"-[1-9][0-9]*|-(0|[1-9][0-9]*)[.,][0-9]+")
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
 
 
 def protect_cell(text: str) -> str:
@@ -13,6 +14,8 @@ def protect_cell(text: str) -> str:
 
 
 def unprotect_cell(cell: str) -> str:
+    if text := _TEXT_FORMULA.fullmatch(cell):  # other programs write ="007", so that Excel keeps the zeros
+        return text[1]
     return cell[1:] if cell.startswith("'") and _needs_protection(cell[1:]) else cell
 
 

@@ -107,4 +107,5 @@ def merit_of(header: Header) -> tuple[int, int]:
 
 
 def _title_key(title: str) -> str:
-    return name_key(title).replace(" ", "").lstrip("#")  # numpy writes its header as a comment
+    # numpy writes its header as a comment, and a form marks what is required with a star.
+    return name_key(title).replace(" ", "").lstrip("#").rstrip(":*")

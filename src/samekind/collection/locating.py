@@ -1,12 +1,17 @@
 """Finds the file that a manifest's cell names, though the manifest was written on another system."""
 
 import os
+import re
 from collections import defaultdict
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from urllib.parse import unquote
 
 from samekind.collection.names import folded
+
+# What follows is a path, a drive's letter or, after two slashes, a server's name.
+_FILE_ADDRESS = re.compile(r"file:(?:/*(?=[a-z]:)|//(?:localhost)?(?=/))?", re.IGNORECASE)
+# Windows' "Copy as path" adds quotation marks, and its dialogs add invisible ones for the writing direction.
+_WRAPPING = "\"'“”‘’\u200b\u200e\u202a\u202c\ufeff"
 
 
 class Locator:
@@ -19,8 +24,8 @@ class Locator:
 
     def locate(self, cell: str) -> tuple[Path, bool]:
         """The absolute path, with links resolved in its folders only, and whether a file is there."""
-        if cell.startswith("file://"):
-            cell = url2pathname(urlsplit(cell).path)
+        if (address := _FILE_ADDRESS.match(cell)) and "%00" not in cell:
+            cell = unquote(cell[address.end() :])
         # A backslash is nearly always Windows' separator, but elsewhere it can be part of a name.
         path = self._absolute(cell.replace("\\", "/"))
         if _is_file(path):
@@ -29,6 +34,8 @@ class Locator:
             return literal, True
         if (respelled := self._respelled(path)) and _is_file(respelled):
             return respelled.parent.resolve() / respelled.name, True
+        if (meant := os.path.expanduser(cell.strip(_WRAPPING))) != cell:  # noqa: PTH111 (never raises)
+            return self.locate(meant)
         return path, False
 
     def _absolute(self, text: str) -> Path:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from samekind.collection.cells import unprotect_cell
@@ -11,6 +11,7 @@ from samekind.collection.findings import Findings, Place
 from samekind.collection.header import Header, HeaderFinder, merit_of
 from samekind.collection.items import Item, Listing, Skipped
 from samekind.collection.locating import Locator
+from samekind.collection.remarks import is_comment, without_remarks
 from samekind.collection.scanning import KindOf
 from samekind.collection.splits import split_named
 from samekind.collection.tables import Row, Table, read_table
@@ -24,13 +25,14 @@ _PATH_AND_LABEL = re.compile(r"(.+?\.\w+) +(\S+)")
 def read_rows(
     manifest: Path, kind_of: KindOf, finder: HeaderFinder, notes: list[str]
 ) -> tuple[Header, Iterator[Row]]:
-    """The header, and each row below it with a cell for every title."""
+    """The header, and each row below it with a cell for every title. Reading the rows adds to `notes`."""
     table = read_table(manifest, merit=lambda opening: _merit(opening, finder, kind_of))
     if not table.opening:
         raise InputError(f'{manifest} is empty. Write a "path" header, and one row for each file.')
+    _refuse_binary(table.opening[0][1], Place(manifest, table.opening[0][0]))
     header, rows = _header_and_rows(manifest, table, finder, kind_of)
     notes.extend(_notes_on(header, manifest, table.sheet))
-    return header, ((number, _fitted_to(header, cells, Place(manifest, number))) for number, cells in rows)
+    return header, _fitted(without_remarks(rows, header, finder, manifest, notes), header, manifest, notes)
 
 
 def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, findings: Findings) -> None:
@@ -85,43 +87,64 @@ def _merit(opening: list[Row], finder: HeaderFinder, kind_of: KindOf) -> tuple[i
     """The right delimiter or sheet shows column titles or, in a bare list, starts with a file's name."""
     header = finder.likeliest(_above_the_files(opening, kind_of))
     roles, width = merit_of(header)
-    starts_with_file = bool(opening) and kind_of(Path(opening[0][1][0])) is not None
+    first = next(dropwhile(is_comment, opening), None)
+    starts_with_file = first is not None and kind_of(Path(first[1][0])) is not None
     return "path" in header.roles, roles, starts_with_file, 0 if starts_with_file else width
 
 
 def _above_the_files(opening: list[Row], kind_of: KindOf) -> list[Row]:
     """Where the header can be. Further down, `file` or `class` is somebody's label."""
-    return list(takewhile(lambda row: kind_of(Path(row[1][0])) is None, opening))
+    return list(takewhile(lambda row: is_comment(row) or kind_of(Path(row[1][0])) is None, opening))
 
 
 def _header_and_rows(
     manifest: Path, table: Table, finder: HeaderFinder, kind_of: KindOf
 ) -> tuple[Header, Iterator[Row]]:
     header = finder.likeliest(_above_the_files(table.opening, kind_of))
-    if "path" not in header.roles and (bare := _as_bare_list(manifest, table, kind_of)):
+    if "path" not in header.roles and (bare := _as_bare_list(manifest, table, finder, kind_of)):
         return bare
     finder.check(header, manifest)
-    # Manifests joined end to end repeat their header.
-    return header, (row for row in table.rows if row[0] > header.row and row[1] != header.titles)
+    return header, (row for row in table.rows if row[0] > header.row)
 
 
-def _as_bare_list(manifest: Path, table: Table, kind_of: KindOf) -> tuple[Header, Iterator[Row]] | None:
-    """Reads lines of `path` or `path label` without a header, as benchmarks publish them."""
+def _as_bare_list(
+    manifest: Path, table: Table, finder: HeaderFinder, kind_of: KindOf
+) -> tuple[Header, Iterator[Row]] | None:
+    """Reads lines of `path` or `path label`, as benchmarks publish them, mostly without a header."""
 
     def split(cells: list[str]) -> list[str]:
         spaced = len(cells) == 1 and kind_of(Path(cells[0])) is None and _PATH_AND_LABEL.fullmatch(cells[0])
         return list(spaced.groups()) if spaced else cells
 
-    first = split(table.opening[0][1])
+    if not (opening := [row for row in table.opening if not is_comment(row)]):
+        return None
+    top, first = opening[0][0], split(opening[0][1])
+    rows = ((number, split(cells)) for number, cells in table.rows if number >= top)
+    header = finder.likeliest([(top, first[0].split())])
+    if len(first) == 1 and len(header.titles) == 2 and header.roles == {"path": 0, "label": 1}:
+        return header, (row for row in rows if row[0] > top)
     if not any(kind_of(Path(cell)) for cell in first):
         return None
     if kind_of(Path(first[0])) is None or any(first[2:]):
         raise InputError(
             f'{manifest} has no header. Add a first row that names the columns, such as "path,label,domain".'
         )
-    titles = ["path", "label"][: max(len(split(cells)) for _, cells in table.opening)]
+    titles = ["path", "label"][: max(len(split(cells)) for _, cells in opening)]
     header = Header(0, titles, {title: position for position, title in enumerate(titles)})
-    return header, ((number, split(cells)) for number, cells in table.rows)
+    return header, rows
+
+
+def _fitted(rows: Iterator[Row], header: Header, manifest: Path, notes: list[str]) -> Iterator[Row]:
+    # The first column is left out: pandas puts its index there.
+    untitled = [position for position, title in enumerate(header.titles) if position and not title]
+    for number, typed in rows:
+        cells = _fitted_to(header, typed, Place(manifest, number))
+        if lost := next((cells[position] for position in untitled if cells[position]), None):
+            notes.append(
+                f'In {manifest}, cells under no title are not read, such as "{lost}" in row {number}.'
+            )
+            untitled = []
+        yield number, cells
 
 
 def _fitted_to(header: Header, cells: list[str], place: Place) -> list[str]:
@@ -131,9 +154,13 @@ def _fitted_to(header: Header, cells: list[str], place: Place) -> list[str]:
             f"There are {len(cells)} cells in {place}, and {width} in the header. "
             "Put quotation marks around a cell that holds the separator, or name the further column."
         )
+    _refuse_binary(cells, place)
+    return [unprotect_cell(cell) for cell in cells] + [""] * (width - len(cells))
+
+
+def _refuse_binary(cells: list[str], place: Place) -> None:
     if "\0" in "".join(cells):
         raise InputError(f'There is binary data in {place}. Save the manifest again as "CSV UTF-8".')
-    return [unprotect_cell(cell) for cell in cells] + [""] * (width - len(cells))
 
 
 def _notes_on(header: Header, manifest: Path, sheet: str | None) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -20,6 +21,7 @@ TABLE_SUFFIXES = _TEXT_SUFFIXES + _WORKBOOK_SUFFIXES
 # A tie goes to the first: in a list of one column, commas and semicolons belong to the file names.
 _DELIMITERS = "\t,;|"
 _OPENING_ROWS = 50
+_STATED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 Row = tuple[int, list[str]]
 """The row's number as a spreadsheet shows it, and its cells without the spaces around them."""
@@ -34,7 +36,10 @@ class Table(NamedTuple):
 
 
 def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Table:
-    """Reads with the delimiter, or from the sheet, whose opening rows have the most `merit`."""
+    """Reads with the delimiter, or from the sheet, whose opening rows have the most `merit`.
+
+    The merit's first number says whether they hold the header that is looked for.
+    """
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -44,7 +49,11 @@ def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Tab
     readings = (
         _sheets(path, content) if path.suffix.lower() in _WORKBOOK_SUFFIXES else _splittings(path, content)
     )
-    return max(readings, key=lambda table: merit(table.opening), default=Table([], iter(())))
+    best = max(readings, key=lambda table: merit(table.opening), default=Table([], iter(())))
+    if merit(best.opening)[0] or any(len(list(filter(None, cells))) > 1 for _, cells in best.opening):
+        return best
+    unpacked = max((_unpacked(path, best, each) for each in _DELIMITERS), key=lambda one: merit(one.opening))
+    return unpacked if merit(unpacked.opening)[0] else best
 
 
 def has_values(path: Path, column: str) -> bool:
@@ -68,12 +77,31 @@ def _splittings(path: Path, content: bytes) -> Iterator[Table]:
     ).best()
     if decoded is None:
         raise InputError(f'{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".')
-    text = str(decoded)
-    for delimiter in _DELIMITERS:
+    text, delimiters = str(decoded).rstrip("\x1a"), _DELIMITERS  # Windows' `copy a+b` ends a file with Ctrl-Z
+    if stated := _STATED_DELIMITER.match(text):
+        text, delimiters = text[stated.end() :], stated[1]  # Excel neither shows nor numbers that line
+    for delimiter in delimiters:
         opening: list[Row] = []
         with suppress(csv.Error):  # reported when the rows are read, if this delimiter is the right one
             opening.extend(islice(_numbered(_reader(text, delimiter, strict=False)), _OPENING_ROWS))
         yield Table(opening, _text_rows(path, text, delimiter))
+
+
+def _unpacked(path: Path, table: Table, delimiter: str) -> Table:
+    """A spreadsheet that expects another delimiter puts each line of a CSV in one cell, and saves it so."""
+
+    def split(row: Row) -> Row:
+        number, cells = row
+        try:
+            parts = [part for cell in cells for part in next(_reader(cell, delimiter, strict=False), [])]
+        except csv.Error as error:
+            raise InputError(f"Row {number} of {path} is not valid CSV ({error}). Correct it.") from error
+        return number, [part.strip() for part in parts]
+
+    def filled(rows: Iterable[Row]) -> Iterator[Row]:
+        return (row for row in map(split, rows) if any(row[1]))
+
+    return Table(list(filled(table.opening)), filled(table.rows), table.sheet)
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
@@ -83,11 +111,13 @@ def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
 
 
 def _text_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
-    # Strict, or a quotation mark that is never closed would silently swallow the rows below it.
+    # Checked strictly, or a quotation mark that is never closed would silently swallow the rows below it.
+    # Only the check is spared the spaces that people type after a closing one.
     def records() -> Iterator[list[str]]:
+        check = _reader(re.sub(rf'" +(?=[\r\n{re.escape(delimiter)}]|\Z)', '"', text), delimiter, strict=True)
         rows_read = 0
         try:
-            for cells in _reader(text, delimiter, strict=True):
+            for _, cells in zip(check, _reader(text, delimiter, strict=False), strict=False):
                 rows_read += 1
                 yield cells
         except csv.Error as error:
