@@ -127,6 +127,10 @@ def test_a_kind_of_few_items_or_none_borrows_from_one_that_has_its_columns(photo
     [
         ({"domains": ["shop"] * 4}, "'shop' holds several kinds"),
         ({"parts": [2, 3]}, "must divide up the width"),
+        ({"features": np.eye(4), "parts": 4}, "must divide up the width"),
+        ({"features": np.eye(4), "parts": [2.0, 2.0]}, "whole numbers"),
+        ({"features": [[1, 0], [0, 1], [1, 1], [1]]}, "Only one row is 1 wide"),
+        ({"class_words": lambda classes: np.ones((2, 1))}, "class_words must give"),
         ({"features": [np.ones(n) for n in range(1, 30)], "labels": [0] * 29}, "29 widths"),
     ],
 )
@@ -140,3 +144,18 @@ def test_a_query_of_no_fitted_width_is_refused():
     model = samekind.learn([[1, 0], [0, 1], [1, 0, 0], [0, 1, 0]], [0, 1, 0, 1])
     with pytest.raises(samekind.InputError, match="5 wide, but those of the fit were 2 or 3"):
         model.embed(np.ones((1, 5)))
+
+
+def test_a_kind_without_labels_is_linked_through_its_objects_or_said_not_to_be():
+    things = Things()
+    views, truth = things.draw(60)
+    arguments = [*views[0], *views[1]], [*truth, *[None] * len(truth)]
+    linked = samekind.learn(*arguments, objects=[*range(len(truth))] * 2)
+    assert linked.caveat is None
+    assert map_cross(linked, *things.draw(20)) > 0.75
+    assert "shares neither columns nor objects" in samekind.learn(*arguments).caveat
+
+
+def test_a_group_of_columns_that_no_item_fills_does_no_harm(make_world):
+    features, truth, _ = make_world(domains=1).draw(10)
+    assert not samekind.learn(np.pad(features, ((0, 0), (4, 0))), truth, parts=[4, 48]).flagged.any()

@@ -26,7 +26,7 @@ class Kinds:
         np.logical_or.at(held, by_domain[domains], kinds.parts_of(features))
         # A photo may search a library of meshes alone, so the first part by itself is a kind too.
         first_alone = np.arange(len(widths)) == 0
-        if (held == first_alone).all(axis=1).any():
+        if (held == first_alone).all(axis=1).any() or not held[:, 0].any():
             return kinds
         return cls(kinds.widths, np.vstack([held, first_alone]), by_domain)
 

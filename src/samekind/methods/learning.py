@@ -165,6 +165,12 @@ def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
             "The labels cannot be told from the items: there are too few of each class, or the encoder "
             "does not see what sets the classes apart. They were not judged, and search ranks by look."
         )
+    linked = samples.kinds.held[samples.item_kinds[samples.has_labelled_object]].any(axis=0)
+    if not samples.kinds.held[samples.item_kinds][:, linked].any(axis=1).all():
+        return (
+            "One kind of item has no labels, and shares neither columns nor objects with the others. Its "
+            "suggestions, and searches between it and the others, mean nothing."
+        )
     if 2 * flagged.sum() > samples.labelled.sum():
         return (
             "Most labels disagree with the looks. If you trust the labels, the encoder does not see what "

@@ -42,6 +42,10 @@ class Samples:
     def labelled(self) -> Bools:
         return np.asarray(self.labels != ABSENT)
 
+    @property
+    def has_labelled_object(self) -> Bools:
+        return np.isin(self.objects, self.objects[self.labelled])
+
     @cached_property
     def kinds(self) -> Kinds:
         by_domain = np.zeros(self.domain_count, np.int64) if self.domain_kinds is None else self.domain_kinds

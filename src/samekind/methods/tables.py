@@ -1,5 +1,6 @@
 """A caller's features as one table, in which an item is zero in the columns that its kind lacks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -25,16 +26,20 @@ class Columns:
 
     @classmethod
     def of(cls, features: Features, parts: Sequence[int] | None) -> "Columns":
-        widths = tuple(dict.fromkeys(row_widths(features)))
+        counts = Counter(row_widths(features))
+        widths = tuple(counts)
         if len(widths) > _MOST_WIDTHS:
             raise InputError(
                 f"The rows have {len(widths):,} widths. All rows of one kind must have the same."
             )
+        if len(counts) > 1 and (lone := [width for width, count in counts.items() if count == 1]):
+            raise InputError(f"Only one row is {lone[0]} wide. Is it cut short? A kind needs several rows.")
         if parts is None:
             return cls(widths, by_width=len(widths) > 1)
-        if widths != (sum(parts),) or min(parts) < 1:
-            raise InputError(f"parts is {list(parts)}. It must divide up the width of a table of features.")
-        return cls(tuple(parts), by_width=False)
+        given = np.asarray(parts)
+        if given.ndim != 1 or given.dtype.kind not in "iu" or widths != (given.sum(),) or given.min() < 1:
+            raise InputError(f"parts is {parts}. It must divide up the width of a table, in whole numbers.")
+        return cls(tuple(given.tolist()), by_width=False)
 
     def table(self, features: Features) -> Floats:
         widths, total = np.array(row_widths(features)), sum(self.parts)
@@ -54,8 +59,12 @@ class Columns:
     def words(self, features: Features, class_count: int) -> Floats:
         """Text features go with the part of their width, or else with the leading columns."""
         rows = _floats(features)
-        if rows.ndim != 2 or len(rows) != class_count or rows.shape[1] > sum(self.parts):
-            raise InputError("class_words must give one row for each class, no wider than the features.")
+        widths = self.parts if self.by_width else range(sum(self.parts) + 1)
+        if rows.ndim != 2 or len(rows) != class_count or rows.shape[1] not in widths:
+            raise InputError(
+                "class_words must give one row for each class: no wider than a table of features, or as wide "
+                "as one kind of row."
+            )
         return self.table(rows if self.by_width else widened(rows, sum(self.parts)))
 
 

@@ -85,6 +85,26 @@ def test_a_scan_s_outliers_missed_points_order_and_density_do_not_matter(seen):
     assert_alike(seen(scan), seen(random.permutation(messy)), greys=4, cosine=0.99)
 
 
+@pytest.mark.parametrize(("count", "share"), [(2000, 0.01), (60_000, 0.001), (60_000, 0.02)])
+def test_a_halo_of_noise_around_a_scan_does_not_matter(seen, count, share):
+    scan = scanned(joined(CHAIR), count)
+    halo = np.random.default_rng(0).uniform([-1.5, -1.5, -1], [2.5, 2.5, 3], (round(share * count), 3))
+    assert seen(scan)[1] @ seen(np.vstack([scan, halo]))[1] > 0.97
+
+
+@pytest.mark.parametrize("axes", [[2, 0, 1], [1, 2, 0]])
+def test_a_washer_lies_flat_along_whichever_axis_it_was_drawn(seen, axes):
+    washer = trimesh.creation.annulus(0.5, 1, 0.15)
+    assert_alike(
+        seen(washer.vertices, washer.faces), seen(washer.vertices[:, axes], washer.faces), cosine=0.98
+    )
+
+
+def test_a_wire_is_not_lost_between_the_pixels(seen):
+    wire = trimesh.creation.cylinder(radius=1, height=5000)
+    assert (seen(wire.vertices, wire.faces)[0] < 240).any(axis=(1, 2)).mean() > 0.8
+
+
 def test_a_dense_scan_is_more_like_its_own_mesh_than_like_another(seen):
     chair, table = (seen(mesh.vertices, mesh.faces) for mesh in map(joined, (CHAIR, TABLE)))
     scan = seen(scanned(joined(CHAIR), 60_000))

@@ -20,6 +20,7 @@ _UPSIDE_DOWN = np.diag(np.array([1, -1, -1], dtype=np.float32))
 
 _Z_UP_FAVOUR, _Y_UP_FAVOUR = 6.0, 5.0
 _DISORDER_WEIGHT = 10.0
+_ROUNDNESS = 0.12
 
 _ANGLES = np.arange(8) * np.pi / 4
 _COMPASS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)
@@ -37,12 +38,21 @@ def upright(points: Floats) -> Floats:
         (turn @ np.roll(own, shift, axis=0), 0) for shift in range(3) for turn in (_Z_UP, _UPSIDE_DOWN)
     ]
 
+    if on_axis := [(frame, favour) for frame, favour in candidates if _is_round(probes @ frame[:2].T)]:
+        candidates = on_axis  # a washer or a screw has no up but its axis
+
     def merit(frame: Floats, favour: float) -> float:
         posed = probes @ frame.T
         return favour + _standing(posed) - _DISORDER_WEIGHT * float(_entropies(posed.T).sum())
 
     frame = max(candidates, key=lambda candidate: merit(*candidate))[0]
     return _facing_front(points @ frame.T) @ frame
+
+
+def _is_round(plan: Floats) -> bool:
+    """Whether points seen from above lie alike in all directions. A hexagon passes, but not a square."""
+    spots = plan[:, 0] + 1j * plan[:, 1]
+    return all(abs((spots**k).sum()) < _ROUNDNESS * (abs(spots) ** k).sum() for k in (2, 3, 4))
 
 
 def _facing_front(points: Floats) -> Floats:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import Delaunay, KDTree
 
 from samekind.arrays import Floats, Ints, blocks, unit
+from samekind.encoders.shapes.strays import Doubles, before_the_gap, without_halo
 from samekind.formats import Shape
 
 POINTS = 4096
@@ -19,13 +19,9 @@ _LONGEST_EDGE = 2.4
 """Of the usual distance from a point to the last of its neighbours."""
 
 _PROBES = 100_000
-_MOST_STRAYS = 0.05
-_GAP, _FARTHEST = 1.5, 6.0
 
 _FARTHEST_VERTEX = 3.0
 """A face that reaches farther is not drawn: it would pass the camera."""
-
-Doubles = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -62,7 +58,7 @@ def _of_mesh(vertices: Doubles, faces: Ints) -> Surface:
     shares = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)
     corners = vertices[faces[chosen]]
     points = corners[:, 0] + np.einsum("ij,ijk->ik", shares, corners[:, 1:] - corners[:, :1])
-    kept = _without_strays(points, points)
+    kept = before_the_gap(points, points)
     points, chosen = points[kept], chosen[kept]
     centre, radius = _bounds(points)
     # Scale before rounding to single precision, which cannot hold survey coordinates.
@@ -80,7 +76,9 @@ def _of_mesh(vertices: Doubles, faces: Ints) -> Surface:
 def _of_cloud(vertices: Doubles) -> Surface:
     sample = np.random.default_rng(0).choice(vertices, min(len(vertices), _PROBES), replace=False)
     # Scanners write every point that they missed as the same one, which may be most of the cloud.
-    cloud = vertices[_without_strays(vertices, np.unique(sample, axis=0))]
+    probes = np.unique(sample, axis=0)
+    near = probes[before_the_gap(probes, probes)]
+    cloud = vertices[before_the_gap(vertices, probes) & without_halo(vertices, near)]
     cloud = _thinned(cloud) if len(cloud) > POINTS else np.unique(cloud, axis=0)
     centre, radius = _bounds(cloud)
     cloud = (cloud - centre) / radius
@@ -118,15 +116,6 @@ def _thinned(cloud: Doubles) -> Doubles:
     shuffled = np.random.default_rng(0).permutation(_VOXELS**3)
     chosen = shuffled[sums[3, shuffled] > 0][:POINTS]
     return np.asarray((sums[:3, chosen] / sums[3, chosen]).T)
-
-
-def _without_strays(points: Doubles, probes: Doubles) -> NDArray[np.bool_]:
-    """All but the few outermost points that lie beyond a wide gap. A thin pole has no gap, and stays."""
-    middle = np.median(probes, axis=0)
-    outer = np.sort(np.linalg.norm(probes - middle, axis=1))[int((1 - _MOST_STRAYS) * len(probes)) :]
-    last = np.append((outer[1:] > _GAP * outer[:-1]) | (outer[1:] > _FARTHEST * outer[0]), True).argmax()
-    radii = np.concatenate([np.linalg.norm(points[b] - middle, axis=1) for b in blocks(len(points), 8)])
-    return np.asarray(radii <= _GAP * outer[last])
 
 
 def _bounds(points: Doubles) -> tuple[Doubles, float]:

@@ -17,6 +17,8 @@ _DISTANCE = 4.0
 _EYE = np.array([0, 0, _DISTANCE], dtype=np.float32)
 _FILL = 0.9
 _OVERSAMPLING = 1.5
+_AROUND = np.mgrid[-1:2, -1:2].reshape(2, 9)
+_MOST_UNSEEN = 0.2
 _LIGHT = unit(np.array([-0.35, -0.6, 0.7], dtype=np.float32))
 
 
@@ -25,10 +27,10 @@ def view(surface: Surface, heading: float, size: int) -> Image.Image:
     camera = _camera(np.radians(heading), _ELEVATION)
     side = round(size * _OVERSAMPLING)
     vertices = surface.vertices @ camera.T
-    outline = _projected(surface.points @ camera.T)[:, :2]
-    low, high = outline.min(axis=0), outline.max(axis=0)
-    corners = _projected(vertices)
-    corners[:, :2] = (corners[:, :2] - (low + high) / 2) * (_FILL * side / max(*(high - low), 0.1)) + side / 2
+    dots, corners = _projected(surface.points @ camera.T), _projected(vertices)
+    low, high = dots[:, :2].min(axis=0), dots[:, :2].max(axis=0)
+    for places in (dots[:, :2], corners[:, :2]):
+        places[:] = (places - (low + high) / 2) * (_FILL * side / max(*(high - low), 0.1)) + side / 2
 
     def batches() -> Iterator[tuple[Floats, Greys]]:
         for block in blocks(len(surface.faces), 64):
@@ -37,7 +39,17 @@ def view(surface: Surface, heading: float, size: int) -> Image.Image:
 
     nearness, greys = rasterise(batches(), side)
     pixels = np.where(nearness > 0, greys * _creases(nearness), 255).astype(np.uint8)
+    _dot_if_unseen(pixels, dots)
     return Image.fromarray(pixels).resize((size, size), Image.Resampling.HAMMING).convert("RGB")
+
+
+def _dot_if_unseen(pixels: Greys, dots: Floats) -> None:
+    """A wire falls between the pixels' centres. Where much of a surface is lost so, its points are drawn."""
+    columns, rows = dots[:, :2].astype(np.int64).clip(1, len(pixels) - 2).T[:, :, None]
+    around = rows + _AROUND[0], columns + _AROUND[1]
+    unseen = (pixels[around] == 255).sum(axis=1) >= 8
+    if unseen.mean() > _MOST_UNSEEN:
+        pixels[around[0][unseen], around[1][unseen]] = 90
 
 
 def _camera(heading: float, elevation: float) -> Floats:

@@ -26,7 +26,7 @@ def draw_dockets(samples: Samples, objects: Ints, centred: Floats, order: Ints, 
     """A docket for each kind.
 
     Five photos teach little. So each label is topped up to its share of `enough` items from the other kinds
-    that have the columns, taken in `order`: for photos, from the views of the meshes.
+    that share some columns, taken in `order`: photos borrow the meshes' views, and meshes the photos.
     """
     kinds, item_kinds = samples.kinds, samples.item_kinds
     quota = max(enough // samples.class_count, _LEAST_QUOTA)
@@ -34,7 +34,7 @@ def draw_dockets(samples: Samples, objects: Ints, centred: Floats, order: Ints, 
     for kind, parts in enumerate(kinds.held):
         chosen = item_kinds == kind
         shares = (np.bincount(objects, chosen) / np.bincount(objects)).astype(np.float32)
-        has_columns = kinds.held[item_kinds][:, parts].all(axis=1)
+        has_columns = kinds.held[item_kinds][:, parts].any(axis=1)
         spare = order[(has_columns & (shares[objects] == 0))[order]]
         counts = np.bincount(samples.labels[chosen & samples.labelled], minlength=samples.class_count)
         for label in np.flatnonzero(counts < quota):

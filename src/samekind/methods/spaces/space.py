@@ -49,8 +49,8 @@ class Space:
         centred = centring.apply(samples.features, samples.domains)
         kinds, likeness, partners = samples.item_kinds, None, None
         if samples.class_count > 1:
-            # An unlabelled item may be of none of the classes, so it has no say in what they look like.
-            known = samples.labelled
+            # An unlabelled object may be of none of the classes, so it has no say in what they look like.
+            known = samples.has_labelled_object
             likeness = Likeness.fit(centred[known], beliefs[known], kinds[known], samples.kinds)
         if likeness is not None and ranking == "blend":
             partners = Partners.fit(
