@@ -64,6 +64,19 @@ def colours(tmp_path, paint):
     return folder
 
 
+class Notes(samekind.Progress):
+    text = ""
+
+    def note(self, message):
+        self.text += message + "\n"
+
+
+@pytest.fixture
+def notes():
+    """A progress that keeps its notes in `text`."""
+    return Notes()
+
+
 @pytest.fixture(scope="session")
 def run():
     """Run the command in a process of its own."""

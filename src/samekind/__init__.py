@@ -1,4 +1,4 @@
-"""Search across image domains, and find the wrong labels.
+"""Search across pictures and 3D models, and find the wrong labels.
 
 library = samekind.fit("photos/", "photos.library")
 library.search("query.jpg", in_domain="catalogue", k=10)

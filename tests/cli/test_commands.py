@@ -57,6 +57,8 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         "kinds": {"shop": "image"},
         "classes": {"blue": 6, "red": 6},
         "skipped": str(colours / "gone.png"),
+        "reviewed": 0,
+        "reviews_without_file": 0,
         "method": "none",
         "settings": {"centre": True},
         "seed": 7,
@@ -72,7 +74,7 @@ def test_a_killed_fit_goes_on_where_it_stopped(run, tmp_path, paint, tiny_encode
     def cached():
         for path in (tmp_path / "cache").glob("*.sqlite"):
             with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as cache:
-                return cache.execute("SELECT count(*) FROM features").fetchone()[0]
+                return cache.execute("SELECT count(*) FROM entries").fetchone()[0]
         return 0
 
     monkeypatch.setenv("SAMEKIND_CACHE", str(tmp_path / "cache"))

@@ -1,5 +1,7 @@
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -119,10 +121,50 @@ def test_a_thin_strip_is_encoded_like_a_square_of_its_colour(tiny_encoder, tmp_p
 
 
 @pytest.mark.usefixtures("own_cache")
-def test_a_damaged_cache_is_named(tiny_encoder, colours, tmp_path):
-    paths = [colours / "red" / "0.png"]
-    encode(find_weights(tiny_encoder), paths)
+@pytest.mark.parametrize(
+    "damage", ["vector = zeroblob(length(vector))", "vector = x'01'", "vector = NULL", "vector = 'text'"]
+)
+def test_a_damaged_cache_entry_is_encoded_again(tiny_encoder, colours, tmp_path, damage):
+    weights, paths = find_weights(tiny_encoder), sorted(colours.rglob("*.png"))[:3]
+    expected = encode(weights, paths)
+    with closing(sqlite3.connect(next((tmp_path / "cache").iterdir()))) as cache, cache:
+        cache.execute(f"UPDATE entries SET {damage} WHERE rowid = 2")
+    assert len(Encoder(weights).survey(paths).pending) == 1
+    np.testing.assert_allclose(encode(weights, paths), expected, atol=1e-5)
+    assert not Encoder(weights).survey(paths).pending
+
+
+@pytest.mark.usefixtures("own_cache")
+@pytest.mark.parametrize("intact", [0, 4096, 8192])
+def test_a_damaged_cache_file_is_started_afresh(tiny_encoder, colours, tmp_path, intact):
+    weights, paths = find_weights(tiny_encoder), sorted(colours.rglob("*.png"))
+    expected = encode(weights, paths)
     (cache,) = (tmp_path / "cache").iterdir()
-    cache.write_bytes(b"not a database" * 100)
-    with pytest.raises(InputError, match="delete it"):
-        encode(find_weights(tiny_encoder), paths)
+    content = cache.read_bytes()
+    cache.write_bytes(content[:intact].ljust(len(content), b"?"))
+    np.testing.assert_allclose(encode(weights, paths), expected, atol=1e-5)
+    assert not Encoder(weights).survey(paths).pending
+
+
+def test_without_a_usable_cache_the_work_goes_on(tiny_encoder, colours, monkeypatch, notes):
+    weights, paths = find_weights(tiny_encoder), sorted(colours.rglob("*.png"))
+    expected = encode(weights, paths)
+    monkeypatch.setenv("SAMEKIND_CACHE", str(paths[0] / "under a file"))
+    encoder = Encoder(weights, notes)
+    np.testing.assert_allclose(encoder.encode(encoder.survey(paths), paths).features, expected, atol=1e-5)
+    assert notes.text.count("cannot be used") == 1
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_a_file_that_changes_during_the_work_does_not_poison_the_cache(tiny_encoder, colours, paint):
+    encoder, first, copy = (
+        Encoder(find_weights(tiny_encoder)),
+        colours / "red" / "0.png",
+        colours / "copy.png",
+    )
+    shutil.copy(first, copy)
+    survey = encoder.survey([first, copy])
+    paint(first, (0, 200, 0))
+    (features,) = encoder.encode(survey, [first, copy]).features
+    assert list(survey.unreadable) == [first]
+    assert features @ encode(encoder.weights, [first])[0] < 0.99

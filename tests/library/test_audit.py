@@ -28,11 +28,6 @@ class Page(HTMLParser):
         self.text += data
 
 
-def read_rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def relabelled(synthetic, tmp_path, names):
     """A library of the drawings as filed, with some classes renamed."""
     with (tmp_path / "labels.csv").open("w", encoding="utf-8", newline="") as file:
@@ -64,10 +59,11 @@ def test_five_shots_of_one_mislabelled_picture_are_all_flagged(synthetic, tmp_pa
     ] * 5
 
 
-def test_the_csv_lists_every_item_most_doubtful_first(library, synthetic, tmp_path):
+def test_the_csv_lists_every_item_most_doubtful_first(library, synthetic, tmp_path, rows_of):
     library.audit().to_csv(tmp_path / "audit.csv")
-    rows = read_rows(tmp_path / "audit.csv")
-    assert ",".join(rows[0]) == "path,domain,given_label,suggested_label,p_wrong,flagged,decision"
+    rows = rows_of(tmp_path / "audit.csv")
+    assert ",".join(rows[0]).startswith("path,domain,given_label,suggested_label,p_wrong,flagged,")
+    assert list(rows[0].items())[-1] == ("decision", "")
     assert {row["path"] for row in rows} == {str(path) for path in synthetic[1]}
     doubts = [float(row["p_wrong"]) for row in rows]
     assert doubts == sorted(doubts, reverse=True)
@@ -88,13 +84,13 @@ def test_the_page_shows_each_flagged_picture_and_loads_nothing(library, tmp_path
     assert all(link.startswith(("data:", "#")) for link in links + re.findall(r"url\((.{5})", page.text))
 
 
-def test_labels_stay_text_in_the_csv_and_the_page(synthetic, tmp_path):
+def test_labels_stay_text_in_the_csv_and_the_page(synthetic, tmp_path, rows_of):
     names = {"boat": "=1+1", "car": '"><script>go()</script>', "fish": "007", "tree": "木, café"}
     audit = relabelled(synthetic, tmp_path, names).audit()
     audit.to_csv(tmp_path / "audit.csv")
     audit.to_html(tmp_path / "audit.html")
     assert (tmp_path / "audit.csv").read_bytes().startswith(b"\xef\xbb\xbf")
-    assert not any(cell.startswith("=") for row in read_rows(tmp_path / "audit.csv") for cell in row.values())
+    assert not any(cell.startswith("=") for row in rows_of(tmp_path / "audit.csv") for cell in row.values())
     read_back = read_collection([tmp_path / "audit.csv"], kind_of).items
     assert [item.label for item in read_back] == [entry.label for entry in audit.entries]
     page = Page(tmp_path / "audit.html")
@@ -102,15 +98,15 @@ def test_labels_stay_text_in_the_csv_and_the_page(synthetic, tmp_path):
     assert all(name in page.text for name in names.values())
 
 
-def test_an_unlabelled_item_gets_a_suggestion_in_both(synthetic, tmp_path):
+def test_an_unlabelled_item_gets_a_suggestion_in_both(synthetic, tmp_path, rows_of):
     filed_right = [path for path, thing in synthetic[1].items() if path.parent.name == thing]
     rows = [f"{path},{path.parent.name if number else ''}" for number, path in enumerate(filed_right)]
     (tmp_path / "labels.csv").write_text("\n".join(["path,label", *rows]))
     audit = samekind.fit(tmp_path / "labels.csv", tmp_path / "library").audit()
     audit.to_csv(tmp_path / "audit.csv")
     audit.to_html(tmp_path / "audit.html")
-    row = next(row for row in read_rows(tmp_path / "audit.csv") if row["path"] == str(filed_right[0]))
-    assert list(row.values())[2:] == ["", "boat", "0", "false", ""]
+    row = next(row for row in rows_of(tmp_path / "audit.csv") if row["path"] == str(filed_right[0]))
+    assert list(row.values())[2:6] == ["", "boat", "0", "false"]
     assert filed_right[0].name in Page(tmp_path / "audit.html").text.partition("unlabelled items")[2]
 
 
@@ -119,7 +115,9 @@ def test_a_person_s_own_files_are_never_overwritten(synthetic, tmp_path):
     audit, decided = library.audit(), tmp_path / "audit.csv"
     audit.to_csv(decided)
     audit.to_csv(decided)  # nothing is filled in yet
-    decided.write_text(decided.read_text().replace("true,", "true,fish", 1).replace(",", ";"))
+    decided.write_text(re.sub(r"(true,.*)", r"\1fish", decided.read_text(), count=1).replace(",", ";"))
+    audit.to_csv(edited := tmp_path / "edited.csv")
+    edited.write_text(edited.read_text().replace(",fish,fish,", ",fish,car,", 1))
     manifest = shutil.copy(tmp_path / "labels.csv", tmp_path / "other.csv")
     picture, marker = next(iter(synthetic[1])), library.path / "samekind.json"
     for path in (
@@ -128,6 +126,7 @@ def test_a_person_s_own_files_are_never_overwritten(synthetic, tmp_path):
         decided,
         picture,
         marker,
+        edited,
         next(library.path.rglob("*.npy")),
     ):
         before = path.read_bytes()

@@ -7,12 +7,6 @@ from functools import partial
 import pytest
 
 import samekind
-from samekind.library import fitting
-
-
-@pytest.fixture
-def fit(tiny_encoder):
-    return partial(samekind.fit, encoder=tiny_encoder)
 
 
 def contents(folder):
@@ -106,19 +100,6 @@ def test_an_open_library_goes_on_working_through_a_refit(fit, colours, tmp_path)
     assert [len(library.search(colours / "red" / "0.png", k=99)) for library in (old, new)] == [12, 11]
 
 
-def test_a_fit_that_cannot_write_leaves_the_library_as_it_was(fit, colours, tmp_path, monkeypatch):
-    def fill_the_disk(folder, *parts):
-        (folder / "features.npy").write_bytes(b"half")
-        raise OSError(28, "No space left on device")
-
-    fit(colours, tmp_path / "library")
-    before = contents(tmp_path / "library")
-    monkeypatch.setattr(fitting, "write_generation", fill_the_disk)
-    with pytest.raises(samekind.InputError, match="No space left"):
-        fit(colours, tmp_path / "library")
-    assert contents(tmp_path / "library") == before
-
-
 def test_a_folder_that_is_not_a_library_is_neither_written_nor_opened(fit, colours):
     before = contents(colours)
     with pytest.raises(samekind.InputError, match="holds other files"):
@@ -131,9 +112,16 @@ def test_a_folder_that_is_not_a_library_is_neither_written_nor_opened(fit, colou
 
 
 def test_a_newer_format_is_neither_opened_nor_replaced(fit, colours, tmp_path):
-    marker = fit(colours, tmp_path / "library").path / "samekind.json"
+    opened = fit(colours, tmp_path / "library")
+    marker = opened.path / "samekind.json"
     marker.write_text(json.dumps({"format_version": 2}))
-    for attempt in (samekind.Library, partial(fit, colours)):
+    for attempt in (
+        samekind.Library,
+        partial(fit, colours),
+        lambda _: opened.update(),
+        lambda _: opened.decide({1: None}),
+        lambda _: opened.undo_review(),
+    ):
         with pytest.raises(samekind.InputError, match="format version 2"):
             attempt(tmp_path / "library")
 

@@ -31,6 +31,9 @@ Layout = Annotated[
 Columns = Annotated[
     str | None, Option(metavar="KEY=NAME,...", help="A manifest's own names, such as path=Image,object=SKU.")
 ]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a table even if it may hold someone's edits.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _HIT_KEYS = (
@@ -43,6 +46,7 @@ _HIT_KEYS = (
     "object",
     "suggested_label",
     "p_wrong",
+    "reviewed",
     "columns",
 )
 
@@ -104,7 +108,9 @@ def fit(
     )
     summaries.show_plan(plan)
     if not dry_run:
-        summaries.show_verdict(plan.run().audit())
+        verdicts = plan.run().audit()
+        summaries.show_verdict(verdicts)
+        summaries.show_clashes(verdicts)
         say(f"Wrote {output}. Next: `samekind search` or `samekind audit`.")
 
 
@@ -157,17 +163,68 @@ def audit(
     library: LibraryPath,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write every item's verdict.")] = None,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with thumbnails.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
-    """Tell which labels are wrong, and what they should be."""
+    """Tell which labels are wrong, and what they should be. List duplicates and strays."""
     verdicts = samekind.Library(library).audit()
     if csv:
-        verdicts.to_csv(csv)
+        verdicts.to_csv(csv, overwrite=overwrite)
     if html:
         verdicts.to_html(html)
     summaries.show_audit(verdicts)
     written = " and ".join(str(file) for file in (csv, html) if file)
     say()
     say(f"Wrote {written}." if written else "--html FILE shows the items; --csv FILE lists every item.")
+
+
+@app.command()
+def review(
+    library: LibraryPath,
+    file: Annotated[Path | None, Argument(help="An edited audit or export, or paths and labels.")] = None,
+    columns: Columns = None,
+    new_classes: Annotated[
+        bool, Option("--new-classes", help="Take labels that are not yet classes.")
+    ] = False,
+    undo: Annotated[bool, Option("--undo", help="Take back the last review.")] = False,
+) -> None:
+    """Take people's decisions on labels. Later fits trust them."""
+    if (file is None) != undo:
+        raise InputError("Name a file of decisions, or give --undo.")
+    opened = samekind.Library(library, TerminalProgress())
+    if file is None:
+        say(f"Took back {counted(opened.undo_review(), 'decision')}.")
+    else:
+        summaries.show_reviewed(opened.review(file, columns=_columns(columns), new_classes=new_classes))
+
+
+@app.command()
+def export(
+    library: LibraryPath,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.csv", help="The file to write.")],
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the manifest, with its columns and the reviewed labels."""
+    opened = samekind.Library(library)
+    opened.export(output, overwrite=overwrite)
+    say(f"Wrote {output}, with {counted(opened.info().reviewed, 'reviewed item')}.")
+
+
+@app.command()
+def update(
+    library: LibraryPath,
+    refit: Annotated[
+        bool, Option("--refit", help="Then learn the space again, trusting the reviews.")
+    ] = False,
+    allow_removals: Annotated[
+        bool, Option("--allow-removals", help="Let go of files that look like an unplugged disk.")
+    ] = False,
+) -> None:
+    """Follow added, changed, moved and removed files, and edited labels."""
+    opened = samekind.Library(library, TerminalProgress())
+    summaries.show_changes(opened.update(refit=refit, allow_removals=allow_removals), refit)
+    verdicts = opened.audit()
+    summaries.show_verdict(verdicts)
+    summaries.show_clashes(verdicts)
 
 
 @app.command()

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from samekind.cli.terminal import duration, say, say_table
-from samekind.phrases import counted
+from samekind.phrases import counted, some_of
 
 if TYPE_CHECKING:
     from samekind.collection import Skipped
     from samekind.evaluation import Evaluation
-    from samekind.library import Audit, Info, Plan, Results
+    from samekind.library import Audit, Changes, Entry, Info, Plan, Results, Reviewed
 
 _MOST_ROWS = 10
 
@@ -47,7 +47,7 @@ def show_plan(plan: "Plan") -> None:
 
 
 def show_verdict(audit: "Audit") -> None:
-    labelled = len(audit.entries) - len(audit.unlabelled)
+    labelled = sum(entry.label is not None for entry in audit.entries)
     if audit.estimated_noise is not None:
         share = f"About {audit.estimated_noise:.1%} of the {counted(labelled, 'label')} are wrong"
         say(f"{share}; {len(audit.flagged):,} flagged.")
@@ -68,10 +68,66 @@ def show_audit(audit: "Audit") -> None:
         )
         say()
         say("Most doubtful:")
-        say_table(
-            ("p_wrong", "filed as", "looks like", "path"),
-            [(f"{e.p_wrong:.3f}", e.label, e.suggested_label, e.path) for e in flagged[:_MOST_ROWS]],
+        _show_doubtful(flagged)
+    if groups := audit.duplicates():
+        exact, conflicts = sum(group.exact for group in groups), [group for group in groups if group.conflict]
+        say()
+        say(
+            f"{counted(len(groups), 'group')} of duplicates ({exact:,} exact, {len(groups) - exact:,} near); "
+            f"the labels conflict in {len(conflicts):,}."
         )
+        shown = [
+            (e.duplicate_group, e.label or "", e.path) for g in conflicts or groups for e in g.entries[:3]
+        ]
+        say_table(("group", "filed as", "path"), shown[:_MOST_ROWS])
+    if strays := audit.no_class:
+        say()
+        say(f"Like none of the classes: {counted(len(strays), 'item')}.")
+        say_table(("filed as", "path"), [(entry.label or "", entry.path) for entry in strays[:_MOST_ROWS]])
+    show_clashes(audit)
+
+
+def show_clashes(audit: "Audit") -> None:
+    if clashes := audit.clashes:
+        say()
+        say(
+            f"The source's label has changed and clashes with the review for {counted(len(clashes), 'item')}."
+        )
+        rows = [(e.label or "(set aside)", e.source_label or "", e.path) for e in clashes[: 5 * _MOST_ROWS]]
+        say_table(("reviewed as", "source says", "path"), rows)
+        say("The reviews stand. Review these items again to settle it; `audit --csv` marks them all.")
+
+
+def show_reviewed(reviewed: "Reviewed") -> None:
+    counts = {
+        "corrected": reviewed.corrected,
+        "confirmed": reviewed.confirmed,
+        "set aside": reviewed.set_aside,
+        "no longer reviewed": reviewed.cleared,
+        "as already decided": reviewed.unchanged,
+    }
+    say(f"Reviews: {', '.join(f'{count:,} {what}' for what, count in counts.items() if count)}.")
+    if sum(counts.values()) > reviewed.unchanged:
+        say("`samekind update --refit` learns from them; `samekind review --undo` takes them back.")
+
+
+def show_changes(changes: "Changes", refitted: bool) -> None:
+    lists = {name: getattr(changes, name) for name in ("added", "changed", "moved", "relabelled", "removed")}
+    counts = ", ".join(f"{len(entries):,} {name}" for name, entries in lists.items() if entries)
+    say(f"Items: {counts or 'no change'}. {counted(changes.encoded, 'file')} encoded.")
+    _show_skipped(changes.skipped, _MOST_ROWS)
+    if edited := [str(entry.path) for entry in changes.changed if entry.reviewed]:
+        say(f"Changed since they were reviewed, and keeping their reviews: {some_of(edited)}.")
+    if refitted:
+        return
+    if changes.unfitted_classes:
+        say(f"New classes, not judged until a refit: {some_of(changes.unfitted_classes)}.")
+    new = {entry.id: entry for entry in (*changes.added, *changes.changed, *changes.relabelled)}
+    if flagged := sorted(
+        (entry for entry in new.values() if entry.flagged), key=lambda entry: -entry.p_wrong
+    ):
+        say(f"Flagged among them: {len(flagged):,}.")
+        _show_doubtful(flagged)
 
 
 def show_results(results: "Results") -> None:
@@ -110,11 +166,20 @@ def show_info(info: "Info") -> None:
         say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
     if info.caveat:
         say(info.caveat)
+    if info.reviewed or info.reviews_without_file:
+        say(f"Reviewed: {info.reviewed:,}, and {info.reviews_without_file:,} whose files have left")
     say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")
     say(f"Seed: {info.seed}")
     say(f"Encoder: {info.encoder} at {info.encoder_revision[:12]}")
     say(f"Format version: {info.format_version}")
     _show_skipped(info.skipped, len(info.skipped))
+
+
+def _show_doubtful(entries: Sequence["Entry"]) -> None:
+    say_table(
+        ("p_wrong", "filed as", "looks like", "path"),
+        [(f"{e.p_wrong:.3f}", e.label, e.suggested_label, e.path) for e in entries[:_MOST_ROWS]],
+    )
 
 
 def _show_skipped(skipped: Sequence["Skipped"], most: int) -> None:

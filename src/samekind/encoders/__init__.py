@@ -1,7 +1,8 @@
 """From files and words to features. Importing this package loads no network."""
 
 from samekind.encoders.cache import FeatureCache
-from samekind.encoders.encoder import RECIPE, Encoded, Encoder, Survey
+from samekind.encoders.encoder import RECIPE, Encoded, Encoder
+from samekind.encoders.survey import Known, Survey
 from samekind.encoders.weights import DEFAULT_ENCODER, PRESETS, Weights, find_weights
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Encoded",
     "Encoder",
     "FeatureCache",
+    "Known",
     "Survey",
     "Weights",
     "find_weights",

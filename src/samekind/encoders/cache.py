@@ -2,51 +2,82 @@
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
 from samekind.arrays import Floats
-from samekind.errors import InputError
+from samekind.progress import SILENT, Progress
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, vector BLOB, checksum INTEGER)"
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class FeatureCache:
-    """One encoder's features by key. Each `put` is on disk when it returns; processes may share it."""
+    """One encoder's features by key. Processes may share it.
 
-    def __init__(self, encoder_key: str) -> None:
+    It never stops the work: a damaged entry counts as absent, a damaged file is started afresh, and what
+    cannot be saved is held in memory.
+    """
+
+    def __init__(self, encoder_key: str, progress: Progress = SILENT) -> None:
         folder = os.environ.get("SAMEKIND_CACHE") or user_cache_path("samekind", appauthor=False)
         self.path = Path(folder).expanduser() / f"{encoder_key}.sqlite"
+        self._progress = progress
+        self._unsaved: dict[str, Floats] = {}
+        self._has_failed = False
 
     def present(self, keys: Iterable[str]) -> set[str]:
-        """Those keys that the cache has. It reads the index alone."""
-        with self._connect() as database:
-            query = "SELECT 1 FROM features WHERE key = ?"
-            return {key for key in keys if database.execute(query, (key,)).fetchone()}
+        return {key for key, _ in self.get(keys)}
 
     def get(self, keys: Iterable[str]) -> Iterator[tuple[str, Floats]]:
-        """The features of those keys that the cache has."""
-        with self._connect() as database:
-            for key in keys:
-                for (blob,) in database.execute("SELECT vector FROM features WHERE key = ?", (key,)):
+        """The features of those keys that the cache has, in any order."""
+        wanted = dict.fromkeys(keys)
+        yield from ((key, self._unsaved[key]) for key in wanted if key in self._unsaved)
+        query = "SELECT CAST(vector AS BLOB), checksum FROM entries WHERE key = ?"
+        with self._despite_failure(), self._connect() as database:
+            for key in (key for key in wanted if key not in self._unsaved):
+                blob, checksum = database.execute(query, (key,)).fetchone() or (None, None)
+                if blob is not None and checksum == _checksum(key, blob):
                     yield key, np.frombuffer(blob, dtype="<f4")
 
     def put(self, features: Mapping[str, Floats]) -> None:
-        rows = [(key, vector.astype("<f4").tobytes()) for key, vector in features.items()]
-        with self._connect() as database:
-            database.executemany("INSERT OR REPLACE INTO features VALUES (?, ?)", rows)
+        blobs = {key: vector.astype("<f4").tobytes() for key, vector in features.items()}
+        self._unsaved.update(features)
+        with self._despite_failure():
+            with self._connect() as database:
+                rows = ((key, blob, _checksum(key, blob)) for key, blob in blobs.items())
+                database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+            for key in features:
+                self._unsaved.pop(key, None)
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.path, timeout=600)) as database, database:
+            database.execute(_SCHEMA)
+            yield database
+
+    @contextmanager
+    def _despite_failure(self) -> Iterator[None]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=600)) as database, database:
-                database.execute("CREATE TABLE IF NOT EXISTS features (key TEXT PRIMARY KEY, vector BLOB)")
-                yield database
+            yield
         except (OSError, sqlite3.Error) as error:
-            raise InputError(
-                f"The feature cache {self.path} cannot be used ({error}). If it is damaged, delete it; "
-                "otherwise set SAMEKIND_CACHE to a writable folder with free space."
-            ) from error
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+                self._progress.note(f"The feature cache {self.path} is damaged, and is started afresh.")
+                with suppress(OSError):
+                    self.path.unlink()
+            elif not self._has_failed:
+                self._has_failed = True
+                self._progress.note(
+                    f"The feature cache {self.path} cannot be used ({error}), so files will be encoded again "
+                    "next time. Set SAMEKIND_CACHE to a writable folder with free space."
+                )
+
+
+def _checksum(key: str, blob: bytes) -> int:
+    return zlib.crc32(blob, zlib.crc32(key.encode()))

@@ -2,19 +2,22 @@
 
 import importlib
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL.Image import Image
+from PIL.Image import Image, Resampling
 
 from samekind.arrays import Floats, unit, widened
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.families import FAMILIES
 from samekind.encoders.shapes import GEOMETRY_WIDTH, HEADINGS, describe, read_upright, view
+from samekind.encoders.survey import Known, Survey
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, content_digest, is_shape, read_image, read_shape
@@ -29,27 +32,7 @@ RECIPE = "torch-float32-1"
 _BATCH = 16
 _LONGEST_STRIP = 32
 _VIEW_SIZE = 224
-
-
-@dataclass
-class Survey:
-    """The work that a list of files needs."""
-
-    digests: dict[Path, str] = field(default_factory=dict)
-    """SHA-256 of each readable file."""
-    pending: dict[str, Path] = field(default_factory=dict)
-    """One file for each key that is not in the cache."""
-    unreadable: dict[Path, str] = field(default_factory=dict)
-
-    def key(self, path: Path) -> str:
-        """In the cache. The same bytes under a picture's suffix and a model's are not read alike."""
-        return f"shape:{self.digests[path]}" if is_shape(path) else self.digests[path]
-
-    def give_up(self, key: str, reason: str) -> None:
-        self.pending.pop(key, None)
-        for path in [path for path in self.digests if self.key(path) == key]:
-            del self.digests[path]
-            self.unreadable[path] = reason
+_GLIMPSE = 16
 
 
 @dataclass(frozen=True)
@@ -67,20 +50,21 @@ class Encoder:
     def __init__(self, weights: Weights, progress: Progress = SILENT) -> None:
         self.weights = weights
         self._progress = progress
-        self._cache = FeatureCache(f"{weights.revision}-{RECIPE}")
+        self._cache = FeatureCache(f"{weights.revision}-{RECIPE}", progress)
 
-    def survey(self, paths: Sequence[Path]) -> Survey:
-        """Find which files are cached, which are to be encoded and which cannot be read."""
+    def survey(self, paths: Sequence[Path], known: Known | None = None, held: Container[str] = ()) -> Survey:
+        """Find which files are cached, which are to be encoded and which cannot be read.
+
+        `held` are the digests whose features the caller has already.
+        """
         survey = Survey()
         with self._progress.task("Reading files", len(paths)) as advance:
             for path in paths:
-                try:
-                    survey.digests[path] = content_digest(path)
-                except OSError as error:
-                    survey.unreadable[path] = f"the file cannot be opened ({error.strerror})"
+                survey.add(path, known or {})
                 advance(1)
-        cached = self._cache.present(map(survey.key, survey.digests))
-        new = [path for path in survey.digests if survey.key(path) not in cached]
+        wanted = [path for path, digest in survey.digests.items() if digest not in held]
+        cached = self._cache.present(map(survey.key, wanted))
+        new = [path for path in wanted if survey.key(path) not in cached]
         with self._progress.task("Checking new files", len(new)) as advance:
             for path in new:
                 try:
@@ -104,7 +88,7 @@ class Encoder:
 
     def encode(self, survey: Survey, paths: Sequence[Path]) -> Encoded:
         """Features of those of `paths` that prove readable, in their order. The others join `unreadable`."""
-        if pending := list(survey.pending):
+        while pending := list(survey.pending):
             network = self._network
             with self._progress.task("Encoding", len(pending)) as advance:
                 for start in range(0, len(pending), _BATCH):
@@ -142,6 +126,20 @@ class Encoder:
         captions = [f"a photo of a {name.replace('_', ' ')}." for name in classes]
         return self.encode_words(captions) if self.weights.reads_words else None
 
+    def glimpses(self, paths: Mapping[str, Path]) -> dict[str, Floats]:
+        """By digest: a picture's pixels, shrunk, centred and at unit length. Zero if it is unreadable now."""
+        seen = {key.removeprefix("glimpse:"): v for key, v in self._cache.get(f"glimpse:{d}" for d in paths)}
+        new = {}
+        for digest in paths.keys() - seen.keys():
+            with suppress(UnreadableFile):
+                image = read_image(paths[digest], 4 * _GLIMPSE).resize((_GLIMPSE, _GLIMPSE), Resampling.BOX)
+                _check_unchanged(paths[digest], digest)
+                pixels = np.asarray(image, dtype=np.float32).ravel()
+                new[digest] = unit(pixels - pixels.mean())
+        if new:
+            self._cache.put({f"glimpse:{digest}": glimpse for digest, glimpse in new.items()})
+        return dict.fromkeys(paths, np.zeros(3 * _GLIMPSE**2, dtype=np.float32)) | seen | new
+
     @cached_property
     def _network(self) -> "Network":
         folder = self.weights.fetch()
@@ -160,11 +158,13 @@ class Encoder:
         pixels, geometries = {}, {}
         for key in keys:
             try:
-                images, geometries[key] = _sights(survey.pending[key])
+                images, geometries[key] = _sights(path := survey.pending[key])
+                _check_unchanged(path, survey.digests[path])
                 pixels[key] = torch.stack([network.prepare(image) for image in images])
                 del survey.pending[key]
             except UnreadableFile as error:
-                survey.give_up(key, str(error))
+                survey.give_up(survey.pending[key], str(error))
+        survey.encoded += len(pixels)
         if pixels:
             with torch.inference_mode():
                 seen = network.see(torch.cat(list(pixels.values()))).split([*map(len, pixels.values())])
@@ -176,12 +176,16 @@ class Encoder:
     def _cached(self, keys: Sequence[str]) -> Floats:
         """A row for each key, the shorter ones filled up with zeros."""
         features = np.empty((len(keys), 0), dtype=np.float32)
-        found = 0
-        for found, (_, vector) in enumerate(self._cache.get(keys), start=1):
+        rows = defaultdict(list)
+        for row, key in enumerate(keys):
+            rows[key].append(row)
+        for key, vector in self._cache.get(keys):
             features = widened(features, len(vector))
-            features[found - 1, : len(vector)] = vector
-        if found != len(keys):
-            raise InputError(f"The feature cache {self._cache.path} was emptied while in use. Run again.")
+            features[rows.pop(key), : len(vector)] = vector
+        if rows:
+            raise InputError(
+                f"The feature cache {self._cache.path} lost entries while in use. Run this again."
+            )
         return features
 
 
@@ -191,6 +195,14 @@ def _check(path: Path) -> None:
         read_shape(path)
     else:
         read_image(path, longest_side=32)
+
+
+def _check_unchanged(path: Path, digest: str) -> None:
+    """Otherwise the cache would keep one content's features under another's digest."""
+    with suppress(OSError):
+        if content_digest(path) == digest:
+            return
+    raise UnreadableFile("it changed while samekind was at work; run `samekind update`")
 
 
 def _sights(path: Path) -> tuple[list[Image], Floats]:

@@ -1,7 +1,8 @@
 """mAP@All, P@k and R@k between each ordered pair of domains."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -28,6 +29,8 @@ class PairScores:
 class Evaluation:
     k: int
     pairs: list[PairScores]
+    also_in_library: list[Path] = field(default_factory=list)
+    """Files whose very bytes a library was fitted on."""
 
     @property
     def map_cross(self) -> float | None:

@@ -1,34 +1,41 @@
-"""The items of one fit, and the verdict on each, in SQLite."""
+"""The items of one generation, and the verdict on each, in SQLite."""
 
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import quote
 
-from samekind.collection import Skipped
+from samekind.collection import Listing, Skipped, name_key
+from samekind.library.reviews import Review
 
 _SCHEMA = """
 CREATE TABLE items (
     position INTEGER PRIMARY KEY,  -- the item's row in the arrays
     id INTEGER NOT NULL UNIQUE,
     path BLOB NOT NULL,  -- a file name need not be valid Unicode
+    columns TEXT NOT NULL,  -- JSON
     digest TEXT NOT NULL,
     kind TEXT NOT NULL,
     domain TEXT NOT NULL,
-    label TEXT,
+    label TEXT,  -- the source's, and the verdict is on it
     object TEXT,
-    columns TEXT NOT NULL,  -- JSON
     suggested_label TEXT,
     p_wrong REAL NOT NULL,
-    flagged INTEGER NOT NULL
+    flagged INTEGER NOT NULL,
+    no_class INTEGER NOT NULL,
+    duplicate_group INTEGER,
+    stamp TEXT NOT NULL
 );
 CREATE INDEX items_by_digest ON items (digest);
 CREATE TABLE skipped (path BLOB NOT NULL, reason TEXT NOT NULL);
+CREATE TABLE listings (path BLOB, cells TEXT NOT NULL);
 """
+_PLAIN = ("digest", "kind", "domain", "label", "object", "suggested_label", "p_wrong")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,79 +43,148 @@ class Entry:
     """An item of a library."""
 
     id: int
-    """Kept by later fits of the same library, while the file keeps its path or its content."""
+    """Kept by later fits and updates, while the file keeps its content or its path."""
     path: Path
     digest: str
     """SHA-256 of the file."""
     kind: str
     domain: str
     label: str | None
-    """As given."""
+    """As reviewed, or else as its source gives it."""
+    source_label: str | None
     object: str | None
     columns: Mapping[str, str]
     """The manifest's further columns."""
     suggested_label: str | None
     p_wrong: float
     flagged: bool
+    no_class: bool
+    """It looks like none of the classes."""
+    duplicate_group: int | None
+    """Shared by the items that are one picture or shape. It may change with each fit or update."""
+    reviewed: bool = False
+    set_aside: bool = False
+    """Reviewed, and left without a label and out of searches."""
+    clashes: bool = False
+    """Its source has been given yet another label since the review, which stands."""
 
 
-def write_catalogue(file: Path, entries: Iterable[Entry], skipped: Iterable[Skipped]) -> None:
+def with_review(entry: Entry, review: Review | None) -> Entry:
+    if review is None:
+        return entry
+    settled = replace(entry, label=review.label, suggested_label=review.label, p_wrong=0.0, flagged=False)
+    now, *agreeable = (
+        name_key(label or "") for label in (entry.source_label, review.source_label, review.label)
+    )
+    aside = review.action == "aside"
+    return replace(settled, no_class=False, reviewed=True, set_aside=aside, clashes=now not in agreeable)
+
+
+def write_catalogue(
+    file: Path,
+    entries: Iterable[Entry],
+    stamps: Iterable[str],
+    skipped: Iterable[Skipped],
+    listings: Iterable[Listing],
+) -> None:
+    """The entries are without their reviews."""
     with closing(sqlite3.connect(file)) as database, database:
         database.executescript(_SCHEMA)
         database.executemany(
-            f"INSERT INTO items VALUES ({', '.join('?' * 12)})",
+            f"INSERT INTO items VALUES ({', '.join('?' * 15)})",
             (
                 (
-                    *(position, entry.id, os.fsencode(entry.path), entry.digest, entry.kind, entry.domain),
-                    *(entry.label, entry.object, json.dumps(dict(entry.columns))),
-                    *(entry.suggested_label, entry.p_wrong, entry.flagged),
+                    *(position, entry.id, os.fsencode(entry.path), json.dumps(dict(entry.columns))),
+                    *(getattr(entry, name) for name in _PLAIN),
+                    *(entry.flagged, entry.no_class, entry.duplicate_group, stamp),
                 )
-                for position, entry in enumerate(entries)
+                for position, (entry, stamp) in enumerate(zip(entries, stamps, strict=True))
             ),
         )
         database.executemany(
             "INSERT INTO skipped VALUES (?, ?)", ((os.fsencode(one.path), one.reason) for one in skipped)
         )
+        database.executemany(
+            "INSERT INTO listings VALUES (?, ?)",
+            ((one.path and os.fsencode(one.path), json.dumps(dict(one.cells))) for one in listings),
+        )
 
 
 class Catalogue:
-    """Reads a catalogue. `locate` says where a recorded path is now."""
+    """Reads a catalogue, with `reviews` laid over it. `locate` says where a recorded path is now."""
 
     def __init__(self, file: Path, locate: Callable[[Path], Path]) -> None:
         # Never written again, so it needs no locks and opens on read-only disks.
-        address = f"{file.as_uri()}?mode=ro&immutable=1"
+        # Not `as_uri`, whose form for a Windows network share SQLite refuses.
+        rooted = ("/" if file.drive.endswith(":") else "") + file.as_posix()
+        address = f"file://{quote(os.fsencode(rooted), safe='/:')}?mode=ro&immutable=1"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._locate = locate
+        self.reviews: Mapping[int, Review] = {}
 
     def __len__(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM items").fetchone()[0])
+
+    def __contains__(self, digest: object) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM items WHERE digest = ?", (digest,)).fetchone())
 
     def close(self) -> None:
         self._database.close()
 
     def entries(self) -> list[Entry]:
+        return [entry for _, entry in self._select("ORDER BY position")]
+
+    def entries_without_reviews(self) -> list[Entry]:
         return [self._entry(row) for row in self._database.execute("SELECT * FROM items ORDER BY position")]
 
     def entry(self, position: int) -> Entry:
-        row = self._database.execute("SELECT * FROM items WHERE position = ?", (int(position),)).fetchone()
-        return self._entry(row)
+        return next(self._select("WHERE position = ?", int(position)))[1]
+
+    def with_id(self, id_: int) -> Entry | None:
+        return next((entry for _, entry in self._select("WHERE id = ?", int(id_))), None)
 
     def with_content(self, digest: str) -> dict[int, Entry]:
         """By position."""
-        rows = self._database.execute("SELECT * FROM items WHERE digest = ? ORDER BY position", (digest,))
-        return {row[0]: self._entry(row) for row in rows}
+        return dict(self._select("WHERE digest = ? ORDER BY position", digest))
 
-    def column(self, name: Literal["domain", "label", "object", "suggested_label"]) -> list[Any]:
-        return [value for (value,) in self._database.execute(f"SELECT {name} FROM items ORDER BY position")]
+    def reviewed(self) -> dict[int, Entry]:
+        """By position."""
+        return {
+            position: entry for id_ in self.reviews for position, entry in self._select("WHERE id = ?", id_)
+        }
+
+    def column(self, name: Literal["domain", "label", "suggested_label", "p_wrong", "stamp"]) -> list[Any]:
+        values = [value for (value,) in self._database.execute(f"SELECT {name} FROM items ORDER BY position")]
+        if name not in ("domain", "stamp"):
+            for position, entry in self.reviewed().items():
+                values[position] = getattr(entry, name)
+        return values
 
     def skipped(self) -> list[Skipped]:
         rows = self._database.execute("SELECT * FROM skipped ORDER BY rowid")
         return [Skipped(self._path(path), reason) for path, reason in rows]
 
+    def listings(self) -> list[Listing]:
+        rows = self._database.execute("SELECT * FROM listings ORDER BY rowid")
+        return [Listing(path and self._path(path), json.loads(cells)) for path, cells in rows]
+
+    def _select(self, clause: str, *values: object) -> Iterator[tuple[int, Entry]]:
+        for row in self._database.execute(f"SELECT * FROM items {clause}", values).fetchall():
+            yield row[0], with_review(self._entry(row), self.reviews.get(row[1]))
+
     def _entry(self, row: tuple[Any, ...]) -> Entry:
-        _, id_, path, digest, kind, domain, label, object_, columns, suggested, p_wrong, flagged = row
-        described = (digest, kind, domain, label, object_, json.loads(columns))
-        return Entry(id_, self._path(path), *described, suggested, p_wrong, bool(flagged))
+        _, id_, path, columns, *values, flagged, no_class, duplicate_group, _ = row
+        plain = dict(zip(_PLAIN, values, strict=True))
+        return Entry(
+            id=id_,
+            path=self._path(path),
+            source_label=plain["label"],
+            columns=json.loads(columns),
+            flagged=bool(flagged),
+            no_class=bool(no_class),
+            duplicate_group=duplicate_group,
+            **plain,
+        )
 
     def _path(self, recorded: bytes) -> Path:
         return self._locate(Path(os.fsdecode(recorded)))

@@ -1,29 +1,28 @@
-"""The files of one fit. docs/library-format.md describes them."""
+"""The files of one fit or update. docs/library-format.md describes them."""
 
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from samekind.arrays import Floats
-from samekind.collection import Skipped
+from samekind.arrays import Floats, Ints
+from samekind.collection import Listing, Skipped, name_key
 from samekind.encoders import Weights
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
+from samekind.library.reviews import Reviews
+from samekind.library.sources import Reading, Source
 from samekind.methods.spaces import Space, load_space, save_space
 
 
 @dataclass(frozen=True)
-class Record:
-    """How a fit was made, and what it found as a whole."""
+class Fit:
+    """How the space was learnt. An update leaves it alone."""
 
-    home: str
-    """Where the library was."""
-    sources: list[str]
     encoder: Weights
     recipe: str
     method: str
@@ -32,13 +31,34 @@ class Record:
     kinds: dict[str, str]
     """Each domain's kind, with the domains in the space's order."""
     classes: list[str]
-    estimated_noise: float | None
+    judged: bool
     caveat: str | None
+
+
+@dataclass(frozen=True)
+class Record:
+    fit: Fit
+    home: str
+    """Where the library was."""
+    sources: list[Source]
+    reading: Reading
+    titles: dict[str, str]
+    """What the manifests call `path`, `label` and the other roles."""
+    kinds: dict[str, str]
+    """Each domain's kind, with those that updates have brought."""
+    classes: list[str]
+    """The sources' labels, likewise."""
     next_id: int
 
-    @property
-    def domains(self) -> list[str]:
-        return list(self.kinds)
+
+@dataclass(frozen=True)
+class Arrays:
+    """A row for each item."""
+
+    features: Floats
+    domains: Ints
+    """The domain of the space that the item is taken to be from."""
+    vectors: Floats
 
 
 @dataclass(frozen=True)
@@ -46,40 +66,53 @@ class Generation:
     record: Record
     catalogue: Catalogue
     space: Space
-    features: Floats
-    vectors: Floats
-    sources: list[Path]
+    arrays: Arrays
+    sources: list[Source]
     """Where the record's sources are now."""
 
+    def class_names(self) -> list[str]:
+        """Those of the fit, the reviews and the sources, each in its latest spelling."""
+        reviewed = (review.label for review in self.catalogue.reviews.values())
+        names = [*self.record.fit.classes, *reviewed, *self.record.classes]
+        return sorted({name_key(name): name for name in names if name}.values())
 
-def write_generation(
-    folder: Path,
-    record: Record,
-    entries: Sequence[Entry],
-    skipped: Sequence[Skipped],
-    space: Space,
-    features: Floats,
-    vectors: Floats,
-) -> None:
-    (folder / "record.json").write_text(json.dumps(asdict(record), indent=2), encoding="utf-8")
-    write_catalogue(folder / "items.sqlite", entries, skipped)
-    save_space(space, folder / "space.safetensors")
-    np.save(folder / "features.npy", features)
-    np.save(folder / "vectors.npy", vectors)
+
+@dataclass(frozen=True)
+class Draft:
+    """A generation that is yet to be written."""
+
+    record: Record
+    entries: Sequence[Entry]
+    stamps: Sequence[str]
+    skipped: Sequence[Skipped]
+    listings: Sequence[Listing]
+    space: Space
+    arrays: Arrays
+
+
+def write_generation(folder: Path, draft: Draft) -> None:
+    (folder / "record.json").write_text(json.dumps(asdict(draft.record), indent=2), encoding="utf-8")
+    write_catalogue(folder / "items.sqlite", draft.entries, draft.stamps, draft.skipped, draft.listings)
+    save_space(draft.space, folder / "space.safetensors")
+    for name, array in vars(draft.arrays).items():
+        np.save(folder / f"{name}.npy", array)
 
 
 def read_generation(folder: Path, library: Path) -> Generation:
-    """Opens every file now, so that a later fit cannot take one away."""
+    """Opens every file now, so that a later writer cannot take one away."""
     fields = json.loads((folder / "record.json").read_bytes())
-    record = Record(**fields | {"encoder": Weights(**fields["encoder"])})
+    fit = Fit(**fields["fit"] | {"encoder": Weights(**fields["fit"]["encoder"])})
+    sources = [Source(**source) for source in fields["sources"]]
+    record = Record(**fields | {"fit": fit, "sources": sources, "reading": Reading(**fields["reading"])})
     locate = partial(_locate, old_home=Path(record.home), home=library)
     space = load_space(folder / "space.safetensors")
-    features = np.load(folder / "features.npy", mmap_mode="r")
-    vectors = np.load(folder / "vectors.npy", mmap_mode="r")
+    arrays = [np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("features", "domains", "vectors")]
     catalogue = Catalogue(folder / "items.sqlite", locate)
-    if not len(catalogue) == len(features) == len(vectors):
+    if {len(array) for array in arrays} != {len(catalogue)}:
         raise ValueError("its files disagree on the number of items")
-    return Generation(record, catalogue, space, features, vectors, [locate(Path(s)) for s in record.sources])
+    catalogue.reviews = Reviews(library).in_force(record.classes)
+    sources = [replace(source, path=str(locate(Path(source.path)))) for source in sources]
+    return Generation(record, catalogue, space, Arrays(*arrays), sources)
 
 
 def _locate(recorded: Path, old_home: Path, home: Path) -> Path:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -15,13 +16,34 @@ from samekind.errors import InputError
 from samekind.evaluation import Evaluation, score_retrieval
 from samekind.formats import kind_of
 from samekind.library.audit import Audit
-from samekind.library.outputs import writing
-from samekind.library.queries import QueryReader
+from samekind.library.catalogue import Entry
+from samekind.library.decisions import Decision, read_decisions
+from samekind.library.exporting import exported_rows
+from samekind.library.outputs import write_table, writing
+from samekind.library.queries import Queries, QueryReader
+from samekind.library.reviewing import Reviewed, record_decisions
+from samekind.library.reviews import Reviews
 from samekind.library.searching import Index, Results, domains_named
-from samekind.library.sources import PathLike, Sources, read_sources, source_paths
+from samekind.library.sources import PathLike, Reading, Sources, source_paths
 from samekind.library.storage import FORMAT_VERSION, read_live
-from samekind.phrases import KIND_NAMES
+from samekind.library.typed import ClassNames
+from samekind.library.updating import Changes, update
+from samekind.phrases import KIND_NAMES, counted, some_of
 from samekind.progress import SILENT, Progress
+
+_UNREAD_MODELS = (
+    ".3ds",
+    ".3mf",
+    ".blend",
+    ".dae",
+    ".e57",
+    ".fbx",
+    ".iges",
+    ".igs",
+    ".las",
+    ".sldprt",
+    ".usdz",
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +54,11 @@ class Info:
     kinds: dict[str, str]
     """Each domain's kind: image, mesh or points."""
     classes: dict[str, int]
-    """Items given each label."""
+    """Items with each label, as reviewed."""
     skipped: list[Skipped]
+    reviewed: int
+    reviews_without_file: int
+    """Kept in case their files come back."""
     method: str
     settings: dict[str, Any]
     seed: int
@@ -64,7 +89,10 @@ class Embedding:
 
 
 class Library:
-    """A folder that `fit` made, as it was when opened. No network is loaded until a query needs one."""
+    """A folder that `fit` made, as it was when this object opened or last wrote it.
+
+    No network is loaded until a query needs one.
+    """
 
     def __init__(self, path: PathLike, progress: Progress = SILENT) -> None:
         self.path = Path(path).expanduser().resolve()
@@ -83,26 +111,86 @@ class Library:
     def info(self) -> Info:
         record, catalogue = self._generation.record, self._generation.catalogue
         domains, labels = Counter(catalogue.column("domain")), Counter(catalogue.column("label"))
+        reviewed = len(catalogue.reviewed())
         return Info(
             items=len(catalogue),
-            domains={name: domains[name] for name in record.domains},
+            domains={name: domains[name] for name in record.kinds},
             kinds=record.kinds,
-            classes={name: labels[name] for name in record.classes},
+            classes={name: labels[name] for name in sorted(labels.keys() - {None})},
             skipped=catalogue.skipped(),
-            method=record.method,
-            settings=record.settings,
-            seed=record.seed,
-            encoder=record.encoder.name,
-            encoder_revision=record.encoder.revision,
-            estimated_noise=record.estimated_noise,
-            caveat=record.caveat,
+            reviewed=reviewed,
+            reviews_without_file=len(catalogue.reviews) - reviewed,
+            method=record.fit.method,
+            settings=record.fit.settings,
+            seed=record.fit.seed,
+            encoder=record.fit.encoder.name,
+            encoder_revision=record.fit.encoder.revision,
+            estimated_noise=self._estimated_noise(),
+            caveat=record.fit.caveat,
             format_version=FORMAT_VERSION,
         )
 
     def audit(self) -> Audit:
         entries = sorted(self._generation.catalogue.entries(), key=lambda entry: -entry.p_wrong)
-        record = self._generation.record
-        return Audit(self.path, entries, record.estimated_noise, record.caveat, self._generation.sources)
+        return Audit(
+            self.path, entries, self._estimated_noise(), self._generation.record.fit.caveat, self._sources
+        )
+
+    def update(self, *, refit: bool = False, allow_removals: bool = False) -> Changes:
+        """Follow the sources' added, changed, moved and removed files, and their edited labels.
+
+        `refit` then learns the space again, as it was learnt before. `allow_removals` lets go of files that
+        look more out of reach than deleted.
+        """
+        changes = update(self.path, allow_removals, self._progress)
+        self._reopen()
+        if refit:
+            from samekind.library.fitting import plan  # which makes a Library in turn
+
+            fit, reading = self._generation.record.fit, asdict(self._generation.record.reading)
+            how: dict[str, Any] = {
+                "method": fit.method,
+                "encoder": fit.encoder,
+                "settings": fit.settings,
+                "seed": fit.seed,
+            }
+            plan(self._sources, self.path, **reading | how, progress=self._progress).run().close()
+            self._reopen()
+        return changes
+
+    def review(
+        self, file: PathLike, *, columns: Mapping[str, str] | None = None, new_classes: bool = False
+    ) -> Reviewed:
+        """Take the decisions in an edited audit or export, or a table of paths and labels: all, or none."""
+        self._reopen()
+        decisions = read_decisions(
+            Path(file).expanduser(), self._generation, columns, new_classes, self._progress
+        )
+        return self._record(decisions)
+
+    def decide(self, labels: Mapping[int, str | None], *, new_classes: bool = False) -> Reviewed:
+        """Take a label for each of these item ids. None sets an item aside."""
+        self._reopen()
+        classes = ClassNames(self._generation.class_names(), new_classes)
+        decisions: list[tuple[Entry, Decision]] = []
+        for id_, label in labels.items():
+            if (entry := self._generation.catalogue.with_id(id_)) is None:
+                raise InputError(f"The library has no item with the id {id_}.")
+            decisions.append((entry, ("aside", None) if label is None else ("label", classes.exactly(label))))
+        return self._record(decisions)
+
+    def undo_review(self) -> int:
+        """Take back the last `review` or `decide` that is in force, and count its decisions."""
+        self._reopen()
+        undone = Reviews(self.path).undo()
+        self._reopen()
+        return undone
+
+    def export(self, file: PathLike, *, overwrite: bool = False) -> None:
+        """Write the sources as one CSV manifest, with their columns and the reviewed labels."""
+        self._reopen()
+        rows = exported_rows(self._generation, Path(file).expanduser().parent)
+        write_table(file, rows, self._sources, overwrite)
 
     def search(
         self,
@@ -141,7 +229,12 @@ class Library:
         path = Path(file).expanduser()
         if path.is_dir():
             raise InputError(f"{path} is a folder. Search by the files in it.")
-        item = Item(path.parent.resolve() / path.name, kind_of(path) or "image", from_domain)
+        kind = kind_of(path)
+        if kind is None and path.suffix.lower() in _UNREAD_MODELS:
+            raise InputError(
+                f"{path} is in a format that is not read. Export it as STL, OBJ, PLY, GLB or STEP."
+            )
+        item = Item(path.parent.resolve() / path.name, kind or "image", from_domain)
         if from_kinds and item.kind not in from_kinds:
             raise InputError(
                 f'The domain "{from_domain}" holds no {KIND_NAMES[item.kind]}, so {path} is not from it. '
@@ -150,7 +243,8 @@ class Library:
         query = self._reader.read_files([item])
         score = self._index.scores_by_look if by == "look" else self._index.scores_by_class
         scores = score(query.features, query.domains)
-        confident = bool(self._generation.space.is_familiar(query.features, query.domains)[0])
+        foreign = item.kind not in self._generation.record.fit.kinds.values()
+        confident = bool(self._generation.space.is_familiar(query.features, query.domains, foreign)[0])
         hits = self._index.best(scores, allowed, k, group is not None, query.positions[0])
         return Results(str(file), confident, hits)
 
@@ -159,8 +253,10 @@ class Library:
     ) -> Embedding:
         """The vectors that `search` would use for these files. The library is unchanged."""
         paths = source_paths(sources)
-        collection = read_sources(paths, layout, columns, self._progress)
-        return self._embed(collection.items, collection.skipped, paths)
+        collection = Reading(layout, columns).collection(paths, self._progress)
+        queries, skipped = self._read(collection.items, collection.skipped)
+        vectors = self._generation.space.embed(queries.features, queries.domains)
+        return Embedding(queries.items, vectors, skipped, [*paths, *self._sources])
 
     def evaluate(
         self,
@@ -175,7 +271,7 @@ class Library:
         if split not in ("test", "all"):
             raise InputError(f'The split is "{split}". It must be test or all.')
         _check_k(k)
-        collection = read_sources(sources, layout, columns, self._progress)
+        collection = Reading(layout, columns).collection(source_paths(sources), self._progress)
         items = [item for item in collection.items if item.label is not None]
         if split == "test" and any(item.held_out for item in items):
             items = [item for item in items if item.held_out]
@@ -183,14 +279,29 @@ class Library:
             self._progress.note("No item is marked as a test item, so all labelled ones are scored.")
         if not items:
             raise InputError("No item has a label, so there is nothing to score. Name labelled sources.")
-        embedding = self._embed(items, collection.skipped, [])
-        named = [replace(item, domain=item.domain or "all") for item in embedding.items]
-        labels = [item.label or "" for item in embedding.items]
+        queries = self._read(items, collection.skipped)[0]
+        vectors = self._generation.space.embed(queries.features, queries.domains)
+        named = [replace(item, domain=item.domain or "all") for item in queries.items]
+        labels = [item.label or "" for item in queries.items]
         domains = [item.domain or "" for item in split_by_kind(named)]
-        evaluation = score_retrieval(embedding.vectors, labels, domains, k)
+        evaluation = score_retrieval(vectors, labels, domains, k)
         if not evaluation.pairs:
             raise InputError("There is nothing to score. It takes two classes, and two items of one of them.")
-        return evaluation
+        seen = [
+            item.path
+            for item, place in zip(queries.items, queries.positions, strict=True)
+            if place is not None
+        ]
+        if seen:
+            self._progress.note(
+                f"Warning: {len(seen):,} of the {counted(len(labels), 'file')} scored are in the library, "
+                f"which flatters the scores: {some_of([str(path) for path in seen], 3)}."
+            )
+        return replace(evaluation, also_in_library=seen)
+
+    @property
+    def _sources(self) -> list[Path]:
+        return [Path(source.path) for source in self._generation.sources]
 
     @cached_property
     def _index(self) -> Index:
@@ -200,13 +311,30 @@ class Library:
     def _reader(self) -> QueryReader:
         return QueryReader(self._generation, self._progress)
 
-    def _embed(self, items: Sequence[Item], missing: Sequence[Skipped], sources: Sequence[Path]) -> Embedding:
+    def _reopen(self) -> None:
+        live = read_live(self.path)
+        self.close()
+        self._generation = live
+        for stale in ("_index", "_reader"):
+            vars(self).pop(stale, None)
+
+    def _record(self, decisions: Sequence[tuple[Entry, Decision]]) -> Reviewed:
+        reviewed = record_decisions(self.path, decisions)
+        self._reopen()
+        return reviewed
+
+    def _estimated_noise(self) -> float | None:
+        catalogue = self._generation.catalogue
+        pairs = zip(catalogue.column("p_wrong"), catalogue.column("label"), strict=True)
+        doubts = [p_wrong for p_wrong, label in pairs if label is not None]
+        return fmean(doubts) if doubts and self._generation.record.fit.judged else None
+
+    def _read(self, items: Sequence[Item], missing: Sequence[Skipped]) -> tuple[Queries, list[Skipped]]:
         queries = self._reader.read_files(items)
         skipped = [*missing, *queries.skipped]
         for one in skipped:
             self._progress.note(f"Skipped {one.path}: {one.reason}.")
-        vectors = self._generation.space.embed(queries.features, queries.domains)
-        return Embedding(queries.items, vectors, skipped, [*sources, *self._generation.sources])
+        return queries, skipped
 
 
 def _check_k(k: int) -> None:

@@ -19,6 +19,7 @@ MOST_FLAGGED = 3000
 """Beyond this a page is too heavy to open, and too long to read. The CSV has every item."""
 
 _MOST_UNLABELLED = 300
+_MOST_GROUPS, _MOST_COPIES = 150, 6
 _NEXT_DOUBTFUL = 24
 _EXAMPLES = 3
 _THUMBNAIL_SIZE = 160
@@ -36,10 +37,13 @@ def render_report(audit: "Audit") -> str:
     classes = {
         label for confusion, _ in groups for label in (confusion.given_label, confusion.suggested_label)
     }
-    examples = _examples([entry for entry in reversed(trusted) if entry.label in classes])
+    examples = _examples([e for e in reversed(trusted) if e.label in classes and not e.no_class])
     doubtful = [entry for entry in trusted[:_NEXT_DOUBTFUL] if entry.p_wrong >= 0.01]
     unlabelled = [entry for entry in audit.unlabelled if entry.suggested_label is not None]
     pictured = [*flagged[:MOST_FLAGGED], *doubtful, *unlabelled[:_MOST_UNLABELLED]]
+    duplicates, strays = audit.duplicates(), audit.no_class
+    pictured += [entry for group in duplicates[:_MOST_GROUPS] for entry in group.entries[:_MOST_COPIES]]
+    pictured += strays[:_MOST_UNLABELLED]
     pictured += [entry for entries in examples.values() for entry in entries]
 
     pages = jinja2.Environment(
@@ -59,6 +63,11 @@ def render_report(audit: "Audit") -> str:
         doubtful=doubtful,
         unlabelled=unlabelled[:_MOST_UNLABELLED],
         unlabelled_count=len(unlabelled),
+        duplicates=duplicates[:_MOST_GROUPS],
+        duplicate_count=len(duplicates),
+        most_copies=_MOST_COPIES,
+        strays=strays[:_MOST_UNLABELLED],
+        stray_count=len(strays),
         thumbnails=_thumbnails(pictured),
     )
 

@@ -16,7 +16,7 @@ _LEAST_LEAD = 2.0
 """How far some class must outscore the rest for words to be about it, in standard deviations."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Hit(Entry):
     score: float
 
@@ -59,35 +59,38 @@ class Index:
     """Exact search over one generation."""
 
     def __init__(self, generation: Generation) -> None:
-        self._generation = generation
-        numbers = {name: number for number, name in enumerate(generation.record.domains)}
+        self._generation, self._classes = generation, generation.class_names()
+        numbers = {name: number for number, name in enumerate(generation.record.kinds)}
         self.domains: Ints = np.array([numbers[name] for name in generation.catalogue.column("domain")])
 
     def allowed(self, in_domain: str | None, label: str | None) -> Bools:
         record = self._generation.record
-        allowed = np.ones(len(self.domains), dtype=bool)
+        allowed = self._searchable.copy()
         if in_domain is not None:
-            allowed &= np.isin(record.domains, domains_named(in_domain, record.kinds))[self.domains]
+            allowed &= np.isin(list(record.kinds), domains_named(in_domain, record.kinds))[self.domains]
         if label is not None:
-            wanted = record.classes[position_of(label, record.classes, "class")]
+            wanted = self._classes[position_of(label, self._classes, "class")]
             allowed &= np.array([given == wanted for given in self._generation.catalogue.column("label")])
         return allowed
 
     def scores_by_class(self, features: Floats, domains: Ints) -> Floats:
         """For one query, given as a single row."""
-        return np.asarray(self._generation.vectors @ self._generation.space.embed(features, domains)[0])
+        return np.asarray(
+            self._generation.arrays.vectors @ self._generation.space.embed(features, domains)[0]
+        )
 
     def scores_by_look(self, features: Floats, domains: Ints) -> Floats:
-        centre, stored = self._generation.space.centring.apply, self._generation.features
+        centre, stored = self._generation.space.centring.apply, self._generation.arrays
         query = centre(features, domains)[0]
-        return np.concatenate([centre(stored[b], self.domains[b]) @ query for b in blocks(*stored.shape)])
+        parts = blocks(*stored.features.shape)
+        return np.concatenate([centre(stored.features[b], stored.domains[b]) @ query for b in parts])
 
     def scores_by_words(self, text: str, words: Floats, use_classes: bool) -> tuple[Floats, bool]:
         """The scores, and whether the words are about any of the classes.
 
         Cosines to a text run higher in some domains than in others, so each is taken from its domain's mean.
         """
-        stored, classes = self._generation.features, self._generation.record.classes
+        stored, classes = self._generation.arrays.features, self._classes
         cosines = np.concatenate([unit(stored[b, : len(words)]) @ words for b in blocks(*stored.shape)])
         means = np.bincount(self.domains, cosines) / np.bincount(self.domains)
         scores = (cosines - means[self.domains]).astype(np.float32)
@@ -124,10 +127,19 @@ class Index:
         return hits
 
     @cached_property
+    def _searchable(self) -> Bools:
+        aside = [
+            position for position, entry in self._generation.catalogue.reviewed().items() if entry.set_aside
+        ]
+        return ~np.isin(np.arange(len(self.domains)), aside)
+
+    @cached_property
     def _suggested(self) -> Ints:
-        """Each item's suggested class, by number."""
-        numbers = {name: number for number, name in enumerate(self._generation.record.classes)}
-        return np.array([numbers[name] for name in self._generation.catalogue.column("suggested_label")])
+        """Each item's suggested class by number, or -1."""
+        numbers = {name_key(name): number for number, name in enumerate(self._classes)}
+        names = self._generation.catalogue.column("suggested_label")
+        by_name = {name: numbers.get(name_key(name or ""), -1) for name in set(names)}
+        return np.array([by_name[name] for name in names])
 
     def _a_class_stands_out(self, scores: Floats) -> bool:
         _, classes, sizes = np.unique(self._suggested, return_inverse=True, return_counts=True)

@@ -1,33 +1,77 @@
 """What the API accepts as sources, and the items in them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
-from samekind.collection import Collection, read_collection
-from samekind.formats import kind_of
+from samekind.collection import Collection, Item, read_collection
+from samekind.collection.tables import TABLE_SUFFIXES
+from samekind.errors import InputError
+from samekind.formats import content_digest, kind_of
 from samekind.progress import Progress
 
 PathLike = str | os.PathLike[str]
 Sources = PathLike | Iterable[PathLike]
 
+UNNAMED_DOMAIN = "default"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options that say how sources are read."""
+
+    layout: str | None = None
+    columns: Mapping[str, str] | None = None
+    pair_by_stem: bool = False
+    split: Literal["train", "all"] = "train"
+
+    def collection(self, sources: Sequence[Path], progress: Progress) -> Collection:
+        collection = read_collection(
+            sources, kind_of, layout=self.layout, columns=self.columns, pair_by_stem=self.pair_by_stem
+        )
+        for note in collection.notes:
+            progress.note(note)
+        return collection
+
+    def library_items(self, collection: Collection) -> list[Item]:
+        """Those that a library takes, each with a domain."""
+        items = [
+            item if item.domain else replace(item, domain=UNNAMED_DOMAIN)
+            for item in collection.items
+            if self.split == "all" or not item.held_out
+        ]
+        if not items:
+            raise InputError(
+                "Every item is a test item, and a fit leaves those out. Use --split all to fit them."
+            )
+        return items
+
+
+@dataclass(frozen=True)
+class Source:
+    """As a library remembers it."""
+
+    path: str
+    """Absolute. A link is kept: its name may be the domain's, and a manifest's paths start beside it."""
+    form: Literal["folder", "manifest", "file"]
+    digest: str | None = None
+    """Of a manifest."""
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        absolute = str(path.resolve() if path.name in ("", "..") else path.parent.resolve() / path.name)
+        if os.path.isdir(path):  # noqa: PTH112 - this one never raises
+            return cls(absolute, "folder")
+        if path.suffix.lower() not in TABLE_SUFFIXES:
+            return cls(absolute, "file")
+        with suppress(OSError):  # reported when it is read
+            return cls(absolute, "manifest", content_digest(path))
+        return cls(absolute, "manifest")
+
 
 def source_paths(sources: Sources) -> list[Path]:
     several = [sources] if isinstance(sources, str | os.PathLike) else sources
     return [Path(source).expanduser() for source in several]
-
-
-def read_sources(
-    sources: Sources,
-    layout: str | None,
-    columns: Mapping[str, str] | None,
-    progress: Progress,
-    *,
-    pair_by_stem: bool = False,
-) -> Collection:
-    collection = read_collection(
-        source_paths(sources), kind_of, layout=layout, columns=columns, pair_by_stem=pair_by_stem
-    )
-    for note in collection.notes:
-        progress.note(note)
-    return collection

@@ -1,24 +1,26 @@
-"""A library's folder: generations side by side, and a pointer to the live one."""
+"""A library's folder: generations side by side, of which the last complete one is live."""
 
 import json
 import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from safetensors import SafetensorError
 
 from samekind.collection import LIBRARY_MARKER
 from samekind.errors import InputError
 from samekind.library.generation import Generation, read_generation
+from samekind.progress import Progress
 
 FORMAT_VERSION = 1
 
 _LOCK = "samekind.lock"
-_NEXT_MARKER = f"{LIBRARY_MARKER}.next"
+_UNFINISHED_MARKER = f"{LIBRARY_MARKER}.new"
+_COMPLETE = "complete"
 _DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, sqlite3.Error, SafetensorError)
 
 
@@ -26,15 +28,17 @@ def read_live(library: Path) -> Generation:
     if not (library / LIBRARY_MARKER).is_file():
         state = "is not a library" if library.exists() else "does not exist"
         raise InputError(f"{library} {state}. Name a folder that `samekind fit` made.")
-    while True:
-        number = _live_number(library)
-        if number == 0:
-            raise InputError(f"The first fit of {library} has not finished. Wait for it, or run it again.")
+    _check_version(library)
+    while (live := _live_folder(library)) is not None:
         try:
-            return read_generation(_folder(library, number), library)
+            return read_generation(live, library)
         except _DAMAGE as error:
-            if _live_number(library) == number:  # otherwise a fit has just replaced it
-                raise _damaged(library, error) from error
+            if _live_folder(library) == live:  # otherwise a writer has just replaced it
+                raise InputError(
+                    f"The library {library} is damaged ({error}). Run `samekind fit` onto it again, which "
+                    "keeps its reviews."
+                ) from error
+    raise InputError(f"The first fit of {library} has not finished. Wait for it, or run it again.")
 
 
 def check_writable(library: Path) -> None:
@@ -45,74 +49,106 @@ def check_writable(library: Path) -> None:
             raise InputError(f"{nearest} is a file. Name a new folder for the library.")
         if not os.access(nearest, os.W_OK):
             raise InputError(f"{nearest} cannot be written to. Name another place for the library.")
+        # Listed first: another fit may be making the library at this moment.
+        names = {path.name for path in library.iterdir()} if nearest == library else set()
         if (library / LIBRARY_MARKER).exists():
-            _live_number(library)
-        elif nearest == library and {path.name for path in library.iterdir()} - {_LOCK, _NEXT_MARKER}:
+            _check_version(library)
+        elif any(not name.startswith(".") for name in names - {_LOCK, _UNFINISHED_MARKER}):
             raise InputError(f"{library} holds other files and is not a library. Name a new or empty folder.")
     except OSError as error:
         raise InputError(f"{library} cannot be used ({error.strerror}). Name another folder.") from error
 
 
 @contextmanager
-def new_generation(library: Path) -> Iterator[Path]:
-    """An empty folder that goes live, whole, if the block ends well. A second writer waits its turn."""
+def sole_writer(library: Path, progress: Progress) -> Iterator[None]:
+    """A second writer is told, and waits its turn. The lock ends with its process, however that ends."""
     check_writable(library)
     try:
         library.mkdir(parents=True, exist_ok=True)
-        with FileLock(library / _LOCK):
+        lock = FileLock(library / _LOCK)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            progress.note(f"Another samekind is writing {library}. Waiting for it to finish.")
+            lock.acquire()
+        try:
             if not (library / LIBRARY_MARKER).exists():
-                _point_at(library, 0)
-            number = _live_number(library) + 1
-            folder = _folder(library, number)
-            try:
-                shutil.rmtree(folder, ignore_errors=True)  # left by a crash
-                folder.mkdir(parents=True)
-                yield folder
-                for path in folder.iterdir():
-                    _flush(path)
-                _point_at(library, number)
-            finally:
-                live = _folder(library, _live_number(library))
-                for other in folder.parent.glob("*"):
-                    if other != live and other.name.isdecimal():
-                        # Windows refuses while a reader has it open; the next fit tries again.
-                        shutil.rmtree(other, ignore_errors=True)
+                marker = library / _UNFINISHED_MARKER
+                marker.write_text(json.dumps({"format_version": FORMAT_VERSION}), encoding="utf-8")
+                _flush(marker)
+                marker.rename(library / LIBRARY_MARKER)
+            yield
+        finally:
+            lock.release()
     except (OSError, sqlite3.Error) as error:
         raise InputError(
-            f"{library} could not be written ({error}), and is as it was. Free some space, or name another "
-            "folder; the files will not be encoded again."
+            f"{library} could not be written ({error}), and is as it was. Free some space, and try again."
         ) from error
 
 
-def _folder(library: Path, number: int) -> Path:
-    return library / "generations" / str(number)
-
-
-def _live_number(library: Path) -> int:
+@contextmanager
+def new_generation(library: Path) -> Iterator[Path]:
+    """For the sole writer: an empty folder that goes live, whole, if the block ends well."""
+    number = max((int(folder.name) for folder in _folders(library)), default=0) + 1
+    folder = library / "generations" / str(number)
+    _remove_all_but_live(library)
     try:
-        marker = json.loads((library / LIBRARY_MARKER).read_bytes())
-        version = marker["format_version"]
-        if version == FORMAT_VERSION:
-            return int(marker["generation"])
+        folder.mkdir(parents=True)
+        yield folder
+        for path in (*folder.iterdir(), folder, folder.parent, library):
+            _flush(path)
+        (folder / _COMPLETE).touch()
+        _flush(folder)
+    finally:
+        _remove_all_but_live(library)
+
+
+def _folders(library: Path) -> list[Path]:
+    """Newest first."""
+    numbered = (folder for folder in library.glob("generations/*") if folder.name.isdecimal())
+    return sorted(numbered, key=lambda folder: -int(folder.name))
+
+
+def _live_folder(library: Path) -> Path | None:
+    folders, earlier = _folders(library), None
+    while folders != earlier:
+        # From old to new, as writers go, so that one who overtakes us cannot hide both.
+        if complete := [folder for folder in reversed(folders) if (folder / _COMPLETE).exists()]:
+            return complete[-1]
+        folders, earlier = _folders(library), folders
+    return None
+
+
+def _remove_all_but_live(library: Path) -> None:
+    live = _live_folder(library)
+    for folder in _folders(library):
+        if folder != live:
+            # Windows refuses while a reader has it open; the next writer tries again.
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _check_version(library: Path) -> None:
+    try:
+        version = json.loads((library / LIBRARY_MARKER).read_bytes())["format_version"]
     except _DAMAGE as error:
-        raise _damaged(library, error) from error
-    raise InputError(
-        f"{library} has format version {version}, and this samekind reads version {FORMAT_VERSION}. "
-        "Upgrade samekind."
-    )
-
-
-def _point_at(library: Path, number: int) -> None:
-    marker = library / _NEXT_MARKER
-    marker.write_text(json.dumps({"format_version": FORMAT_VERSION, "generation": number}), encoding="utf-8")
-    _flush(marker)
-    marker.replace(library / LIBRARY_MARKER)
+        raise InputError(
+            f"The library {library} is damaged: {LIBRARY_MARKER} cannot be read ({error}). Restore that file."
+        ) from error
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{library} has format version {version}, and this samekind reads version {FORMAT_VERSION}. "
+            "Upgrade samekind."
+        )
 
 
 def _flush(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
-
-
-def _damaged(library: Path, error: Exception) -> InputError:
-    return InputError(f"The library {library} is damaged ({error}). Restore it, or fit into a new folder.")
+    if not path.is_dir():
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+        return
+    with suppress(OSError):  # Windows and some network disks have no such call for a folder
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -15,6 +15,7 @@ from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.spaces import Space
 from samekind.methods.tables import Columns, Features, row_widths
+from samekind.methods.verdicts import Verdicts
 from samekind.progress import SILENT, Progress
 
 MAX_CLASSES = 5_000
@@ -119,13 +120,16 @@ def learn(
     learned = chosen.fit(samples, seed, progress)
     if not np.isfinite(learned.beliefs).all():
         raise InputError(f"The method {method} diverged with these settings. Go back toward its defaults.")
-    p_wrong, flagged, suggested = _verdicts(samples, learned.beliefs)
     judged = learned.judged and len(classes) > 1
+    beliefs = (
+        learned.beliefs if judged else np.where(samples.labelled[:, None], samples.one_hot(), learned.beliefs)
+    )
+    p_wrong, flagged, suggested = Verdicts.of(beliefs, samples.labels)
     return Model(
         space=learned.space,
         classes=classes,
         domains=known_domains,
-        beliefs=learned.beliefs,
+        beliefs=beliefs,
         p_wrong=p_wrong,
         flagged=flagged,
         suggested_labels=[None if number == ABSENT else classes[number] for number in suggested],
@@ -144,17 +148,6 @@ def check_limits(class_count: int, domain_count: int, seed: int) -> None:
             )
     if not 0 <= seed < _SEEDS:
         raise InputError(f"The seed is {seed}. It must be between 0 and {_SEEDS - 1}.")
-
-
-def _verdicts(samples: Samples, beliefs: Floats) -> tuple[NDArray[np.float64], Bools, Ints]:
-    if samples.class_count == 0:
-        return np.zeros(len(samples)), np.zeros(len(samples), bool), samples.labels
-    others = beliefs * (1 - samples.one_hot())
-    # Summing the other classes keeps the small doubts that 1 - belief would round to zero.
-    doubts = others.sum(axis=1, dtype=np.float64) / beliefs.sum(axis=1, dtype=np.float64)
-    p_wrong = np.where(samples.labelled, doubts, 0)
-    flagged = p_wrong > 0.5
-    return p_wrong, flagged, np.where(flagged | ~samples.labelled, others.argmax(axis=1), samples.labels)
 
 
 def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints, unit
+from samekind.arrays import Bools, Floats, Ints, unit
 from samekind.methods.kinds import Kinds
 from samekind.methods.samples import ABSENT, Samples
 
@@ -36,11 +36,11 @@ class Centring:
         means = domains.T @ features / np.maximum(domains.sum(axis=0), 1)[:, None]
         return cls(kinds, means, np.hstack(offsets))
 
-    def domains_of(self, features: Floats, domains: Ints) -> Ints:
-        """`domains`, with each that is ABSENT inferred from that item alone."""
+    def domains_of(self, features: Floats, domains: Ints, among: Bools | None = None) -> Ints:
+        """`domains`, with each that is ABSENT inferred from that item alone. `among` masks the candidates."""
         known, absent = domains.copy(), domains == ABSENT
         closeness = self.kinds.evened(features[absent]) @ self.means.T - (self.means**2).sum(axis=1) / 2
-        known[absent] = closeness.argmax(axis=1)
+        known[absent] = np.where(True if among is None else among, closeness, -np.inf).argmax(axis=1)
         return known
 
     def apply(self, features: Floats, domains: Ints) -> Floats:
@@ -57,7 +57,7 @@ def _offsets(features: Floats, domains: Floats, beliefs: Floats) -> Floats:
     A plain mean would take the mug out of a domain that holds only mugs. The ridge makes a small domain
     borrow from the others.
     """
-    design = np.hstack([domains, beliefs - beliefs.mean(axis=0)])
+    design = np.hstack([domains, beliefs - beliefs.sum(axis=0) / max(len(beliefs), 1)])
     ridge = np.repeat([_BORROWED_ITEMS, _CLASS_RIDGE], [domains.shape[1], beliefs.shape[1]])
     # One imagined item at the origin keeps a lone item from being centred to nothing.
     overall = features.sum(axis=0) / (len(features) + 1)

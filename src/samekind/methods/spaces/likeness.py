@@ -11,7 +11,7 @@ from samekind.methods.kinds import Kinds, by_kind
 _TOLERATED_SPREAD = 10.0
 """A direction is shrunk once it varies within classes by this many times the average direction."""
 
-_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE = 0.1, 0.04
+_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE = 0.1, 0.06
 
 _FOLDS = 5
 _REFITTED_AXES = 256
@@ -33,20 +33,12 @@ class Likeness:
 
     @classmethod
     def fit(cls, centred: Floats, beliefs: Floats, item_kinds: Ints, kinds: Kinds) -> "Likeness":
-        means = beliefs.T @ centred / (beliefs.sum(axis=0)[:, None] + np.float32(1e-6))
+        means = _class_means(centred, beliefs)
         residuals = centred - beliefs @ means
-        scatter = residuals.T @ residuals
-        tolerated = _TOLERATED_SPREAD * float(np.trace(scatter)) / len(scatter) + 1e-6
-        axes, scales = _shrinkage(scatter, tolerated)
+        axes, scales = _shrinkage(residuals.T @ residuals, _tolerated(residuals))
         metric = axes * scales
         probes = np.random.default_rng(0).permutation(len(centred))[:_MOST_PROBES]
-        nearest = _nearest_if_new(
-            centred[probes] @ axes,
-            residuals[probes] @ axes[:, -_REFITTED_AXES:],
-            beliefs[probes],
-            item_kinds[probes],
-            tolerated * len(probes) / len(centred),
-        )
+        nearest = nearest_if_new(metric, centred[probes], beliefs[probes], item_kinds[probes])
         quantiles = [_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE]
         prototypes, thresholds = [], []
         for kind in range(len(kinds)):
@@ -67,11 +59,16 @@ class Likeness:
         """1 for an ordinary member of some class, falling for an item that is like none."""
         return np.asarray(np.clip(self._nearest(looks, kinds) / self.thresholds[kinds, 0], 0, 1) ** 1.5)
 
-    def is_familiar(self, looks: Floats, kinds: Ints) -> Bools:
-        return np.asarray(self._nearest(looks, kinds) >= self.thresholds[kinds, 1])
+    def is_familiar(self, looks: Floats, kinds: Ints, foreign: bool) -> Bools:
+        least = _FOREIGN_SHARE * self.thresholds[:, 1].max() if foreign else self.thresholds[kinds, 1]
+        return np.asarray(self._nearest(looks, kinds) >= least)
+
+    def cosines(self, looks: Floats, kinds: Ints) -> Floats:
+        """(items, classes): to the prototypes."""
+        return by_kind(looks, kinds, self.prototypes.mT)
 
     def _nearest(self, looks: Floats, kinds: Ints) -> Floats:
-        return np.asarray(by_kind(looks, kinds, self.prototypes.mT).max(axis=1))
+        return np.asarray(self.cosines(looks, kinds).max(axis=1))
 
 
 def cosines_without_self(points: Floats, beliefs: Floats) -> Floats:
@@ -89,14 +86,23 @@ def _shrinkage(scatter: Floats, tolerated: float) -> tuple[Floats, Floats]:
     return axes, 1 / np.sqrt(1 + np.maximum(spreads, 0) / tolerated)
 
 
-def _nearest_if_new(
-    points: Floats, residuals: Floats, beliefs: Floats, kinds: Ints, tolerated: float
-) -> Floats:
-    """Each point's cosine to its nearest prototype under a metric that was not fitted to it.
+def _class_means(centred: Floats, beliefs: Floats) -> Floats:
+    return np.asarray(beliefs.T @ centred / (beliefs.sum(axis=0)[:, None] + np.float32(1e-6)))
+
+
+def _tolerated(residuals: Floats) -> float:
+    return _TOLERATED_SPREAD * float((residuals**2).sum(axis=0).mean()) + 1e-6
+
+
+def nearest_if_new(metric: Floats, centred: Floats, beliefs: Floats, kinds: Ints) -> Floats:
+    """Each item's cosine to its nearest prototype, had neither that nor the metric been fitted to it.
 
     In a small collection the metric erases its own items' quirks, and every query would seem strange beside
-    them. `residuals` lie along the last axes of `points`; the others are hardly shrunk, and are left alone.
+    them. Only its last axes are refitted, since the others are hardly shrunk. Beliefs may be all zero.
     """
+    points = centred @ unit(metric.T).T
+    residuals = (points - beliefs @ _class_means(points, beliefs)) * beliefs.any(axis=1, keepdims=True)
+    tolerated, residuals = _tolerated(residuals), residuals[:, -_REFITTED_AXES:]
     nearest = np.empty(len(points), dtype=np.float32)
     refitted = residuals.shape[1]
     for fold in range(_FOLDS):

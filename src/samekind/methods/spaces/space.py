@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, blocks, unit
+from samekind.arrays import Bools, Floats, Ints, blocks, softmax, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.heads import Heads
@@ -18,6 +18,9 @@ Classifier = Heads | tuple[KernelClassifier, ...]
 Ranking = Literal["blend", "features", "centred", "encoder"]
 
 _CLASS_SHARE = 0.97
+_SHARPNESS = 20.0
+"""Of the cosines to the prototypes, where those stand in for a classifier."""
+
 _WIDEST_LAYER = 4096
 
 
@@ -64,14 +67,19 @@ class Space:
             vectors[block] = self._embed(features[block], domains[block])
         return vectors
 
-    def is_familiar(self, features: Floats, domains: Ints) -> Bools:
-        """False for an item that looks like none of the classes."""
+    def probabilities(self, features: Floats, domains: Ints) -> Floats:
+        """(items, classes), from the looks alone. There must be classes."""
+        parts = (self.placed(features[b], domains[b]) for b in blocks(len(features), _WIDEST_LAYER))
+        return np.concatenate([self._probabilities(*part) for part in parts])
+
+    def is_familiar(self, features: Floats, domains: Ints, foreign: bool = False) -> Bools:
+        """False for an item that looks like none of the classes. A `foreign` one is of a kind not fitted."""
         if self.likeness is None:
             return np.ones(len(features), dtype=bool)
-        centred, kinds = self._placed(features, domains)
-        return self.likeness.is_familiar(self.likeness.looks(centred), kinds)
+        centred, kinds = self.placed(features, domains)
+        return self.likeness.is_familiar(self.likeness.looks(centred), kinds, foreign)
 
-    def _placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
+    def placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
         """The items' centred features, and their kinds."""
         domains = self.centring.domains_of(features, domains)
         return self.centring.apply(features, domains), self.centring.kinds.of(features, domains)
@@ -79,7 +87,7 @@ class Space:
     def _embed(self, features: Floats, domains: Ints) -> Floats:
         if self.ranking == "encoder":
             return unit(features)
-        centred, kinds = self._placed(features, domains)
+        centred, kinds = self.placed(features, domains)
         if self.ranking == "centred":
             return centred
         if self.ranking == "features":
@@ -93,7 +101,9 @@ class Space:
         return blend(self._probabilities(centred, kinds), looks, typicality)
 
     def _probabilities(self, centred: Floats, kinds: Ints) -> Floats:
-        assert self.classifier is not None
+        if self.classifier is None:
+            assert self.likeness is not None
+            return softmax(_SHARPNESS * self.likeness.cosines(self.likeness.looks(centred), kinds))
         if isinstance(self.classifier, Heads):
             return self.classifier.probabilities(centred)
         probabilities = np.empty((len(centred), len(self.classifier[0].bias)), dtype=np.float32)

@@ -1,0 +1,56 @@
+"""What a list of files holds, and which of them are still to be encoded."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from samekind.formats import content_digest, is_shape
+from samekind.formats.readers import FORMAT_BY_SUFFIX
+
+Known = Mapping[tuple[Path, str], str]
+"""Digests from an earlier survey, by path and stamp."""
+
+_CLOCK_TICK_NS = 2_000_000_000
+"""The coarsest among file systems. A file this young may change again and keep its times."""
+
+
+@dataclass
+class Survey:
+    digests: dict[Path, str] = field(default_factory=dict)
+    """SHA-256 of each readable file."""
+    stamps: dict[Path, str] = field(default_factory=dict)
+    """While a file keeps its stamp, it keeps its digest. Empty where that cannot be promised."""
+    pending: dict[str, Path] = field(default_factory=dict)
+    """One file for each key that is not in the cache."""
+    unreadable: dict[Path, str] = field(default_factory=dict)
+    encoded: int = 0
+    """How many have been encoded so far."""
+
+    def add(self, path: Path, known: Known) -> None:
+        try:
+            stamp = self.stamps[path] = _stamp(path)
+            self.digests[path] = (stamp and known.get((path, stamp))) or content_digest(path)
+        except OSError as error:
+            self.unreadable[path] = f"the file cannot be opened ({error.strerror})"
+
+    def key(self, path: Path) -> str:
+        """In the cache. The same bytes under a picture's suffix and a model's are not read alike."""
+        return f"shape:{self.digests[path]}" if is_shape(path) else self.digests[path]
+
+    def give_up(self, path: Path, reason: str) -> None:
+        """A copy of the file, if there is one, is pending in its place."""
+        key = self.key(path)
+        del self.digests[path]
+        self.unreadable[path] = reason
+        if self.pending.pop(key, None) and (copies := [p for p in self.digests if self.key(p) == key]):
+            self.pending[key] = copies[0]
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())
+    is_young = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _CLOCK_TICK_NS
+    if is_young or (shape_format is not None and shape_format.companions is not None):
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"

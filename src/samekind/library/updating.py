@@ -1,0 +1,122 @@
+"""Following the sources' changes without a refit."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from samekind.arrays import Floats
+from samekind.collection import Item, Skipped, name_key, split_by_kind
+from samekind.library.catalogue import Entry, with_review
+from samekind.library.generation import Arrays, Generation, write_generation
+from samekind.library.identity import inherited_ids
+from samekind.library.intake import Intake
+from samekind.library.judging import Verdict, judge
+from samekind.library.queries import Queries, QueryReader
+from samekind.library.removals import check_removals, present_sources
+from samekind.library.reviews import Reviews
+from samekind.library.sources import Source
+from samekind.library.storage import new_generation, read_live, sole_writer
+from samekind.progress import Progress
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The entries are as they are now, but for the removed ones. One may be in several lists."""
+
+    added: list[Entry]
+    changed: list[Entry]
+    """With other content under the same path."""
+    moved: list[Entry]
+    relabelled: list[Entry]
+    """By their source."""
+    removed: list[Entry]
+    skipped: list[Skipped]
+    encoded: int
+    """The number of files that went through the encoder."""
+    unfitted_classes: list[str]
+    """Their labels are not judged until a refit."""
+
+
+def update(library: Path, allow_removals: bool, progress: Progress) -> Changes:
+    with sole_writer(library, progress):
+        live = read_live(library)
+        with closing(live.catalogue):
+            before = live.catalogue.entries_without_reviews()
+            intake, queries = _read_again(library, live, before, allow_removals, progress)
+        items, store = split_by_kind(queries.items), Reviews(library)
+        ids, next_id = inherited_ids(intake.files(items), before, store.files(), live.record.next_id)
+        staying = set(ids)
+        removed = [entry for entry in before if entry.id not in staying]
+        if not allow_removals:
+            check_removals(before, removed, intake.sources, intake.skipped)
+        store.follow(before)
+        by_id = {entry.id: entry for entry in before}
+        earlier = [by_id.get(id_) for id_ in ids]
+        reviews = store.in_force(item.label for item in items)
+        arrays = Arrays(queries.features, queries.domains, _vectors(live, queries))
+        verdicts = _verdicts(live, before, earlier, items, queries)
+        draft = intake.draft(live.record.fit, live.space, items, arrays, verdicts, ids, next_id, reviews)
+        with new_generation(library) as folder:
+            write_generation(folder, draft)
+
+    after = [with_review(entry, reviews.get(entry.id)) for entry in draft.entries]
+    kept = [(old, new) for old, new in zip(earlier, after, strict=True) if old]
+    fitted = set(map(name_key, live.record.fit.classes))
+    return Changes(
+        added=[new for old, new in zip(earlier, after, strict=True) if not old],
+        changed=[new for old, new in kept if old.digest != new.digest],
+        moved=[new for old, new in kept if old.path != new.path],
+        relabelled=[
+            new for old, new in kept if name_key(old.source_label or "") != name_key(new.source_label or "")
+        ],
+        removed=[with_review(entry, reviews.get(entry.id)) for entry in removed],
+        skipped=intake.skipped,
+        encoded=intake.survey.encoded,
+        unfitted_classes=[name for name in draft.record.classes if name_key(name) not in fitted],
+    )
+
+
+def _read_again(
+    library: Path, live: Generation, before: Sequence[Entry], allow_removals: bool, progress: Progress
+) -> tuple[Intake, Queries]:
+    reading, reader = live.record.reading, QueryReader(live, progress)
+    paths = present_sources(live.sources, allow_removals)
+    sources = [Source.at(path) for path in paths]
+    collection = reading.collection(paths, progress)
+    stamps = live.catalogue.column("stamp")
+    known = {(entry.path, stamp): entry.digest for entry, stamp in zip(before, stamps, strict=True)}
+    queries = reader.read_files(reading.library_items(collection), known)
+    return Intake(library, sources, reading, collection, reader.encoder, queries.survey), queries
+
+
+def _vectors(live: Generation, queries: Queries) -> Floats:
+    positions = np.array([position or 0 for position in queries.positions])
+    vectors = live.arrays.vectors[positions]
+    new = np.array([position is None for position in queries.positions])
+    new |= live.arrays.domains[positions] != queries.domains
+    vectors[new] = live.space.embed(queries.features[new], queries.domains[new])
+    return np.asarray(vectors)
+
+
+def _verdicts(
+    live: Generation,
+    before: Sequence[Entry],
+    earlier: Sequence[Entry | None],
+    items: Sequence[Item],
+    queries: Queries,
+) -> list[Verdict]:
+    """An item keeps its verdict while it keeps its content and its label."""
+    verdicts = {
+        row: Verdict(old.suggested_label, old.p_wrong, old.flagged)
+        for row, (old, item) in enumerate(zip(earlier, items, strict=True))
+        if old and (old.digest, old.label) == (queries.survey.digests[item.path], item.label)
+    }
+    rows = [row for row in range(len(items)) if row not in verdicts]
+    filings = ((entry.suggested_label, entry.label) for entry in before)
+    new = [items[row] for row in rows]
+    judged = judge(live.space, live.record.fit, new, queries.features[rows], queries.domains[rows], filings)
+    verdicts.update(zip(rows, judged, strict=True))
+    return [verdicts[row] for row in range(len(items))]
