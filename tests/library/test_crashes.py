@@ -112,7 +112,7 @@ def test_a_half_written_batch_of_reviews_is_rolled_back_by_the_next_reader(fit, 
 import os, sqlite3, sys
 database = sqlite3.connect(sys.argv[1])
 database.execute("PRAGMA cache_size = 1")
-database.executemany("INSERT INTO decisions VALUES (NULL, 9, '', 1, 'aside', NULL, NULL, 0)", [()] * 9999)
+database.executemany("INSERT INTO decisions VALUES (NULL, 9, '', 1, 'aside', NULL, NULL, '', 0)", [()] * 9999)
 os._exit(1)
 """
     python(spill, library.path / "reviews.sqlite")

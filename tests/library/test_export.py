@@ -21,8 +21,8 @@ def library(fit, manifest, tmp_path):
 def test_every_row_and_column_is_kept_and_only_reviewed_labels_change(library, manifest, run, rows_of):
     assert "3 reviewed items" in run("export", library.path, "-o", manifest.with_name("new.csv")).stdout
     rows = rows_of(manifest.with_name("new.csv"))
-    assert list(rows[0]) == ["SKU", "Bild", "Farbe", "split", "Marge €", "samekind_review"]
-    assert [";".join(row.values()) for row in (*rows[:4], *rows[10:])] == [
+    assert list(rows[0]) == ["SKU", "Bild", "Farbe", "split", "Marge €", "samekind_review", "samekind_key"]
+    assert [";".join([*row.values()][:-1]) for row in (*rows[:4], *rows[10:])] == [
         "0;red\\0.png;blue;train;-1,5;corrected",
         "1;red\\1.png;red;train;-1,5;confirmed",
         "2;red\\2.png;;train;-1,5;set aside",
@@ -52,14 +52,14 @@ def test_only_the_edited_rows_of_an_export_become_reviews(library, tmp_path, row
     rows = rows_of(tmp_path / "new.csv")
     rows[3]["Farbe"] = "blue"
     reviewed = library.review(write_rows(tmp_path / "new.csv", rows))
-    assert (reviewed.corrected, reviewed.confirmed, reviewed.unchanged) == (1, 0, 3)
+    assert (reviewed.corrected, reviewed.confirmed, reviewed.unchanged) == (1, 0, 0)
     assert library.info().classes == {"blue": 8, "red": 1}
 
 
 def test_a_folder_is_exported_with_its_domains_and_test_items(fit, colours, paint, tmp_path, rows_of):
     paint(colours / "red" / "test" / "9.png")
     fit(colours, tmp_path / "library").export(tmp_path / "new.csv")
-    rows = {row.pop("path"): list(row.values()) for row in rows_of(tmp_path / "new.csv")}
+    rows = {row.pop("path"): list(row.values())[:-1] for row in rows_of(tmp_path / "new.csv")}
     assert len(rows) == 13
     assert rows[str(colours / "red" / "test" / "9.png")] == ["red", "colours", "test", ""]
 
@@ -75,3 +75,37 @@ def test_no_export_loses_somebody_s_edits(library, manifest, tmp_path):
     manifest.write_bytes(manifest.read_bytes() + b"\n8;blue/5.png;blue;train;")
     with pytest.raises(samekind.InputError, match="has been edited since"):
         library.export(tmp_path / "newer.csv")
+
+
+def test_the_unedited_rows_of_an_old_export_undo_nothing(
+    library, manifest, colours, tmp_path, rows_of, write_rows
+):
+    library.export(tmp_path / "old.csv")
+    library.decide({1: "red"})
+    (colours / "blue" / "4.png").rename(colours / "blue" / "renamed.png")
+    edited = (
+        manifest.read_bytes()
+        .replace(b"blue\\4.png", b"blue\\renamed.png")
+        .replace(b"3.png;red", b"3.png;blue")
+    )
+    manifest.write_bytes(edited)
+    library.update()
+    rows = [row | {"decision": "keep", "true label": "red"} for row in rows_of(tmp_path / "old.csv")]
+    rows[9]["Farbe"], rows[8]["samekind_review"], rows[1]["samekind_review"] = "red", "Set aside", ""
+    library.review(write_rows(tmp_path / "old.csv", rows))
+    assert {e.id: e.label for e in library.audit().reviewed} == {1: "red", 3: None, 9: None, 10: "red"}
+
+
+def test_a_review_is_exported_after_its_item_has_become_a_test_item(library, manifest, tmp_path, rows_of):
+    manifest.write_bytes(manifest.read_bytes().replace(b"0.png;red;train", b"0.png;red;test"))
+    library.update()
+    library.export(tmp_path / "new.csv")
+    assert [rows_of(tmp_path / "new.csv")[0][name] for name in ("Farbe", "split")] == ["blue", "test"]
+
+
+def test_an_undone_review_is_not_exported_again_from_an_earlier_export(library, fit, tmp_path, rows_of):
+    library.export(tmp_path / "new.csv")
+    library = fit(tmp_path / "new.csv", library.path, columns={"path": "Bild", "label": "Farbe"})
+    library.undo_review()
+    library.export(tmp_path / "newer.csv")
+    assert not any(row["samekind_review"] for row in rows_of(tmp_path / "newer.csv"))

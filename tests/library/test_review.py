@@ -206,3 +206,82 @@ def test_damaged_reviews_are_named_and_never_written_over(shop):
     with pytest.raises(samekind.InputError, match="Restore that file"):
         samekind.fit(shop.folder, shop.library.path)
     assert (shop.library.path / "reviews.sqlite").read_bytes() == b"damaged" * 1000
+
+
+def test_a_decision_on_a_file_that_has_left_lands_on_no_other(shop, tmp_path, rows_of, write_rows, notes):
+    original, second, third = sorted((shop.folder / "icon" / "car").iterdir())[:3]
+    copy = shutil.copy(original, shop.folder / "icon" / "tree" / "copy.png")
+    shop.library.update()
+    shop.library.audit().to_csv(tmp_path / "audit.csv")
+    typed = {str(copy): "delete", str(second): "fish", str(third): "keep"}
+    rows = [row | {"decision": typed.get(row["path"], "")} for row in rows_of(tmp_path / "audit.csv")]
+    copy.unlink()
+    third.replace(second)
+    shop.library.update()
+    shop.library.review(write_rows(tmp_path / "audit.csv", rows))
+    assert decisions(shop.library) == {second.name: "car"}
+    assert "Passed over 2 files no longer in the library" in notes.text
+
+
+@pytest.mark.parametrize(
+    ("edits", "dropped", "message"),
+    [
+        ({"path": "icon/car/other.png", "decision": "keep"}, None, "was one column sorted"),
+        ({"given_label": "new", "decision": "accept"}, None, "its edits and its decision name"),
+        ({"given_label": "new"}, "key", 'if you mean it, decide "keep"'),
+        ({"key": "17", "decision": "keep"}, None, "not one that samekind wrote"),
+    ],
+)
+def test_a_row_that_contradicts_itself_is_refused(
+    shop, audit_rows, write_rows, tmp_path, edits, dropped, message
+):
+    audit_rows[0] |= edits
+    audit_rows[1]["decision"] = "keep"
+    rows = [{name: cell for name, cell in row.items() if name != dropped} for row in audit_rows]
+    with pytest.raises(samekind.InputError, match=message):
+        shop.library.review(write_rows(tmp_path / "decided.csv", rows), new_classes=True)
+
+
+def test_a_number_typed_over_another_in_a_cut_down_audit_is_the_only_decision(
+    fit, colours, tmp_path, rows_of, write_rows
+):
+    (colours / "red").rename(colours / "1")
+    (colours / "blue").rename(colours / "2")
+    library = fit(colours, tmp_path / "library")
+    library.audit().to_csv(tmp_path / "audit.csv")
+    rows = [
+        {name: row[name] for name in ("path", "given_label", "key")}
+        for row in rows_of(tmp_path / "audit.csv")
+    ]
+    rows[0]["given_label"] = "4"
+    library.review(write_rows(tmp_path / "audit.csv", rows), new_classes=True)
+    assert list(decisions(library).values()) == ["4"]
+
+
+def test_a_review_stays_with_the_picture_that_was_seen(fit, colours, tmp_path, paint):
+    library, red = fit(colours, tmp_path / "library"), colours / "red"
+    shutil.copy(red / "2.png", colours / "blue" / "twin.png")
+    library.update()
+    ids = {entry.path: entry.id for entry in library.audit().entries}
+    library.decide({ids[red / "0.png"]: "blue", ids[red / "1.png"]: "blue", ids[red / "2.png"]: "red"})
+    library.decide({ids[colours / "blue" / "twin.png"]: None})
+    shutil.copy(red / "0.png", colours / "blue" / "copied.png")
+    (red / "1.png").rename(tmp_path / "away.png")
+    paint(red / "1.png", seed=77)
+    library.update()
+    (red / "0.png").unlink()
+    (tmp_path / "away.png").rename(red / "back.png")
+    (colours / "blue" / "twin.png").unlink()
+    (red / "2.png").rename(red / "renamed.png")
+    library.update()
+    assert decisions(library) == {"copied.png": "blue", "back.png": "blue", "renamed.png": "red"}
+
+
+def test_reviews_follow_a_class_that_is_renamed(fit, colours, tmp_path):
+    library = fit(colours, tmp_path / "library")
+    library.decide({1: "red", 7: "red"})
+    (colours / "red").rename(colours / "crimson")
+    library.update(refit=True)
+    assert (library.info().classes, library.audit().clashes) == ({"blue": 5, "crimson": 7}, [])
+    library.decide({2: "red"}, new_classes=True)
+    assert library.info().classes == {"blue": 4, "crimson": 7, "red": 1}

@@ -201,3 +201,11 @@ def test_renumbering_does_not_hand_an_id_to_the_next_file(tmp_path):
     previous = [ReviewedFile(number, tmp_path / f"{number}.png", f"picture {number}") for number in (1, 2, 3)]
     files = [(tmp_path / f"{number}.png", f"picture {number - 1}") for number in (1, 2, 3, 4)]
     assert inherited_ids(files, previous, [], next_id=4) == ([4, 1, 2, 3], 5)
+
+
+def test_an_only_source_that_is_empty_is_taken_for_an_unplugged_disk(fit, colours, tmp_path):
+    library = fit(colours, tmp_path / "library")
+    shutil.rmtree(colours)
+    colours.mkdir()
+    with pytest.raises(samekind.InputError, match="If a disk is unplugged"):
+        library.update()

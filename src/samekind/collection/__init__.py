@@ -5,7 +5,7 @@ from samekind.collection.domains import domain_of_kind, fitted_domain, split_by_
 from samekind.collection.items import Collection, Item, Listing, Skipped
 from samekind.collection.names import name_key
 from samekind.collection.scanning import LIBRARY_MARKER
-from samekind.collection.sources import read_collection
+from samekind.collection.sources import NothingToRead, read_collection
 from samekind.collection.tables import has_values
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Collection",
     "Item",
     "Listing",
+    "NothingToRead",
     "Skipped",
     "domain_of_kind",
     "fitted_domain",

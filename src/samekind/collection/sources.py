@@ -18,6 +18,10 @@ from samekind.errors import InputError
 from samekind.phrases import some_of
 
 
+class NothingToRead(InputError):
+    """The sources are there, but hold no item."""
+
+
 def read_collection(
     sources: Sequence[Path],
     kind_of: KindOf,
@@ -61,7 +65,7 @@ def read_collection(
 
     collection = findings.collection()
     if not collection.items:
-        raise InputError(_why_empty(sources, collection))
+        raise NothingToRead(_why_empty(sources, collection))
     if pair_by_stem:
         items = pair_items(collection.items, findings.listed_in_manifests(), collection.notes)
         return replace(collection, items=items)

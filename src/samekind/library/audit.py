@@ -100,7 +100,8 @@ class Audit:
             group = groups.get(entry.id)
             verdict = [entry.label, entry.suggested_label, f"{entry.p_wrong:.9g}", str(entry.flagged).lower()]
             found = ["; ".join(_findings(entry, group)), group and entry.duplicate_group]
-            return [entry.path, entry.domain, *verdict, *found, entry.object, RowKey.of(entry), None]
+            key = RowKey.of(entry, str(entry.path), entry.label, entry.suggested_label)
+            return [entry.path, entry.domain, *verdict, *found, entry.object, key, None]
 
         write_table(file, [AUDIT_COLUMNS, *map(row, self.entries)], self._sources, overwrite)
 

@@ -1,21 +1,20 @@
 """The sources as one manifest, with the reviewed labels."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
-from samekind.collection import Listing
+from samekind.collection import name_key
 from samekind.collection.locating import Locator
 from samekind.errors import InputError
-from samekind.library.catalogue import Entry
 from samekind.library.generation import Generation
+from samekind.library.reviews import Review, Reviews
+from samekind.library.row_keys import RowKey
 from samekind.library.sources import Source
 
-REVIEW_COLUMN = "samekind_review"
-SET_ASIDE = "set aside"
+REVIEW_COLUMN, KEY_COLUMN = "samekind_review", "samekind_key"
 
 
-def exported_rows(generation: Generation, folder: Path) -> Iterator[list[str]]:
+def exported_rows(library: Path, generation: Generation, folder: Path) -> Iterator[list[str]]:
     """The header, and every row that the sources had: test items and unreadable files too."""
     for source in generation.sources:
         if Source.at(Path(source.path)).digest not in (source.digest, None):
@@ -23,39 +22,31 @@ def exported_rows(generation: Generation, folder: Path) -> Iterator[list[str]]:
                 f"{source.path} has been edited since the library read it, and an export would lose those "
                 "edits. Run `samekind update` first."
             )
-    listings, locator = generation.catalogue.listings(), Locator(folder)
-    reviewed: dict[Path | None, Entry] = {
-        entry.path: entry for entry in generation.catalogue.reviewed().values()
-    }
-    if generation.record.reading.pair_by_stem:
-        objects = {entry.path: entry.object for entry in generation.catalogue.entries() if entry.object}
-        listings = [
-            replace(one, cells={**one.cells, "object": objects[one.path]}) if one.path in objects else one
-            for one in listings
-        ]
+    catalogue, record, locator = generation.catalogue, generation.record, Locator(folder)
+    listings, entries = catalogue.listings(), {entry.path: entry for entry in catalogue.entries()}
+    # A reviewed item may since have become a test item, or unreadable.
+    present = {entry.id for entry in entries.values()}
+    ids = {file.path: file.id for file in Reviews(library).files() if file.id not in present}
+    ids |= {path: entry.id for path, entry in entries.items()}
+
     found = {name: None for listing in listings for name in listing.cells}
-    names = [*found, *(name for name in ("label", REVIEW_COLUMN) if name not in found)]
-    titles = generation.record.titles
-    yield [name if titles.get(name) in (None, *names) else titles[name] for name in names]
+    added = ["label", *["object"] * record.reading.pair_by_stem, REVIEW_COLUMN, KEY_COLUMN]
+    names = [*found, *(name for name in added if name not in found)]
+    yield [name if record.titles.get(name) in (None, *names) else record.titles[name] for name in names]
     for listing in listings:
-        cells = {
-            **listing.cells,
-            **_located(listing, locator),
-            **_decided(reviewed.get(listing.path)),
-        }
+        cells, entry = {**listing.cells, REVIEW_COLUMN: ""}, None
+        if listing.path is not None:
+            if locator.locate(cells["path"])[0] != listing.path:
+                cells["path"] = str(listing.path)
+            if (entry := entries.get(listing.path)) and record.reading.pair_by_stem:
+                cells["object"] = entry.object or ""
+            if review := catalogue.reviews.get(ids.get(listing.path, 0)):
+                cells |= {"label": review.label or "", REVIEW_COLUMN: _state(review, cells.get("label", ""))}
+        cells[KEY_COLUMN] = str(RowKey.of(entry, cells["path"], cells.get("label"), cells[REVIEW_COLUMN]))
         yield [cells.get(name, "") for name in names]
 
 
-def _located(listing: Listing, locator: Locator) -> Mapping[str, str]:
-    """A path stays as it was typed if it leads to the same file from the export's folder."""
-    is_right = listing.path is None or locator.locate(listing.cells["path"])[0] == listing.path
-    return {} if is_right else {"path": str(listing.path)}
-
-
-def _decided(entry: Entry | None) -> Mapping[str, str]:
-    if entry is None:
-        return {}
-    review = (
-        SET_ASIDE if entry.set_aside else "confirmed" if entry.label == entry.source_label else "corrected"
-    )
-    return {"label": entry.label or "", REVIEW_COLUMN: review}
+def _state(review: Review, listed_label: str) -> str:
+    if review.label is None:
+        return "set aside"
+    return "confirmed" if name_key(review.label) == name_key(listed_label) else "corrected"

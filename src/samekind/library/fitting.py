@@ -14,7 +14,7 @@ from samekind.encoders import DEFAULT_ENCODER, RECIPE, Encoded, Encoder, Weights
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Arrays, Draft, Fit, write_generation
-from samekind.library.identity import inherited_ids
+from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake
 from samekind.library.judging import Verdict, judge
 from samekind.library.library import Library
@@ -67,6 +67,7 @@ class Plan:
             store = Reviews(library)
             store.follow(previous)
             ids, next_id = inherited_ids(intake.files(items), previous, store.files(), next_id)
+            store.rename(renamed_classes(previous, items, ids))
             draft = self._learn(items, encoded, ids, next_id, store.in_force(item.label for item in items))
             with new_generation(library) as folder:
                 write_generation(folder, draft)
@@ -89,6 +90,7 @@ class Plan:
             domains,
             objects=[None if review and review.action == "aside" else item.object for item, review in pairs],
             reviewed=[review is not None for review in reviewed],
+            filed_as=[item.label for item in items],
             kinds=[item.kind for item in items],
             parts=encoded.parts,
             class_words=encoder.encode_class_names,

@@ -17,16 +17,17 @@ from samekind.evaluation import Evaluation, score_retrieval
 from samekind.formats import kind_of
 from samekind.library.audit import Audit
 from samekind.library.catalogue import Entry
-from samekind.library.decisions import Decision, read_decisions
+from samekind.library.class_names import ClassNames
+from samekind.library.decisions import read_decisions
 from samekind.library.exporting import exported_rows
 from samekind.library.outputs import write_table, writing
 from samekind.library.queries import Queries, QueryReader
 from samekind.library.reviewing import Reviewed, record_decisions
 from samekind.library.reviews import Reviews
 from samekind.library.searching import Index, Results, domains_named
+from samekind.library.sheet_rows import Decision
 from samekind.library.sources import PathLike, Reading, Sources, source_paths
 from samekind.library.storage import FORMAT_VERSION, read_live
-from samekind.library.typed import ClassNames
 from samekind.library.updating import Changes, update
 from samekind.phrases import KIND_NAMES, counted, some_of
 from samekind.progress import SILENT, Progress
@@ -164,7 +165,7 @@ class Library:
         """Take the decisions in an edited audit or export, or a table of paths and labels: all, or none."""
         self._reopen()
         decisions = read_decisions(
-            Path(file).expanduser(), self._generation, columns, new_classes, self._progress
+            Path(file).expanduser(), self.path, self._generation, columns or {}, new_classes, self._progress
         )
         return self._record(decisions)
 
@@ -176,7 +177,9 @@ class Library:
         for id_, label in labels.items():
             if (entry := self._generation.catalogue.with_id(id_)) is None:
                 raise InputError(f"The library has no item with the id {id_}.")
-            decisions.append((entry, ("aside", None) if label is None else ("label", classes.exactly(label))))
+            decisions.append(
+                (entry, ("aside", None) if label is None else ("label", classes.exactly(str(label))))
+            )
         return self._record(decisions)
 
     def undo_review(self) -> int:
@@ -189,7 +192,7 @@ class Library:
     def export(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write the sources as one CSV manifest, with their columns and the reviewed labels."""
         self._reopen()
-        rows = exported_rows(self._generation, Path(file).expanduser().parent)
+        rows = exported_rows(self.path, self._generation, Path(file).expanduser().parent)
         write_table(file, rows, self._sources, overwrite)
 
     def search(

@@ -14,7 +14,7 @@ from samekind.collection.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
 from samekind.formats import kind_of
 from samekind.library.reviews import REVIEWS
-from samekind.library.row_keys import AUDIT_COLUMNS, RowKey, label_mark
+from samekind.library.row_keys import AUDIT_COLUMNS, mark
 from samekind.library.sources import PathLike
 
 
@@ -61,10 +61,7 @@ def _typing_in(path: Path) -> str | None:
     if tuple(header.titles) != AUDIT_COLUMNS:
         return "has had its columns edited"
     for row in (dict(zip(header.titles, cells, strict=False)) for _, cells in rows):
-        if RowKey.read(row["key"])[1:] != (
-            label_mark(row["given_label"]),
-            label_mark(row["suggested_label"]),
-        ):
+        if not row["key"].endswith(f"-{mark(row['given_label'])}-{mark(row['suggested_label'])}"):
             return "holds labels that have been edited"
     return None
 

@@ -12,12 +12,13 @@ from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.sources import Source
 from samekind.phrases import counted
+from samekind.progress import Progress
 
 _FEW = 10
 """So few items may all be deleted without it looking like an accident."""
 
 
-def present_sources(sources: Sequence[Source], allow_removals: bool) -> list[Path]:
+def present_sources(sources: Sequence[Source], allow_removals: bool, progress: Progress) -> list[Path]:
     """Only a single file may be gone, and only from a folder that is still there."""
     present = []
     for source in sources:
@@ -26,6 +27,10 @@ def present_sources(sources: Sequence[Source], allow_removals: bool) -> list[Pat
             present.append(path)
         elif not allow_removals and (source.form != "file" or not path.parent.is_dir()):
             _refuse(f"The source {path} is not there")
+        elif source.form != "file":
+            progress.note(
+                f"{path} is no longer a source. To bring it back, fit all sources onto the library."
+            )
     if not present:
         raise InputError("None of the library's sources is there. Bring them back, or fit it on others.")
     return present
@@ -61,6 +66,7 @@ def _holds_anything(folder: Path) -> bool:
 
 def _refuse(cause: str) -> NoReturn:
     raise InputError(
-        f"{cause}. The library is unchanged. If a disk is unplugged, plug it in; if the files are gone for "
-        "good, run this again with --allow-removals."
+        f"{cause}. The library is unchanged. If a disk is unplugged, plug it in. If a source has moved, fit "
+        "it onto this library, which keeps the reviews. If the files are gone for good, run this again with "
+        "--allow-removals."
     )

@@ -38,7 +38,7 @@ def render_report(audit: "Audit") -> str:
         label for confusion, _ in groups for label in (confusion.given_label, confusion.suggested_label)
     }
     examples = _examples([e for e in reversed(trusted) if e.label in classes and not e.no_class])
-    doubtful = [entry for entry in trusted[:_NEXT_DOUBTFUL] if entry.p_wrong >= 0.01]
+    doubtful = [entry for entry in trusted[:_NEXT_DOUBTFUL] if entry.p_wrong >= 0.01 and not entry.no_class]
     unlabelled = [entry for entry in audit.unlabelled if entry.suggested_label is not None]
     pictured = [*flagged[:MOST_FLAGGED], *doubtful, *unlabelled[:_MOST_UNLABELLED]]
     duplicates, strays = audit.duplicates(), audit.no_class

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samekind.library.catalogue import Entry
-from samekind.library.decisions import Decision
 from samekind.library.reviews import Review, Reviews
+from samekind.library.sheet_rows import Decision
 
 
 @dataclass(frozen=True)

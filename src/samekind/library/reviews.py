@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -25,9 +25,12 @@ _SCHEMA = (
         action TEXT NOT NULL,  -- label, aside or clear
         label TEXT,
         source_label TEXT,
+        digest TEXT NOT NULL,  -- of the content that the person saw
         undone INTEGER NOT NULL DEFAULT 0
     )""",
     "CREATE TABLE IF NOT EXISTS files (item INTEGER PRIMARY KEY, path BLOB NOT NULL, digest TEXT NOT NULL)",
+    # A class that the sources renamed, for the decisions up to that number.
+    "CREATE TABLE IF NOT EXISTS renamings (last_decision INTEGER, old TEXT, new TEXT)",
 )
 
 
@@ -47,6 +50,8 @@ class ReviewedFile:
     id: int
     path: Path
     digest: str
+    labelled_digest: str = ""
+    """Of the content that was given the label in force. Empty if the item was set aside, or is unreviewed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,26 +71,37 @@ class Reviews:
     def in_force(self, classes: Iterable[str | None]) -> dict[int, Review]:
         """By item id, with the labels spelt as `classes` now are."""
         spellings = {name_key(name): name for name in set(classes) if name}
-        rows = self._read(
-            "SELECT item, action, label, source_label FROM decisions WHERE NOT undone ORDER BY number"
-        )
-        latest = {
-            item: Review(action, label and spellings.setdefault(name_key(label), label), source_label)
-            for item, action, label, source_label in rows
+        renamings = self._read("SELECT * FROM renamings ORDER BY rowid")
+
+        def current(label: str | None, number: int) -> str | None:
+            for last_decision, old, new in renamings:
+                label = new if label and number <= last_decision and name_key(label) == old else label
+            return label and spellings.setdefault(name_key(label), label)
+
+        return {
+            item: Review(action, current(label, number), current(source_label, number))
+            for number, item, action, label, source_label, _ in self._latest()
+            if action != "clear"
         }
-        return {item: review for item, review in latest.items() if review.action != "clear"}
 
     def files(self) -> list[ReviewedFile]:
+        labelled = {item: digest for _, item, action, _, _, digest in self._latest() if action == "label"}
         rows = self._read("SELECT item, path, digest FROM files")
-        return [ReviewedFile(item, Path(os.fsdecode(path)), digest) for item, path, digest in rows]
+        return [
+            ReviewedFile(id_, Path(os.fsdecode(path)), digest, labelled.get(id_, ""))
+            for id_, path, digest in rows
+        ]
 
     def add(self, decisions: Sequence[tuple[Identified, Review]]) -> None:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         with self._writing() as database:
             (batch,) = database.execute("SELECT coalesce(max(batch), 0) + 1 FROM decisions").fetchone()
             database.executemany(
-                "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)",
-                ((batch, now, file.id, one.action, one.label, one.source_label) for file, one in decisions),
+                "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)",
+                (
+                    (batch, now, file.id, one.action, one.label, one.source_label, file.digest)
+                    for file, one in decisions
+                ),
             )
             _remember(database, (file for file, _ in decisions))
 
@@ -98,10 +114,24 @@ class Reviews:
     def follow(self, items: Iterable[Identified]) -> None:
         """Notes where the reviewed ones among these items are now."""
         known = {file.id: file for file in self.files()}
-        now = (ReviewedFile(item.id, item.path, item.digest) for item in items if item.id in known)
-        if moved := [file for file in now if file != known[file.id]]:
+        if moved := [
+            i for i in items if i.id in known and (i.path, i.digest) != (known[i.id].path, known[i.id].digest)
+        ]:
             with self._writing() as database:
                 _remember(database, moved)
+
+    def rename(self, classes: Mapping[str, str]) -> None:
+        """Carries the decisions so far over to these classes' new names."""
+        if classes and self._file.exists():
+            with self._writing() as database:
+                insert = "INSERT INTO renamings SELECT coalesce(max(number), 0), ?, ? FROM decisions"
+                database.executemany(insert, ((name_key(old), new) for old, new in classes.items()))
+
+    def _latest(self) -> list[sqlite3.Row]:
+        columns = (
+            "max(number), item, action, label, source_label, digest"  # SQLite takes all from the last row
+        )
+        return self._read(f"SELECT {columns} FROM decisions WHERE NOT undone GROUP BY item ORDER BY 1")
 
     def _read(self, query: str) -> list[sqlite3.Row]:
         if not self._file.exists():

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from samekind.arrays import Floats
-from samekind.collection import Item, Skipped, name_key, split_by_kind
+from samekind.collection import Item, NothingToRead, Skipped, name_key, split_by_kind
+from samekind.errors import InputError
 from samekind.library.catalogue import Entry, with_review
 from samekind.library.generation import Arrays, Generation, write_generation
-from samekind.library.identity import inherited_ids
+from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake
 from samekind.library.judging import Verdict, judge
 from samekind.library.queries import Queries, QueryReader
@@ -19,6 +20,7 @@ from samekind.library.removals import check_removals, present_sources
 from samekind.library.reviews import Reviews
 from samekind.library.sources import Source
 from samekind.library.storage import new_generation, read_live, sole_writer
+from samekind.methods.learning import check_limits
 from samekind.progress import Progress
 
 
@@ -52,7 +54,11 @@ def update(library: Path, allow_removals: bool, progress: Progress) -> Changes:
         removed = [entry for entry in before if entry.id not in staying]
         if not allow_removals:
             check_removals(before, removed, intake.sources, intake.skipped)
+        check_limits(
+            len({item.label for item in items} - {None}), len({item.domain for item in items}), seed=0
+        )
         store.follow(before)
+        store.rename(renamed_classes(before, items, ids))
         by_id = {entry.id: entry for entry in before}
         earlier = [by_id.get(id_) for id_ in ids]
         reviews = store.in_force(item.label for item in items)
@@ -83,9 +89,14 @@ def _read_again(
     library: Path, live: Generation, before: Sequence[Entry], allow_removals: bool, progress: Progress
 ) -> tuple[Intake, Queries]:
     reading, reader = live.record.reading, QueryReader(live, progress)
-    paths = present_sources(live.sources, allow_removals)
+    paths = present_sources(live.sources, allow_removals, progress)
     sources = [Source.at(path) for path in paths]
-    collection = reading.collection(paths, progress)
+    try:
+        collection = reading.collection(paths, progress)
+    except NothingToRead as error:
+        raise InputError(
+            "The sources hold no item now. The library is unchanged. If a disk is unplugged, plug it in."
+        ) from error
     stamps = live.catalogue.column("stamp")
     known = {(entry.path, stamp): entry.digest for entry, stamp in zip(before, stamps, strict=True)}
     queries = reader.read_files(reading.library_items(collection), known)

@@ -59,6 +59,7 @@ def learn(
     *,
     objects: Iterable[Hashable] | None = None,
     reviewed: ArrayLike | None = None,
+    filed_as: Iterable[Hashable] | None = None,
     kinds: Iterable[Hashable] | None = None,
     parts: Sequence[int] | None = None,
     class_words: Callable[[list[Any]], Floats | None] | None = None,
@@ -115,6 +116,7 @@ def learn(
         domain_count=len(known_domains),
         class_words=None if words is None else columns.words(words, len(classes)),
         parts=columns.parts,
+        filed=None if filed_as is None else _numbers(_names(filed_as, len(rows), "filed_as"), classes),
         domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
     )
     learned = chosen.fit(samples, seed, progress)

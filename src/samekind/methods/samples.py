@@ -1,6 +1,6 @@
 """What a method learns from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,8 @@ class Samples:
     """The widths of the groups of columns, where not every item fills them all."""
     domain_kinds: Ints | None = None
     """(domains,): each domain's kind, numbered from 0, where there are several."""
+    filed: Ints | None = None
+    """(N,): the labels before any review, where they are known."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -54,6 +56,15 @@ class Samples:
     @property
     def item_kinds(self) -> Ints:
         return self.kinds.by_domain[self.domains]
+
+    def as_filed(self) -> "Samples":
+        """As before the reviews, but for labels and classes that reviews alone have brought."""
+        if self.filed is None or not self.reviewed.any():
+            return self
+        is_kept = (self.filed != ABSENT) & np.isin(self.labels, self.filed) & self.labelled
+        return replace(
+            self, labels=np.where(is_kept, self.filed, self.labels), reviewed=self.reviewed & ~is_kept
+        )
 
     def one_hot(self) -> Floats:
         """(N, classes), with a row of zeros for an unlabelled item."""

@@ -66,6 +66,13 @@ def test_nor_do_they_when_nobody_says_that_they_are_one_object(five_shots):
     assert samekind.learn(*five_shots).flagged[-5:].all()
 
 
+def test_a_review_of_one_shot_speaks_for_those_that_were_misfiled_with_it(five_shots):
+    features, filed, domains = five_shots
+    reviewed = np.arange(len(filed)) == len(filed) - 1
+    model = samekind.learn(features, [*filed[:-1], 4], domains, reviewed=reviewed, filed_as=filed)
+    assert model.suggested_labels[-5:] == [4] * 5
+
+
 def test_taken_for_five_objects_they_would(make_world):
     world = make_world(spread=1.5, width=200)
     features, truth, domains = world.draw(25)

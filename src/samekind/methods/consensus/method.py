@@ -40,12 +40,17 @@ class Consensus:
         with progress.task("Judging labels", _ROUGH_ROUNDS + 2 * _FINE_ROUNDS + 6) as advance:
             by_labels = Centring.fit(samples)
             centred = by_labels.apply(samples.features, samples.domains)
-            objects = samples.objects
+            # Shots that were misfiled together stay together, so a review of one speaks for all. And with the
+            # same folds and landmarks, a refit after reviews differs by what they say, and less by chance.
+            filed, objects = samples.as_filed(), samples.objects
             if self.join_shots:
-                objects = join_shots(samples, objects, centred, random)
+                as_filed = (
+                    centred if filed is samples else Centring.fit(filed).apply(filed.features, filed.domains)
+                )
+                objects = join_shots(filed, objects, as_filed, random)
             votes = Votes.count(samples, objects)
-            folds = deal_folds(votes, random)
-            order = _landmark_order(samples, random)
+            folds = deal_folds(Votes.count(filed, objects), random)
+            order = _landmark_order(filed, random)
             dockets = draw_dockets(samples, objects, centred, order, self.landmarks)
             words = samples.class_words if self.class_names else None
             advance(1)
@@ -62,7 +67,7 @@ class Consensus:
             centring = Centring.fit(samples, rough.beliefs()[objects])
             # Like support vectors, the items between classes are those that a kernel needs.
             doubts = 1 - rough.panel.looks.max(axis=1)[objects]
-            order = _landmark_order(samples, random, doubts.clip(0) + doubts.mean() / 10 + 1e-3)
+            order = _landmark_order(filed, random, doubts.clip(0) + doubts.mean() / 10 + 1e-3)
             del scattered, systematic, rough
 
             # Start again from the labels, so that the cheap kernel's errors are not inherited.

@@ -1,0 +1,75 @@
+"""Which class a cell means, after a person and a spreadsheet have had it."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
+from functools import cache
+
+from samekind.collection import name_key
+from samekind.errors import InputError
+from samekind.library.row_keys import mark
+from samekind.phrases import some_of
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
+_DATE = re.compile(rf"(?=.*\d)(?!-?[\d.]+$)(?:[-\d/.: ]|[ap]m|{_MONTH})+", re.IGNORECASE)
+"""Loosely: 1-2, 3/8, SEPT2, and the 02-Jan or 2026-01-02 00:00:00 that they become. Not a plain number."""
+
+_NAMED_CLASS = re.compile(r"class\s*:\s*(.+)", re.IGNORECASE | re.DOTALL)
+
+
+class ClassNames:
+    def __init__(self, names: Iterable[str], allow_new: bool) -> None:
+        by_key = self._by_key = {name_key(name): name for name in names}
+        self._by_mark = {mark(name): name for name in by_key.values()}
+        self._allow_new = allow_new
+        self._altered_to = cache(
+            lambda cell: [name for name in by_key.values() if _may_have_become(name, cell)]
+        )
+        self._nearest = cache(lambda cell: difflib.get_close_matches(name_key(cell), by_key, n=1))
+
+    def __contains__(self, cell: str) -> bool:
+        return name_key(cell) in self._by_key
+
+    def is_unedited(self, cell: str, written_mark: str) -> bool:
+        """Whether a cell is what samekind wrote there, or what a spreadsheet makes of that."""
+        written = self._by_mark.get(written_mark, "")
+        is_date = cell not in self and all(_DATE.fullmatch(text) for text in (written, cell))
+        return mark(cell) == written_mark or is_date or _may_have_become(written, cell)
+
+    def meant_by(self, cell: str, written_mark: str = "") -> str:
+        if written_mark in self._by_mark and self.is_unedited(cell, written_mark):
+            return self._by_mark[written_mark]
+        if cell not in self and (named := _NAMED_CLASS.fullmatch(cell)):
+            return self.exactly(named[1])
+        altered = self._altered_to(cell)
+        if len(altered) > 1:
+            raise InputError(
+                f'"{cell}" could be {some_of(altered, separator=" or ")}, since spreadsheets alter numbers; '
+                f"write class:{altered[0]}"
+            )
+        return altered[0] if altered else self.exactly(cell)
+
+    def exactly(self, cell: str) -> str:
+        if not cell.strip():
+            raise InputError("A label cannot be empty.")
+        if cell in self or self._allow_new:
+            return self._by_key.setdefault(name_key(cell), cell.strip())
+        if close := self._nearest(cell):
+            hint = f'did you mean "{self._by_key[close[0]]}"?'
+        elif _DATE.fullmatch(cell):
+            hint = "if a spreadsheet made a date of its name, write class:NAME."
+        else:
+            hint = "check its spelling."
+        raise InputError(f'There is no class "{cell}"; {hint} --new-classes would add it.')
+
+
+def _may_have_become(name: str, cell: str) -> bool:
+    """A spreadsheet saves 007 as 7, 1.50 as 1,5 and 4006381333931 as 4.00638E+12."""
+    if not cell[-1:].isdigit():
+        return False
+    try:
+        exact, shown = Decimal(name), Decimal(cell.replace(",", "."))
+        return (exact.quantize(shown) if "E" in cell.upper() else exact) == shown
+    except InvalidOperation:
+        return False

@@ -1,0 +1,65 @@
+"""Which item a row of someone's table is about."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from samekind.collection.locating import Locator
+from samekind.collection.names import folded
+from samekind.errors import InputError
+from samekind.library.catalogue import Entry
+from samekind.library.row_keys import RowKey, path_mark
+from samekind.phrases import some_of
+
+
+class Departed(InputError):
+    """The row is sound, but its file has left the library since it was written."""
+
+
+class Finder:
+    def __init__(self, entries: Sequence[Entry], folder: Path) -> None:
+        """Relative paths start from `folder`."""
+        self._entries, self._locator = entries, Locator(folder)
+        self._by_id = {entry.id: entry for entry in entries}
+        self._by_path = {entry.path: entry for entry in entries}
+        self._by_marks = {(entry.digest[:8], path_mark(str(entry.path))): entry for entry in entries}
+        self._by_ending: dict[int, dict[tuple[str, ...], list[Entry]]] = {}
+
+    def entry(self, cell: str, key: RowKey | None = None) -> Entry:
+        if key is not None:
+            return self._keyed(cell, key)
+        path, exists = self._locator.locate(cell)
+        if path in self._by_path:
+            return self._by_path[path]
+        matches = [] if exists else self._ending_in(cell)
+        if len(matches) > 1:
+            paths = some_of([str(entry.path) for entry in matches[:2]], separator=" or ")
+            raise InputError(f"{cell} could be {paths}; give its whole path")
+        if not matches:
+            hint = "; it is a test item, or new and waits for `samekind update`" * exists
+            raise InputError(f"{cell} is not in the library{hint}")
+        return matches[0]
+
+    def _keyed(self, cell: str, key: RowKey) -> Entry:
+        if path_mark(cell) != key.path:
+            raise InputError(f"the key is not that of {cell}; was one column sorted without the others?")
+        if key.id == 0:
+            raise InputError(f"{cell} is a test item or cannot be read; correct it in its manifest instead")
+        listed, same = self._by_path.get(self._locator.locate(cell)[0]), self._by_id.get(key.id)
+        # Ids are another library's if the table was made from one, so the content must agree too.
+        if same and (same == listed or same.digest.startswith(key.content)):
+            return same
+        if listed and listed.digest.startswith(key.content):
+            return listed
+        if moved := self._by_marks.get((key.content, key.path)):
+            return moved
+        raise Departed(cell)
+
+    def _ending_in(self, cell: str) -> list[Entry]:
+        """For a bare name, or a path from within a source."""
+        typed = tuple(folded(part) for part in cell.replace("\\", "/").split("/") if part not in ("", "."))
+        if len(typed) not in self._by_ending:
+            index = self._by_ending[len(typed)] = defaultdict(list)
+            for entry in self._entries:
+                index[tuple(map(folded, entry.path.parts[-len(typed) :]))].append(entry)
+        return self._by_ending[len(typed)].get(typed, [])
