@@ -1,6 +1,7 @@
 """Image-text models saved by open_clip."""
 
-from functools import cache
+import logging
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,24 @@ from open_clip.transformer import VisionTransformer
 from timm.models import VisionTransformer as TimmVisionTransformer
 from torch import Tensor
 
+from samekind.encoders.families import FAMILIES
 from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
 
 
 def load(folder: Path) -> Network:
     name = f"local-dir:{folder}"
-    model, prepare = open_clip.create_model_from_pretrained(name)
-    model.eval()
+    logging.disable(logging.WARNING)  # that the weights are random, which they are only for a moment
+    try:
+        model, _, prepare = open_clip.create_model_and_transforms(name, load_weights=False)
+    finally:
+        logging.disable(logging.NOTSET)
+    # The file is mapped and not copied. That halves the peak, and an unused text tower costs nothing.
+    model.load_state_dict = partial(model.load_state_dict, assign=True)
+    checkpoint = next(
+        file for pattern in FAMILIES["open_clip"].weight_files for file in sorted(folder.glob(pattern))
+    )
+    open_clip.load_checkpoint(model, str(checkpoint))
+    model.float().eval()
     tower = getattr(model.visual, "trunk", model.visual)
 
     def see(pixels: Tensor) -> Any:
