@@ -11,7 +11,7 @@ from samekind.collection import Item
 from samekind.encoders import Encoder
 from samekind.methods.near_pairs import near_pairs
 
-_PICTURE_SHARE, _SHAPE_SHARE = 0.2, 0.01
+_PICTURE_SHARE, _SHAPE_SHARE = 0.2, 0.003
 _LEAST_CORRELATION = 0.99
 """Of two pictures' pixels. To an encoder, a shrunk copy is as far off as another shot of the same thing."""
 
