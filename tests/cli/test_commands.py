@@ -64,6 +64,7 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         "seed": 7,
         "encoder": f"timm/{tiny_encoder}",
         "encoder_revision": "",
+        "finetune": None,
         "estimated_noise": 0,
         "caveat": None,
         "format_version": 1,

@@ -3,6 +3,7 @@
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.encoder import RECIPE, Encoded, Encoder
 from samekind.encoders.survey import Known, Survey
+from samekind.encoders.tuned import Tuned, TunedEncoder
 from samekind.encoders.weights import DEFAULT_ENCODER, PRESETS, Weights, find_weights
 
 __all__ = [
@@ -14,6 +15,8 @@ __all__ = [
     "FeatureCache",
     "Known",
     "Survey",
+    "Tuned",
+    "TunedEncoder",
     "Weights",
     "find_weights",
 ]

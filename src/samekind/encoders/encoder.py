@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL.Image import Image, Resampling
@@ -81,19 +81,19 @@ class Encoder:
         sample = list(survey.pending)[:: max(1, len(survey.pending) // _BATCH)][:_BATCH]
         if not sample:
             return 0.0
-        network = self._network
+        self._load()
         started = time.perf_counter()
-        self._encode_batch(network, survey, sample)
+        self._encode_batch(survey, sample)
         return (time.perf_counter() - started) / len(sample) * len(survey.pending)
 
     def encode(self, survey: Survey, paths: Sequence[Path]) -> Encoded:
         """Features of those of `paths` that prove readable, in their order. The others join `unreadable`."""
         while pending := list(survey.pending):
-            network = self._network
+            self._load()
             with self._progress.task("Encoding", len(pending)) as advance:
                 for start in range(0, len(pending), _BATCH):
                     batch = pending[start : start + _BATCH]
-                    self._encode_batch(network, survey, batch)
+                    self._encode_batch(survey, batch)
                     advance(len(batch))
         paths = [path for path in paths if path in survey.digests]
         features = self._cached([survey.key(path) for path in paths])
@@ -152,26 +152,37 @@ class Encoder:
             ) from error
         return network
 
-    def _encode_batch(self, network: "Network", survey: Survey, keys: Sequence[str]) -> None:
-        import torch
-
-        pixels, geometries = {}, {}
+    def _encode_batch(self, survey: Survey, keys: Sequence[str]) -> None:
+        read = {}
         for key in keys:
             try:
-                images, geometries[key] = _sights(path := survey.pending[key])
+                content = self._read(path := survey.pending[key])
                 _check_unchanged(path, survey.digests[path])
-                pixels[key] = torch.stack([network.prepare(image) for image in images])
+                read[key] = content
                 del survey.pending[key]
             except UnreadableFile as error:
                 survey.give_up(survey.pending[key], str(error))
-        survey.encoded += len(pixels)
-        if pixels:
-            with torch.inference_mode():
-                seen = network.see(torch.cat(list(pixels.values()))).split([*map(len, pixels.values())])
-            looks = {
-                key: unit(unit(rows.numpy()).sum(axis=0)) for key, rows in zip(pixels, seen, strict=True)
-            }
-            self._cache.put({key: np.concatenate([look, geometries[key]]) for key, look in looks.items()})
+        survey.encoded += len(read)
+        if read:
+            self._cache.put(dict(zip(read, self._features(list(read.values())), strict=True)))
+
+    def _load(self) -> object:
+        return self._network
+
+    def _read(self, path: Path) -> tuple[Any, Any]:
+        """What `_features` needs of one file."""
+        images, geometry = _sights(path)
+        return [self._network.prepare(image) for image in images], geometry
+
+    def _features(self, read: Sequence[tuple[Any, Any]]) -> list[Floats]:
+        import torch
+
+        with torch.inference_mode():
+            seen = self._network.see(torch.stack([pixels for views, _ in read for pixels in views]))
+        looks = (
+            unit(unit(rows.numpy()).sum(axis=0)) for rows in seen.split([len(views) for views, _ in read])
+        )
+        return [np.concatenate([look, geometry]) for look, (_, geometry) in zip(looks, read, strict=True)]
 
     def _cached(self, keys: Sequence[str]) -> Floats:
         """A row for each key, the shorter ones filled up with zeros."""

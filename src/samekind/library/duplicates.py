@@ -17,13 +17,16 @@ _LEAST_CORRELATION = 0.99
 
 
 def duplicate_groups(
-    items: Sequence[Item], digests: Sequence[str], features: Floats, encoder: Encoder
+    items: Sequence[Item], digests: Sequence[str], features: Floats, encoder: Encoder, are_trained: bool
 ) -> list[int | None]:
-    """For each item that has a duplicate, a number from 1 that it shares with them."""
+    """For each item that has a duplicate, a number from 1 that it shares with them.
+
+    Trained features gather a whole class, so without pixels to compare they prove nothing.
+    """
     _, originals, contents = np.unique(digests, return_index=True, return_inverse=True)
     links = [(row, int(originals[content])) for row, content in enumerate(contents)]
     kinds = np.array([item.kind for item in items])
-    for kind in np.unique(kinds[originals]):
+    for kind in sorted({*kinds.tolist()} & {"image"} if are_trained else {*kinds.tolist()}):
         rows = originals[kinds[originals] == kind]
         pairs = rows[near_pairs(features[rows], _PICTURE_SHARE if kind == "image" else _SHAPE_SHARE)].tolist()
         if kind == "image":

@@ -1,19 +1,23 @@
 """From sources to a library, in two steps: a plan that can be shown, then the long work."""
 
+import shutil
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
+from samekind.arrays import Floats
 from samekind.collection import Item, Skipped, split_by_kind
-from samekind.encoders import DEFAULT_ENCODER, RECIPE, Encoded, Encoder, Weights, find_weights
+from samekind.encoders import RECIPE, Encoded, Encoder, Tuned, Weights
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
-from samekind.library.generation import Arrays, Draft, Fit, write_generation
+from samekind.library.generation import Arrays, Fit, write_generation
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake
 from samekind.library.judging import Verdict, judge
@@ -21,9 +25,20 @@ from samekind.library.library import Library
 from samekind.library.reviews import Review, Reviews
 from samekind.library.sources import PathLike, Reading, Source, Sources, source_paths
 from samekind.library.storage import check_writable, new_generation, read_live, sole_writer
-from samekind.methods.learning import check_limits, learn
-from samekind.methods.registry import DEFAULT_METHOD, make_method
+from samekind.methods.learning import Model, check_limits, learn
+from samekind.methods.registry import DEFAULT_METHOD, all_settings, configure, starting_weights
+from samekind.methods.tuning import Depth
 from samekind.progress import SILENT, Progress
+
+_CHECKPOINTS = "checkpoints"
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    model: Model
+    features: Floats
+    tuned: Tuned | None = None
+    backbones: NDArray[np.uint8] | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +48,7 @@ class Plan:
     method: str
     settings: dict[str, Any]
     seed: int
+    finetune: str | None
     _listed: list[Item]
     _intake: Intake
     _progress: Progress
@@ -52,56 +68,92 @@ class Plan:
 
     @property
     def files_to_encode(self) -> int:
-        return len(self._intake.survey.pending)
+        return 0 if self.finetune else len(self._intake.survey.pending)
 
     def seconds_to_encode(self) -> float:
         """Loads the encoder and times it on a few of the files, unless all are cached."""
-        return self._intake.encoder.seconds_needed(self._intake.survey)
+        return self._intake.encoder.seconds_needed(self._intake.survey) if self.files_to_encode else 0.0
 
     def run(self) -> Library:
         intake, library = self._intake, self._intake.library
-        encoded = intake.encoder.encode(intake.survey, [item.path for item in self._listed])
-        items = self._readable_items()
+        if self.finetune is None:
+            encoded = intake.encoder.encode(intake.survey, [item.path for item in self._listed])
+            self._write(partial(self._learn, encoded))
+        else:
+            self._run_end_to_end()
+        return Library(library, self._progress)
+
+    def _write(self, learn_from: Callable[[list[Item], list[bool]], _Lesson]) -> None:
+        """`learn_from` is given the items as reviewed, and which of them are."""
+        items, library = self._readable_items(), self._intake.library
         with sole_writer(library, self._progress):
             previous, next_id = _previous(library)
             store = Reviews(library)
             store.follow(previous)
-            ids, next_id = inherited_ids(intake.files(items), previous, store.files(), next_id)
+            ids, next_id = inherited_ids(self._intake.files(items), previous, store.files(), next_id)
             store.rename(renamed_classes(previous, items, ids))
-            draft = self._learn(items, encoded, ids, next_id, store.in_force(item.label for item in items))
+            reviews = store.in_force(item.label for item in items)
+            reviewed = [id_ in reviews for id_ in ids]
+            lesson = learn_from(
+                [_as_reviewed(item, reviews.get(i)) for item, i in zip(items, ids, strict=True)], reviewed
+            )
+            fit, model = self._fit(lesson, items), lesson.model
+            domains = [item.domain for item in items]
+            numbers = {domain: number for number, domain in enumerate(model.domains)}
+            arrays = Arrays(
+                lesson.features,
+                np.array([numbers[name] for name in domains]),
+                model.embed(lesson.features, domains),
+            )
+            verdicts = _verdicts(model, fit, items, arrays, reviewed)
+            draft = self._intake.draft(fit, model.space, items, arrays, verdicts, ids, next_id, reviews)
             with new_generation(library) as folder:
-                write_generation(folder, draft)
-        return Library(library, self._progress)
+                write_generation(folder, replace(draft, backbones=lesson.backbones))
+            if lesson.tuned:
+                shutil.rmtree(library / _CHECKPOINTS, ignore_errors=True)
 
-    def _learn(
-        self,
-        items: Sequence[Item],
-        encoded: Encoded,
-        ids: list[int],
-        next_id: int,
-        reviews: Mapping[int, Review],
-    ) -> Draft:
-        encoder, features = self._intake.encoder, encoded.features
-        domains, reviewed = [item.domain for item in items], [reviews.get(id_) for id_ in ids]
-        pairs = list(zip(items, reviewed, strict=True))
+    def _learn(self, encoded: Encoded, items: list[Item], reviewed: list[bool]) -> _Lesson:
         model = learn(
-            features,
-            [review.label if review else item.label for item, review in pairs],
-            domains,
-            objects=[None if review and review.action == "aside" else item.object for item, review in pairs],
-            reviewed=[review is not None for review in reviewed],
-            filed_as=[item.label for item in items],
+            encoded.features,
+            [item.label for item in items],
+            [item.domain for item in items],
+            objects=[item.object for item in items],
+            reviewed=reviewed,
+            filed_as=[item.label for item in self.items],
             kinds=[item.kind for item in items],
             parts=encoded.parts,
-            class_words=encoder.encode_class_names,
+            class_words=self._intake.encoder.encode_class_names,
             method=self.method,
             settings=self.settings,
             seed=self.seed,
             progress=self._progress,
         )
-        kinds = {item.domain: item.kind for item in items}
-        fit = Fit(
-            encoder=encoder.weights,
+        return _Lesson(model, encoded.features)
+
+    def _run_end_to_end(self) -> None:
+        """Every process trains, and the first writes the library."""
+        from samekind.methods.end_to_end import Trainee
+
+        method, tuning = configure(self.method, self.settings, self.finetune)
+        assert tuning is not None
+        trainee = Trainee.of(method, self._intake.encoder.weights, tuning, self.items, self._progress)
+
+        def train(items: list[Item], reviewed: list[bool]) -> _Lesson:
+            digests = [self._intake.survey.digests[item.path] for item in items]
+            items, digests, reviewed = trainee.processes.from_first((items, digests, reviewed))
+            outcome = trainee.train(items, digests, reviewed, self.seed, self._intake.library / _CHECKPOINTS)
+            return _Lesson(outcome.model, outcome.features, outcome.tuned, outcome.weights)
+
+        if trainee.processes.rank == 0:
+            self._write(train)
+        else:
+            train([], [])
+        trainee.processes.from_first("written")
+
+    def _fit(self, lesson: _Lesson, items: Sequence[Item]) -> Fit:
+        model, kinds = lesson.model, {item.domain: item.kind for item in items}
+        return Fit(
+            encoder=self._intake.encoder.weights,
             recipe=RECIPE,
             method=self.method,
             settings=self.settings,
@@ -110,21 +162,9 @@ class Plan:
             classes=model.classes,
             judged=model.estimated_noise is not None,
             caveat=model.caveat,
+            finetune=self.finetune,
+            tuned=lesson.tuned,
         )
-        numbers = {domain: number for number, domain in enumerate(model.domains)}
-        arrays = Arrays(
-            features, np.array([numbers[domain] for domain in domains]), model.embed(features, domains)
-        )
-        verdicts = list(map(Verdict, model.suggested_labels, model.p_wrong.tolist(), model.flagged.tolist()))
-        # The fit took the reviewed labels on trust. A source's label needs a verdict too, for an undo.
-        rows = [row for row, review in enumerate(reviewed) if review]
-        earlier = zip(model.suggested_labels, (item.label for item in items), strict=True)
-        again = judge(
-            model.space, fit, [items[row] for row in rows], features[rows], arrays.domains[rows], earlier
-        )
-        for row, verdict in zip(rows, again, strict=True):
-            verdicts[row] = verdict
-        return self._intake.draft(fit, model.space, items, arrays, verdicts, ids, next_id, reviews)
 
     def _readable_items(self) -> list[Item]:
         if items := self.items:
@@ -138,7 +178,8 @@ def plan(
     library: PathLike,
     *,
     method: str = DEFAULT_METHOD,
-    encoder: str | Weights = DEFAULT_ENCODER,
+    encoder: str | Weights | None = None,
+    finetune: Depth | None = None,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
     layout: str | None = None,
@@ -150,7 +191,7 @@ def plan(
     """Read and check everything that `fit` would need. The arguments are those of `samekind fit`."""
     if split not in ("train", "all"):
         raise InputError(f'The split is "{split}". It must be train or all.')
-    full_settings = asdict(cast(Any, make_method(method, settings)))
+    configured = configure(method, settings or {}, finetune)
     home, paths = Path(library).expanduser().resolve(), source_paths(sources)
     check_writable(home)
     Reviews(home).files()  # damaged reviews are better found before the long work
@@ -159,9 +200,9 @@ def plan(
     collection = reading.collection(paths, progress)
     items = reading.library_items(collection)
     check_limits(len({item.label for item in items} - {None}), len({item.domain for item in items}), seed)
-    chosen = Encoder(find_weights(encoder) if isinstance(encoder, str) else encoder, progress)
+    chosen = Encoder(starting_weights(encoder, method, finetune), progress)
     intake = Intake(home, as_found, reading, collection, chosen, chosen.survey([item.path for item in items]))
-    made = Plan(method, full_settings, int(seed), items, intake, progress)
+    made = Plan(method, all_settings(*configured), int(seed), finetune, items, intake, progress)
     made._readable_items()
     return made
 
@@ -169,6 +210,27 @@ def plan(
 def fit(sources: Sources, library: PathLike, **options: Any) -> Library:
     """Fit a library from folders and manifests. The options are those of `plan`."""
     return plan(sources, library, **options).run()
+
+
+def _as_reviewed(item: Item, review: Review | None) -> Item:
+    if review is None:
+        return item
+    return replace(item, label=review.label, object=None if review.action == "aside" else item.object)
+
+
+def _verdicts(
+    model: Model, fit: Fit, items: Sequence[Item], arrays: Arrays, reviewed: Sequence[bool]
+) -> list[Verdict]:
+    """On the sources' labels. The fit took the reviewed ones on trust, but a review may be undone."""
+    verdicts = list(map(Verdict, model.suggested_labels, model.p_wrong.tolist(), model.flagged.tolist()))
+    rows = np.flatnonzero(reviewed).tolist()
+    earlier = zip(model.suggested_labels, (item.label for item in items), strict=True)
+    again = judge(
+        model.space, fit, [items[row] for row in rows], arrays.features[rows], arrays.domains[rows], earlier
+    )
+    for row, verdict in zip(rows, again, strict=True):
+        verdicts[row] = verdict
+    return verdicts
 
 
 def _previous(library: Path) -> tuple[list[Entry], int]:

@@ -9,14 +9,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from samekind.arrays import Floats, Ints
 from samekind.collection import Listing, Skipped, name_key
-from samekind.encoders import Weights
+from samekind.encoders import Tuned, Weights
+from samekind.encoders.backbones import Blueprint
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
 from samekind.library.reviews import Reviews
 from samekind.library.sources import Reading, Source
 from samekind.methods.spaces import Space, load_space, save_space
+
+_BACKBONES = "backbones.safetensors"
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,9 @@ class Fit:
     classes: list[str]
     judged: bool
     caveat: str | None
+    finetune: str | None = None
+    tuned: Tuned | None = None
+    """The backbones that the fit trained, starting from `encoder`."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,8 @@ class Generation:
     arrays: Arrays
     sources: list[Source]
     """Where the record's sources are now."""
+    backbones: NDArray[np.uint8] | None
+    """The bytes of their file."""
 
     def class_names(self) -> list[str]:
         """Those of the fit, the reviews and the sources, each in its latest spelling."""
@@ -88,12 +97,15 @@ class Draft:
     listings: Sequence[Listing]
     space: Space
     arrays: Arrays
+    backbones: NDArray[np.uint8] | None = None
 
 
 def write_generation(folder: Path, draft: Draft) -> None:
     (folder / "record.json").write_text(json.dumps(asdict(draft.record), indent=2), encoding="utf-8")
     write_catalogue(folder / "items.sqlite", draft.entries, draft.stamps, draft.skipped, draft.listings)
     save_space(draft.space, folder / "space.safetensors")
+    if draft.backbones is not None:
+        (folder / _BACKBONES).write_bytes(draft.backbones.data)
     for name, array in vars(draft.arrays).items():
         np.save(folder / f"{name}.npy", array)
 
@@ -102,6 +114,10 @@ def read_generation(folder: Path, library: Path) -> Generation:
     """Opens every file now, so that a later writer cannot take one away."""
     fields = json.loads((folder / "record.json").read_bytes())
     fit = Fit(**fields["fit"] | {"encoder": Weights(**fields["fit"]["encoder"])})
+    backbones = None
+    if tuned := fields["fit"].get("tuned"):
+        fit = replace(fit, tuned=Tuned(**tuned | {"blueprint": Blueprint(**tuned["blueprint"])}))
+        backbones = np.memmap(folder / _BACKBONES, np.uint8, "r")
     sources = [Source(**source) for source in fields["sources"]]
     record = Record(**fields | {"fit": fit, "sources": sources, "reading": Reading(**fields["reading"])})
     locate = partial(_locate, old_home=Path(record.home), home=library)
@@ -112,7 +128,7 @@ def read_generation(folder: Path, library: Path) -> Generation:
         raise ValueError("its files disagree on the number of items")
     catalogue.reviews = Reviews(library).in_force(record.classes)
     sources = [replace(source, path=str(locate(Path(source.path)))) for source in sources]
-    return Generation(record, catalogue, space, Arrays(*arrays), sources)
+    return Generation(record, catalogue, space, Arrays(*arrays), sources, backbones)
 
 
 def _locate(recorded: Path, old_home: Path, home: Path) -> Path:

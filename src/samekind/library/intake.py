@@ -61,7 +61,7 @@ class Intake:
         classes = np.unique([name or "" for name in believed], return_inverse=True)[1]
         labelled = np.array([label is not None for label in labels])
         strays = find_strays(space, arrays.features, arrays.domains, classes, labelled) & fit.judged
-        groups = duplicate_groups(items, digests, arrays.features, self.encoder)
+        groups = duplicate_groups(items, digests, arrays.features, self.encoder, fit.tuned is not None)
         entries = [
             Entry(
                 id=ids[row],

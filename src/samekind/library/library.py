@@ -29,6 +29,7 @@ from samekind.library.sheet_rows import Decision
 from samekind.library.sources import PathLike, Reading, Sources, source_paths
 from samekind.library.storage import FORMAT_VERSION, read_live
 from samekind.library.updating import Changes, update
+from samekind.methods.registry import METHODS
 from samekind.phrases import KIND_NAMES, counted, some_of
 from samekind.progress import SILENT, Progress
 
@@ -65,6 +66,7 @@ class Info:
     seed: int
     encoder: str
     encoder_revision: str
+    finetune: str | None
     estimated_noise: float | None
     caveat: str | None
     format_version: int
@@ -126,6 +128,7 @@ class Library:
             seed=record.fit.seed,
             encoder=record.fit.encoder.name,
             encoder_revision=record.fit.encoder.revision,
+            finetune=record.fit.finetune,
             estimated_noise=self._estimated_noise(),
             caveat=record.fit.caveat,
             format_version=FORMAT_VERSION,
@@ -143,6 +146,11 @@ class Library:
         `refit` then learns the space again, as it was learnt before. `allow_removals` lets go of files that
         look more out of reach than deleted.
         """
+        self._reopen()
+        if refit and (method := self._generation.record.fit.method) not in METHODS:
+            raise InputError(
+                f"A library never has code imported. To refit with {method}, run `samekind fit` yourself."
+            )
         changes = update(self.path, allow_removals, self._progress)
         self._reopen()
         if refit:
@@ -154,6 +162,7 @@ class Library:
                 "encoder": fit.encoder,
                 "settings": fit.settings,
                 "seed": fit.seed,
+                "finetune": fit.finetune,
             }
             plan(self._sources, self.path, **reading | how, progress=self._progress).run().close()
             self._reopen()

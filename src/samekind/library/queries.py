@@ -7,7 +7,7 @@ import numpy as np
 
 from samekind.arrays import Floats, Ints, widened
 from samekind.collection import Item, Skipped, fitted_domain
-from samekind.encoders import RECIPE, Encoder, Known, Survey
+from samekind.encoders import RECIPE, Encoder, Known, Survey, TunedEncoder
 from samekind.errors import InputError
 from samekind.library.generation import Generation
 from samekind.methods.samples import ABSENT
@@ -36,7 +36,10 @@ class QueryReader:
                 "Fit it again."
             )
         self._generation, self._progress = generation, progress
-        self.encoder = Encoder(fit.encoder, progress)
+        if fit.tuned is None or generation.backbones is None:
+            self.encoder = Encoder(fit.encoder, progress)
+        else:
+            self.encoder = TunedEncoder(fit.encoder, fit.tuned, generation.backbones, progress)
 
     def read_words(self, text: str) -> Floats:
         return np.asarray(self.encoder.encode_words([text.replace("_", " ")])[0])

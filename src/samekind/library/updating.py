@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +66,7 @@ def update(library: Path, allow_removals: bool, progress: Progress) -> Changes:
         verdicts = _verdicts(live, before, earlier, items, queries)
         draft = intake.draft(live.record.fit, live.space, items, arrays, verdicts, ids, next_id, reviews)
         with new_generation(library) as folder:
-            write_generation(folder, draft)
+            write_generation(folder, replace(draft, backbones=live.backbones))
 
     after = [with_review(entry, reviews.get(entry.id)) for entry in draft.entries]
     kept = [(old, new) for old, new in zip(earlier, after, strict=True) if old]

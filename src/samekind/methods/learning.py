@@ -1,7 +1,7 @@
 """Any method on plain arrays, with classes, domains and objects under the caller's own names."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from samekind.arrays import Bools, Floats, Ints
 from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
+from samekind.methods.method import Learned, Method
 from samekind.methods.objects import number_objects
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
@@ -21,6 +22,8 @@ from samekind.progress import SILENT, Progress
 MAX_CLASSES = 5_000
 MAX_DOMAINS = 2_000
 _SEEDS = 2**32
+
+ClassWords = Callable[[list[Any]], Floats | None]
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def learn(
     filed_as: Iterable[Hashable] | None = None,
     kinds: Iterable[Hashable] | None = None,
     parts: Sequence[int] | None = None,
-    class_words: Callable[[list[Any]], Floats | None] | None = None,
+    class_words: ClassWords | None = None,
     method: str = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
@@ -83,29 +86,53 @@ def learn(
     >>> np.flatnonzero(model.flagged).tolist(), model.suggested_labels[39]
     ([39], 'pen')
     """
-    chosen = make_method(method, settings)
     columns = Columns.of(features, parts)
-    rows = columns.table(features)
-    kind_names = _names(
-        row_widths(features) if kinds is None and columns.by_width else kinds, len(rows), "kinds"
-    )
-    label_names = _names(labels, len(rows), "labels")
+    if kinds is None and columns.by_width:
+        kinds = row_widths(features)
+    task = pose(columns.table(features), labels, domains, objects, reviewed, kinds, seed)
+    if filed_as is not None:
+        filed = _numbers(_names(filed_as, len(task.samples), "filed_as"), task.classes)
+        task = replace(task, samples=replace(task.samples, filed=filed))
+    chosen = make_method(method, settings)
+    if len(task.classes) < 2 and not isinstance(chosen, Untrained):
+        chosen = Untrained(centre=True)
+    task = task.prepared_for(chosen, columns, class_words)
+    return conclude(task, chosen.fit(task.samples, seed, progress), columns)
+
+
+@dataclass(frozen=True)
+class Task:
+    """Samples, and the names behind their numbers."""
+
+    samples: Samples
+    classes: list[Any]
+    domains: list[Any]
+
+    def prepared_for(self, method: Method, columns: Columns, class_words: ClassWords | None) -> "Task":
+        """The names are encoded only for a method that reads them."""
+        words = class_words(self.classes) if class_words and getattr(method, "class_names", False) else None
+        padded = None if words is None else columns.words(words, len(self.classes))
+        return replace(self, samples=replace(self.samples, class_words=padded, parts=columns.parts))
+
+
+def pose(
+    rows: Floats,
+    labels: Iterable[Hashable],
+    domains: Iterable[Hashable] | None,
+    objects: Iterable[Hashable] | None,
+    reviewed: ArrayLike | None,
+    kinds: Iterable[Hashable] | None,
+    seed: int,
+) -> Task:
+    kind_names, label_names = _names(kinds, len(rows), "kinds"), _names(labels, len(rows), "labels")
     domain_names = kind_names if domains is None else _names(domains, len(rows), "domains")
     classes = _in_order(name for name in label_names if name is not None)
     known_domains = _in_order(domain_names)
     check_limits(len(classes), len(known_domains), seed)
-    numbered = _numbers(label_names, classes)
+    numbered, domain_numbers = _numbers(label_names, classes), _numbers(domain_names, known_domains)
     confirmed = np.zeros(len(rows), bool) if reviewed is None else np.asarray(reviewed, dtype=bool)
     if confirmed.shape != numbered.shape:
         raise InputError(f"reviewed must be a mask of {len(rows):,} entries, one for each row of features.")
-
-    words = None
-    if len(classes) < 2 and not isinstance(chosen, Untrained):
-        chosen = Untrained(centre=True)
-    elif class_words is not None and getattr(chosen, "class_names", False):
-        words = class_words(classes)
-
-    domain_numbers = _numbers(domain_names, known_domains)
     samples = Samples(
         features=rows,
         labels=numbered,
@@ -114,14 +141,15 @@ def learn(
         reviewed=confirmed & (numbered != ABSENT),
         class_count=len(classes),
         domain_count=len(known_domains),
-        class_words=None if words is None else columns.words(words, len(classes)),
-        parts=columns.parts,
-        filed=None if filed_as is None else _numbers(_names(filed_as, len(rows), "filed_as"), classes),
         domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
     )
-    learned = chosen.fit(samples, seed, progress)
+    return Task(samples, classes, known_domains)
+
+
+def conclude(task: Task, learned: Learned, columns: Columns) -> Model:
+    samples, classes = task.samples, task.classes
     if not np.isfinite(learned.beliefs).all():
-        raise InputError(f"The method {method} diverged with these settings. Go back toward its defaults.")
+        raise InputError("The method diverged with these settings. Go back toward its defaults.")
     judged = learned.judged and len(classes) > 1
     beliefs = (
         learned.beliefs if judged else np.where(samples.labelled[:, None], samples.one_hot(), learned.beliefs)
@@ -130,7 +158,7 @@ def learn(
     return Model(
         space=learned.space,
         classes=classes,
-        domains=known_domains,
+        domains=task.domains,
         beliefs=beliefs,
         p_wrong=p_wrong,
         flagged=flagged,

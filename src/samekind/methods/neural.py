@@ -2,9 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 import numpy as np
 import torch
@@ -14,15 +14,32 @@ from samekind.arrays import Floats
 from samekind.errors import InputError
 from samekind.methods.method import Learned
 from samekind.methods.samples import ABSENT, Samples
-from samekind.methods.spaces import Centring, Heads, Space
+from samekind.methods.spaces import Centring, Heads, Readout, Space
 from samekind.progress import SILENT, Progress
+from samekind.training.course import Course
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.inputs import CachedFeatures, Inputs
-from samekind.training.learner import AfterEpoch, Learner
+from samekind.training.learner import Learner
 from samekind.training.network import CosineClassifier, Network
 from samekind.training.seeding import seeded
 
 HeadRanking = Literal["blend", "features"]
+
+RODA_TRAINING: dict[str, object] = {
+    "epochs": 50,
+    "batch_size": 16,
+    "learning_rate": 1e-5,
+    "weight_decay": 5e-4,
+    "ranking": "features",
+}
+RONO_TRAINING: dict[str, object] = {
+    "epochs": 100,
+    "batch_size": 128,
+    "learning_rate": 1e-4,
+    "weight_decay": 0.0,
+    "ranking": "features",
+}
+"""What each paper trains with, end to end. RoDA's weight decay is its authors' code's."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +54,12 @@ class Supervision:
     domain_count: int
 
     @classmethod
-    def of(cls, samples: Samples) -> "Supervision":
+    def of(cls, samples: Samples, device: torch.device | None = None) -> "Supervision":
         return cls(
-            labels=torch.tensor(samples.labels),
-            domains=torch.tensor(samples.domains),
-            objects=torch.tensor(samples.objects),
-            reviewed=torch.tensor(samples.reviewed & samples.labelled),
+            labels=torch.tensor(samples.labels, device=device),
+            domains=torch.tensor(samples.domains, device=device),
+            objects=torch.tensor(samples.objects, device=device),
+            reviewed=torch.tensor(samples.reviewed & samples.labelled, device=device),
             class_count=samples.class_count,
             domain_count=samples.domain_count,
         )
@@ -78,6 +95,13 @@ class NeuralMethod(ABC):
     feature_dropout: float = 0.5
     ranking: HeadRanking = "blend"
 
+    BACKBONE: ClassVar[str] = "resnet50.tv_in1k"
+    PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {
+        "paper": RODA_TRAINING,
+        "supplement": RONO_TRAINING,
+    }
+    """End to end, the first is the default."""
+
     def __post_init__(self) -> None:
         self._require("epochs", self.epochs >= 1, "at least 1")
         self._require("batch_size", self.batch_size >= 2, "at least 2")
@@ -95,19 +119,32 @@ class NeuralMethod(ABC):
 
     @abstractmethod
     def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, after_epoch: AfterEpoch
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
-        """Train as many networks from `new_network` as the method needs, for `epochs` epochs."""
+        """Train as many networks from `new_network` as the method needs, through `course.epochs`."""
 
-    def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
+    def fit(
+        self,
+        samples: Samples,
+        seed: int = 0,
+        progress: Progress = SILENT,
+        after_epoch: Callable[[int, Space], None] | None = None,
+    ) -> Learned:
+        """`after_epoch` is shown each epoch's space, ranked by the heads' features."""
         centring = Centring.fit(samples)
         centred = torch.from_numpy(centring.apply(samples.features, samples.domains))
         with seeded(seed), progress.task("Training", self.epochs) as advance:
+
+            def finish(epoch: int, networks: Sequence[Network]) -> None:
+                if after_epoch:
+                    after_epoch(epoch, Space(centring, "features", export_heads(networks)))
+                advance(1)
+
             trained = self.train(
                 lambda: Network(Head(centred.shape[1]), FEATURE_WIDTH, samples.class_count),
                 CachedFeatures(centred, self.feature_dropout),
                 Supervision.of(samples),
-                lambda epoch, networks: advance(1),
+                Course(finish),
             )
         beliefs = trained.beliefs.numpy(force=True)
         return Learned(
@@ -118,14 +155,9 @@ class NeuralMethod(ABC):
 def export_heads(networks: Sequence[Network]) -> Heads:
     """Copy networks whose extractor is a `Head` into plain arrays."""
 
-    def stacked(tensors: Iterable[Tensor]) -> Floats:
-        # torch keeps a weight as (outputs, inputs); safetensors needs the transpose laid out in order.
-        return np.ascontiguousarray([tensor.numpy(force=True).T for tensor in tensors], dtype=np.float32)
-
     def layer(parameter: str) -> Floats:
-        return stacked(network.extractor.get_parameter(parameter) for network in networks)
+        return _stacked(network.extractor.get_parameter(parameter) for network in networks)
 
-    class_weights, class_biases = zip(*(_as_linear(network.classifier) for network in networks), strict=True)
     return Heads(
         first_weight=layer("first.weight"),
         first_bias=layer("first.bias"),
@@ -133,10 +165,19 @@ def export_heads(networks: Sequence[Network]) -> Heads:
         second_bias=layer("second.bias"),
         third_weight=layer("third.weight"),
         third_bias=layer("third.bias"),
-        class_weight=stacked(class_weights),
-        class_bias=stacked(class_biases),
-        by_cosine=np.array([isinstance(network.classifier, CosineClassifier) for network in networks]),
+        **vars(export_readout(networks)),
     )
+
+
+def export_readout(networks: Sequence[Network]) -> Readout:
+    weights, biases = zip(*(_as_linear(network.classifier) for network in networks), strict=True)
+    by_cosine = np.array([isinstance(network.classifier, CosineClassifier) for network in networks])
+    return Readout(_stacked(weights), _stacked(biases), by_cosine)
+
+
+def _stacked(tensors: Iterable[Tensor]) -> Floats:
+    # torch keeps a weight as (outputs, inputs); safetensors needs the transpose laid out in order.
+    return np.ascontiguousarray([tensor.numpy(force=True).T for tensor in tensors], dtype=np.float32)
 
 
 def _as_linear(classifier: nn.Module) -> tuple[Tensor, Tensor]:

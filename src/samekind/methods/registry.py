@@ -2,12 +2,17 @@
 
 import dataclasses
 import importlib
+import sys
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any, get_type_hints
+from pathlib import Path
+from types import ModuleType
+from typing import Any, cast, get_type_hints
 
+from samekind.encoders import DEFAULT_ENCODER, Weights, find_weights
 from samekind.errors import InputError
 from samekind.methods.method import Method
+from samekind.methods.tuning import Depth, Tuning
 
 METHODS = {  # imported on use, since some need torch
     "consensus": "samekind.methods.consensus:Consensus",
@@ -33,10 +38,7 @@ def make_method(name: str, settings: Mapping[str, object] | None = None) -> Meth
     A method with a table of `PRESETS` also takes `preset`, which stands for several settings. Those that are
     given outright override it.
     """
-    if name not in METHODS:
-        raise InputError(f'There is no method "{name}". Choose one of: {", ".join(METHODS)}.')
-    module, _, class_name = METHODS[name].partition(":")
-    method_type = getattr(importlib.import_module(module), class_name)
+    method_type = method_class(name)
     hints = get_type_hints(method_type)
     keys = [field.name for field in dataclasses.fields(method_type)]
     given = dict(settings or {})
@@ -51,6 +53,73 @@ def make_method(name: str, settings: Mapping[str, object] | None = None) -> Meth
         values[key] = _typed(key, value, hints[key])
     method: Method = method_type(**values)
     return method
+
+
+def method_class(name: str) -> Any:
+    """One of `METHODS`, or `package.module:Class`."""
+    module, colon, class_name = METHODS.get(name, name).partition(":")
+    if not (module and colon):
+        raise InputError(
+            f'There is no method "{name}". Choose one of: {", ".join(METHODS)}, or module:Class.'
+        )
+    try:
+        found = getattr(_imported(module), class_name)
+    except (ImportError, AttributeError, TypeError) as error:
+        raise InputError(
+            f"The method {name} cannot be imported ({error}). Check its name and PYTHONPATH."
+        ) from error
+    if not (isinstance(found, type) and dataclasses.is_dataclass(found) and hasattr(found, "fit")):
+        raise InputError(f"{name} is not a method. A method is a frozen dataclass with a `fit` method.")
+    return found
+
+
+def _imported(module: str) -> ModuleType:
+    """The current folder is searched too, last and for this import alone."""
+    if module.startswith("samekind."):
+        return importlib.import_module(module)
+    sys.path.append(str(Path.cwd()))
+    try:
+        return importlib.import_module(module)
+    finally:
+        sys.path.remove(str(Path.cwd()))
+
+
+def configure(
+    name: str, settings: Mapping[str, object], finetune: str | None
+) -> tuple[Method, Tuning | None]:
+    """With `finetune`, the settings start from the method's first preset, and may hold those of `Tuning`."""
+    if finetune is None:
+        return make_method(name, settings), None
+    if not hasattr(method_type := method_class(name), "train"):
+        raise InputError(
+            f"The method {name} trains no network. With --finetune, choose --method roda, rono or ce."
+        )
+    hints = {key: hint for key, hint in get_type_hints(Tuning).items() if key != "finetune"}
+    own: dict[str, Any] = {
+        key: _typed(key, value, hints[key]) for key, value in settings.items() if key in hints
+    }
+    others = {key: value for key, value in settings.items() if key not in hints}
+    method = make_method(name, {"preset": next(iter(method_type.PRESETS))} | others)
+    return method, Tuning(cast(Depth, finetune), **own)
+
+
+def starting_weights(encoder: str | Weights | None, method: str, finetune: str | None) -> Weights:
+    """By default the `fast` encoder or, end to end, the backbone of the method's paper."""
+    name = encoder or (method_class(method).BACKBONE if finetune else DEFAULT_ENCODER)
+    weights = find_weights(name) if isinstance(name, str) else name
+    if finetune and weights.family != "timm":
+        raise InputError(
+            f"{weights.name} cannot be trained. With --finetune, name a timm model as --encoder."
+        )
+    return weights
+
+
+def all_settings(method: Method, tuning: Tuning | None) -> dict[str, Any]:
+    """As `configure` takes them."""
+    of_tuning = dataclasses.asdict(tuning) if tuning else {}
+    return dataclasses.asdict(cast(Any, method)) | {
+        key: of_tuning[key] for key in of_tuning if key != "finetune"
+    }
 
 
 def _preset(name: object, presets: Mapping[str, Mapping[str, object]]) -> Mapping[str, object]:

@@ -10,11 +10,11 @@ from torch import Tensor
 class Inputs(Protocol):
     def __len__(self) -> int: ...
 
-    def plain(self, rows: Tensor) -> Tensor:
+    def plain(self, rows: Tensor) -> object:
         """The items as they are, to judge them by."""
         ...
 
-    def weak(self, rows: Tensor) -> Tensor:
+    def weak(self, rows: Tensor) -> object:
         """The items, mildly and randomly altered, to train on."""
         ...
 

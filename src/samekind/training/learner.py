@@ -1,6 +1,7 @@
 """A network and its optimiser, advanced one epoch at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 
 import torch
 from torch import Tensor
@@ -12,17 +13,16 @@ from samekind.training.network import Network, Outputs
 BatchLoss = Callable[[Outputs, Tensor], Tensor]
 """From a batch's outputs and its rows, the scalar to minimise."""
 
-AfterEpoch = Callable[[int, Sequence[Network]], None]
-"""Told the number of the epoch just finished, from 1, and the networks as they then stand."""
-
 
 class Learner:
     def __init__(self, network: Network, batch_size: int, learning_rate: float, weight_decay: float) -> None:
         self.network = network
         self._batch_size = batch_size
-        self._optimiser = torch.optim.Adam(
-            network.parameters(), lr=learning_rate, weight_decay=weight_decay, fused=True
-        )
+        trained = [weights for weights in network.parameters() if weights.requires_grad]
+        self._optimiser = torch.optim.Adam(trained, lr=learning_rate, weight_decay=weight_decay, fused=True)
+        # Gradients in float16 vanish unless the loss is scaled up.
+        scales_loss = getattr(network.extractor, "scales_loss", False)
+        self._scaler = torch.GradScaler(trained[0].device.type, enabled=scales_loss)
 
     def also_train(self, parameters: Iterable[Tensor], learning_rate: float) -> None:
         """Take on a loss's own parameters, such as class centres. They do not decay."""
@@ -38,11 +38,36 @@ class Learner:
         self.network.train()
         for rows in self._batches(chosen.nonzero()[:, 0], objects):
             self._optimiser.zero_grad()
-            loss(self.network(inputs.weak(rows)), rows).backward()
-            self._optimiser.step()
+            self._scaler.scale(loss(self.network(inputs.weak(rows)), rows)).backward()
+            self._scaler.step(self._optimiser)
+            self._scaler.update()
 
     def predict(self, inputs: Inputs) -> Outputs:
         return self.network.predict(inputs, self._batch_size)
+
+    def state_dict(self) -> dict[str, Tensor]:
+        """The network's, the optimiser's and the scaler's, flat. What `also_train` took is not in it."""
+        moments = self._optimiser.state_dict()["state"]
+        return (
+            {f"network/{name}": value for name, value in self.network.state_dict().items()}
+            | {
+                f"moments/{number}/{name}": value
+                for number in moments
+                for name, value in moments[number].items()
+            }
+            | {f"scaler/{name}": torch.tensor(value) for name, value in self._scaler.state_dict().items()}
+        )
+
+    def load_state_dict(self, state: Mapping[str, Tensor]) -> None:
+        parts: defaultdict[str, dict[str, Tensor]] = defaultdict(dict)
+        for key, value in state.items():
+            part, _, name = key.rpartition("/")
+            parts[part][name] = value
+        self.network.load_state_dict(parts.pop("network"))
+        if scaler := parts.pop("scaler", None):
+            self._scaler.load_state_dict({name: value.item() for name, value in scaler.items()})
+        moments = {int(part.removeprefix("moments/")): values for part, values in parts.items()}
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
 
     def _batches(self, rows: Tensor, objects: Tensor | None) -> tuple[Tensor, ...]:
         if objects is None:

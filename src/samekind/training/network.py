@@ -45,7 +45,7 @@ class Network(nn.Module):
         self.width = width
         self.classifier = nn.Linear(width, class_count) if classifier is None else classifier
 
-    def forward(self, view: Tensor) -> Outputs:
+    def forward(self, view: object) -> Outputs:
         features = self.extractor(view)
         return Outputs(nn.functional.normalize(features, dim=1), self.classifier(features))
 

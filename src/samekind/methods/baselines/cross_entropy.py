@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from samekind.methods.neural import NeuralMethod, Supervision, Trained
+from samekind.training.course import Course
 from samekind.training.inputs import Inputs
-from samekind.training.learner import AfterEpoch
 from samekind.training.network import Network, Outputs
 
 
@@ -22,15 +22,14 @@ class CrossEntropy(NeuralMethod):
     """
 
     def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, after_epoch: AfterEpoch
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
         def loss(outputs: Outputs, rows: Tensor) -> Tensor:
             return cross_entropy(outputs.logits, given.labels[rows])
 
         learner = self._learner(new_network())
         beliefs = torch.zeros(len(inputs), given.class_count, device=given.labels.device)
-        for epoch in range(1, self.epochs + 1):
+        for epoch in course.epochs(self.epochs, [learner.network], keep=[learner, beliefs]):
             learner.train_epoch(inputs, given.labelled, loss)
             beliefs.lerp_(learner.predict(inputs).logits.softmax(dim=1), 1 / epoch)
-            after_epoch(epoch, [learner.network])
         return Trained([learner.network], given.with_reviews(beliefs))

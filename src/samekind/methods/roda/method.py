@@ -1,22 +1,24 @@
 """RoDA's settings and its training loop."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
 import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
 
-from samekind.methods.neural import NeuralMethod, Supervision, Trained
+from samekind.methods.neural import RODA_TRAINING, NeuralMethod, Supervision, Trained
 from samekind.methods.roda import losses
 from samekind.methods.roda.alignment import CentreAlignment
 from samekind.methods.roda.beliefs import Tally
 from samekind.methods.roda.division import choose_judges, is_clean, label_inconsistency
 from samekind.methods.roda.prototypes import Prototypes
+from samekind.training.course import Course
 from samekind.training.inputs import Inputs
-from samekind.training.learner import AfterEpoch, Learner
+from samekind.training.learner import Learner
 from samekind.training.network import Network, Outputs
 
 
@@ -68,6 +70,12 @@ class RoDA(NeuralMethod):
     adaptive_weights: bool = True
     alignment: bool = True
 
+    PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {
+        # The warm-up and k are the authors' code's.
+        "paper": RODA_TRAINING
+        | {"warm_up_epochs": 10, "k": 5, "division_temperature": 1.0, "alignment_weight": 1.0}
+    }
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.warm_up:
@@ -83,7 +91,7 @@ class RoDA(NeuralMethod):
             self._require(name, 0 <= getattr(self, name) < math.inf, "0 or more")
 
     def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, after_epoch: AfterEpoch
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
         def warm_up_loss(outputs: Outputs, rows: Tensor) -> Tensor:
             return losses.warm_up_loss(outputs.logits, given.labels[rows])
@@ -91,7 +99,8 @@ class RoDA(NeuralMethod):
         peers = [self._peer(new_network(), given) for _ in range(2 if self.two_peers else 1)]
         networks = [peer.learner.network for peer in peers]
         tally = Tally(given)
-        for epoch in range(1, self.epochs + 1):
+        keep = [tally, *(part for peer in peers for part in vars(peer).values())]
+        for epoch in course.epochs(self.epochs, networks, keep):
             if self.warm_up and epoch <= self.warm_up_epochs:
                 for peer in peers:
                     peer.learner.train_epoch(inputs, given.labelled, warm_up_loss)
@@ -99,7 +108,6 @@ class RoDA(NeuralMethod):
                 for peer, lesson in zip(peers, self._lessons(peers, inputs, given, tally), strict=True):
                     loss = partial(self._loss, peer, lesson, given, epoch)
                     peer.learner.train_epoch(inputs, lesson.clean | self.relabelling, loss)
-            after_epoch(epoch, networks)
         return Trained(networks, tally.beliefs())
 
     def _peer(self, network: Network, given: Supervision) -> _Peer:

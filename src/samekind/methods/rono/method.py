@@ -10,13 +10,13 @@ import torch
 from torch import Tensor
 
 from samekind.errors import InputError
-from samekind.methods.neural import NeuralMethod, Supervision, Trained
+from samekind.methods.neural import RONO_TRAINING, NeuralMethod, Supervision, Trained
 from samekind.methods.rono import losses
 from samekind.methods.rono.beliefs import object_beliefs
 from samekind.methods.rono.centres import Centres
 from samekind.training.batches import batch_count
+from samekind.training.course import Course
 from samekind.training.inputs import Inputs
-from samekind.training.learner import AfterEpoch
 from samekind.training.network import CosineClassifier, Network, Outputs
 
 MIN_RAMP_STEPS = 75
@@ -50,14 +50,12 @@ class RONO(NeuralMethod):
     mg: bool = True
     crc: bool = True
 
+    BACKBONE: ClassVar[str] = "resnet18.tv_in1k"
     PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {
         # Where the supplement gives a range, the value is from within it. It gives no E.
-        "supplement": {
-            "epochs": 100,
-            "batch_size": 128,
-            "learning_rate": 1e-4,
+        "supplement": RONO_TRAINING
+        | {
             "centre_learning_rate": 1e-4,
-            "weight_decay": 0.0,
             "place_centres": False,
             "balance_classes": False,
             "ramp_epochs": 100,
@@ -81,7 +79,7 @@ class RONO(NeuralMethod):
             raise InputError("The settings rdc, mg and crc are all false, which leaves no loss. Turn one on.")
 
     def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, after_epoch: AfterEpoch
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
         """The network that comes back classifies by the centres. The common classifier only trains it."""
         chosen = self._items_with_a_loss(given)
@@ -105,14 +103,13 @@ class RONO(NeuralMethod):
         ramp_epochs = max(self.ramp_epochs, 1 + math.ceil(MIN_RAMP_STEPS / steps_per_epoch))
         # The last epoch alone would not do for the audit: by then the network echoes its own decisions.
         mean_logits = torch.zeros(len(inputs), given.class_count, device=device)
-        for epoch in range(1, self.epochs + 1):
+        for epoch in course.epochs(self.epochs, [network], keep=[learner, centres, mean_logits]):
             loss = partial(self._loss, centres, given, label_weights, losses.balance(epoch - 1, ramp_epochs))
             learner.train_epoch(inputs, chosen, loss, given.objects if self.mg else None)
             if not self.rdc:  # nothing else would keep the centres among their classes
                 place_centres()
             if epoch % 2 == self.epochs % 2:  # the epochs between would add time and tell little more
                 mean_logits.lerp_(network.predict(inputs, self.batch_size).logits, 1 / math.ceil(epoch / 2))
-            after_epoch(epoch, [network])
         return Trained([network], object_beliefs(mean_logits, given))
 
     def _items_with_a_loss(self, given: Supervision) -> Tensor:

@@ -4,6 +4,7 @@ from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.files import load_space, save_space
 from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier
+from samekind.methods.spaces.readout import Readout
 from samekind.methods.spaces.space import Ranking, Space
 
-__all__ = ["Centring", "Heads", "KernelClassifier", "Ranking", "Space", "load_space", "save_space"]
+__all__ = ["Centring", "Heads", "KernelClassifier", "Ranking", "Readout", "Space", "load_space", "save_space"]

@@ -13,6 +13,7 @@ from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier
 from samekind.methods.spaces.likeness import Likeness
 from samekind.methods.spaces.partners import Partners
+from samekind.methods.spaces.readout import Readout
 from samekind.methods.spaces.space import Ranking, Space
 
 
@@ -22,7 +23,7 @@ def save_space(space: Space, path: Path) -> None:
     if isinstance(space.classifier, tuple):
         parts |= {f"kernel{kind}": kernel for kind, kernel in enumerate(space.classifier)}
     else:
-        parts["heads"] = space.classifier
+        parts["readout" if isinstance(space.classifier, Readout) else "heads"] = space.classifier
     arrays = {
         f"{name}.{field}": np.ascontiguousarray(array)
         for name, part in parts.items()
@@ -49,7 +50,7 @@ def load_space(path: Path) -> Space:
     return Space(
         Centring(kinds, **parts["centring"]),
         ranking,
-        kernels if all(kernels) else optional("heads", Heads),
+        kernels if all(kernels) else optional("heads", Heads) or optional("readout", Readout),
         optional("likeness", Likeness),
         optional("partners", Partners),
     )

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, softmax, unit
+from samekind.arrays import Bools, Floats, unit
+from samekind.methods.spaces.readout import Readout
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,5 @@ class Heads:
         return unit(np.concatenate(list(unit(self._peer_features(centred))), axis=1))
 
     def probabilities(self, centred: Floats) -> Floats:
-        features = self._peer_features(centred)
-        features = np.where(self.by_cosine[:, None, None], unit(features), features)
-        logits = features @ self.class_weight + self.class_bias[:, None]
-        return np.asarray(softmax(logits).mean(axis=0))
+        readout = Readout(self.class_weight, self.class_bias, self.by_cosine)
+        return readout.probabilities(self._peer_features(centred))

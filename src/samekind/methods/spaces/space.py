@@ -12,9 +12,10 @@ from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier
 from samekind.methods.spaces.likeness import Likeness
 from samekind.methods.spaces.partners import Partners
+from samekind.methods.spaces.readout import Readout
 
-Classifier = Heads | tuple[KernelClassifier, ...]
-"""Heads serve every kind, and a kernel machine one."""
+Classifier = Heads | Readout | tuple[KernelClassifier, ...]
+"""Heads and readouts serve every kind, and a kernel machine one."""
 Ranking = Literal["blend", "features", "centred", "encoder"]
 
 _CLASS_SHARE = 0.97
@@ -69,8 +70,8 @@ class Space:
 
     def probabilities(self, features: Floats, domains: Ints) -> Floats:
         """(items, classes), from the looks alone. There must be classes."""
-        parts = (self.placed(features[b], domains[b]) for b in blocks(len(features), _WIDEST_LAYER))
-        return np.concatenate([self._probabilities(*part) for part in parts])
+        parts = ((features[b], domains[b]) for b in blocks(len(features), _WIDEST_LAYER))
+        return np.concatenate([self._probabilities(part[0], *self.placed(*part)) for part in parts])
 
     def is_familiar(self, features: Floats, domains: Ints, foreign: bool = False) -> Bools:
         """False for an item that looks like none of the classes. A `foreign` one is of a kind not fitted."""
@@ -98,12 +99,16 @@ class Space:
         typicality = self.likeness.typicality(looks, kinds)
         if self.partners is not None:
             looks = self.partners.looks(centred, looks, kinds)
-        return blend(self._probabilities(centred, kinds), looks, typicality)
+        return blend(self._probabilities(features, centred, kinds), looks, typicality)
 
-    def _probabilities(self, centred: Floats, kinds: Ints) -> Floats:
+    def _probabilities(self, features: Floats, centred: Floats, kinds: Ints) -> Floats:
         if self.classifier is None:
             assert self.likeness is not None
             return softmax(_SHARPNESS * self.likeness.cosines(self.likeness.looks(centred), kinds))
+        if isinstance(self.classifier, Readout):
+            return self.classifier.probabilities(
+                np.stack([features[:, span] for span in self.centring.kinds.spans])
+            )
         if isinstance(self.classifier, Heads):
             return self.classifier.probabilities(centred)
         probabilities = np.empty((len(centred), len(self.classifier[0].bias)), dtype=np.float32)

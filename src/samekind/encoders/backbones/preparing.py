@@ -1,0 +1,82 @@
+"""A file as the array of fixed shape that its backbone reads."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from samekind.arrays import Floats, Ints, unit
+from samekind.encoders.backbones.blueprint import Blueprint
+from samekind.encoders.shapes import HEADINGS, read_upright, view
+from samekind.encoders.shapes.surface import Surface
+from samekind.formats import is_shape, read_image
+
+CENTRE, CORNERS, NORMAL, NEIGHBOURS = slice(0, 3), slice(3, 12), slice(12, 15), slice(15, 18)
+"""The columns of a face."""
+
+_MARGIN = 256 / 224
+_WELD = 1e-5
+
+
+def prepare(path: Path, backbone: str, blueprint: Blueprint) -> NDArray[Any]:
+    """(3, side, side) bytes with room to crop, (points, 3) or (faces, 18). Raises `UnreadableFile`."""
+    if backbone == "image":
+        side = round(blueprint.image_size * _MARGIN)
+        image = view(read_upright(path), HEADINGS[0], side) if is_shape(path) else read_image(path, 4 * side)
+        return np.asarray(image.resize((side, side), Image.Resampling.BILINEAR)).transpose(2, 0, 1)
+    surface = read_upright(path)
+    if backbone == "mesh":
+        return face_table(surface, blueprint.faces)
+    order = np.random.default_rng(0).permutation(len(surface.points))
+    return surface.points[np.resize(order, blueprint.points)]
+
+
+def face_table(surface: Surface, count: int) -> Floats:
+    """MeshNet's input: the mesh simplified to at most `count` faces, and filled up with repeats."""
+    vertices, faces = _simplified(surface, count)
+    vertices = vertices - (vertices.min(axis=0) + vertices.max(axis=0)) / 2
+    corners = (vertices / max(np.linalg.norm(vertices, axis=1).max(), _WELD))[faces]
+    centres = corners.mean(axis=1)
+    normals = unit(np.asarray(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) * 1e6))
+    table = np.hstack([centres, (corners - centres[:, None]).reshape(-1, 9), normals, _neighbours(faces)])
+    repeats = np.random.default_rng(0).integers(len(faces), size=count - len(faces))
+    return np.vstack([table, table[repeats]]).astype(np.float32)
+
+
+def _simplified(surface: Surface, count: int) -> tuple[NDArray[np.float64], Ints]:
+    import fast_simplification
+
+    # STL gives each face its own corners, and nothing can be collapsed until they are joined.
+    cells, welded = np.unique(
+        np.round(surface.vertices.astype(np.float64) / _WELD), axis=0, return_inverse=True
+    )
+    vertices, faces = cells * _WELD, welded.reshape(-1)[surface.faces]
+    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    faces = faces[np.sort(np.unique(np.sort(faces, axis=1), axis=0, return_index=True)[1])]
+    if len(faces) > count:
+        fewer = fast_simplification.simplify(vertices, faces, target_count=count)
+        vertices, faces = fewer[:2] if len(fewer[1]) else (vertices, faces)
+    if not len(faces):  # a cloud along a line has no skin
+        vertices = surface.points.astype(np.float64)
+        faces = np.resize(np.arange(len(vertices)), (min(count, len(vertices)), 3))
+    if len(faces) > count:  # many small parts cannot be simplified further
+        first, second, third = vertices[faces].transpose(1, 0, 2)
+        areas = np.linalg.norm(np.cross(second - first, third - first), axis=1)
+        faces = faces[np.argsort(-areas, kind="stable")[:count]]
+    used, faces = np.unique(faces, return_inverse=True)
+    return vertices[used], faces.reshape(-1, 3)
+
+
+def _neighbours(faces: Ints) -> Ints:
+    """(faces, 3): the face across each edge, or the face itself where there is none."""
+    ends = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=2).reshape(-1, 2), axis=1)
+    edges = ends[:, 0] * (faces.max() + 1) + ends[:, 1]
+    order = np.argsort(edges, kind="stable")
+    following = np.arange(1, len(order) + 1)
+    is_last = np.append(edges[order][1:] != edges[order][:-1], True)
+    following[is_last] = np.searchsorted(edges[order], edges[order][is_last])
+    across = np.empty_like(order)
+    across[order] = order[following] // 3
+    return across.reshape(-1, 3)

@@ -1,0 +1,70 @@
+"""An encoder whose backbones a fit has trained."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samekind.arrays import Floats
+from samekind.encoders.backbones import Blueprint, prepare
+from samekind.encoders.encoder import Encoder
+from samekind.encoders.weights import Weights
+from samekind.formats import kind_of
+from samekind.progress import Progress
+
+if TYPE_CHECKING:
+    from torch.nn import ModuleList
+
+
+@dataclass(frozen=True)
+class Tuned:
+    blueprint: Blueprint
+    peers: int
+    digest: str
+    """Of the weights."""
+
+
+class TunedEncoder(Encoder):
+    """An item's features are each peer's, side by side. `Encoded.parts` means nothing here."""
+
+    def __init__(self, start: Weights, tuned: Tuned, content: NDArray[np.uint8], progress: Progress) -> None:
+        """`start` names the pretrained model, and is not loaded. `content` is a safetensors file's."""
+        super().__init__(Weights(start.name, tuned.digest, start.family), progress)
+        self._tuned, self._content = tuned, content
+
+    def _load(self) -> object:
+        return self._peers
+
+    @cached_property
+    def _peers(self) -> "ModuleList":
+        import torch
+        from safetensors.torch import load
+
+        from samekind.encoders.backbones.extractor import Extractor
+
+        with torch.random.fork_rng(devices=[]):
+            peers = torch.nn.ModuleList(Extractor(self._tuned.blueprint) for _ in range(self._tuned.peers))
+        peers.load_state_dict(load(self._content.tobytes()))
+        return peers.eval()
+
+    def _read(self, path: Path) -> tuple[str, NDArray[Any]]:
+        backbone = self._tuned.blueprint.backbone_for(kind_of(path) or "image")
+        return backbone, prepare(path, backbone, self._tuned.blueprint)
+
+    def _features(self, read: Sequence[tuple[str, NDArray[Any]]]) -> list[Floats]:
+        import torch
+
+        from samekind.encoders.backbones.extractor import centre_crop
+
+        batch = {}
+        for backbone in {backbone for backbone, _ in read}:
+            places = [place for place, (own, _) in enumerate(read) if own == backbone]
+            inputs = torch.from_numpy(np.stack([read[place][1] for place in places]))
+            cropped = centre_crop(inputs, self._tuned.blueprint.image_size) if backbone == "image" else inputs
+            batch[backbone] = torch.tensor(places), cropped
+        with torch.inference_mode():
+            return list(torch.cat([peer(batch) for peer in self._peers], dim=1).numpy())

@@ -1,0 +1,80 @@
+"""The epochs of a training run: what follows each, and where an interrupted run goes on."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+
+from samekind.training.network import Network
+
+AfterEpoch = Callable[[int, Sequence[Network]], None]
+"""Told the number of the epoch just finished, from 1, and the networks as they then stand."""
+
+
+class Stateful(Protocol):
+    def state_dict(self) -> Mapping[str, torch.Tensor]: ...
+    def load_state_dict(self, state: Mapping[str, Any], /) -> object: ...
+
+
+@dataclass(frozen=True)
+class Course:
+    after_epoch: AfterEpoch = lambda epoch, networks: None
+    checkpoint: Path | None = None
+    saves: bool = True
+    """False in all processes but one."""
+
+    def epochs(
+        self, count: int, networks: Sequence[Network], keep: Sequence[Stateful | torch.Tensor]
+    ) -> Iterator[int]:
+        """The epochs still to run, from 1.
+
+        `keep` is everything that one epoch hands to the next: learners, modules, and tensors that are changed
+        in place. It is saved after each epoch, with torch's random state, and restored here.
+        """
+        for epoch in range(self._restore(keep) + 1, count + 1):
+            yield epoch
+            self.after_epoch(epoch, networks)
+            self._save(epoch, keep)
+
+    def _restore(self, keep: Sequence[Stateful | torch.Tensor]) -> int:
+        if self.checkpoint is None:
+            return 0
+        try:
+            saved = load(self.checkpoint.read_bytes())
+        except (FileNotFoundError, SafetensorError):
+            return 0
+        for number, part in enumerate(keep):
+            prefix = f"{number}/"
+            state = {
+                name.removeprefix(prefix): value for name, value in saved.items() if name.startswith(prefix)
+            }
+            if isinstance(part, torch.Tensor):
+                part.copy_(state[""])
+            else:
+                part.load_state_dict(state)
+        torch.set_rng_state(saved["random"])
+        return int(saved["epoch"])
+
+    def _save(self, epoch: int, keep: Sequence[Stateful | torch.Tensor]) -> None:
+        if self.checkpoint is None or not self.saves:
+            return
+        tensors = {"epoch": torch.tensor(epoch), "random": torch.get_rng_state()}
+        for number, part in enumerate(keep):
+            state = {"": part} if isinstance(part, torch.Tensor) else part.state_dict()
+            tensors |= {f"{number}/{name}": value for name, value in state.items()}
+        self.checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        with (unfinished := self.checkpoint.with_suffix(".new")).open("wb") as file:
+            file.write(as_safetensors(tensors))
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(self.checkpoint)
+
+
+def as_safetensors(tensors: Mapping[str, torch.Tensor]) -> bytes:
+    # Copies, since the format refuses tensors that share memory.
+    return save({name: value.detach().to("cpu", copy=True).contiguous() for name, value in tensors.items()})

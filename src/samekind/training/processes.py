@@ -1,0 +1,74 @@
+"""Devices, mixed precision, and several processes that train as one.
+
+Every process runs the whole method on every batch, with the same random numbers. Only the extractor's work is
+shared out, and its outputs are gathered. So a method's divisions and centres agree by construction, its
+losses see whole batches, and its code need not know of any of this.
+"""
+
+from typing import TypeVar
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import DistributedDataParallelKwargs, broadcast_object_list
+from torch import Tensor, nn
+
+from samekind.encoders.backbones.extractor import Batch
+
+T = TypeVar("T")
+
+_PRECISIONS = {"bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+class Processes:
+    def __init__(self, device: str, precision: str) -> None:
+        """The device is `auto` or `cpu`, and the precision `auto`, `fp32`, `bf16` or `fp16`."""
+        # A kind may be absent from one process's share of a batch.
+        unused = DistributedDataParallelKwargs(find_unused_parameters=True)
+        self._accelerator = Accelerator(cpu=device == "cpu", mixed_precision="no", kwargs_handlers=[unused])
+        self.device: torch.device = self._accelerator.device
+        self.rank: int = self._accelerator.process_index
+        self.count: int = self._accelerator.num_processes
+        if precision == "auto" and self.device.type == "cuda":
+            precision = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+        self.half_type = _PRECISIONS.get(precision)
+
+    def share(self, rows: Tensor) -> Tensor:
+        """This process's part of a batch. All parts are of one size, filled up with repeats."""
+        size = -(-len(rows) // self.count)
+        return rows[torch.arange(self.rank * size, (self.rank + 1) * size) % len(rows)]
+
+    def from_first(self, value: T) -> T:
+        """The first process's value, in every process. It returns once the first has come here."""
+        shared: T = broadcast_object_list([value])[0]
+        return shared
+
+    def shared(self, extractor: nn.Module) -> "Shared":
+        return Shared(extractor, self._accelerator.prepare_model(extractor), self)
+
+    def gather(self, features: Tensor) -> Tensor:
+        gathered: Tensor = self._accelerator.gather(features.contiguous())
+        return gathered
+
+
+class Shared(nn.Module):
+    """An extractor that is given this process's share of a batch, and returns the features of all of it."""
+
+    def __init__(self, extractor: nn.Module, parallel: nn.Module, processes: Processes) -> None:
+        super().__init__()
+        self.extractor = extractor
+        self._run = parallel.__call__  # not a submodule, so a checkpoint suits any number of processes
+        self._processes = processes
+        self.scales_loss = processes.half_type is torch.float16
+
+    def forward(self, view: tuple[Batch, int]) -> Tensor:
+        (batch, size), processes = view, self._processes
+        with torch.autocast(
+            processes.device.type, processes.half_type, enabled=processes.half_type is not None
+        ):
+            own: Tensor = self._run(batch)
+        if processes.count == 1:
+            return own
+        parts = list(processes.gather(own.detach()).chunk(processes.count))
+        # The processes' gradients are averaged, but each holds a term of one sum.
+        parts[processes.rank] = own.detach() + processes.count * (own - own.detach())
+        return torch.cat(parts)[:size]
