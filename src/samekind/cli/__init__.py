@@ -1,6 +1,7 @@
 """The `samekind` command. It calls the public API and prints what comes back."""
 
 import io
+import os
 import sys
 
 from samekind.cli.commands import app
@@ -11,6 +12,8 @@ from samekind.errors import InputError
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a label's script
+    if os.environ.get("RANK", "0") != "0":  # one of several training processes speaks for all
+        sys.stdout = io.StringIO()
     try:
         app(prog_name="samekind")
     except InputError as error:

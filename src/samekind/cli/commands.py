@@ -31,6 +31,12 @@ Layout = Annotated[
 Columns = Annotated[
     str | None, Option(metavar="KEY=NAME,...", help="A manifest's own names, such as path=Image,object=SKU.")
 ]
+EncoderName = Annotated[
+    str | None, Option(metavar="NAME", help="fast (default), accurate, or a timm or CLIP-style model.")
+]
+Finetune = Annotated[
+    Literal["last", "all"] | None, Option(help="Train the backbones too: the last stage, or all.")
+]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace a table even if it may hold someone's edits.")
 ]
@@ -76,10 +82,11 @@ def demo(folder: Annotated[Path, Argument(help="Where to put it all.")] = Path("
 def fit(
     sources: Sources,
     output: Annotated[Path, Option("--output", "-o", metavar="LIBRARY", help="The folder to write.")],
-    method: Annotated[str, Option(metavar="NAME", help="consensus, roda, rono, ce or none.")] = "consensus",
-    encoder: Annotated[
-        str, Option(metavar="NAME", help="fast, accurate, or a timm or CLIP-style model's name or folder.")
-    ] = "fast",
+    method: Annotated[
+        str, Option(metavar="NAME", help="consensus, roda, rono, ce, none or module:Class.")
+    ] = "consensus",
+    encoder: EncoderName = None,
+    finetune: Finetune = None,
     seed: int = 0,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method; repeatable.")
@@ -98,6 +105,7 @@ def fit(
         output,
         method=method,
         encoder=encoder,
+        finetune=finetune,
         settings=_pairs(settings or [], "--set"),
         seed=seed,
         layout=layout,
@@ -271,6 +279,53 @@ def info(library: LibraryPath, as_json: AsJson = False) -> None:
         _say_json(asdict(described))
     else:
         summaries.show_info(described)
+
+
+@app.command()
+def bench(
+    experiment: Annotated[
+        str, Argument(help="Such as roda-table1 or rono-figure1; a wrong name lists them all.")
+    ],
+    data: Annotated[
+        str, Argument(help="office31, office-home, adaptiope, modelnet10, ... or a name of your own.")
+    ],
+    sources: Annotated[list[Path], Argument(help="The data's folder, or manifests of true labels.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="For reports and runs.")],
+    methods: Annotated[
+        list[str] | None, Option("--method", metavar="NAME[,KEY=VALUE]", help="Repeatable.")
+    ] = None,
+    rates: Annotated[list[float] | None, Option("--noise", metavar="RATE", help="Repeatable.")] = None,
+    domains: Annotated[list[str] | None, Option("--domain", metavar="NAME", help="Repeatable.")] = None,
+    seeds: Annotated[list[int] | None, Option("--seed", metavar="N", help="Repeatable; 1, 2 and 3.")] = None,
+    encoder: EncoderName = None,
+    finetune: Finetune = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="For each neural method that has it.")
+    ] = None,
+    lists: Annotated[Path | None, Option(metavar="FOLDER", help="Split by its train and test lists.")] = None,
+    split_seed: Annotated[int, Option(help="For data that has no split.")] = 0,
+) -> None:
+    """Measure one of the papers' tables or figures."""
+    from samekind.bench import run_experiment
+
+    report = run_experiment(
+        experiment,
+        data,
+        sources,
+        output,
+        methods=methods or (),
+        rates=rates or (),
+        domains=domains or (),
+        seeds=seeds or (1, 2, 3),
+        encoder=encoder,
+        finetune=finetune,
+        settings=_pairs(settings or [], "--set"),
+        lists=lists,
+        split_seed=split_seed,
+        progress=TerminalProgress(),
+    )
+    for line in report.markdown().splitlines():
+        say(line)
 
 
 def _columns(text: str | None) -> dict[str, str] | None:

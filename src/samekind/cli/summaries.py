@@ -39,7 +39,11 @@ def show_plan(plan: "Plan") -> None:
     if plan.held_out:
         say(f"{counted(plan.held_out, 'test item')} held out for `evaluate`; --split all fits them too.")
     _show_skipped(plan.skipped, _MOST_ROWS)
-    if to_encode := plan.files_to_encode:
+    if plan.finetune:
+        say(
+            f"{counted(plan.settings['epochs'], 'epoch')} to train. An interrupted fit goes on from the last."
+        )
+    elif to_encode := plan.files_to_encode:
         say(f"{counted(to_encode, 'file')} to encode. An interrupted fit goes on where it stopped.")
         say(f"Expected time to encode: about {duration(plan.seconds_to_encode())}.")
     else:
@@ -170,7 +174,9 @@ def show_info(info: "Info") -> None:
         say(f"Reviewed: {info.reviewed:,}, and {info.reviews_without_file:,} whose files have left")
     say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")
     say(f"Seed: {info.seed}")
-    say(f"Encoder: {info.encoder} at {info.encoder_revision[:12]}")
+    say(
+        f"Encoder: {info.encoder} at {info.encoder_revision[:12]}" + ", trained further" * bool(info.finetune)
+    )
     say(f"Format version: {info.format_version}")
     _show_skipped(info.skipped, len(info.skipped))
 

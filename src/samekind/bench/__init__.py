@@ -1,0 +1,7 @@
+"""The papers' tables and figures, on one protocol."""
+
+from samekind.bench.experiments import EXPERIMENTS
+from samekind.bench.report import Report, Result
+from samekind.bench.running import run_experiment
+
+__all__ = ["EXPERIMENTS", "Report", "Result", "run_experiment"]

@@ -1,0 +1,100 @@
+"""A method on a bench's items: on cached features, or end to end. The test items are only ever embedded."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from samekind.arrays import Floats, unit
+from samekind.collection import Item
+from samekind.encoders import Encoder, Weights
+from samekind.encoders.backbones import WIDTH
+from samekind.errors import InputError
+from samekind.methods.learning import Model, conclude, pose
+from samekind.methods.method import Method
+from samekind.methods.tables import Columns
+from samekind.methods.tuning import Tuning
+from samekind.progress import Progress
+
+AfterEpoch = Callable[[int, Floats], None]
+"""Told the epoch, and the test items' vectors by the networks' features."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Model
+    vectors: Floats
+    """Of the test items."""
+    guesses: list[str]
+    """Their likeliest classes."""
+
+    @classmethod
+    def of(cls, model: Model, features: Floats, test: Sequence[Item]) -> "Fitted":
+        domains = np.array([model.domains.index(item.domain) for item in test])
+        likeliest = model.space.probabilities(features, domains).argmax(axis=1)
+        return cls(
+            model, model.space.embed(features, domains), [model.classes[number] for number in likeliest]
+        )
+
+
+def fit_on_features(
+    method: Method,
+    weights: Weights,
+    train: Sequence[Item],
+    test: Sequence[Item],
+    seed: int,
+    after_epoch: AfterEpoch,
+    progress: Progress,
+) -> Fitted:
+    encoder, paths = Encoder(weights, progress), [item.path for item in (*train, *test)]
+    encoded = encoder.encode(survey := encoder.survey(paths), paths)
+    for path, reason in survey.unreadable.items():
+        raise InputError(f"{path} cannot be read: {reason}.")
+    rows, test_rows = np.split(encoded.features, [len(train)])
+    labels, domains, objects, kinds = (
+        [getattr(i, role) for i in train] for role in ("label", "domain", "object", "kind")
+    )
+    columns = Columns(encoded.parts, by_width=False)
+    task = pose(rows, labels, domains, objects, None, kinds, seed).prepared_for(
+        method, columns, encoder.encode_class_names
+    )
+    if hasattr(method, "train"):
+        numbers = np.array([task.domains.index(item.domain) for item in test])
+        learned = cast(Any, method).fit(
+            task.samples,
+            seed,
+            progress,
+            lambda epoch, space: after_epoch(epoch, space.embed(test_rows, numbers)),
+        )
+    else:
+        learned = method.fit(task.samples, seed, progress)
+    return Fitted.of(conclude(task, learned, columns), test_rows, test)
+
+
+def fit_end_to_end(
+    method: Method,
+    weights: Weights,
+    tuning: Tuning,
+    train: Sequence[Item],
+    digests: Sequence[str],
+    test: Sequence[Item],
+    seed: int,
+    checkpoints: Path,
+    after_epoch: AfterEpoch,
+    progress: Progress,
+) -> Fitted:
+    from samekind.methods.end_to_end import Trainee
+
+    trainee = Trainee.of(method, weights, tuning, train, progress)
+    inputs = trainee.inputs(test)
+
+    def watch(epoch: int, networks: Sequence[Any]) -> None:
+        by_peer = unit(trainee.features(networks, inputs).reshape(len(test), -1, WIDTH))
+        after_epoch(epoch, unit(by_peer.reshape(len(test), -1)))
+
+    outcome = trainee.train(train, digests, [False] * len(train), seed, checkpoints, watch)
+    fitted = Fitted.of(outcome.model, trainee.features(outcome.networks, inputs), test)
+    outcome.checkpoint.unlink(missing_ok=True)
+    return fitted

@@ -1,0 +1,102 @@
+"""An experiment's figures as Markdown, JSON and a plot, with the published ones beside them."""
+
+import json
+import math
+import tomllib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from pathlib import Path
+from statistics import fmean, stdev
+
+from samekind.bench.extras import require
+
+
+@dataclass(frozen=True)
+class Result:
+    panel: str
+    row: str
+    column: str
+    by_seed: list[float]
+    """In percent. Empty for a figure that is only quoted, or that no seed gave."""
+    published: float | None = None
+
+    @property
+    def mean(self) -> float | None:
+        return fmean(self.by_seed) if self.by_seed else None
+
+    @property
+    def spread(self) -> float | None:
+        """The standard deviation over the seeds."""
+        return stdev(self.by_seed) if len(self.by_seed) > 1 else None
+
+    def __str__(self) -> str:
+        parts = [(self.mean, "{:.1f}"), (self.spread, "± {:.1f}"), (self.published, "({:.1f})")]
+        return " ".join(form.format(value) for value, form in parts if value is not None)
+
+
+def published(experiment: str, data: str) -> dict[tuple[str, str], float]:
+    """By row and column."""
+    tables = tomllib.loads((files("samekind.bench") / "published.toml").read_text(encoding="utf-8"))
+    rows = tables.get(experiment, {}).get(data, {})
+    columns = rows.pop("columns", [])
+    cells = (((row, column), value) for row in rows for column, value in zip(columns, rows[row], strict=True))
+    return {place: value for place, value in cells if not math.isnan(value)}
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    method: str
+    """How the figures were measured, in a few sentences."""
+    results: list[Result]
+    runs: list[str]
+    """The files that record them."""
+
+    def markdown(self) -> str:
+        lines = [f"# {self.title}", "", self.method]
+        for panel, results in self._panels().items():
+            columns = list(dict.fromkeys(result.column for result in results))
+            cells = {(result.row, result.column): str(result) for result in results}
+            rows = [[panel, *columns], ["---"] * (1 + len(columns))]
+            rows += [
+                [row, *(cells.get((row, c), "") for c in columns)]
+                for row in dict.fromkeys(r.row for r in results)
+            ]
+            lines += [
+                "",
+                *("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows),
+            ]
+        return "\n".join(lines) + "\n"
+
+    def save(self, folder: Path, name: str, plotted: str | None) -> None:
+        (folder / f"{name}.md").write_text(self.markdown(), encoding="utf-8")
+        results = [asdict(result) | {"mean": result.mean, "spread": result.spread} for result in self.results]
+        (folder / f"{name}.json").write_text(
+            json.dumps(asdict(self) | {"results": results}, indent=1), encoding="utf-8"
+        )
+        if plotted:
+            self._plot(folder / f"{name}.png", plotted)
+
+    def _panels(self) -> dict[str, Sequence[Result]]:
+        panels = dict.fromkeys(result.panel for result in self.results)
+        return {panel: [result for result in self.results if result.panel == panel] for panel in panels}
+
+    def _plot(self, file: Path, quantity: str) -> None:
+        panels = self._panels()
+        figure = require("matplotlib.figure").Figure((4.5 * len(panels), 4), layout="constrained")
+        for axes, (panel, results) in zip(
+            figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True
+        ):
+            for row in dict.fromkeys(result.row for result in results):
+                line = [result for result in results if result.row == row]
+                means = [math.nan if result.mean is None else result.mean for result in line]
+                spreads = [result.spread or 0 for result in line]
+                axes.errorbar(
+                    [result.column for result in line], means, spreads, marker="o", capsize=3, label=row
+                )
+            axes.set(xlabel=panel, ylabel=f"{quantity} (%)")
+            axes.grid(alpha=0.3)
+            axes.legend(fontsize="small")
+        figure.suptitle(self.title)
+        figure.savefig(file, dpi=120)

@@ -1,0 +1,142 @@
+import csv
+import json
+import re
+from functools import partial
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import samekind
+from samekind.bench import EXPERIMENTS, run_experiment
+from samekind.bench.report import published
+from samekind.evaluation.synthetic import write_synthetic
+
+QUICK = {"epochs": 2, "warm_up_epochs": 1}
+
+
+@pytest.fixture(scope="module")
+def manifest(tmp_path_factory):
+    """True labels for two things in four domains of three kinds."""
+    folder = tmp_path_factory.mktemp("things").resolve()
+    truth = write_synthetic(folder, each=8, domains=["icon", "sketch", "cad", "scan"])
+    rows = [f"{path},{thing},{path.parts[-3]}" for path, thing in truth.items() if thing in ("car", "tree")]
+    (folder / "truth.csv").write_text("\n".join(["path,label,domain", *rows]))
+    return folder / "truth.csv"
+
+
+@pytest.fixture
+def bench(manifest, tmp_path, tiny_encoder):
+    return partial(run_experiment, sources=manifest, output=tmp_path, encoder=tiny_encoder, seeds=[1])
+
+
+@pytest.mark.parametrize("name", sorted(EXPERIMENTS.keys() - {"rono-backbones"}))
+def test_every_experiment_fills_its_table(bench, tmp_path, name):
+    settings = QUICK if name.startswith("roda") else {"epochs": 1}
+    report = bench(
+        name, "things", rates=[0.4], domains=["icon", "sketch"] * name.startswith("roda"), settings=settings
+    )
+    measured = [result.mean for result in report.results if result.mean is not None]
+    assert len(measured) == len(report.results) or (name == "roda-figure3" and measured)
+    assert all(0 <= mean <= 100 for mean in measured)
+    assert (tmp_path / f"{name}-things.md").read_text(encoding="utf-8") == report.markdown()
+    if EXPERIMENTS[name].plotted:
+        assert Image.open(tmp_path / f"{name}-things.png").width > 500
+
+
+def test_a_figure_is_what_fit_and_evaluate_give_on_the_recorded_labels(bench, tmp_path, tiny_encoder):
+    report = bench("roda-table1", "things", methods=["consensus"], rates=[0.4], domains=["icon", "cad"])
+    (record,) = (
+        run
+        for file in report.runs
+        if (run := json.loads((tmp_path / file).read_text()))["method"] == "consensus"
+    )
+    with (tmp_path / record["labels"]).open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["split"] for row in rows if row["label"] != row["truth"]} == {"train"}
+    lines = [",".join(row.values()) for row in rows if row["domain"] in ("icon", "cad")]
+    (tmp_path / "pair.csv").write_text("\n".join([",".join(rows[0]), *lines]))
+    library = samekind.fit(tmp_path / "pair.csv", tmp_path / "library", encoder=tiny_encoder, seed=1)
+    assert report.results[-1].mean == pytest.approx(100 * library.evaluate(tmp_path / "pair.csv").map_cross)
+
+
+def test_recorded_runs_are_not_repeated_and_the_best_epoch_is_the_best(bench, tmp_path, notes):
+    options = {"methods": ["ce"], "rates": [0.4], "domains": ["icon", "sketch"], "settings": {"epochs": 4}}
+    first = bench("roda-table1", "office31", **options)
+    second = bench("roda-table1", "office31", **options, seeds=[1, 2], progress=notes)
+    assert re.findall(r"Run \d of (\d).*seed (\d)", notes.text) == [("2", "2")] * 2
+    assert [result.by_seed[0] for result in second.results] == [result.mean for result in first.results]
+    assert re.search(r"\| ce \(last\) \| [\d.]+ ± [\d.]+ \(48\.6\) \|", second.markdown())
+    figures = json.loads((tmp_path / first.runs[0]).read_text())["figures"]
+    epochs = [figures[f"epoch {number} icon>sketch"] for number in range(1, 5)]
+    assert (figures["best icon>sketch"], figures["last icon>sketch"]) == (max(epochs), epochs[-1])
+
+
+def test_table_4_trains_the_backbones_and_quotes_the_rest(bench):
+    settings = {"epochs": 1, "image_size": 64, "points": 32, "faces": 32, "device": "cpu"}
+    report = bench("rono-table4", "modelnet40", methods=["rono"], finetune="last", settings=settings)
+    cells = {
+        (result.row, result.column): (len(result.by_seed), result.published) for result in report.results
+    }
+    assert (cells["dgcnn", "Pnt>Pnt"], cells["meshnet", "accuracy"]) == ((1, 84.8), (1, None))
+    assert (cells["rono", "Img>Img"], cells["mvcnn", "Img>Img"]) == ((1, 91.1), (0, 80.2))
+
+
+def test_the_published_three_modality_figures_have_the_paper_s_means():
+    table = published("rono-table3", "modelnet10")
+    means = [
+        sum(v for (row, _), v in table.items() if row == f"rono, sym {rate}") / 9 for rate in (0, 0.4, 0.8)
+    ]
+    assert means == pytest.approx([90.3, 88.7, 86.5], abs=0.05)
+
+
+def test_the_manual_s_own_method_runs_in_fit_and_in_bench(
+    run, synthetic, manifest, tmp_path, monkeypatch, tiny_encoder
+):
+    manual = (Path(__file__).parents[2] / "docs" / "extending.md").read_text(encoding="utf-8")
+    (tmp_path / "gce.py").write_text(
+        re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8"
+    )
+    monkeypatch.chdir(tmp_path)
+    run("fit", synthetic[0], "-o", "library", "--method", "gce:GCE", "--set", "q=0.9", python=["-P"])
+    subset = [
+        "--noise",
+        0.2,
+        "--seed",
+        1,
+        "--domain",
+        "icon",
+        "--domain",
+        "sketch",
+        "--encoder",
+        tiny_encoder,
+    ]
+    table = run(
+        "bench", "roda-table1", "things", manifest, "-o", "out", "--method", "gce:GCE,q=0.5", *subset
+    ).stdout
+    assert "| gce:GCE,q=0.5 (last) |" in table
+    (tmp_path / "gce.py").unlink()
+    with samekind.Library("library") as library:
+        right = [synthetic[1][entry.path] == entry.suggested_label for entry in library.audit().entries]
+        assert sum(right) > 100
+        with pytest.raises(samekind.InputError, match="never has code imported"):
+            library.update(refit=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("table9", {}, "Choose one of: roda-table1"),
+        ("roda-table1", {"rates": [20]}, "below 1"),
+        ("roda-table1", {"domains": ["icon"]}, "two domains or more"),
+        ("roda-table1", {"domains": ["icon", "photo"]}, 'no domain "photo"'),
+        ("roda-table1", {"settings": {"epoch": 3}}, 'setting "epoch"'),
+        ("roda-table1", {"methods": ["nowhere:Method"]}, "cannot be imported"),
+        ("roda-table1", {"methods": ["pathlib:Path"]}, "is not a method"),
+        ("rono-backbones", {}, "Add --finetune"),
+    ],
+)
+def test_a_bad_request_is_named_before_any_run(bench, tmp_path, name, options, message):
+    with pytest.raises(samekind.InputError, match=message):
+        bench(name, "things", **options)
+    assert not (tmp_path / "runs").exists()
