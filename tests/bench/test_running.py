@@ -9,7 +9,9 @@ from PIL import Image
 
 import samekind
 from samekind.bench import EXPERIMENTS, run_experiment
+from samekind.bench.cells import Contender
 from samekind.bench.report import published
+from samekind.bench.runner import Runner
 from samekind.evaluation.synthetic import write_synthetic
 
 QUICK = {"epochs": 2, "warm_up_epochs": 1}
@@ -66,10 +68,24 @@ def test_recorded_runs_are_not_repeated_and_the_best_epoch_is_the_best(bench, tm
     second = bench("roda-table1", "office31", **options, seeds=[1, 2], progress=notes)
     assert re.findall(r"Run \d of (\d).*seed (\d)", notes.text) == [("2", "2")] * 2
     assert [result.by_seed[0] for result in second.results] == [result.mean for result in first.results]
-    assert re.search(r"\| ce \(last\) \| [\d.]+ ± [\d.]+ \(48\.6\) \|", second.markdown())
+    assert re.search(r"\| ce \(last\) \| [\d.]+ ± [\d.]+ \|", second.markdown())
     figures = json.loads((tmp_path / first.runs[0]).read_text())["figures"]
     epochs = [figures[f"epoch {number} icon>sketch"] for number in range(1, 5)]
     assert (figures["best icon>sketch"], figures["last icon>sketch"]) == (max(epochs), epochs[-1])
+
+
+def test_a_published_figure_stands_only_beside_its_own_noise(bench):
+    report = bench("rono-table4", "modelnet40", methods=["rono"], rates=[0.4, 0], settings={"epochs": 1})
+    beside = {
+        one.panel: one.published for one in report.results if (one.row, one.column) == ("rono", "Img>Img")
+    }
+    assert beside == {"sym 0.4": None, "sym 0": 91.1}
+
+
+@pytest.mark.parametrize(("paper", "epochs"), [("roda", 50), ("rono", 100)])
+def test_end_to_end_all_methods_train_for_as_long(tmp_path, paper, epochs):
+    runner = Runner("things", [], tmp_path, None, "all", {}, paper, samekind.Progress())
+    assert {runner.configured(Contender(name))[0].epochs for name in ("ce", "roda", "rono")} == {epochs}
 
 
 def test_table_4_trains_the_backbones_and_quotes_the_rest(bench):
@@ -133,6 +149,7 @@ def test_the_manual_s_own_method_runs_in_fit_and_in_bench(
         ("roda-table1", {"settings": {"epoch": 3}}, 'setting "epoch"'),
         ("roda-table1", {"methods": ["nowhere:Method"]}, "cannot be imported"),
         ("roda-table1", {"methods": ["pathlib:Path"]}, "is not a method"),
+        ("rono-table2", {"domains": ["Img"]}, "Leave --domain out"),
         ("rono-backbones", {}, "Add --finetune"),
     ],
 )

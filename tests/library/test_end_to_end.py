@@ -39,7 +39,9 @@ def stored(library):
 
 @pytest.mark.parametrize(("finetune", "precision"), [("last", "fp32"), ("all", "bf16"), ("last", "fp16")])
 def test_the_result_is_an_ordinary_library(tune, colours, paint, tmp_path, finetune, precision):
-    library = tune(colours, "ce", finetune=finetune, precision=precision, epochs=16, ranking="blend")
+    library = tune(
+        colours, "ce", finetune=finetune, precision=precision, epochs=16, learning_rate=2e-4, ranking="blend"
+    )
     query = paint(tmp_path / "query.png", (30, 30, 200), seed=40)
     assert [hit.label for hit in library.search(query, k=6)] == ["blue"] * 6
     shutil.copy(query, colours / "red" / "misfiled.png")
@@ -68,6 +70,9 @@ def test_a_kind_without_a_backbone_borrows_one_or_is_refused(tune, tmp_path, col
     assert len(clouds.search(mesh)) == 6
     with pytest.raises(samekind.InputError, match="trained without pictures"):
         clouds.search(colours / "red" / "0.png")
+    shutil.copy(colours / "red" / "0.png", tmp_path / "made" / "scan" / "car")
+    assert [one.path.name for one in clouds.update(refit=True).skipped] == ["0.png"]
+    assert clouds.info().items == 7
 
 
 class Interrupting(samekind.Progress):

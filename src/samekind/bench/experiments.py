@@ -58,7 +58,8 @@ def _roda_table2(scope: Scope) -> Iterator[Cell]:
         scope.rates, rows, ("best", "last"), permutations(scope.domains, 2)
     ):
         run = Run(rows[name], (min(a, b), max(a, b)), "sym", rate)
-        yield Cell(f"{name} ({epoch})", f"{a}>{b}", ((run, f"{epoch} {a}>{b}"),), f"sym {rate:g}")
+        if epoch == "last" or scope.has_epochs(rows[name]):
+            yield Cell(f"{name} ({epoch})", f"{a}>{b}", ((run, f"{epoch} {a}>{b}"),), f"sym {rate:g}")
 
 
 def _roda_figure3(scope: Scope) -> Iterator[Cell]:
@@ -75,7 +76,10 @@ def _roda_figure4(scope: Scope) -> Iterator[Cell]:
     a, b = scope.domains[:2]
     for rate, epoch, weight in product(scope.rates, ("best", "last"), (0.01, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0)):
         run = Run(scope.contenders[0].but(alignment_weight=weight), (a, b), "sym", rate)
-        yield Cell(f"{a}>{b} ({epoch})", f"{weight:g}", ((run, f"{epoch} {a}>{b}"),), f"λ, at sym {rate:g}")
+        if epoch == "last" or scope.has_epochs(run.contender):
+            yield Cell(
+                f"{a}>{b} ({epoch})", f"{weight:g}", ((run, f"{epoch} {a}>{b}"),), f"λ, at sym {rate:g}"
+            )
 
 
 def _both_ways(

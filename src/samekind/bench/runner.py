@@ -56,23 +56,33 @@ class Runner:
         method_type = method_class(contender.method)
         shared: dict[str, object] = {}
         if hasattr(method_type, "train"):
-            preset = {"roda": "paper", "rono": "supplement"}[self.paper]
-            shared = {"preset": preset} if self.finetune and preset in method_type.PRESETS else {}
-            shared |= {"ranking": "features"}
+            shared = {"ranking": "features"}
+            if self.finetune and "preset" not in {**self.settings, **dict(contender.settings)}:
+                from samekind.methods.neural import RODA_TRAINING, RONO_TRAINING
+
+                shared |= {"roda": RODA_TRAINING, "rono": RONO_TRAINING}[self.paper]
             known = {*vars(method_type()), *(vars(Tuning("all")) if self.finetune else ()), "preset"}
             shared |= {key: value for key, value in self.settings.items() if key in known}
         return configure(contender.method, shared | dict(contender.settings), self.finetune)
 
     def figures(self, run: Run, seed: int) -> Figures:
         record, file = self.record(run, seed)
-        if not file.exists():
+        if self._agreed(not file.exists()):
             started = time.perf_counter()
             figures = self._measure(run, seed, file.with_suffix(".epochs"))
             _save(file, record | {"seconds": round(time.perf_counter() - started, 1), "figures": figures})
             file.with_suffix(".epochs").unlink(missing_ok=True)
             return figures
-        saved: Figures = json.loads(file.read_bytes())["figures"]
+        saved: Figures = json.loads(file.read_bytes())["figures"] if is_first_process() else {}
         return saved
+
+    def _agreed(self, answer: bool) -> bool:
+        """The first process's. One that trained alone would wait for the others for ever."""
+        if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+            return answer
+        from samekind.training.processes import Processes
+
+        return Processes(str(self.settings.get("device", "auto")), "auto").from_first(answer)
 
     def record(self, run: Run, seed: int) -> tuple[dict[str, Any], Path]:
         """All that the figures depend on, and the file that is named after it."""

@@ -63,7 +63,10 @@ def run_experiment(
         usual = [one for one in experiment.methods if not finetune or hasattr(method_class(one), "train")]
         contenders = [Contender.parse(text) for text in methods or usual]
         scope = Scope(contenders, chosen, rates or experiment.rates, runner.has_epochs, bool(finetune))
-        report = _measure(name, runner, list(experiment.cells(scope)), list(dict.fromkeys(seeds)))
+        if not (cells := list(experiment.cells(scope))):
+            raise InputError(f"The data holds nothing that {name} trains on.")
+        is_whole = name != "roda-table1" or set(chosen) == {item.domain for item in items}
+        report = _measure(name, runner, cells, list(dict.fromkeys(seeds)), is_whole)
         if is_first_process():
             report.save(folder, f"{name}-{data}", experiment.plotted)
     except OSError as error:
@@ -75,6 +78,10 @@ def _with_domains(
     items: list[Item], experiment: Experiment, wanted: Sequence[str]
 ) -> tuple[list[Item], list[str]]:
     """For RONO, each kind becomes a domain."""
+    if experiment.modalities and wanted:
+        raise InputError(
+            f"This experiment is always on {', '.join(experiment.modalities)}. Leave --domain out."
+        )
     if experiment.modalities is not None:
         items = [replace(item, domain=MODALITIES[item.kind]) for item in items]
     sides = [{str(item.domain) for item in items if item.held_out == side} for side in (False, True)]
@@ -94,7 +101,10 @@ def _with_domains(
     return items, chosen
 
 
-def _measure(name: str, runner: Runner, cells: Sequence[Cell], seeds: Sequence[int]) -> Report:
+def _measure(
+    name: str, runner: Runner, cells: Sequence[Cell], seeds: Sequence[int], is_whole: bool
+) -> Report:
+    """A published mean over all domains is shown only if the cells are of all of them too."""
     runs = list(dict.fromkeys(run for cell in cells for run, _ in cell.terms))
     known = {key for run in runs for key in all_settings(*runner.configured(run.contender))}
     if unknown := runner.settings.keys() - known - {"preset"}:
@@ -111,17 +121,17 @@ def _measure(name: str, runner: Runner, cells: Sequence[Cell], seeds: Sequence[i
             runner.progress.note(f"Run {done:,} of {to_do:,}: {what}")
         figures[run, seed] = runner.figures(run, seed)
 
-    quoted, results = published(name, runner.data), []
+    quoted, results = published(name, runner.data) if is_whole else {}, []
+    papers_panels = ("", *(f"sym {rate:g}" for rate in EXPERIMENTS[name].rates))
     for cell in cells:
         means = (
             fmean(figures[run, seed].get(figure, math.nan) for run, figure in cell.terms) for seed in seeds
         )
         by_seed = [mean for mean in means if not math.isnan(mean)]
-        results.append(
-            Result(cell.panel, cell.row, cell.column, by_seed, quoted.pop((cell.row, cell.column), None))
-        )
+        figure = quoted.pop((cell.row, cell.column), None) if cell.panel in papers_panels else None
+        results.append(Result(cell.panel, cell.row, cell.column, by_seed, figure))
     if EXPERIMENTS[name].quotes_others:
-        results += [Result(results[0].panel, *place, [], value) for place, value in quoted.items()]
+        results += [Result(papers_panels[1], *place, [], value) for place, value in quoted.items()]
 
     record = runner.record(runs[0], seeds[0])[0]
     how = f"Trained end to end ({runner.finetune}) from" if runner.finetune else "On the frozen features of"

@@ -49,6 +49,10 @@ class Trainee:
         assert isinstance(method, NeuralMethod)
         kinds = sorted({item.kind for item in items})
         config = json.loads((weights.fetch() / "config.json").read_bytes()) if "image" in kinds else {}
+        if config.get("model_args"):
+            raise InputError(
+                f"{weights.name} alters its architecture with model_args. Train a plain timm model."
+            )
         blueprint = Blueprint(
             kinds, config.get("architecture", ""), tuning.image_size, tuning.points, tuning.faces
         )
@@ -86,12 +90,12 @@ class Trainee:
         if len(task.classes) < 2:
             raise InputError("Training takes labels of two classes or more. Fit without --finetune.")
         run: list[object] = [
-            type(self.method).__name__,
+            repr(type(self.method)),
             asdict(self.method),
             self.weights.revision,
             asdict(self.blueprint),
         ]
-        run += [self.tuning.finetune, seed, list(digests), labels, domains, objects, list(reviewed)]
+        run += [asdict(self.tuning), seed, list(digests), labels, domains, objects, list(reviewed)]
         checkpoint = checkpoints / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.safetensors"
         if checkpoint.exists():
             self.progress.note("Training goes on from its last checkpoint.")
@@ -117,6 +121,7 @@ class Trainee:
         features, parts = self.features(trained.networks, inputs), (WIDTH,) * len(trained.networks)
         beliefs = trained.beliefs.numpy(force=True)
         if not np.isfinite(features).all():
+            checkpoint.unlink(missing_ok=True)
             raise InputError("The training diverged with these settings. Lower learning_rate.")
         samples = replace(task.samples, features=features, parts=parts)
         # The networks have aligned the domains themselves.

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Mapping
 from numbers import Integral, Real
 from pathlib import Path
-from types import ModuleType
-from typing import Any, cast, get_type_hints
+from types import ModuleType, NoneType
+from typing import Any, cast, get_args, get_type_hints
 
 from samekind.encoders import DEFAULT_ENCODER, Weights, find_weights
 from samekind.errors import InputError
@@ -129,6 +129,9 @@ def _preset(name: object, presets: Mapping[str, Mapping[str, object]]) -> Mappin
 
 
 def _typed(key: str, value: object, wanted: Any) -> object:
+    if NoneType in get_args(wanted):
+        is_none = value is None or str(value).lower() == "none"
+        return None if is_none else _typed(key, value, next(t for t in get_args(wanted) if t is not NoneType))
     if wanted not in _TYPES:
         return value
     description, accepted = _TYPES[wanted]

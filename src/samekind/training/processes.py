@@ -28,6 +28,8 @@ class Processes:
         self.device: torch.device = self._accelerator.device
         self.rank: int = self._accelerator.process_index
         self.count: int = self._accelerator.num_processes
+        if self.count > 1:  # CUDA otherwise sums in any order, and the processes would drift apart
+            torch.use_deterministic_algorithms(True, warn_only=True)
         if precision == "auto" and self.device.type == "cuda":
             precision = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
         self.half_type = _PRECISIONS.get(precision)

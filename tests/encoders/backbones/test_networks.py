@@ -90,13 +90,13 @@ def test_a_face_without_neighbours_is_its_own(tmp_path):
     ("architecture", "stage"), [("resnet18", "layer4"), ("resnet50", "layer4"), ("test_vit", "blocks.5")]
 )
 def test_only_the_last_stage_trains_and_the_rest_keeps_its_statistics(architecture, stage):
-    backbone = PictureBackbone(architecture, pretrained=None)
+    backbone = PictureBackbone(architecture, 64, pretrained=None)
     backbone.freeze_all_but_the_last_stage()
     trained = {name for name, weights in backbone.model.named_parameters() if weights.requires_grad}
     assert trained - {"norm.weight", "norm.bias"} == {
         name for name, _ in backbone.model.named_parameters() if name.startswith(stage)
     }
     before = {name: value.clone() for name, value in backbone.model.state_dict().items()}
-    backbone.train()(torch.randint(256, (2, 3, 160, 160), dtype=torch.uint8))
+    backbone.train()(torch.randint(256, (2, 3, 64, 64), dtype=torch.uint8))
     changed = [name for name, value in backbone.model.state_dict().items() if not value.equal(before[name])]
     assert all(name.startswith(stage) for name in changed)

@@ -1,5 +1,6 @@
 """The papers' data sets as their publishers lay them out, or any others from manifests."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +29,9 @@ def load(
 ) -> list[Item]:
     """Labelled items, each with a domain and a side of the split. Derived files go into `work`."""
     if name in READERS and len(sources) == 1 and sources[0].is_dir():
-        items = READERS[name](sources[0].resolve(), Derived(work / name, progress))
+        folder = sources[0].resolve()
+        own = work / f"{name}-{zlib.crc32(bytes(folder)):08x}"  # another copy of the data may differ
+        items = READERS[name](folder, Derived(own, progress))
     else:
         collection = read_collection(sources, kind_of)
         if collection.skipped:

@@ -17,7 +17,7 @@ class Derived:
     progress: Progress
 
     def each(self, things: Sequence[T]) -> Iterator[T]:
-        with self.progress.task(f"Preparing {self.folder.name}", len(things)) as advance:
+        with self.progress.task("Making pictures and clouds", len(things)) as advance:
             for thing in things:
                 yield thing
                 advance(1)

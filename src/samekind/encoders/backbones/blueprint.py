@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from samekind.errors import InputError
+from samekind.formats import UnreadableFile
 from samekind.phrases import KIND_NAMES
 
 WIDTH = 512
@@ -26,7 +26,4 @@ class Blueprint:
         for other in _STAND_INS[kind]:
             if other in self.kinds:
                 return other
-        raise InputError(
-            f"These backbones were trained without {KIND_NAMES[kind]}, and cannot read them. "
-            "Search by a 3D file, or fit without --finetune."
-        )
+        raise UnreadableFile(f"the backbones were trained without {KIND_NAMES[kind]}; fit again with some")

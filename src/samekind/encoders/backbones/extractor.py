@@ -28,7 +28,7 @@ class Extractor(nn.Module):
         self.branches = nn.ModuleDict()
         for kind in blueprint.kinds:
             backbone = (
-                PictureBackbone(blueprint.architecture, pretrained)
+                PictureBackbone(blueprint.architecture, blueprint.image_size, pretrained)
                 if kind == "image"
                 else _SHAPE_BACKBONES[kind]()
             )

@@ -43,7 +43,8 @@ class KernelCorrelation(nn.Module):
 
     def responses(self, normals: Tensor, neighbours: Tensor) -> Tensor:
         """Shapes: (batch, faces, 3), (batch, faces, 3) -> (batch, faces, 64)."""
-        cosines = torch.einsum("bfi,kvi->bfkv", normals, self.directions())
+        with torch.autocast(normals.device.type, enabled=False):  # the exponent magnifies any rounding
+            cosines = torch.einsum("bfi,kvi->bfkv", normals, self.directions())
         own = ((cosines - 1) / _SIGMA**2).exp().mean(dim=3)  # ‖n − u‖² = 2 − 2·n·u
         return (own + of_neighbours(own, neighbours).sum(dim=2)) / 4
 

@@ -1,7 +1,7 @@
 """A timm model as a backbone."""
 
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import timm
 import torch
@@ -16,7 +16,7 @@ class PictureBackbone(nn.Module):
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, architecture: str, pretrained: Path | None) -> None:
+    def __init__(self, architecture: str, size: int, pretrained: Path | None) -> None:
         """Without the `pretrained` folder, weights are to be loaded afterwards."""
         super().__init__()
         if ":" in architecture or not timm.is_model(architecture):
@@ -24,7 +24,9 @@ class PictureBackbone(nn.Module):
                 f'timm has no model "{architecture}". Upgrade timm, or choose another --encoder.'
             )
         name = architecture if pretrained is None else f"local-dir:{pretrained}"
-        self.model = timm.create_model(name, pretrained=pretrained is not None, num_classes=0)
+        is_fixed = timm.get_pretrained_cfg_value(architecture, "fixed_input_size")
+        sized: dict[str, Any] = {"img_size": size} if is_fixed else {}
+        self.model = timm.create_model(name, pretrained=pretrained is not None, num_classes=0, **sized)
         self.num_features: int = getattr(self.model, "head_hidden_size", self.model.num_features)
         config = timm.data.resolve_model_data_config(self.model)
         self.register_buffer("mean", 255 * torch.tensor(config["mean"])[:, None, None])
