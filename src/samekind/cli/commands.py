@@ -1,7 +1,6 @@
-"""The commands and their options."""
+"""The commands that make and use a library."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +11,19 @@ from typer import Argument, Option
 
 import samekind
 from samekind.cli import summaries
+from samekind.cli.bench import bench
+from samekind.cli.options import (
+    AsJson,
+    Columns,
+    EncoderName,
+    Finetune,
+    Layout,
+    LibraryPath,
+    Overwrite,
+    Sources,
+    column_names,
+    key_values,
+)
 from samekind.cli.terminal import TerminalProgress, say
 from samekind.errors import InputError
 from samekind.phrases import counted
@@ -22,25 +34,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-LibraryPath = Annotated[Path, Argument(help="A folder that `fit` made.")]
-Sources = Annotated[list[Path], Argument(help="Folders, manifests or files.")]
-Layout = Annotated[
-    str | None, Option(metavar="PATTERN", help="The folders' levels, such as '{domain}/x/{label}'.")
-]
-Columns = Annotated[
-    str | None, Option(metavar="KEY=NAME,...", help="A manifest's own names, such as path=Image,object=SKU.")
-]
-EncoderName = Annotated[
-    str | None, Option(metavar="NAME", help="fast (default), accurate, or a timm or CLIP-style model.")
-]
-Finetune = Annotated[
-    Literal["last", "all"] | None, Option(help="Train the backbones too: the last stage, or all.")
-]
-Overwrite = Annotated[
-    bool, Option("--overwrite", help="Replace a table even if it may hold someone's edits.")
-]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _HIT_KEYS = (
     "path",
@@ -106,10 +99,10 @@ def fit(
         method=method,
         encoder=encoder,
         finetune=finetune,
-        settings=_pairs(settings or [], "--set"),
+        settings=key_values(settings or [], "--set"),
         seed=seed,
         layout=layout,
-        columns=_columns(columns),
+        columns=column_names(columns),
         split=split,
         pair_by_stem=pair_by_stem,
         progress=TerminalProgress(),
@@ -202,7 +195,7 @@ def review(
     if file is None:
         say(f"Took back {counted(opened.undo_review(), 'decision')}.")
     else:
-        summaries.show_reviewed(opened.review(file, columns=_columns(columns), new_classes=new_classes))
+        summaries.show_reviewed(opened.review(file, columns=column_names(columns), new_classes=new_classes))
 
 
 @app.command()
@@ -245,7 +238,7 @@ def embed(
 ) -> None:
     """Write the vectors of any files. The library is unchanged."""
     opened = samekind.Library(library, TerminalProgress())
-    embedding = opened.embed(sources, layout=layout, columns=_columns(columns))
+    embedding = opened.embed(sources, layout=layout, columns=column_names(columns))
     embedding.save(output)
     say(f"Wrote {counted(len(embedding.items), 'vector')} to {output}.")
 
@@ -262,7 +255,7 @@ def evaluate(
 ) -> None:
     """Score the search on items whose labels are true."""
     opened = samekind.Library(library, TerminalProgress())
-    evaluation = opened.evaluate(sources, k=k, split=split, layout=layout, columns=_columns(columns))
+    evaluation = opened.evaluate(sources, k=k, split=split, layout=layout, columns=column_names(columns))
     if as_json:
         _say_json(
             {"map_cross": evaluation.map_cross, "map_within": evaluation.map_within} | asdict(evaluation)
@@ -281,65 +274,7 @@ def info(library: LibraryPath, as_json: AsJson = False) -> None:
         summaries.show_info(described)
 
 
-@app.command()
-def bench(
-    experiment: Annotated[
-        str, Argument(help="Such as roda-table1 or rono-figure1; a wrong name lists them all.")
-    ],
-    data: Annotated[
-        str, Argument(help="office31, office-home, adaptiope, modelnet10, ... or a name of your own.")
-    ],
-    sources: Annotated[list[Path], Argument(help="The data's folder, or manifests of true labels.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="For reports and runs.")],
-    methods: Annotated[
-        list[str] | None, Option("--method", metavar="NAME[,KEY=VALUE]", help="Repeatable.")
-    ] = None,
-    rates: Annotated[list[float] | None, Option("--noise", metavar="RATE", help="Repeatable.")] = None,
-    domains: Annotated[list[str] | None, Option("--domain", metavar="NAME", help="Repeatable.")] = None,
-    seeds: Annotated[list[int] | None, Option("--seed", metavar="N", help="Repeatable; 1, 2 and 3.")] = None,
-    encoder: EncoderName = None,
-    finetune: Finetune = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="For each neural method that has it.")
-    ] = None,
-    lists: Annotated[Path | None, Option(metavar="FOLDER", help="Split by its train and test lists.")] = None,
-    split_seed: Annotated[int, Option(help="For data that has no split.")] = 0,
-) -> None:
-    """Measure one of the papers' tables or figures."""
-    from samekind.bench import run_experiment
-
-    report = run_experiment(
-        experiment,
-        data,
-        sources,
-        output,
-        methods=methods or (),
-        rates=rates or (),
-        domains=domains or (),
-        seeds=seeds or (1, 2, 3),
-        encoder=encoder,
-        finetune=finetune,
-        settings=_pairs(settings or [], "--set"),
-        lists=lists,
-        split_seed=split_seed,
-        progress=TerminalProgress(),
-    )
-    for line in report.markdown().splitlines():
-        say(line)
-
-
-def _columns(text: str | None) -> dict[str, str] | None:
-    return None if text is None else _pairs(text.split(","), "--columns")
-
-
-def _pairs(texts: Iterable[str], option: str) -> dict[str, str]:
-    pairs = {}
-    for text in texts:
-        key, equals, value = text.partition("=")
-        if not equals:
-            raise InputError(f'{option} has "{text}". Write it as KEY=VALUE.')
-        pairs[key.strip()] = value.strip()
-    return pairs
+app.command()(bench)
 
 
 def _say_json(value: object) -> None:

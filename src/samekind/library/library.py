@@ -1,26 +1,25 @@
 """An open library."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal, Self
 
-import numpy as np
-
-from samekind.arrays import Floats
 from samekind.collection import Item, Skipped, split_by_kind
 from samekind.errors import InputError
 from samekind.evaluation import Evaluation, score_retrieval
 from samekind.formats import kind_of
+from samekind.library.answers import Embedding, Info
 from samekind.library.audit import Audit
 from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
 from samekind.library.decisions import read_decisions
 from samekind.library.exporting import exported_rows
-from samekind.library.outputs import write_table, writing
+from samekind.library.outputs import write_table
 from samekind.library.queries import Queries, QueryReader
 from samekind.library.reviewing import Reviewed, record_decisions
 from samekind.library.reviews import Reviews
@@ -33,62 +32,7 @@ from samekind.methods.registry import METHODS
 from samekind.phrases import KIND_NAMES, counted, some_of
 from samekind.progress import SILENT, Progress
 
-_UNREAD_MODELS = (
-    ".3ds",
-    ".3mf",
-    ".blend",
-    ".dae",
-    ".e57",
-    ".fbx",
-    ".iges",
-    ".igs",
-    ".las",
-    ".sldprt",
-    ".usdz",
-)
-
-
-@dataclass(frozen=True)
-class Info:
-    items: int
-    domains: dict[str, int]
-    """Items in each."""
-    kinds: dict[str, str]
-    """Each domain's kind: image, mesh or points."""
-    classes: dict[str, int]
-    """Items with each label, as reviewed."""
-    skipped: list[Skipped]
-    reviewed: int
-    reviews_without_file: int
-    """Kept in case their files come back."""
-    method: str
-    settings: dict[str, Any]
-    seed: int
-    encoder: str
-    encoder_revision: str
-    finetune: str | None
-    estimated_noise: float | None
-    caveat: str | None
-    format_version: int
-
-
-@dataclass(frozen=True)
-class Embedding:
-    """Row i of `vectors` belongs to `items[i]`."""
-
-    items: list[Item]
-    vectors: Floats
-    skipped: list[Skipped]
-    _kept: Sequence[Path]
-
-    @property
-    def paths(self) -> list[Path]:
-        return [item.path for item in self.items]
-
-    def save(self, file: PathLike) -> None:
-        """Write `paths` and `vectors` as an .npz that needs no pickle."""
-        with writing(file, self._kept) as output:
-            np.savez(output, paths=np.array([str(path) for path in self.paths]), vectors=self.vectors)
+_UNREAD_MODELS = re.compile(r"\.(3ds|3mf|blend|dae|e57|fbx|ige?s|la[sz]|sldprt|usdz)", re.IGNORECASE)
 
 
 class Library:
@@ -242,7 +186,7 @@ class Library:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Search by the files in it.")
         kind = kind_of(path)
-        if kind is None and path.suffix.lower() in _UNREAD_MODELS:
+        if kind is None and _UNREAD_MODELS.fullmatch(path.suffix):
             raise InputError(
                 f"{path} is in a format that is not read. Export it as STL, OBJ, PLY, GLB or STEP."
             )

@@ -1,0 +1,42 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from samekind.errors import InputError
+
+LibraryPath = Annotated[Path, Argument(help="A folder that `fit` made.")]
+Sources = Annotated[list[Path], Argument(help="Folders, manifests or files.")]
+Layout = Annotated[
+    str | None, Option(metavar="PATTERN", help="The folders' levels, such as '{domain}/x/{label}'.")
+]
+Columns = Annotated[
+    str | None, Option(metavar="KEY=NAME,...", help="A manifest's own names, such as path=Image,object=SKU.")
+]
+EncoderName = Annotated[
+    str | None, Option(metavar="NAME", help="fast (default), accurate, or a timm or CLIP-style model.")
+]
+Finetune = Annotated[
+    Literal["last", "all"] | None, Option(help="Train the backbones too: the last stage, or all.")
+]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a table even if it may hold someone's edits.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def column_names(text: str | None) -> dict[str, str] | None:
+    return None if text is None else key_values(text.split(","), "--columns")
+
+
+def key_values(texts: Iterable[str], option: str) -> dict[str, str]:
+    pairs = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f'{option} has "{text}". Write it as KEY=VALUE.')
+        pairs[key.strip()] = value.strip()
+    return pairs
