@@ -56,7 +56,14 @@ class Trainee:
         blueprint = Blueprint(
             kinds, config.get("architecture", ""), tuning.image_size, tuning.points, tuning.faces
         )
-        return cls(method, weights, tuning, blueprint, Processes(tuning.device, tuning.precision), progress)
+        return cls(
+            method,
+            weights,
+            tuning,
+            blueprint,
+            Processes(tuning.device, tuning.precision, len(kinds) > 1),
+            progress,
+        )
 
     def inputs(self, items: Sequence[Item]) -> FileInputs:
         return FileInputs([item.path for item in items], self.blueprint, self.processes, self.progress)

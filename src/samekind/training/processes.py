@@ -5,6 +5,8 @@ shared out, and its outputs are gathered. So a method's divisions and centres ag
 losses see whole batches, and its code need not know of any of this.
 """
 
+import atexit
+import gc
 from typing import TypeVar
 
 import torch
@@ -20,16 +22,18 @@ _PRECISIONS = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 class Processes:
-    def __init__(self, device: str, precision: str) -> None:
+    def __init__(self, device: str, precision: str, several_kinds: bool = False) -> None:
         """The device is `auto` or `cpu`, and the precision `auto`, `fp32`, `bf16` or `fp16`."""
         # A kind may be absent from one process's share of a batch.
-        unused = DistributedDataParallelKwargs(find_unused_parameters=True)
+        unused = DistributedDataParallelKwargs(find_unused_parameters=several_kinds)
         self._accelerator = Accelerator(cpu=device == "cpu", mixed_precision="no", kwargs_handlers=[unused])
         self.device: torch.device = self._accelerator.device
         self.rank: int = self._accelerator.process_index
         self.count: int = self._accelerator.num_processes
-        if self.count > 1:  # CUDA otherwise sums in any order, and the processes would drift apart
+        if self.count > 1:
+            # CUDA otherwise sums in any order, and the processes would drift apart.
             torch.use_deterministic_algorithms(True, warn_only=True)
+            atexit.register(_leave)
         if precision == "auto" and self.device.type == "cuda":
             precision = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
         self.half_type = _PRECISIONS.get(precision)
@@ -50,6 +54,13 @@ class Processes:
     def gather(self, features: Tensor) -> Tensor:
         gathered: Tensor = self._accelerator.gather(features.contiguous())
         return gathered
+
+
+def _leave() -> None:
+    """The group's threads abort the process if they are still at work when Python shuts down."""
+    if torch.distributed.is_initialized():
+        gc.collect()  # finished networks hold on to the group
+        torch.distributed.destroy_process_group()
 
 
 class Shared(nn.Module):

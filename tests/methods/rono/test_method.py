@@ -124,7 +124,7 @@ def test_the_preset_gives_the_supplement_s_values_and_yields_to_explicit_ones():
     with pytest.raises(InputError, match=r"preset is 'paper'\. It must be supplement"):
         make_method("rono", {"preset": "paper"})
     with pytest.raises(InputError, match='no setting "preset"'):
-        make_method("ce", {"preset": "supplement"})
+        make_method("none", {"preset": "supplement"})
 
 
 @pytest.mark.parametrize(
