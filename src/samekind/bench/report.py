@@ -97,6 +97,7 @@ class Report:
                 )
             axes.set(xlabel=panel, ylabel=f"{quantity} (%)")
             axes.grid(alpha=0.3)
-            axes.legend(fontsize="small")
+        lines = {line.get_label(): line for axes in figure.axes for line in axes.containers}
+        figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=3, fontsize="small")
         figure.suptitle(self.title)
         figure.savefig(file, dpi=120)
