@@ -9,7 +9,7 @@ import numpy as np
 
 from samekind.arrays import Floats, unit
 from samekind.collection import Item
-from samekind.encoders import Encoder, Weights
+from samekind.encoders import Encoder, Known, Survey, Weights
 from samekind.encoders.backbones import WIDTH
 from samekind.errors import InputError
 from samekind.methods.learning import Model, conclude, pose
@@ -39,9 +39,15 @@ class Fitted:
         )
 
 
+def check_readable(survey: Survey) -> None:
+    for path, reason in survey.unreadable.items():
+        raise InputError(f"{path} cannot be read: {reason}.")
+
+
 def fit_on_features(
     method: Method,
     weights: Weights,
+    known: Known,
     train: Sequence[Item],
     test: Sequence[Item],
     seed: int,
@@ -49,9 +55,8 @@ def fit_on_features(
     progress: Progress,
 ) -> Fitted:
     encoder, paths = Encoder(weights, progress), [item.path for item in (*train, *test)]
-    encoded = encoder.encode(survey := encoder.survey(paths), paths)
-    for path, reason in survey.unreadable.items():
-        raise InputError(f"{path} cannot be read: {reason}.")
+    encoded = encoder.encode(survey := encoder.survey(paths, known), paths)
+    check_readable(survey)
     rows, test_rows = np.split(encoded.features, [len(train)])
     labels, domains, objects, kinds = (
         [getattr(i, role) for i in train] for role in ("label", "domain", "object", "kind")

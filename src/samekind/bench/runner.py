@@ -15,22 +15,17 @@ import numpy as np
 
 from samekind.arrays import Floats
 from samekind.bench.cells import Contender, Run
-from samekind.bench.fits import fit_end_to_end, fit_on_features
+from samekind.bench.fits import check_readable, fit_end_to_end, fit_on_features
 from samekind.collection import Item
 from samekind.encoders import RECIPE, Survey, Weights
-from samekind.errors import InputError
 from samekind.evaluation import corrupt, score_retrieval
 from samekind.library.outputs import write_table
 from samekind.methods.method import Method
 from samekind.methods.registry import all_settings, configure, method_class, starting_weights
 from samekind.methods.tuning import Tuning
-from samekind.progress import Progress
+from samekind.progress import Progress, is_first_process
 
 Figures = dict[str, float]
-
-
-def is_first_process() -> bool:
-    return os.environ.get("RANK", "0") == "0"
 
 
 @dataclass(frozen=True)
@@ -110,8 +105,7 @@ class Runner:
         survey = Survey()
         for item in self.items:
             survey.add(item.path, known={})
-        for path, reason in survey.unreadable.items():
-            raise InputError(f"{path} cannot be read: {reason}.")
+        check_readable(survey)
         return survey
 
     @cached_property
@@ -163,7 +157,12 @@ class Runner:
 
         method, tuning = self.configured(run.contender)
         if tuning is None:
-            fitted = fit_on_features(method, self._weights, train, test, seed, after_epoch, self.progress)
+            known = {
+                (path, self._survey.stamps[path]): digest for path, digest in self._survey.digests.items()
+            }
+            fitted = fit_on_features(
+                method, self._weights, known, train, test, seed, after_epoch, self.progress
+            )
         else:
             digests = [self._survey.digests[item.path] for item in train]
             where = self.output / "checkpoints"

@@ -11,14 +11,14 @@ from samekind.bench.datasets import load
 from samekind.bench.experiments import EXPERIMENTS, MODALITIES, Experiment, Scope
 from samekind.bench.extras import require
 from samekind.bench.report import Report, Result, published
-from samekind.bench.runner import Runner, is_first_process
+from samekind.bench.runner import Runner
 from samekind.collection import Item
 from samekind.errors import InputError
 from samekind.library.sources import PathLike, Sources, source_paths
 from samekind.methods.registry import all_settings, method_class
 from samekind.methods.tuning import Depth
 from samekind.phrases import KIND_NAMES, counted
-from samekind.progress import SILENT, Progress
+from samekind.progress import SILENT, Progress, is_first_process
 
 
 def run_experiment(

@@ -19,13 +19,13 @@ from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Arrays, Fit, write_generation
 from samekind.library.identity import inherited_ids, renamed_classes
-from samekind.library.intake import Intake
+from samekind.library.intake import Intake, check_item_limits
 from samekind.library.judging import Verdict, judge
 from samekind.library.library import Library
 from samekind.library.reviews import Review, Reviews
 from samekind.library.sources import PathLike, Reading, Source, Sources, source_paths
 from samekind.library.storage import check_writable, new_generation, read_live, sole_writer
-from samekind.methods.learning import Model, check_limits, learn
+from samekind.methods.learning import Model, learn
 from samekind.methods.registry import DEFAULT_METHOD, all_settings, configure, starting_weights
 from samekind.methods.tuning import Depth
 from samekind.progress import SILENT, Progress
@@ -199,7 +199,7 @@ def plan(
     as_found = [Source.at(path) for path in paths]
     collection = reading.collection(paths, progress)
     items = reading.library_items(collection)
-    check_limits(len({item.label for item in items} - {None}), len({item.domain for item in items}), seed)
+    check_item_limits(items, seed)
     chosen = Encoder(starting_weights(encoder, method, finetune), progress)
     intake = Intake(home, as_found, reading, collection, chosen, chosen.survey([item.path for item in items]))
     made = Plan(method, all_settings(*configured), int(seed), finetune, items, intake, progress)

@@ -15,8 +15,13 @@ from samekind.library.generation import Arrays, Draft, Fit, Record
 from samekind.library.judging import Verdict
 from samekind.library.reviews import Review
 from samekind.library.sources import Reading, Source
+from samekind.methods.learning import check_limits
 from samekind.methods.spaces import Space
 from samekind.methods.strays import find_strays
+
+
+def check_item_limits(items: Sequence[Item], seed: int) -> None:
+    check_limits(len({item.label for item in items} - {None}), len({item.domain for item in items}), seed)
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,13 @@ from samekind.errors import InputError
 from samekind.library.catalogue import Entry, with_review
 from samekind.library.generation import Arrays, Generation, write_generation
 from samekind.library.identity import inherited_ids, renamed_classes
-from samekind.library.intake import Intake
+from samekind.library.intake import Intake, check_item_limits
 from samekind.library.judging import Verdict, judge
 from samekind.library.queries import Queries, QueryReader
 from samekind.library.removals import check_removals, present_sources
 from samekind.library.reviews import Reviews
 from samekind.library.sources import Source
 from samekind.library.storage import new_generation, read_live, sole_writer
-from samekind.methods.learning import check_limits
 from samekind.progress import Progress
 
 
@@ -54,9 +53,7 @@ def update(library: Path, allow_removals: bool, progress: Progress) -> Changes:
         removed = [entry for entry in before if entry.id not in staying]
         if not allow_removals:
             check_removals(before, removed, intake.sources, intake.skipped)
-        check_limits(
-            len({item.label for item in items} - {None}), len({item.domain for item in items}), seed=0
-        )
+        check_item_limits(items, live.record.fit.seed)
         store.follow(before)
         store.rename(renamed_classes(before, items, ids))
         by_id = {entry.id: entry for entry in before}
