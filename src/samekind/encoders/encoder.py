@@ -52,6 +52,10 @@ class Encoder:
         self._progress = progress
         self._cache = FeatureCache(f"{weights.revision}-{RECIPE}", progress)
 
+    def load(self) -> object:
+        """Load the network now, and not when it is first needed."""
+        return self._network
+
     def survey(self, paths: Sequence[Path], known: Known | None = None, held: Container[str] = ()) -> Survey:
         """Find which files are cached, which are to be encoded and which cannot be read.
 
@@ -81,7 +85,7 @@ class Encoder:
         sample = list(survey.pending)[:: max(1, len(survey.pending) // _BATCH)][:_BATCH]
         if not sample:
             return 0.0
-        self._load()
+        self.load()
         started = time.perf_counter()
         self._encode_batch(survey, sample)
         return (time.perf_counter() - started) / len(sample) * len(survey.pending)
@@ -89,7 +93,7 @@ class Encoder:
     def encode(self, survey: Survey, paths: Sequence[Path]) -> Encoded:
         """Features of those of `paths` that prove readable, in their order. The others join `unreadable`."""
         while pending := list(survey.pending):
-            self._load()
+            self.load()
             with self._progress.task("Encoding", len(pending)) as advance:
                 for start in range(0, len(pending), _BATCH):
                     batch = pending[start : start + _BATCH]
@@ -101,24 +105,32 @@ class Encoder:
         parts = (width - GEOMETRY_WIDTH, GEOMETRY_WIDTH) if any(map(is_shape, paths)) else (width,)
         return Encoded([survey.digests[path] for path in paths], features, parts)
 
-    def encode_words(self, texts: Sequence[str]) -> Floats:
+    def encode_uncached(self, path: Path) -> Floats:
+        """One file's features, of which no trace is kept. Raises `UnreadableFile`."""
+        self.load()
+        return self._features([self._read(path)])[0]
+
+    def encode_words_uncached(self, texts: Sequence[str]) -> Floats:
         """Unit features, comparable with as many leading columns of an item's features as they have."""
         if not self.weights.reads_words:
             raise InputError(
                 f"The encoder {self.weights.name} has no text tower, so it cannot search by words. "
                 "Search by a file, or fit with --encoder fast or accurate."
             )
-        keys = [f"words:{text}".encode(errors="backslashreplace").decode() for text in texts]
+        import torch
+
+        assert self._network.read is not None
+        with torch.inference_mode():
+            return unit(self._network.read([_valid_unicode(text) for text in texts]).numpy())
+
+    def encode_words(self, texts: Sequence[str]) -> Floats:
+        keys = [f"words:{_valid_unicode(text)}" for text in texts]
         cached = self._cache.present(keys)
         pending = [key for key in dict.fromkeys(keys) if key not in cached]
         for start in range(0, len(pending), _BATCH):
-            import torch
-
             batch = pending[start : start + _BATCH]
-            assert self._network.read is not None
-            with torch.inference_mode():
-                features = self._network.read([key.removeprefix("words:") for key in batch])
-            self._cache.put(dict(zip(batch, unit(features.numpy()), strict=True)))
+            features = self.encode_words_uncached([key.removeprefix("words:") for key in batch])
+            self._cache.put(dict(zip(batch, features, strict=True)))
         return self._cached(keys)
 
     def encode_class_names(self, classes: Sequence[str]) -> Floats | None:
@@ -166,9 +178,6 @@ class Encoder:
         if read:
             self._cache.put(dict(zip(read, self._features(list(read.values())), strict=True)))
 
-    def _load(self) -> object:
-        return self._network
-
     def _read(self, path: Path) -> tuple[Any, Any]:
         """What `_features` needs of one file."""
         images, geometry = _sights(path)
@@ -198,6 +207,10 @@ class Encoder:
                 f"The feature cache {self._cache.path} lost entries while in use. Run this again."
             )
         return features
+
+
+def _valid_unicode(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _check(path: Path) -> None:

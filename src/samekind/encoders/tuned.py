@@ -36,7 +36,7 @@ class TunedEncoder(Encoder):
         super().__init__(Weights(start.name, tuned.digest, start.family), progress)
         self._tuned, self._content = tuned, content
 
-    def _load(self) -> object:
+    def load(self) -> object:
         return self._peers
 
     @cached_property

@@ -1,6 +1,6 @@
 """From a file to what it holds."""
 
-from samekind.formats.digests import content_digest
+from samekind.formats.digests import companions_of, content_digest
 from samekind.formats.geometry import read_shape
 from samekind.formats.images import MAX_PIXELS, read_image
 from samekind.formats.kinds import is_shape, kind_of
@@ -14,6 +14,7 @@ __all__ = [
     "MAX_POINTS",
     "Shape",
     "UnreadableFile",
+    "companions_of",
     "content_digest",
     "is_shape",
     "kind_of",

@@ -14,18 +14,21 @@ def content_digest(path: Path) -> str:
 
     Raises `OSError` as `open` does. Any other fault is left for the file's reader to report.
     """
-    shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())
-    companions: list[Path] = []
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
-        if shape_format is not None and shape_format.companions is not None:
-            with suppress(Exception):
-                file.seek(0)
-                companions = shape_format.companions(file)
-    for companion in companions:
+    for companion in companions_of(path):
         try:
             with open_regular(companion) as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         except (UnreadableFile, ValueError):
             digest.update(b"unreadable")
     return digest.hexdigest()
+
+
+def companions_of(path: Path) -> list[Path]:
+    """The other files that hold some of its geometry. A file that cannot be read has none."""
+    shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())
+    if shape_format is not None and shape_format.companions is not None:
+        with suppress(Exception), open_regular(path) as file:
+            return shape_format.companions(file)
+    return []

@@ -1,7 +1,10 @@
 """The public API: fit a library, then search, audit, review and update it."""
 
+from samekind.encoders.previews import Model
 from samekind.library.answers import Embedding, Info
+from samekind.library.asking import Query
 from samekind.library.audit import Audit, Confusion, Duplicates
+from samekind.library.browsing import Browser, Dot, Group, Page, Status, Tally
 from samekind.library.catalogue import Entry
 from samekind.library.fitting import Plan, fit, plan
 from samekind.library.library import Library
@@ -11,17 +14,25 @@ from samekind.library.updating import Changes
 
 __all__ = [
     "Audit",
+    "Browser",
     "Changes",
     "Confusion",
+    "Dot",
     "Duplicates",
     "Embedding",
     "Entry",
+    "Group",
     "Hit",
     "Info",
     "Library",
+    "Model",
+    "Page",
     "Plan",
+    "Query",
     "Results",
     "Reviewed",
+    "Status",
+    "Tally",
     "fit",
     "plan",
 ]

@@ -10,7 +10,9 @@ import numpy as np
 from samekind.arrays import Floats
 from samekind.collection import Item, Skipped
 from samekind.library.outputs import writing
+from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
+from samekind.library.storage import FORMAT_VERSION
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,34 @@ class Info:
     finetune: str | None
     estimated_noise: float | None
     caveat: str | None
+    reads_words: bool
+    """Whether it can be searched by words."""
     format_version: int
+
+    @classmethod
+    def of(cls, now: Snapshot) -> "Info":
+        record, catalogue, ledger = now.generation.record, now.generation.catalogue, now.ledger
+        domains, classes = np.bincount(ledger.fitted.domains), np.bincount(ledger.labels[ledger.labelled])
+        reviewed = len(ledger.latest_reviewed)
+        return cls(
+            items=len(ledger.labels),
+            domains=dict(zip(record.kinds, domains.tolist(), strict=True)),
+            kinds=record.kinds,
+            classes={ledger.classes[number]: size for number, size in enumerate(classes.tolist()) if size},
+            skipped=catalogue.skipped(),
+            reviewed=reviewed,
+            reviews_without_file=len(catalogue.reviews) - reviewed,
+            method=record.fit.method,
+            settings=record.fit.settings,
+            seed=record.fit.seed,
+            encoder=record.fit.encoder.name,
+            encoder_revision=record.fit.encoder.revision,
+            finetune=record.fit.finetune,
+            estimated_noise=now.estimated_noise,
+            caveat=record.fit.caveat,
+            reads_words=record.fit.encoder.reads_words and record.fit.tuned is None,
+            format_version=FORMAT_VERSION,
+        )
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """The items of one generation, and the verdict on each, in SQLite."""
 
+import copy
 import json
 import os
 import sqlite3
+import threading
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, LiteralString
 from urllib.parse import quote
 
 from samekind.collection import Listing, Skipped, name_key
@@ -110,23 +113,40 @@ def write_catalogue(
         )
 
 
-class Catalogue:
-    """Reads a catalogue, with `reviews` laid over it. `locate` says where a recorded path is now."""
+class _Database:
+    """One connection for all threads. It closes when the last of them lets go of it."""
 
-    def __init__(self, file: Path, locate: Callable[[Path], Path]) -> None:
+    def __init__(self, file: Path) -> None:
         # Never written again, so it needs no locks and opens on read-only disks.
         # Not `as_uri`, whose form for a Windows network share SQLite refuses.
         rooted = ("/" if file.drive.endswith(":") else "") + file.as_posix()
         address = f"file://{quote(os.fsencode(rooted), safe='/:')}?mode=ro&immutable=1"
-        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-        self._locate = locate
+        self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._turn = threading.Lock()
+        self.close = weakref.finalize(self, self._connection.close)
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._turn:
+            return self._connection.execute(query, values).fetchall()
+
+
+class Catalogue:
+    """Reads a catalogue, with `reviews` laid over it. `locate` says where a recorded path is now."""
+
+    def __init__(self, file: Path, locate: Callable[[Path], Path]) -> None:
+        self._database, self._locate = _Database(file), locate
         self.reviews: Mapping[int, Review] = {}
 
+    def with_reviews(self, reviews: Mapping[int, Review]) -> "Catalogue":
+        reviewed = copy.copy(self)
+        reviewed.reviews = reviews
+        return reviewed
+
     def __len__(self) -> int:
-        return int(self._database.execute("SELECT count(*) FROM items").fetchone()[0])
+        return int(self._database.rows("SELECT count(*) FROM items")[0][0])
 
     def __contains__(self, digest: object) -> bool:
-        return bool(self._database.execute("SELECT 1 FROM items WHERE digest = ?", (digest,)).fetchone())
+        return bool(self._database.rows("SELECT 1 FROM items WHERE digest = ? LIMIT 1", digest))
 
     def close(self) -> None:
         self._database.close()
@@ -135,41 +155,33 @@ class Catalogue:
         return [entry for _, entry in self._select("ORDER BY position")]
 
     def entries_without_reviews(self) -> list[Entry]:
-        return [self._entry(row) for row in self._database.execute("SELECT * FROM items ORDER BY position")]
+        return [self._entry(row) for row in self._database.rows("SELECT * FROM items ORDER BY position")]
 
     def entry(self, position: int) -> Entry:
         return next(self._select("WHERE position = ?", int(position)))[1]
 
-    def with_id(self, id_: int) -> Entry | None:
-        return next((entry for _, entry in self._select("WHERE id = ?", int(id_))), None)
+    def with_id(self, id_: int) -> tuple[int, Entry] | None:
+        """With its position."""
+        return next(self._select("WHERE id = ?", int(id_)), None) if 0 <= int(id_) < 2**63 else None
 
     def with_content(self, digest: str) -> dict[int, Entry]:
         """By position."""
         return dict(self._select("WHERE digest = ? ORDER BY position", digest))
 
-    def reviewed(self) -> dict[int, Entry]:
-        """By position."""
-        return {
-            position: entry for id_ in self.reviews for position, entry in self._select("WHERE id = ?", id_)
-        }
-
-    def column(self, name: Literal["domain", "label", "suggested_label", "p_wrong", "stamp"]) -> list[Any]:
-        values = [value for (value,) in self._database.execute(f"SELECT {name} FROM items ORDER BY position")]
-        if name not in ("domain", "stamp"):
-            for position, entry in self.reviewed().items():
-                values[position] = getattr(entry, name)
-        return values
+    def column(self, name: LiteralString) -> list[Any]:
+        """Without the reviews."""
+        return [value for (value,) in self._database.rows(f"SELECT {name} FROM items ORDER BY position")]
 
     def skipped(self) -> list[Skipped]:
-        rows = self._database.execute("SELECT * FROM skipped ORDER BY rowid")
+        rows = self._database.rows("SELECT * FROM skipped ORDER BY rowid")
         return [Skipped(self._path(path), reason) for path, reason in rows]
 
     def listings(self) -> list[Listing]:
-        rows = self._database.execute("SELECT * FROM listings ORDER BY rowid")
+        rows = self._database.rows("SELECT * FROM listings ORDER BY rowid")
         return [Listing(path and self._path(path), json.loads(cells)) for path, cells in rows]
 
     def _select(self, clause: str, *values: object) -> Iterator[tuple[int, Entry]]:
-        for row in self._database.execute(f"SELECT * FROM items {clause}", values).fetchall():
+        for row in self._database.rows(f"SELECT * FROM items {clause}", *values):
             yield row[0], with_review(self._entry(row), self.reviews.get(row[1]))
 
     def _entry(self, row: tuple[Any, ...]) -> Entry:

@@ -14,15 +14,18 @@ from samekind.library.sources import Source
 REVIEW_COLUMN, KEY_COLUMN = "samekind_review", "samekind_key"
 
 
-def exported_rows(library: Path, generation: Generation, folder: Path) -> Iterator[list[str]]:
-    """The header, and every row that the sources had: test items and unreadable files too."""
+def exported_rows(library: Path, generation: Generation, folder: Path | None) -> Iterator[list[str]]:
+    """The header, and every row that the sources had: test items and unreadable files too.
+
+    A path stays as it was typed if that finds the file from `folder`. Any other is made absolute.
+    """
     for source in generation.sources:
         if Source.at(Path(source.path)).digest not in (source.digest, None):
             raise InputError(
                 f"{source.path} has been edited since the library read it, and an export would lose those "
                 "edits. Run `samekind update` first."
             )
-    catalogue, record, locator = generation.catalogue, generation.record, Locator(folder)
+    catalogue, record, locator = generation.catalogue, generation.record, folder and Locator(folder)
     listings, entries = catalogue.listings(), {entry.path: entry for entry in catalogue.entries()}
     # A reviewed item may since have become a test item, or unreadable.
     present = {entry.id for entry in entries.values()}
@@ -36,7 +39,7 @@ def exported_rows(library: Path, generation: Generation, folder: Path) -> Iterat
     for listing in listings:
         cells, entry = {**listing.cells, REVIEW_COLUMN: ""}, None
         if listing.path is not None:
-            if locator.locate(cells["path"])[0] != listing.path:
+            if not locator or locator.locate(cells["path"])[0] != listing.path:
                 cells["path"] = str(listing.path)
             if (entry := entries.get(listing.path)) and record.reading.pair_by_stem:
                 cells["object"] = entry.object or ""

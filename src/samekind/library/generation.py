@@ -81,7 +81,7 @@ class Generation:
 
     def class_names(self) -> list[str]:
         """Those of the fit, the reviews and the sources, each in its latest spelling."""
-        reviewed = (review.label for review in self.catalogue.reviews.values())
+        reviewed = dict.fromkeys(review.label for review in self.catalogue.reviews.values())
         names = [*self.record.fit.classes, *reviewed, *self.record.classes]
         return sorted({name_key(name): name for name in names if name}.values())
 
@@ -126,7 +126,7 @@ def read_generation(folder: Path, library: Path) -> Generation:
     catalogue = Catalogue(folder / "items.sqlite", locate)
     if {len(array) for array in arrays} != {len(catalogue)}:
         raise ValueError("its files disagree on the number of items")
-    catalogue.reviews = Reviews(library).in_force(record.classes)
+    catalogue = catalogue.with_reviews(Reviews(library).in_force(record.classes))
     sources = [replace(source, path=str(locate(Path(source.path)))) for source in sources]
     return Generation(record, catalogue, space, Arrays(*arrays), sources, backbones)
 

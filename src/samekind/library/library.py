@@ -1,53 +1,59 @@
 """An open library."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
-from statistics import fmean
-from typing import Any, Literal, Self
+from typing import Any, BinaryIO, Literal, Self, TypeVar, cast
 
+from samekind.arrays import Floats
 from samekind.collection import Item, Skipped, split_by_kind
+from samekind.encoders import Encoder
+from samekind.encoders.previews import Model, model_of, thumbnail
 from samekind.errors import InputError
 from samekind.evaluation import Evaluation, score_retrieval
-from samekind.formats import kind_of
+from samekind.formats import UnreadableFile
 from samekind.library.answers import Embedding, Info
+from samekind.library.asking import Query, Search, check_k, upload_query, words_query
 from samekind.library.audit import Audit
+from samekind.library.browsing import Browser
 from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
 from samekind.library.decisions import read_decisions
 from samekind.library.exporting import exported_rows
-from samekind.library.outputs import write_table
+from samekind.library.outputs import table_bytes, write_table
 from samekind.library.queries import Queries, QueryReader
 from samekind.library.reviewing import Reviewed, record_decisions
 from samekind.library.reviews import Reviews
-from samekind.library.searching import Index, Results, domains_named
+from samekind.library.searching import Results
 from samekind.library.sheet_rows import Decision
+from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike, Reading, Sources, source_paths
-from samekind.library.storage import FORMAT_VERSION, read_live
 from samekind.library.updating import Changes, update
 from samekind.methods.registry import METHODS
-from samekind.phrases import KIND_NAMES, counted, some_of
+from samekind.phrases import counted, some_of
 from samekind.progress import SILENT, Progress
 
-_UNREAD_MODELS = re.compile(r"\.(3ds|3mf|blend|dae|e57|fbx|ige?s|la[sz]|sldprt|usdz)", re.IGNORECASE)
+T = TypeVar("T")
 
 
 class Library:
-    """A folder that `fit` made, as it was when this object opened or last wrote it.
+    """A folder that `fit` made, as it was when this object opened, refreshed or last wrote it.
 
-    No network is loaded until a query needs one.
+    Threads may share it. No network is loaded until a query needs one.
     """
 
     def __init__(self, path: PathLike, progress: Progress = SILENT) -> None:
         self.path = Path(path).expanduser().resolve()
         self._progress = progress
-        self._generation = read_live(self.path)
+        self._now = Snapshot(self.path)
+        self._encoder: Encoder | None = None
+        self._changing = threading.RLock()
 
     def close(self) -> None:
-        self._generation.catalogue.close()
+        self._now.close()
 
     def __enter__(self) -> Self:
         return self
@@ -55,34 +61,32 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def refresh(self) -> None:
+        """Take up others' fits, updates and reviews. It costs next to nothing if there were none."""
+        if not self._now.is_current():
+            self._reopen()
+
     def info(self) -> Info:
-        record, catalogue = self._generation.record, self._generation.catalogue
-        domains, labels = Counter(catalogue.column("domain")), Counter(catalogue.column("label"))
-        reviewed = len(catalogue.reviewed())
-        return Info(
-            items=len(catalogue),
-            domains={name: domains[name] for name in record.kinds},
-            kinds=record.kinds,
-            classes={name: labels[name] for name in sorted(labels.keys() - {None})},
-            skipped=catalogue.skipped(),
-            reviewed=reviewed,
-            reviews_without_file=len(catalogue.reviews) - reviewed,
-            method=record.fit.method,
-            settings=record.fit.settings,
-            seed=record.fit.seed,
-            encoder=record.fit.encoder.name,
-            encoder_revision=record.fit.encoder.revision,
-            finetune=record.fit.finetune,
-            estimated_noise=self._estimated_noise(),
-            caveat=record.fit.caveat,
-            format_version=FORMAT_VERSION,
-        )
+        return Info.of(self._now)
+
+    def item(self, id_: int) -> Entry:
+        return self._now.find(id_)[1]
+
+    def thumbnail(self, id_: int, size: int = 256) -> bytes:
+        """A JPEG of the item, with no side longer than `size`."""
+        return self._shown(id_, partial(thumbnail, size=size))
+
+    def model(self, id_: int) -> Model:
+        """A 3D item's vertices and faces, few enough to be drawn at once."""
+        return self._shown(id_, model_of)
+
+    def browse(self) -> Browser:
+        return Browser(self._now)
 
     def audit(self) -> Audit:
-        entries = sorted(self._generation.catalogue.entries(), key=lambda entry: -entry.p_wrong)
-        return Audit(
-            self.path, entries, self._estimated_noise(), self._generation.record.fit.caveat, self._sources
-        )
+        now = self._now
+        entries = sorted(now.generation.catalogue.entries(), key=lambda entry: -entry.p_wrong)
+        return Audit(self.path, entries, now.estimated_noise, now.generation.record.fit.caveat, self._sources)
 
     def update(self, *, refit: bool = False, allow_removals: bool = False) -> Changes:
         """Follow the sources' added, changed, moved and removed files, and their edited labels.
@@ -90,17 +94,17 @@ class Library:
         `refit` then learns the space again, as it was learnt before. `allow_removals` lets go of files that
         look more out of reach than deleted.
         """
-        self._reopen()
-        if refit and (method := self._generation.record.fit.method) not in METHODS:
+        method = self._reopen().generation.record.fit.method
+        if refit and method not in METHODS:
             raise InputError(
                 f"A library never has code imported. To refit with {method}, run `samekind fit` yourself."
             )
         changes = update(self.path, allow_removals, self._progress)
-        self._reopen()
+        record = self._reopen().generation.record
         if refit:
             from samekind.library.fitting import plan  # which makes a Library in turn
 
-            fit, reading = self._generation.record.fit, asdict(self._generation.record.reading)
+            fit, reading = record.fit, asdict(record.reading)
             how: dict[str, Any] = {
                 "method": fit.method,
                 "encoder": fit.encoder,
@@ -116,93 +120,88 @@ class Library:
         self, file: PathLike, *, columns: Mapping[str, str] | None = None, new_classes: bool = False
     ) -> Reviewed:
         """Take the decisions in an edited audit or export, or a table of paths and labels: all, or none."""
-        self._reopen()
-        decisions = read_decisions(
-            Path(file).expanduser(), self.path, self._generation, columns or {}, new_classes, self._progress
-        )
-        return self._record(decisions)
+        with self._changing:
+            path, generation = Path(file).expanduser(), self._reopen().generation
+            return self._record(
+                read_decisions(path, self.path, generation, columns or {}, new_classes, self._progress)
+            )
 
     def decide(self, labels: Mapping[int, str | None], *, new_classes: bool = False) -> Reviewed:
         """Take a label for each of these item ids. None sets an item aside."""
-        self._reopen()
-        classes = ClassNames(self._generation.class_names(), new_classes)
-        decisions: list[tuple[Entry, Decision]] = []
-        for id_, label in labels.items():
-            if (entry := self._generation.catalogue.with_id(id_)) is None:
-                raise InputError(f"The library has no item with the id {id_}.")
-            decisions.append(
-                (entry, ("aside", None) if label is None else ("label", classes.exactly(str(label))))
-            )
-        return self._record(decisions)
+        with self._changing:
+            now = self._reopen()
+            classes = ClassNames(now.generation.class_names(), new_classes)
 
-    def undo_review(self) -> int:
-        """Take back the last `review` or `decide` that is in force, and count its decisions."""
-        self._reopen()
-        undone = Reviews(self.path).undo()
-        self._reopen()
+            def decision(label: str | None) -> Decision:
+                return ("aside", None) if label is None else ("label", classes.exactly(str(label)))
+
+            return self._record([(now.find(id_)[1], decision(label)) for id_, label in labels.items()])
+
+    def undo_review(self, batch: int | None = None) -> int:
+        """Take back one `review` or `decide`, by default the last in force, and count its decisions."""
+        with self._changing:
+            self._reopen()
+            undone = Reviews(self.path).undo(batch)
+            self._reopen()
         return undone
 
-    def export(self, file: PathLike, *, overwrite: bool = False) -> None:
-        """Write the sources as one CSV manifest, with their columns and the reviewed labels."""
-        self._reopen()
-        rows = exported_rows(self.path, self._generation, Path(file).expanduser().parent)
-        write_table(file, rows, self._sources, overwrite)
+    def export(self, file: PathLike | BinaryIO, *, overwrite: bool = False) -> None:
+        """Write the sources as one CSV manifest, with their columns and the reviewed labels.
+
+        A stream may end up anywhere, so it gets absolute paths.
+        """
+        generation = self._reopen().generation
+        if isinstance(file, str | os.PathLike):
+            rows = exported_rows(self.path, generation, Path(file).expanduser().parent)
+            write_table(file, rows, self._sources, overwrite)
+        else:
+            file.write(table_bytes(exported_rows(self.path, generation, None)))
 
     def search(
         self,
-        file: PathLike | None = None,
+        file: PathLike | Query | None = None,
         *,
         text: str | None = None,
+        item: int | None = None,
         in_domain: str | None = None,
         from_domain: str | None = None,
         k: int = 10,
         label: str | None = None,
         group: Literal["object"] | None = None,
         by: Literal["class", "look"] = "class",
+        each_domain: bool = False,
     ) -> Results:
-        """The k items most like a file, or best described by some words.
+        """The k items most like a file, a `query` or the item with some id, or best described by words.
 
         `in_domain` and `label` narrow the items searched, and `from_domain` is the file's own domain.
         `group="object"` gives one hit per object, and `by="look"` ignores what was learnt about classes.
+        `each_domain` gives k hits from every domain, one domain after another.
         """
-        if (file is None) == (text is None):
-            raise InputError("A search needs either a file or some text.")
-        if group not in (None, "object") or by not in ("class", "look"):
-            raise InputError('group must be None or "object", and by must be "class" or "look".')
-        _check_k(k)
-        allowed = self._index.allowed(in_domain, label)
-        kinds = self._generation.record.kinds
-        from_kinds = (
-            [] if from_domain is None else [kinds[name] for name in domains_named(from_domain, kinds)]
-        )
-        if file is None:
-            if not text or not text.strip():
-                raise InputError("The text is empty. Give some words to search for.")
-            words = self._reader.read_words(text)
-            scores, confident = self._index.scores_by_words(text, words, use_classes=by == "class")
-            return Results(text, confident, self._index.best(scores, allowed, k, group is not None, None))
+        if sum(given is not None for given in (file, text, item)) != 1:
+            raise InputError("A search needs either a file or some text, or else an item's id.")
+        now = self._now
+        search = Search(now, self._reader(now), in_domain, from_domain, k, label, group, by, each_domain)
+        if text is not None:
+            return search.by_words(text)
+        if item is not None:
+            return search.by_id(item)
+        if isinstance(file, Query):
+            return search.by_query(file)
+        return search.by_file(cast(PathLike, file))
 
-        path = Path(file).expanduser()
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Search by the files in it.")
-        kind = kind_of(path)
-        if kind is None and _UNREAD_MODELS.fullmatch(path.suffix):
-            raise InputError(
-                f"{path} is in a format that is not read. Export it as STL, OBJ, PLY, GLB or STEP."
-            )
-        item = Item(path.parent.resolve() / path.name, kind or "image", from_domain)
-        if from_kinds and item.kind not in from_kinds:
-            raise InputError(
-                f'The domain "{from_domain}" holds no {KIND_NAMES[item.kind]}, so {path} is not from it. '
-                "Leave --from out, or use --in to name the domain to search."
-            )
-        query = self._reader.read_files([item])
-        score = self._index.scores_by_look if by == "look" else self._index.scores_by_class
-        scores = score(query.features, query.domains)
-        foreign = item.kind not in self._generation.record.fit.kinds.values()
-        confident = bool(self._generation.space.is_familiar(query.features, query.domains, foreign)[0])
-        hits = self._index.best(scores, allowed, k, group is not None, query.positions[0])
-        return Results(str(file), confident, hits)
+    def query(self, content: BinaryIO | str, name: str = "", *, preview: bool = False) -> Query:
+        """Encode an upload or some words for `search`, and keep no trace of them on disk.
+
+        The suffix of `name` tells a 3D file's format. With `preview`, the query can be shown.
+        """
+        reader = self._reader(self._now)
+        if isinstance(content, str):
+            return words_query(reader, content)
+        return upload_query(reader, content, name, preview)
+
+    def load_encoder(self) -> None:
+        """Spare the first query the wait."""
+        self._reader(self._now).load()
 
     def embed(
         self, sources: Sources, *, layout: str | None = None, columns: Mapping[str, str] | None = None
@@ -210,8 +209,7 @@ class Library:
         """The vectors that `search` would use for these files. The library is unchanged."""
         paths = source_paths(sources)
         collection = Reading(layout, columns).collection(paths, self._progress)
-        queries, skipped = self._read(collection.items, collection.skipped)
-        vectors = self._generation.space.embed(queries.features, queries.domains)
+        queries, vectors, skipped = self._read(collection.items, collection.skipped)
         return Embedding(queries.items, vectors, skipped, [*paths, *self._sources])
 
     def evaluate(
@@ -226,7 +224,7 @@ class Library:
         """How well the sources' test items find each other, taking their labels as true."""
         if split not in ("test", "all"):
             raise InputError(f'The split is "{split}". It must be test or all.')
-        _check_k(k)
+        check_k(k)
         collection = Reading(layout, columns).collection(source_paths(sources), self._progress)
         items = [item for item in collection.items if item.label is not None]
         if split == "test" and any(item.held_out for item in items):
@@ -235,8 +233,7 @@ class Library:
             self._progress.note("No item is marked as a test item, so all labelled ones are scored.")
         if not items:
             raise InputError("No item has a label, so there is nothing to score. Name labelled sources.")
-        queries = self._read(items, collection.skipped)[0]
-        vectors = self._generation.space.embed(queries.features, queries.domains)
+        queries, vectors, _ = self._read(items, collection.skipped)
         named = [replace(item, domain=item.domain or "all") for item in queries.items]
         labels = [item.label or "" for item in queries.items]
         domains = [item.domain or "" for item in split_by_kind(named)]
@@ -257,42 +254,36 @@ class Library:
 
     @property
     def _sources(self) -> list[Path]:
-        return [Path(source.path) for source in self._generation.sources]
+        return [Path(source.path) for source in self._now.generation.sources]
 
-    @cached_property
-    def _index(self) -> Index:
-        return Index(self._generation)
+    def _shown(self, id_: int, show: Callable[[Path], T]) -> T:
+        try:
+            return show(path := self.item(id_).path)
+        except UnreadableFile as error:
+            raise InputError(f"{path} cannot be shown: {error}.") from error
 
-    @cached_property
-    def _reader(self) -> QueryReader:
-        return QueryReader(self._generation, self._progress)
+    def _reader(self, now: Snapshot) -> QueryReader:
+        reader = QueryReader(now.generation, self._progress, self._encoder)
+        self._encoder = reader.encoder
+        return reader
 
-    def _reopen(self) -> None:
-        live = read_live(self.path)
-        self.close()
-        self._generation = live
-        for stale in ("_index", "_reader"):
-            vars(self).pop(stale, None)
+    def _reopen(self) -> Snapshot:
+        with self._changing:
+            self._now = Snapshot(self.path, self._now)
+            return self._now
 
     def _record(self, decisions: Sequence[tuple[Entry, Decision]]) -> Reviewed:
         reviewed = record_decisions(self.path, decisions)
         self._reopen()
         return reviewed
 
-    def _estimated_noise(self) -> float | None:
-        catalogue = self._generation.catalogue
-        pairs = zip(catalogue.column("p_wrong"), catalogue.column("label"), strict=True)
-        doubts = [p_wrong for p_wrong, label in pairs if label is not None]
-        return fmean(doubts) if doubts and self._generation.record.fit.judged else None
-
-    def _read(self, items: Sequence[Item], missing: Sequence[Skipped]) -> tuple[Queries, list[Skipped]]:
-        queries = self._reader.read_files(items)
+    def _read(
+        self, items: Sequence[Item], missing: Sequence[Skipped]
+    ) -> tuple[Queries, Floats, list[Skipped]]:
+        """With their vectors."""
+        now = self._now
+        queries = self._reader(now).read_files(items)
         skipped = [*missing, *queries.skipped]
         for one in skipped:
             self._progress.note(f"Skipped {one.path}: {one.reason}.")
-        return queries, skipped
-
-
-def _check_k(k: int) -> None:
-    if k < 1:
-        raise InputError(f"k is {k}. It must be at least 1.")
+        return queries, now.generation.space.embed(queries.features, queries.domains), skipped

@@ -69,16 +69,21 @@ def _typing_in(path: Path) -> str | None:
 def write_table(
     file: PathLike, rows: Iterable[Sequence[object]], sources: Sequence[Path], overwrite: bool
 ) -> None:
-    """As CSV, with every text protected from being run as a formula."""
     if Path(file).suffix.lower().startswith(".xls"):
         raise InputError(
             f"{file} would be a CSV under a workbook's name. End it in .csv, which Excel opens too."
         )
+    content = table_bytes(rows)
+    with writing(file, sources, overwrite) as output:
+        output.write(content)
+
+
+def table_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """As CSV, with every text protected from being run as a formula."""
     table = io.StringIO()
     csv.writer(table).writerows(
         ["" if cell is None else protect_cell(str(cell)) for cell in row] for row in rows
     )
     text = table.getvalue()
-    with writing(file, sources, overwrite) as output:
-        # Excel misreads UTF-8 that has no byte order mark; plain ASCII is spared one.
-        output.write(text.encode("ascii" if text.isascii() else "utf-8-sig", errors="surrogateescape"))
+    # Excel misreads UTF-8 that has no byte order mark; plain ASCII is spared one.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="surrogateescape")

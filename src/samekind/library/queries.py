@@ -1,7 +1,9 @@
 """Files and words to features that are comparable with a library's."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -16,19 +18,30 @@ from samekind.progress import Progress
 
 
 @dataclass(frozen=True)
-class Queries:
-    items: list[Item]
+class Placed:
+    """A row for each of some files."""
+
     features: Floats
     domains: Ints
     """Of the space."""
     positions: list[int | None]
     """Where each file's content is in the library, if it is."""
+
+
+@dataclass(frozen=True)
+class Queries(Placed):
+    items: list[Item]
     skipped: list[Skipped]
     survey: Survey
 
 
+_ENCODING = threading.RLock()
+"""One query at a time has all the cores, and the memory of one file is all that many threads need."""
+
+
 class QueryReader:
-    def __init__(self, generation: Generation, progress: Progress) -> None:
+    def __init__(self, generation: Generation, progress: Progress, loaded: Encoder | None = None) -> None:
+        """`loaded` is used if it is this generation's encoder, so that its network is not loaded again."""
         fit = generation.record.fit
         if fit.recipe != RECIPE:
             raise InputError(
@@ -37,37 +50,52 @@ class QueryReader:
             )
         self._generation, self._progress = generation, progress
         if fit.tuned is None or generation.backbones is None:
-            self.encoder = Encoder(fit.encoder, progress)
+            own = Encoder(fit.encoder, progress)
         else:
-            self.encoder = TunedEncoder(fit.encoder, fit.tuned, generation.backbones, progress)
+            own = TunedEncoder(fit.encoder, fit.tuned, generation.backbones, progress)
+        self.encoder: Encoder = loaded if loaded and loaded.weights == own.weights else own
 
-    def read_words(self, text: str) -> Floats:
-        return np.asarray(self.encoder.encode_words([text.replace("_", " ")])[0])
+    def load(self) -> None:
+        with _ENCODING:
+            self.encoder.load()
+
+    def read_words(self, text: str, cached: bool = True) -> Floats:
+        if not text.strip():
+            raise InputError("The text is empty. Give some words to search for.")
+        encode = self.encoder.encode_words if cached else self.encoder.encode_words_uncached
+        with _ENCODING:
+            return np.asarray(encode([text.replace("_", " ")])[0])
+
+    def read_uncached(self, path: Path) -> Floats:
+        with _ENCODING:
+            return self.encoder.encode_uncached(path)
 
     def read_files(self, items: Sequence[Item], known: Known | None = None) -> Queries:
-        """A file that the library holds keeps its features, and its domain unless another is named."""
-        catalogue, arrays = self._generation.catalogue, self._generation.arrays
+        catalogue = self._generation.catalogue
         survey = self.encoder.survey([item.path for item in items], known, held=catalogue)
-        stored = {digest: catalogue.with_content(digest) for digest in {*survey.digests.values()}}
-        by_path = {(d, entry.path): p for d, copies in stored.items() for p, entry in copies.items()}
-        encoded = self.encoder.encode(survey, [path for path, d in survey.digests.items() if not stored[d]])
-        new_rows = {digest: row for row, digest in enumerate(encoded.digests)}
+        encoded = self.encoder.encode(survey, [p for p, d in survey.digests.items() if d not in catalogue])
         skipped = [Skipped(path, reason) for path, reason in survey.unreadable.items()]
         items = [item for item in items if item.path in survey.digests]
         if not items:
             others = f" Nor can the other {len(skipped) - 1:,} be read." if len(skipped) > 1 else ""
             raise InputError(f"{skipped[0].path} cannot be read: {skipped[0].reason}.{others}")
+        new = dict(zip(encoded.digests, encoded.features, strict=True))
+        placed = self.place(items, [survey.digests[item.path] for item in items], new)
+        return Queries(placed.features, placed.domains, placed.positions, items, skipped, survey)
 
+    def place(self, items: Sequence[Item], digests: Sequence[str], new: Mapping[str, Floats]) -> Placed:
+        """A file that the library holds keeps its features, and its domain unless another is named."""
+        catalogue, arrays = self._generation.catalogue, self._generation.arrays
+        stored = {digest: catalogue.with_content(digest) for digest in set(digests)}
+        by_path = {(d, entry.path): p for d, copies in stored.items() for p, entry in copies.items()}
         width = arrays.features.shape[1]
         features = np.empty((len(items), width), dtype=np.float32)
-        # A picture has no geometry, and a library of pictures has no use for a model's.
-        new_features = widened(encoded.features, width)[:, :width]
         domains = self._named_domains(items)
         positions: list[int | None] = []
-        for row, item in enumerate(items):
-            digest = survey.digests[item.path]
+        for row, (item, digest) in enumerate(zip(items, digests, strict=True)):
             if not stored[digest]:
-                features[row] = new_features[new_rows[digest]]
+                # A picture has no geometry, and a library of pictures has no use for a model's.
+                features[row] = widened(new[digest][None], width)[0, :width]
                 positions.append(None)
                 continue
             position = by_path.get((digest, item.path), next(iter(stored[digest])))
@@ -75,7 +103,7 @@ class QueryReader:
             positions.append(position)
             if domains[row] == ABSENT:
                 domains[row] = arrays.domains[position]
-        return Queries(items, features, self._inferred(items, features, domains), positions, skipped, survey)
+        return Placed(features, self._inferred(items, features, domains), positions)
 
     def _named_domains(self, items: Sequence[Item]) -> Ints:
         kinds = self._generation.record.fit.kinds

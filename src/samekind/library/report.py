@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from samekind.encoders.thumbnails import thumbnail
+from samekind.encoders.previews import thumbnail
 from samekind.formats import UnreadableFile
 from samekind.library.catalogue import Entry
 

@@ -19,6 +19,8 @@ class Reviewed:
     cleared: int
     unchanged: int
     """Those that were in force already."""
+    batch: int | None
+    """For `undo_review`. None if nothing was new."""
 
 
 def record_decisions(library: Path, decisions: Sequence[tuple[Entry, Decision]]) -> Reviewed:
@@ -32,8 +34,7 @@ def record_decisions(library: Path, decisions: Sequence[tuple[Entry, Decision]])
             else not entry.reviewed or entry.clashes or entry.label != label
         )
     ]
-    if new:
-        Reviews(library).add(new)
+    batch = Reviews(library).add(new) if new else None
     actions = [review.action for _, review in new]
     confirmed = sum(review.action == "label" and review.label == entry.label for entry, review in new)
     return Reviewed(
@@ -42,4 +43,5 @@ def record_decisions(library: Path, decisions: Sequence[tuple[Entry, Decision]])
         set_aside=actions.count("aside"),
         cleared=actions.count("clear"),
         unchanged=len(decisions) - len(new),
+        batch=batch,
     )

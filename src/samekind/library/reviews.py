@@ -3,9 +3,10 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -68,15 +69,23 @@ class Reviews:
     def __init__(self, library: Path) -> None:
         self._file = library / REVIEWS
 
+    def stamp(self) -> tuple[int, ...] | None:
+        """Changes when anything is written."""
+        with suppress(OSError):
+            status = self._file.stat()
+            return status.st_ino, status.st_size, status.st_mtime_ns
+        return None
+
     def in_force(self, classes: Iterable[str | None]) -> dict[int, Review]:
-        """By item id, with the labels spelt as `classes` now are."""
+        """By item id, oldest first, with the labels spelt as `classes` now are."""
+        key = cache(name_key)
         spellings = {name_key(name): name for name in set(classes) if name}
         renamings = self._read("SELECT * FROM renamings ORDER BY rowid")
 
         def current(label: str | None, number: int) -> str | None:
             for last_decision, old, new in renamings:
-                label = new if label and number <= last_decision and name_key(label) == old else label
-            return label and spellings.setdefault(name_key(label), label)
+                label = new if label and number <= last_decision and key(label) == old else label
+            return label and spellings.setdefault(key(label), label)
 
         return {
             item: Review(action, current(label, number), current(source_label, number))
@@ -92,7 +101,8 @@ class Reviews:
             for id_, path, digest in rows
         ]
 
-    def add(self, decisions: Sequence[tuple[Identified, Review]]) -> None:
+    def add(self, decisions: Sequence[tuple[Identified, Review]]) -> int:
+        """As one batch, whose number it returns."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         with self._writing() as database:
             (batch,) = database.execute("SELECT coalesce(max(batch), 0) + 1 FROM decisions").fetchone()
@@ -104,12 +114,14 @@ class Reviews:
                 ),
             )
             _remember(database, (file for file, _ in decisions))
+        return int(batch)
 
-    def undo(self) -> int:
-        """Takes back the last batch that is in force, and counts its decisions."""
+    def undo(self, batch: int | None) -> int:
+        """Takes back that batch, or the last one that is in force, and counts its decisions."""
         last = "SELECT max(batch) FROM decisions WHERE NOT undone"
+        undo = f"UPDATE decisions SET undone = 1 WHERE NOT undone AND batch = coalesce(?, ({last}))"
         with self._writing() as database:
-            return database.execute(f"UPDATE decisions SET undone = 1 WHERE batch = ({last})").rowcount
+            return database.execute(undo, (batch,)).rowcount
 
     def follow(self, items: Iterable[Identified]) -> None:
         """Notes where the reviewed ones among these items are now."""

@@ -1,8 +1,7 @@
 """Scoring a library's items against a query, and picking the best."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from samekind.collection import fitted_domain, name_key
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Generation
+from samekind.library.ledger import Ledger
 
 _LEAST_LEAD = 2.0
 """How far some class must outscore the rest for words to be about it, in standard deviations."""
@@ -58,19 +58,18 @@ def domains_named(name: str, kinds: Mapping[str, str]) -> list[str]:
 class Index:
     """Exact search over one generation."""
 
-    def __init__(self, generation: Generation) -> None:
-        self._generation, self._classes = generation, generation.class_names()
-        numbers = {name: number for number, name in enumerate(generation.record.kinds)}
-        self.domains: Ints = np.array([numbers[name] for name in generation.catalogue.column("domain")])
+    def __init__(self, generation: Generation, ledger: Ledger) -> None:
+        self._generation, self._ledger, self._domains = generation, ledger, ledger.fitted.domains
+
+    def in_domain(self, name: str | None) -> Bools:
+        kinds = self._generation.record.kinds
+        named = list(kinds) if name is None else domains_named(name, kinds)
+        return np.array([domain in named for domain in kinds])[self._domains]
 
     def allowed(self, in_domain: str | None, label: str | None) -> Bools:
-        record = self._generation.record
-        allowed = self._searchable.copy()
-        if in_domain is not None:
-            allowed &= np.isin(list(record.kinds), domains_named(in_domain, record.kinds))[self.domains]
+        allowed = self.in_domain(in_domain) & ~self._ledger.set_aside
         if label is not None:
-            wanted = self._classes[position_of(label, self._classes, "class")]
-            allowed &= np.array([given == wanted for given in self._generation.catalogue.column("label")])
+            allowed &= self._ledger.labels == position_of(label, self._ledger.classes, "class")
         return allowed
 
     def scores_by_class(self, features: Floats, domains: Ints) -> Floats:
@@ -90,10 +89,10 @@ class Index:
 
         Cosines to a text run higher in some domains than in others, so each is taken from its domain's mean.
         """
-        stored, classes = self._generation.arrays.features, self._classes
+        stored, classes = self._generation.arrays.features, self._ledger.classes
         cosines = np.concatenate([unit(stored[b, : len(words)]) @ words for b in blocks(*stored.shape)])
-        means = np.bincount(self.domains, cosines) / np.bincount(self.domains)
-        scores = (cosines - means[self.domains]).astype(np.float32)
+        means = np.bincount(self._domains, cosines) / np.bincount(self._domains)
+        scores = (cosines - means[self._domains]).astype(np.float32)
         named = next(
             (number for number, name in enumerate(classes) if name_key(name) == name_key(text)), None
         )
@@ -102,7 +101,7 @@ class Index:
         if not use_classes:
             return scores, True
         # The library knows this class better than the encoder knows its name, which may be a mere code.
-        return scores + (self._suggested == named), True
+        return scores + (self._ledger.suggested == named), True
 
     def best(
         self, scores: Floats, allowed: Bools, k: int, one_per_object: bool, own: int | None
@@ -121,28 +120,15 @@ class Index:
                 continue
             if one_per_object and entry.object is not None:
                 objects.add(entry.object)
-            hits.append(Hit(**asdict(entry), score=float(scores[position])))
+            hits.append(
+                Hit(*(getattr(entry, one.name) for one in fields(entry)), score=float(scores[position]))
+            )
             if len(hits) == k:
                 break
         return hits
 
-    @cached_property
-    def _searchable(self) -> Bools:
-        aside = [
-            position for position, entry in self._generation.catalogue.reviewed().items() if entry.set_aside
-        ]
-        return ~np.isin(np.arange(len(self.domains)), aside)
-
-    @cached_property
-    def _suggested(self) -> Ints:
-        """Each item's suggested class by number, or -1."""
-        numbers = {name_key(name): number for number, name in enumerate(self._classes)}
-        names = self._generation.catalogue.column("suggested_label")
-        by_name = {name: numbers.get(name_key(name or ""), -1) for name in set(names)}
-        return np.array([by_name[name] for name in names])
-
     def _a_class_stands_out(self, scores: Floats) -> bool:
-        _, classes, sizes = np.unique(self._suggested, return_inverse=True, return_counts=True)
+        _, classes, sizes = np.unique(self._ledger.suggested, return_inverse=True, return_counts=True)
         if len(sizes) < 2:
             return True
         best = classes == (np.bincount(classes, scores) / sizes).argmax()

@@ -41,6 +41,15 @@ def read_live(library: Path) -> Generation:
     raise InputError(f"The first fit of {library} has not finished. Wait for it, or run it again.")
 
 
+def live_stamp(library: Path) -> tuple[object, ...] | None:
+    """Differs for each generation, even if the library was deleted and fitted again. None without one."""
+    with suppress(OSError):
+        if (live := _live_folder(library)) is not None:
+            status = (live / _COMPLETE).stat()
+            return live.name, status.st_ino, status.st_mtime_ns
+    return None
+
+
 def check_writable(library: Path) -> None:
     """Refuse, before any long work, a place that cannot take a library or holds something else."""
     try:
@@ -104,16 +113,16 @@ def new_generation(library: Path) -> Iterator[Path]:
 
 
 def _folders(library: Path) -> list[Path]:
-    """Newest first."""
+    """Oldest first."""
     numbered = (folder for folder in library.glob("generations/*") if folder.name.isdecimal())
-    return sorted(numbered, key=lambda folder: -int(folder.name))
+    return sorted(numbered, key=lambda folder: int(folder.name))
 
 
 def _live_folder(library: Path) -> Path | None:
     folders, earlier = _folders(library), None
     while folders != earlier:
         # From old to new, as writers go, so that one who overtakes us cannot hide both.
-        if complete := [folder for folder in reversed(folders) if (folder / _COMPLETE).exists()]:
+        if complete := [folder for folder in folders if (folder / _COMPLETE).exists()]:
             return complete[-1]
         folders, earlier = _folders(library), folders
     return None

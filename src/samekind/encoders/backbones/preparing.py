@@ -10,6 +10,7 @@ from PIL import Image
 from samekind.arrays import Floats, Ints, unit
 from samekind.encoders.backbones.blueprint import Blueprint
 from samekind.encoders.shapes import HEADINGS, read_upright, view
+from samekind.encoders.shapes.simplifying import simplified
 from samekind.encoders.shapes.surface import Surface
 from samekind.formats import is_shape, read_image
 
@@ -17,7 +18,6 @@ CENTRE, CORNERS, NORMAL, NEIGHBOURS = slice(0, 3), slice(3, 12), slice(12, 15), 
 """The columns of a face."""
 
 _MARGIN = 256 / 224
-_WELD = 1e-5
 
 
 def prepare(path: Path, backbone: str, blueprint: Blueprint) -> NDArray[Any]:
@@ -35,38 +35,14 @@ def prepare(path: Path, backbone: str, blueprint: Blueprint) -> NDArray[Any]:
 
 def face_table(surface: Surface, count: int) -> Floats:
     """MeshNet's input: the mesh simplified to at most `count` faces, and filled up with repeats."""
-    vertices, faces = _simplified(surface, count)
+    vertices, faces = simplified(surface, count)
     vertices = vertices - (vertices.min(axis=0) + vertices.max(axis=0)) / 2
-    corners = (vertices / max(np.linalg.norm(vertices, axis=1).max(), _WELD))[faces]
+    corners = (vertices / max(np.linalg.norm(vertices, axis=1).max(), 1e-5))[faces]
     centres = corners.mean(axis=1)
     normals = unit(np.asarray(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) * 1e6))
     table = np.hstack([centres, (corners - centres[:, None]).reshape(-1, 9), normals, _neighbours(faces)])
     repeats = np.random.default_rng(0).integers(len(faces), size=count - len(faces))
     return np.vstack([table, table[repeats]]).astype(np.float32)
-
-
-def _simplified(surface: Surface, count: int) -> tuple[NDArray[np.float64], Ints]:
-    import fast_simplification
-
-    # STL gives each face its own corners, and nothing can be collapsed until they are joined.
-    cells, welded = np.unique(
-        np.round(surface.vertices.astype(np.float64) / _WELD), axis=0, return_inverse=True
-    )
-    vertices, faces = cells * _WELD, welded.reshape(-1)[surface.faces]
-    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
-    faces = faces[np.sort(np.unique(np.sort(faces, axis=1), axis=0, return_index=True)[1])]
-    if len(faces) > count:
-        fewer = fast_simplification.simplify(vertices, faces, target_count=count)
-        vertices, faces = fewer[:2] if len(fewer[1]) else (vertices, faces)
-    if not len(faces):  # a cloud along a line has no skin
-        vertices = surface.points.astype(np.float64)
-        faces = np.resize(np.arange(len(vertices)), (min(count, len(vertices)), 3))
-    if len(faces) > count:  # many small parts cannot be simplified further
-        first, second, third = vertices[faces].transpose(1, 0, 2)
-        areas = np.linalg.norm(np.cross(second - first, third - first), axis=1)
-        faces = faces[np.argsort(-areas, kind="stable")[:count]]
-    used, faces = np.unique(faces, return_inverse=True)
-    return vertices[used], faces.reshape(-1, 3)
 
 
 def _neighbours(faces: Ints) -> Ints:

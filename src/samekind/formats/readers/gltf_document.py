@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import struct
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Any, BinaryIO
 from urllib.parse import unquote, urlsplit
@@ -55,6 +56,10 @@ class Document:
     def buffer_files(self) -> list[Path]:
         uris = [buffer.get("uri", "") for buffer in self.json.get("buffers", [])]
         return [self._beside(uri) for uri in uris if uri and _is_relative(uri)]
+
+    @cached_property
+    def _buffer_files(self) -> set[Path]:
+        return set(self.buffer_files())
 
     def count(self, accessor_index: int) -> int:
         count = int(self.json["accessors"][accessor_index]["count"])
@@ -117,6 +122,8 @@ class Document:
             raise UnreadableFile(
                 f"its buffer {uri[:200]} is not named relative to it; export the model as a single .glb"
             )
+        if self._beside(uri) not in self._buffer_files:  # nothing is read that the digest does not cover
+            raise ValueError("its list of buffers is malformed")
         try:
             with open_regular(self._beside(uri)) as file:
                 if is_lfs_pointer(file.read(64)):

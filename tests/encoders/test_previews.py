@@ -4,7 +4,7 @@ import numpy as np
 import trimesh
 from PIL import Image
 
-from samekind.encoders.thumbnails import thumbnail
+from samekind.encoders.previews import thumbnail
 
 
 def test_a_photo_s_thumbnail_is_a_jpeg_without_its_metadata(tmp_path):

@@ -1,0 +1,63 @@
+"""What a person is shown of an item: a small picture, and of a 3D item a model to turn."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL.Image import Image
+
+from samekind.arrays import Floats, Ints
+from samekind.encoders.shapes import HEADINGS, read_upright, view
+from samekind.encoders.shapes.simplifying import simplified
+from samekind.encoders.shapes.surface import Surface
+from samekind.formats import is_shape, kind_of, read_image
+
+_MOST_FACES = 60_000
+_PREVIEW_SIZE = 640
+
+
+@dataclass(frozen=True)
+class Model:
+    """Upright along z, centred, and with a radius of about 1."""
+
+    vertices: Floats
+    faces: Ints
+    """(0, 3) for a point cloud."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    jpeg: bytes
+    model: Model | None
+
+    @classmethod
+    def of(cls, path: Path) -> "Preview":
+        if not is_shape(path):
+            return cls(thumbnail(path, _PREVIEW_SIZE), None)
+        surface = read_upright(path)
+        return cls(_jpeg(view(surface, HEADINGS[0], _PREVIEW_SIZE)), _model(path, surface))
+
+
+def thumbnail(path: Path, size: int) -> bytes:
+    """A JPEG with no side longer than `size`. Raises `UnreadableFile`."""
+    return _jpeg(view(read_upright(path), HEADINGS[0], size) if is_shape(path) else read_image(path, size))
+
+
+def model_of(path: Path) -> Model:
+    """Raises `UnreadableFile`."""
+    return _model(path, read_upright(path))
+
+
+def _model(path: Path, surface: Surface) -> Model:
+    if kind_of(path) == "points" or not len(surface.faces):
+        return Model(surface.points, np.empty((0, 3), dtype=np.int64))
+    vertices, faces = simplified(surface, _MOST_FACES)
+    return Model(vertices.astype(np.float32), faces)
+
+
+def _jpeg(image: Image) -> bytes:
+    image.info.clear()  # thumbnails end up in reports that are passed around
+    jpeg = io.BytesIO()
+    image.save(jpeg, "JPEG", quality=80)
+    return jpeg.getvalue()

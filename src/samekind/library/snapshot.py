@@ -1,0 +1,77 @@
+"""A library at one moment. It never changes, so threads share it, and a later one reuses what still holds."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from samekind.arrays import Floats, Ints
+from samekind.errors import InputError
+from samekind.library.catalogue import Entry
+from samekind.library.generation import Generation
+from samekind.library.ledger import Columns, Ledger
+from samekind.library.mapping import lay_out
+from samekind.library.reviews import Reviews
+from samekind.library.searching import Index
+from samekind.library.storage import live_stamp, read_live
+
+
+class Unreviewed:
+    """What follows from a generation alone."""
+
+    def __init__(self, library: Path) -> None:
+        self.stamp = live_stamp(library)  # before reading, so that a change in between is seen next time
+        self.generation = read_live(library)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.generation)
+
+    @cached_property
+    def layout(self) -> tuple[Ints, Floats]:
+        return lay_out(self.generation.arrays.vectors, self.columns.domains)
+
+
+class Snapshot:
+    def __init__(self, library: Path, earlier: "Snapshot | None" = None) -> None:
+        self._library, reviews = library, Reviews(library)
+        self.reviews_stamp = reviews.stamp()
+        self.unreviewed: Unreviewed
+        self.generation: Generation
+        if earlier and earlier._is_live():
+            self.unreviewed, live = earlier.unreviewed, earlier.generation
+            in_force = reviews.in_force(live.record.classes)
+            self.generation = replace(live, catalogue=live.catalogue.with_reviews(in_force))
+        else:
+            self.unreviewed = Unreviewed(library)
+            self.generation = self.unreviewed.generation
+
+    def is_current(self) -> bool:
+        return self._is_live() and Reviews(self._library).stamp() == self.reviews_stamp
+
+    def close(self) -> None:
+        self.unreviewed.stamp = None
+        self.generation.catalogue.close()
+
+    def find(self, id_: int) -> tuple[int, Entry]:
+        """An item's position, and the item."""
+        if (found := self.generation.catalogue.with_id(id_)) is None:
+            raise InputError(f"The library has no item with the id {id_}.")
+        return found
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger.of(
+            self.unreviewed.columns, self.generation.class_names(), self.generation.catalogue.reviews
+        )
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.generation, self.ledger)
+
+    @property
+    def estimated_noise(self) -> float | None:
+        doubts = self.ledger.p_wrong[self.ledger.labelled]
+        return float(doubts.mean()) if len(doubts) and self.generation.record.fit.judged else None
+
+    def _is_live(self) -> bool:
+        return self.unreviewed.stamp is not None and self.unreviewed.stamp == live_stamp(self._library)
