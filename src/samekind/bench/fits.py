@@ -46,7 +46,7 @@ def check_readable(survey: Survey) -> None:
 
 def fit_on_features(
     method: Method,
-    weights: Weights,
+    encoder: Encoder,
     known: Known,
     train: Sequence[Item],
     test: Sequence[Item],
@@ -54,7 +54,7 @@ def fit_on_features(
     after_epoch: AfterEpoch,
     progress: Progress,
 ) -> Fitted:
-    encoder, paths = Encoder(weights, progress), [item.path for item in (*train, *test)]
+    paths = [item.path for item in (*train, *test)]
     encoded = encoder.encode(survey := encoder.survey(paths, known), paths)
     check_readable(survey)
     rows, test_rows = np.split(encoded.features, [len(train)])

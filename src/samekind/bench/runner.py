@@ -17,7 +17,8 @@ from samekind.arrays import Floats
 from samekind.bench.cells import Contender, Run
 from samekind.bench.fits import check_readable, fit_end_to_end, fit_on_features
 from samekind.collection import Item
-from samekind.encoders import RECIPE, Survey, Weights
+from samekind.encoders import Encoder, Survey
+from samekind.encoders.workers import Workers
 from samekind.evaluation import corrupt, score_retrieval
 from samekind.library.outputs import write_table
 from samekind.methods.method import Method
@@ -34,6 +35,7 @@ class Runner:
     items: Sequence[Item]
     output: Path
     encoder: str | None
+    runtime: str | None
     finetune: str | None
     settings: Mapping[str, object]
     """For every neural method."""
@@ -90,21 +92,20 @@ class Runner:
             "method": run.contender.method,
             "settings": all_settings(method, tuning),
             "finetune": self.finetune,
-            "encoder": asdict(self._weights),
-            "recipe": RECIPE,
+            "encoder": asdict(self._encoder.weights),
+            "recipe": self._encoder.recipe,
             "samekind": version("samekind"),
         }
         return record, self.output / "runs" / f"{_digest(record)}.json"
 
     @cached_property
-    def _weights(self) -> Weights:
-        return starting_weights(self.encoder, self.paper, self.finetune)
+    def _encoder(self) -> Encoder:
+        weights = starting_weights(self.encoder, self.paper, self.finetune)
+        return Encoder(weights, self.progress, "torch" if self.finetune else self.runtime)
 
     @cached_property
     def _survey(self) -> Survey:
-        survey = Survey()
-        for item in self.items:
-            survey.add(item.path, known={})
+        survey = Survey.of([item.path for item in self.items], {}, Workers(progress=self.progress))
         check_readable(survey)
         return survey
 
@@ -161,13 +162,22 @@ class Runner:
                 (path, self._survey.stamps[path]): digest for path, digest in self._survey.digests.items()
             }
             fitted = fit_on_features(
-                method, self._weights, known, train, test, seed, after_epoch, self.progress
+                method, self._encoder, known, train, test, seed, after_epoch, self.progress
             )
         else:
             digests = [self._survey.digests[item.path] for item in train]
             where = self.output / "checkpoints"
             fitted = fit_end_to_end(
-                method, self._weights, tuning, train, digests, test, seed, where, after_epoch, self.progress
+                method,
+                self._encoder.weights,
+                tuning,
+                train,
+                digests,
+                test,
+                seed,
+                where,
+                after_epoch,
+                self.progress,
             )
         last = scores(fitted.vectors)
         figures = {f"last {pair}": score for pair, score in last.items()}

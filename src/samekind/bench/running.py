@@ -32,6 +32,7 @@ def run_experiment(
     domains: Sequence[str] = (),
     seeds: Sequence[int] = (1, 2, 3),
     encoder: str | None = None,
+    runtime: str | None = None,
     finetune: Depth | None = None,
     settings: Mapping[str, object] | None = None,
     lists: PathLike | None = None,
@@ -58,7 +59,7 @@ def run_experiment(
         )
         items, chosen = _with_domains(items, experiment, domains)
         runner = Runner(
-            data, items, folder, encoder, finetune, settings or {}, name.partition("-")[0], progress
+            data, items, folder, encoder, runtime, finetune, settings or {}, name.partition("-")[0], progress
         )
         usual = [one for one in experiment.methods if not finetune or hasattr(method_class(one), "train")]
         contenders = [Contender.parse(text) for text in methods or usual]

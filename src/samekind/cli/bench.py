@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from samekind.cli.options import EncoderName, Finetune, key_values
+from samekind.cli.options import EncoderName, Finetune, RuntimeName, key_values
 from samekind.cli.terminal import TerminalProgress, say
 
 
@@ -25,6 +25,7 @@ def bench(
     domains: Annotated[list[str] | None, Option("--domain", metavar="NAME", help="Repeatable.")] = None,
     seeds: Annotated[list[int] | None, Option("--seed", metavar="N", help="Repeatable; 1, 2 and 3.")] = None,
     encoder: EncoderName = None,
+    runtime: RuntimeName = None,
     finetune: Finetune = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="For each neural method that has it.")
@@ -45,6 +46,7 @@ def bench(
         domains=domains or (),
         seeds=seeds or (1, 2, 3),
         encoder=encoder,
+        runtime=runtime,
         finetune=finetune,
         settings=key_values(settings or [], "--set"),
         lists=lists,

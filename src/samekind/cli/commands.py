@@ -20,10 +20,13 @@ from samekind.cli.options import (
     Layout,
     LibraryPath,
     Overwrite,
+    RuntimeName,
+    Scheduler,
     Sources,
     column_names,
     key_values,
 )
+from samekind.cli.serve import serve
 from samekind.cli.terminal import TerminalProgress, say
 from samekind.errors import InputError
 from samekind.phrases import counted
@@ -79,6 +82,8 @@ def fit(
         str, Option(metavar="NAME", help="consensus, roda, rono, ce, none or module:Class.")
     ] = "consensus",
     encoder: EncoderName = None,
+    runtime: RuntimeName = None,
+    scheduler: Scheduler = None,
     finetune: Finetune = None,
     seed: int = 0,
     settings: Annotated[
@@ -98,6 +103,8 @@ def fit(
         output,
         method=method,
         encoder=encoder,
+        runtime=runtime,
+        scheduler=scheduler,
         finetune=finetune,
         settings=key_values(settings or [], "--set"),
         seed=seed,
@@ -219,10 +226,12 @@ def update(
     allow_removals: Annotated[
         bool, Option("--allow-removals", help="Let go of files that look like an unplugged disk.")
     ] = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Follow added, changed, moved and removed files, and edited labels."""
     opened = samekind.Library(library, TerminalProgress())
-    summaries.show_changes(opened.update(refit=refit, allow_removals=allow_removals), refit)
+    changes = opened.update(refit=refit, allow_removals=allow_removals, scheduler=scheduler)
+    summaries.show_changes(changes, refit)
     verdicts = opened.audit()
     summaries.show_verdict(verdicts)
     summaries.show_clashes(verdicts)
@@ -235,10 +244,11 @@ def embed(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.npz", help="The file to write.")],
     layout: Layout = None,
     columns: Columns = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Write the vectors of any files. The library is unchanged."""
     opened = samekind.Library(library, TerminalProgress())
-    embedding = opened.embed(sources, layout=layout, columns=column_names(columns))
+    embedding = opened.embed(sources, layout=layout, columns=column_names(columns), scheduler=scheduler)
     embedding.save(output)
     say(f"Wrote {counted(len(embedding.items), 'vector')} to {output}.")
 
@@ -274,6 +284,7 @@ def info(library: LibraryPath, as_json: AsJson = False) -> None:
         summaries.show_info(described)
 
 
+app.command()(serve)
 app.command()(bench)
 
 

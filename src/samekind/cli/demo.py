@@ -53,7 +53,8 @@ def run_demo(folder: Path) -> None:
     repaired = sum(truth.get(entry.path) == entry.suggested_label for entry in audit.flagged)
     say()
     say(f"The audit put {repaired} of the {len(misfiled)} misfiled items back in their class.")
-    say(f"Open {page} to see them. Synthetic items are easy: try your own with `samekind fit`.")
+    say(f"Open {page} to see them, or run `samekind serve {library_path}` to search and review.")
+    say("Synthetic items are easy: try your own with `samekind fit`.")
 
 
 def _announce(command: str) -> None:

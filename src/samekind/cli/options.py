@@ -19,6 +19,13 @@ Columns = Annotated[
 EncoderName = Annotated[
     str | None, Option(metavar="NAME", help="fast (default), accurate, or a timm or CLIP-style model.")
 ]
+RuntimeName = Annotated[
+    Literal["onnx", "torch", "gpu"] | None,
+    Option("--runtime", help="8 bits on the CPU, float32 on the CPU, or half precision on a GPU."),
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Read and encode the files on this Dask cluster.")
+]
 Finetune = Annotated[
     Literal["last", "all"] | None, Option(help="Train the backbones too: the last stage, or all.")
 ]

@@ -45,7 +45,8 @@ def show_plan(plan: "Plan") -> None:
         )
     elif to_encode := plan.files_to_encode:
         say(f"{counted(to_encode, 'file')} to encode. An interrupted fit goes on where it stopped.")
-        say(f"Expected time to encode: about {duration(plan.seconds_to_encode())}.")
+        if (seconds := plan.seconds_to_encode()) is not None:
+            say(f"Expected time to encode: about {duration(seconds)}.")
     else:
         say("Nothing to encode: every file's features are cached.")
 

@@ -17,6 +17,10 @@ _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, vector BLOB
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("SAMEKIND_CACHE") or user_cache_path("samekind", appauthor=False)).expanduser()
+
+
 class FeatureCache:
     """One encoder's features by key. Processes may share it.
 
@@ -25,8 +29,7 @@ class FeatureCache:
     """
 
     def __init__(self, encoder_key: str, progress: Progress = SILENT) -> None:
-        folder = os.environ.get("SAMEKIND_CACHE") or user_cache_path("samekind", appauthor=False)
-        self.path = Path(folder).expanduser() / f"{encoder_key}.sqlite"
+        self.path = cache_folder() / f"{encoder_key}.sqlite"
         self._progress = progress
         self._unsaved: dict[str, Floats] = {}
         self._has_failed = False

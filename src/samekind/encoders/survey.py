@@ -1,15 +1,20 @@
 """What a list of files holds, and which of them are still to be encoded."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from samekind.formats import content_digest, is_shape
+from samekind.encoders.pipelines import digests_of
+from samekind.encoders.workers import Workers
+from samekind.formats import UnreadableFile, is_shape
 from samekind.formats.readers import FORMAT_BY_SUFFIX
 
 Known = Mapping[tuple[Path, str], str]
 """Digests from an earlier survey, by path and stamp."""
+
+FILES_READ_TOGETHER = 64
 
 _CLOCK_TICK_NS = 2_000_000_000
 """The coarsest among file systems. A file this young may change again and keep its times."""
@@ -27,12 +32,27 @@ class Survey:
     encoded: int = 0
     """How many have been encoded so far."""
 
-    def add(self, path: Path, known: Known) -> None:
-        try:
-            stamp = self.stamps[path] = _stamp(path)
-            self.digests[path] = (stamp and known.get((path, stamp))) or content_digest(path)
-        except OSError as error:
-            self.unreadable[path] = f"the file cannot be opened ({error.strerror})"
+    @classmethod
+    def of(cls, paths: Sequence[Path], known: Known, workers: Workers) -> "Survey":
+        """With the digests, in the order of `paths`. Nothing is pending yet."""
+        survey, found = cls(), dict[Path, str | UnreadableFile]()
+        with workers.progress.task("Reading files", len(paths)) as advance:
+            for path in paths:
+                with suppress(OSError):  # reading it will tell why
+                    stamp = survey.stamps[path] = _stamp(path)
+                    if stamp and (path, stamp) in known:
+                        found[path] = known[path, stamp]
+            advance(len(found))
+            for done in workers.each(digests_of, [p for p in paths if p not in found], FILES_READ_TOGETHER):
+                found.update(done)
+                advance(len(done))
+        for path in paths:
+            if isinstance(digest := found[path], str):
+                survey.digests[path] = digest
+                survey.stamps.setdefault(path, "")
+            else:
+                survey.unreadable[path] = str(digest)
+        return survey
 
     def key(self, path: Path) -> str:
         """In the cache. The same bytes under a picture's suffix and a model's are not read alike."""

@@ -1,10 +1,11 @@
 """An encoder whose backbones a fit has trained."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from samekind.arrays import Floats
 from samekind.encoders.backbones import Blueprint, prepare
 from samekind.encoders.encoder import Encoder
+from samekind.encoders.pipelines import Pipeline
 from samekind.encoders.weights import Weights
 from samekind.formats import kind_of
 from samekind.progress import Progress
@@ -27,17 +29,38 @@ class Tuned:
     digest: str
     """Of the weights."""
 
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> "Tuned":
+        return cls(**fields | {"blueprint": Blueprint(**fields["blueprint"])})
+
 
 class TunedEncoder(Encoder):
     """An item's features are each peer's, side by side. `Encoded.parts` means nothing here."""
 
-    def __init__(self, start: Weights, tuned: Tuned, content: NDArray[np.uint8], progress: Progress) -> None:
-        """`start` names the pretrained model, and is not loaded. `content` is a safetensors file's."""
-        super().__init__(Weights(start.name, tuned.digest, start.family), progress)
+    def __init__(
+        self,
+        start: Weights,
+        tuned: Tuned,
+        content: NDArray[np.uint8],
+        progress: Progress,
+        scheduler: str | None,
+    ) -> None:
+        """`start` names the pretrained model, and is not loaded. `content` maps a safetensors file."""
+        super().__init__(Weights(start.name, tuned.digest, start.family), progress, "torch", scheduler)
+        self.pipeline = Trained(tuned, content)
+
+
+class Trained(Pipeline):
+    def __init__(self, tuned: Tuned, content: NDArray[np.uint8]) -> None:
+        super().__init__()
         self._tuned, self._content = tuned, content
 
-    def load(self) -> object:
-        return self._peers
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _on_worker, (json.dumps(asdict(self._tuned)), cast(Any, self._content).filename)
+
+    def load(self) -> "ModuleList":
+        with self._loading:
+            return self._peers
 
     @cached_property
     def _peers(self) -> "ModuleList":
@@ -51,11 +74,11 @@ class TunedEncoder(Encoder):
         peers.load_state_dict(load(self._content.tobytes()))
         return peers.eval()
 
-    def _read(self, path: Path) -> tuple[str, NDArray[Any]]:
+    def read(self, path: Path) -> tuple[str, NDArray[Any]]:
         backbone = self._tuned.blueprint.backbone_for(kind_of(path) or "image")
         return backbone, prepare(path, backbone, self._tuned.blueprint)
 
-    def _features(self, read: Sequence[tuple[str, NDArray[Any]]]) -> list[Floats]:
+    def features(self, read: Sequence[tuple[str, NDArray[Any]]]) -> list[Floats]:
         import torch
 
         from samekind.encoders.backbones.extractor import centre_crop
@@ -66,5 +89,10 @@ class TunedEncoder(Encoder):
             inputs = torch.from_numpy(np.stack([read[place][1] for place in places]))
             cropped = centre_crop(inputs, self._tuned.blueprint.image_size) if backbone == "image" else inputs
             batch[backbone] = torch.tensor(places), cropped
-        with torch.inference_mode():
+        with self._loading, torch.inference_mode():  # each calling thread would get a full set of threads
             return list(torch.cat([peer(batch) for peer in self._peers], dim=1).numpy())
+
+
+@lru_cache(maxsize=1)
+def _on_worker(tuned: str, file: str) -> Trained:
+    return Trained(Tuned.from_fields(json.loads(tuned)), np.memmap(file, np.uint8, "r"))

@@ -42,12 +42,13 @@ if Image.MAX_IMAGE_PIXELS is not None:
 _DECODERS = [decoder for decoder in _SUFFIXES_BY_DECODER if decoder in Image.OPEN]
 
 
-def read_image(path: Path, longest_side: int | None = None) -> Image.Image:
+def read_image(path: Path, longest_side: int | None = None, *, least_side: int | None = None) -> Image.Image:
     """The file's first frame, upright and in RGB. Raises `UnreadableFile`. Safe to call from many threads.
 
     With `longest_side` it is shrunk to fit, and a JPEG is decoded several times faster.
+    With `least_side`, only a JPEG is shrunk, as it is decoded, and no side falls below that.
     """
-    image = _read(path, draft_size=longest_side)
+    image = _read(path, draft_size=longest_side or least_side)
     if longest_side is not None:
         image.thumbnail((longest_side, longest_side))
     return image

@@ -13,6 +13,7 @@ import numpy as np
 
 from samekind.arrays import Floats
 from samekind.collection import Item
+from samekind.encoders import Encoder
 from samekind.encoders.previews import Preview
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, companions_of, content_digest, is_shape, kind_of
@@ -35,7 +36,7 @@ class Query:
     preview: Preview | None
     _features: Floats = field(repr=False)
     _digest: str
-    _encoder: str
+    _encoder: Encoder
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Search:
         return self._for_item(str(entry.path), item, self.reader.place([item], [entry.digest], {}))
 
     def by_query(self, query: Query) -> Results:
-        if query._encoder != self.reader.encoder.weights.revision:
+        if query._encoder is not self.reader.encoder:
             raise InputError(f"The library's encoder has changed since {query.name} was read. Give it again.")
         if query.kind == "words":
             return self._for_words(query.name, query._features)
@@ -122,9 +123,7 @@ def check_k(k: int) -> None:
 
 
 def words_query(reader: QueryReader, text: str) -> Query:
-    return Query(
-        text, "words", None, reader.read_words(text, cached=False), "", reader.encoder.weights.revision
-    )
+    return Query(text, "words", None, reader.read_words(text, cached=False), "", reader.encoder)
 
 
 def upload_query(reader: QueryReader, content: BinaryIO, name: str, with_preview: bool) -> Query:
@@ -134,10 +133,11 @@ def upload_query(reader: QueryReader, content: BinaryIO, name: str, with_preview
             # Its sender could otherwise have any file on this machine read as geometry.
             if companions_of(path):
                 raise UnreadableFile("its geometry is in other files; export the model as a single .glb")
-            features = reader.read_uncached(path)
+            features = reader.encoder.encode_uncached(path)
             preview = Preview.of(path) if with_preview else None
-            revision = reader.encoder.weights.revision
-            return Query(name, kind_of(path) or "image", preview, features, content_digest(path), revision)
+            return Query(
+                name, kind_of(path) or "image", preview, features, content_digest(path), reader.encoder
+            )
     except (UnreadableFile, OSError) as error:
         raise InputError(f"{name} cannot be read: {error}.") from error
 

@@ -102,7 +102,7 @@ class Browser:
                 chosen &= numbers == position_of(name, self.classes, "class")
         order = self._ledger.latest_reviewed if status in ("reviewed", "set_aside") else self._fitted.by_doubt
         places = np.flatnonzero(chosen[order])
-        passed = np.flatnonzero(self._fitted.ids[order] == after) if after is not None else []
+        passed = np.flatnonzero(self._fitted.ids[order] == (after or 0))
         before = int(np.searchsorted(places, passed[0], side="right")) if len(passed) else 0
         return Page(self._entries(order[places[before:][:limit]]), len(places), before)
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from samekind.arrays import Floats
 from samekind.collection import Item, Skipped, split_by_kind
-from samekind.encoders import RECIPE, Encoded, Encoder, Tuned, Weights
+from samekind.encoders import Encoded, Encoder, Runtime, Tuned, Weights
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Arrays, Fit, write_generation
@@ -70,8 +70,8 @@ class Plan:
     def files_to_encode(self) -> int:
         return 0 if self.finetune else len(self._intake.survey.pending)
 
-    def seconds_to_encode(self) -> float:
-        """Loads the encoder and times it on a few of the files, unless all are cached."""
+    def seconds_to_encode(self) -> float | None:
+        """Loads the encoder and times it on a few of the files, unless all are cached. None on a cluster."""
         return self._intake.encoder.seconds_needed(self._intake.survey) if self.files_to_encode else 0.0
 
     def run(self) -> Library:
@@ -154,7 +154,7 @@ class Plan:
         model, kinds = lesson.model, {item.domain: item.kind for item in items}
         return Fit(
             encoder=self._intake.encoder.weights,
-            recipe=RECIPE,
+            recipe=self._intake.encoder.recipe,
             method=self.method,
             settings=self.settings,
             seed=self.seed,
@@ -179,6 +179,8 @@ def plan(
     *,
     method: str = DEFAULT_METHOD,
     encoder: str | Weights | None = None,
+    runtime: Runtime | None = None,
+    scheduler: str | None = None,
     finetune: Depth | None = None,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
@@ -191,6 +193,10 @@ def plan(
     """Read and check everything that `fit` would need. The arguments are those of `samekind fit`."""
     if split not in ("train", "all"):
         raise InputError(f'The split is "{split}". It must be train or all.')
+    if finetune and runtime not in (None, "torch"):
+        raise InputError(
+            "--runtime is for a frozen encoder. With --finetune, pass --set device=NAME instead."
+        )
     configured = configure(method, settings or {}, finetune)
     home, paths = Path(library).expanduser().resolve(), source_paths(sources)
     check_writable(home)
@@ -200,7 +206,8 @@ def plan(
     collection = reading.collection(paths, progress)
     items = reading.library_items(collection)
     check_item_limits(items, seed)
-    chosen = Encoder(starting_weights(encoder, method, finetune), progress)
+    weights = starting_weights(encoder, method, finetune)
+    chosen = Encoder(weights, progress, "torch" if finetune else runtime, scheduler)
     intake = Intake(home, as_found, reading, collection, chosen, chosen.survey([item.path for item in items]))
     made = Plan(method, all_settings(*configured), int(seed), finetune, items, intake, progress)
     made._readable_items()

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from samekind.arrays import Floats, Ints
 from samekind.collection import Listing, Skipped, name_key
 from samekind.encoders import Tuned, Weights
-from samekind.encoders.backbones import Blueprint
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
 from samekind.library.reviews import Reviews
 from samekind.library.sources import Reading, Source
@@ -116,7 +115,7 @@ def read_generation(folder: Path, library: Path) -> Generation:
     fit = Fit(**fields["fit"] | {"encoder": Weights(**fields["fit"]["encoder"])})
     backbones = None
     if tuned := fields["fit"].get("tuned"):
-        fit = replace(fit, tuned=Tuned(**tuned | {"blueprint": Blueprint(**tuned["blueprint"])}))
+        fit = replace(fit, tuned=Tuned.from_fields(tuned))
         backbones = np.memmap(folder / _BACKBONES, np.uint8, "r")
     sources = [Source(**source) for source in fields["sources"]]
     record = Record(**fields | {"fit": fit, "sources": sources, "reading": Reading(**fields["reading"])})

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, Self, TypeVar, cast
 
@@ -24,7 +24,7 @@ from samekind.library.class_names import ClassNames
 from samekind.library.decisions import read_decisions
 from samekind.library.exporting import exported_rows
 from samekind.library.outputs import table_bytes, write_table
-from samekind.library.queries import Queries, QueryReader
+from samekind.library.queries import Queries, QueryReader, encoder_of
 from samekind.library.reviewing import Reviewed, record_decisions
 from samekind.library.reviews import Reviews
 from samekind.library.searching import Results
@@ -49,8 +49,8 @@ class Library:
         self.path = Path(path).expanduser().resolve()
         self._progress = progress
         self._now = Snapshot(self.path)
-        self._encoder: Encoder | None = None
-        self._changing = threading.RLock()
+        self._encoders: dict[object, Encoder] = {}
+        self._changing, self._choosing_encoder = threading.RLock(), threading.Lock()
 
     def close(self) -> None:
         self._now.close()
@@ -88,7 +88,9 @@ class Library:
         entries = sorted(now.generation.catalogue.entries(), key=lambda entry: -entry.p_wrong)
         return Audit(self.path, entries, now.estimated_noise, now.generation.record.fit.caveat, self._sources)
 
-    def update(self, *, refit: bool = False, allow_removals: bool = False) -> Changes:
+    def update(
+        self, *, refit: bool = False, allow_removals: bool = False, scheduler: str | None = None
+    ) -> Changes:
         """Follow the sources' added, changed, moved and removed files, and their edited labels.
 
         `refit` then learns the space again, as it was learnt before. `allow_removals` lets go of files that
@@ -99,7 +101,7 @@ class Library:
             raise InputError(
                 f"A library never has code imported. To refit with {method}, run `samekind fit` yourself."
             )
-        changes = update(self.path, allow_removals, self._progress)
+        changes = update(self.path, allow_removals, scheduler, self._progress)
         record = self._reopen().generation.record
         if refit:
             from samekind.library.fitting import plan  # which makes a Library in turn
@@ -111,6 +113,8 @@ class Library:
                 "settings": fit.settings,
                 "seed": fit.seed,
                 "finetune": fit.finetune,
+                "runtime": self._reader(self._now).encoder.runtime,
+                "scheduler": scheduler,
             }
             plan(self._sources, self.path, **reading | how, progress=self._progress).run().close()
             self._reopen()
@@ -201,15 +205,20 @@ class Library:
 
     def load_encoder(self) -> None:
         """Spare the first query the wait."""
-        self._reader(self._now).load()
+        self._reader(self._now).encoder.pipeline.load()
 
     def embed(
-        self, sources: Sources, *, layout: str | None = None, columns: Mapping[str, str] | None = None
+        self,
+        sources: Sources,
+        *,
+        layout: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        scheduler: str | None = None,
     ) -> Embedding:
         """The vectors that `search` would use for these files. The library is unchanged."""
         paths = source_paths(sources)
         collection = Reading(layout, columns).collection(paths, self._progress)
-        queries, vectors, skipped = self._read(collection.items, collection.skipped)
+        queries, vectors, skipped = self._read(collection.items, collection.skipped, scheduler)
         return Embedding(queries.items, vectors, skipped, [*paths, *self._sources])
 
     def evaluate(
@@ -262,10 +271,18 @@ class Library:
         except UnreadableFile as error:
             raise InputError(f"{path} cannot be shown: {error}.") from error
 
-    def _reader(self, now: Snapshot) -> QueryReader:
-        reader = QueryReader(now.generation, self._progress, self._encoder)
-        self._encoder = reader.encoder
-        return reader
+    def _reader(self, now: Snapshot, scheduler: str | None = None) -> QueryReader:
+        make = partial(encoder_of, now.generation, self._progress, scheduler)
+
+        def kept() -> Encoder:
+            """Its network stays loaded through reviews, updates and refits."""
+            fit = now.generation.record.fit
+            with self._choosing_encoder:
+                if (key := (fit.encoder, fit.recipe, fit.tuned and fit.tuned.digest)) not in self._encoders:
+                    self._encoders = {key: make()}
+                return self._encoders[key]
+
+        return QueryReader(now.generation, kept if scheduler is None else cache(make), self._progress)
 
     def _reopen(self) -> Snapshot:
         with self._changing:
@@ -278,11 +295,11 @@ class Library:
         return reviewed
 
     def _read(
-        self, items: Sequence[Item], missing: Sequence[Skipped]
+        self, items: Sequence[Item], missing: Sequence[Skipped], scheduler: str | None = None
     ) -> tuple[Queries, Floats, list[Skipped]]:
         """With their vectors."""
         now = self._now
-        queries = self._reader(now).read_files(items)
+        queries = self._reader(now, scheduler).read_files(items)
         skipped = [*missing, *queries.skipped]
         for one in skipped:
             self._progress.note(f"Skipped {one.path}: {one.reason}.")

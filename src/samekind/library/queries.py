@@ -1,15 +1,14 @@
 """Files and words to features that are comparable with a library's."""
 
-import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from samekind.arrays import Floats, Ints, widened
 from samekind.collection import Item, Skipped, fitted_domain
-from samekind.encoders import RECIPE, Encoder, Known, Survey, TunedEncoder
+from samekind.encoders import Encoder, Known, Survey, TunedEncoder
+from samekind.encoders.runtimes import has_gpu, runtime_of
 from samekind.errors import InputError
 from samekind.library.generation import Generation
 from samekind.methods.samples import ABSENT
@@ -35,40 +34,35 @@ class Queries(Placed):
     survey: Survey
 
 
-_ENCODING = threading.RLock()
-"""One query at a time has all the cores, and the memory of one file is all that many threads need."""
+def encoder_of(generation: Generation, progress: Progress, scheduler: str | None = None) -> Encoder:
+    """With the weights and the runtime that made the generation's features."""
+    fit = generation.record.fit
+    runtime = runtime_of(fit.recipe)
+    if fit.tuned is not None and generation.backbones is not None:
+        return TunedEncoder(fit.encoder, fit.tuned, generation.backbones, progress, scheduler)
+    if runtime == "gpu" and not has_gpu():
+        progress.note(
+            "The library's features were made in half precision on a GPU, and this machine has none. New "
+            "files are encoded in full precision, which differs from it by rounding."
+        )
+        runtime = "torch"
+    return Encoder(fit.encoder, progress, runtime, scheduler)
 
 
 class QueryReader:
-    def __init__(self, generation: Generation, progress: Progress, loaded: Encoder | None = None) -> None:
-        """`loaded` is used if it is this generation's encoder, so that its network is not loaded again."""
-        fit = generation.record.fit
-        if fit.recipe != RECIPE:
-            raise InputError(
-                f"The library's features were made by {fit.recipe}, and this samekind's by {RECIPE}. "
-                "Fit it again."
-            )
-        self._generation, self._progress = generation, progress
-        if fit.tuned is None or generation.backbones is None:
-            own = Encoder(fit.encoder, progress)
-        else:
-            own = TunedEncoder(fit.encoder, fit.tuned, generation.backbones, progress)
-        self.encoder: Encoder = loaded if loaded and loaded.weights == own.weights else own
+    def __init__(self, generation: Generation, encoder: Callable[[], Encoder], progress: Progress) -> None:
+        """`encoder` is not called for a query by one of the library's items."""
+        self._generation, self._encoder, self._progress = generation, encoder, progress
 
-    def load(self) -> None:
-        with _ENCODING:
-            self.encoder.load()
+    @property
+    def encoder(self) -> Encoder:
+        return self._encoder()
 
     def read_words(self, text: str, cached: bool = True) -> Floats:
         if not text.strip():
             raise InputError("The text is empty. Give some words to search for.")
         encode = self.encoder.encode_words if cached else self.encoder.encode_words_uncached
-        with _ENCODING:
-            return np.asarray(encode([text.replace("_", " ")])[0])
-
-    def read_uncached(self, path: Path) -> Floats:
-        with _ENCODING:
-            return self.encoder.encode_uncached(path)
+        return np.asarray(encode([text.replace("_", " ")])[0])
 
     def read_files(self, items: Sequence[Item], known: Known | None = None) -> Queries:
         catalogue = self._generation.catalogue

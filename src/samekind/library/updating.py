@@ -9,13 +9,14 @@ import numpy as np
 
 from samekind.arrays import Floats
 from samekind.collection import Item, NothingToRead, Skipped, name_key, split_by_kind
+from samekind.encoders import Encoder
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry, with_review
 from samekind.library.generation import Arrays, Generation, write_generation
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
 from samekind.library.judging import Verdict, judge
-from samekind.library.queries import Queries, QueryReader
+from samekind.library.queries import Queries, QueryReader, encoder_of
 from samekind.library.removals import check_removals, present_sources
 from samekind.library.reviews import Reviews
 from samekind.library.sources import Source
@@ -41,12 +42,13 @@ class Changes:
     """Their labels are not judged until a refit."""
 
 
-def update(library: Path, allow_removals: bool, progress: Progress) -> Changes:
+def update(library: Path, allow_removals: bool, scheduler: str | None, progress: Progress) -> Changes:
     with sole_writer(library, progress):
         live = read_live(library)
         with closing(live.catalogue):
             before = live.catalogue.entries_without_reviews()
-            intake, queries = _read_again(library, live, before, allow_removals, progress)
+            encoder = encoder_of(live, progress, scheduler)
+            intake, queries = _read_again(library, live, before, encoder, allow_removals, progress)
         items, store = split_by_kind(queries.items), Reviews(library)
         ids, next_id = inherited_ids(intake.files(items), before, store.files(), live.record.next_id)
         staying = set(ids)
@@ -83,9 +85,14 @@ def update(library: Path, allow_removals: bool, progress: Progress) -> Changes:
 
 
 def _read_again(
-    library: Path, live: Generation, before: Sequence[Entry], allow_removals: bool, progress: Progress
+    library: Path,
+    live: Generation,
+    before: Sequence[Entry],
+    encoder: Encoder,
+    allow_removals: bool,
+    progress: Progress,
 ) -> tuple[Intake, Queries]:
-    reading, reader = live.record.reading, QueryReader(live, progress)
+    reading, reader = live.record.reading, QueryReader(live, lambda: encoder, progress)
     paths = present_sources(live.sources, allow_removals, progress)
     sources = [Source.at(path) for path in paths]
     try:
@@ -97,7 +104,7 @@ def _read_again(
     stamps = live.catalogue.column("stamp")
     known = {(entry.path, stamp): entry.digest for entry, stamp in zip(before, stamps, strict=True)}
     queries = reader.read_files(reading.library_items(collection), known)
-    return Intake(library, sources, reading, collection, reader.encoder, queries.survey), queries
+    return Intake(library, sources, reading, collection, encoder, queries.survey), queries
 
 
 def _vectors(live: Generation, queries: Queries) -> Floats:

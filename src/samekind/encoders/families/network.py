@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import torch
 from PIL.Image import Image
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
+
+from samekind.encoders.framing import Framing
 
 DETAIL_BLOCK = -3
 """The last blocks of an image-text transformer drop what captions do not mention; this one still has it."""
@@ -14,6 +16,10 @@ DETAIL_BLOCK = -3
 
 @dataclass(frozen=True)
 class Network:
+    tower: nn.Module
+    """Holds all the weights that `see` uses."""
+    framing: Framing | None
+    """`prepare` as data, if it is of the usual sort."""
     prepare: Callable[[Image], Tensor]
     """The preprocessing that the weights were published with."""
     see: Callable[[Tensor], Tensor]

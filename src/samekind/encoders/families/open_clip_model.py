@@ -12,6 +12,7 @@ from torch import Tensor
 
 from samekind.encoders.families import FAMILIES
 from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
+from samekind.encoders.framing import Framing
 
 
 def load(folder: Path) -> Network:
@@ -37,4 +38,5 @@ def load(folder: Path) -> Network:
         return with_detail(output["image_features"], output["image_intermediates"][0])
 
     tokenizer = cache(lambda: open_clip.get_tokenizer(name))
-    return Network(prepare, see, lambda texts: model.encode_text(tokenizer()(texts)))
+    framing = Framing.of_transform(prepare)
+    return Network(model.visual, framing, prepare, see, lambda texts: model.encode_text(tokenizer()(texts)))

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from PIL.Image import Image
+from PIL.Image import Image, Resampling
 from torch import Tensor
 from transformers import AutoModel, AutoProcessor
 
 from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
+from samekind.encoders.framing import Framing
 
 
 def load(folder: Path) -> Network:
@@ -40,4 +41,16 @@ def load(folder: Path) -> Network:
         )
         return model.get_text_features(**tokens).pooler_output
 
-    return Network(prepare, see, read)
+    tower = torch.nn.ModuleList(part for name, part in model.named_children() if name.startswith("vis"))
+    return Network(tower, _framing(processor.image_processor), prepare, see, read)
+
+
+def _framing(steps: Any) -> Framing | None:
+    def sides(size: Any) -> list[int]:
+        return [side for key in ("shortest_edge", "height", "width") if size and (side := size.get(key))]
+
+    resize = sides(steps.size)
+    crop = sides(steps.crop_size) if steps.do_center_crop else resize
+    if len(crop) != 2:
+        return None
+    return Framing(resize, crop, Resampling(steps.resample).name, steps.image_mean, steps.image_std)

@@ -1,0 +1,39 @@
+"""`samekind serve`."""
+
+import os
+import sys
+import webbrowser
+from typing import Annotated
+
+from typer import Option
+
+from samekind.cli.options import LibraryPath
+from samekind.cli.terminal import TerminalProgress, say, warn
+
+
+def serve(
+    library: LibraryPath,
+    port: Annotated[
+        int | None, Option(metavar="N", min=0, max=65535, help="By default 8765, or any if that is taken.")
+    ] = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="To listen on. Beyond this machine, a token is needed.")
+    ] = "127.0.0.1",
+    read_only: Annotated[bool, Option("--read-only", help="Allow no reviews and no refit.")] = False,
+    browser: Annotated[bool, Option(help="Open the page, if this is a desktop's terminal.")] = True,
+) -> None:
+    """Open a page to search and review in, with a JSON API."""
+    from samekind import Library
+    from samekind.web import Access, Server
+
+    access = Access.for_host(host, os.environ.get("SAMEKIND_TOKEN"), read_only)
+    server = Server(Library(library, TerminalProgress()), access, host, port)
+    say(f"Serving {library} at {server.link}")
+    if access.token:
+        warn("Whoever has the token is let in. Nothing is encrypted, unless a proxy in front does that.")
+    warn("Press Ctrl+C to stop.")
+    # Without a display, Python would start a text browser in this terminal.
+    has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if browser and has_desktop and sys.stdout.isatty() and not access.token:
+        webbrowser.open(server.link)
+    server.run()

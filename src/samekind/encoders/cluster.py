@@ -1,0 +1,49 @@
+"""A Dask cluster as an executor. Its scheduler hands a lost worker's batches to the others."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+
+from samekind.errors import InputError
+from samekind.progress import Progress
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 5
+_GOES_ON = "Run this again: it goes on where it stopped."
+
+
+@contextmanager
+def connected(address: str, progress: Progress) -> Iterator[tuple[Executor, Callable[[], int]]]:
+    """With a function that counts the cluster's threads, which come and go."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise InputError("--scheduler needs an extra package: pip install distributed") from error
+    if not address.strip():  # Dask would start a cluster of its own
+        raise InputError("The scheduler's address is empty. Write it as tcp://HOST:PORT.")
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {address} ({error}). Start one, or correct the address."
+        ) from error
+    threads, counted_at = -1, -float("inf")
+
+    def count_threads() -> int:
+        nonlocal threads, counted_at
+        if time.monotonic() - counted_at > _RECOUNT_SECONDS:
+            before, threads, counted_at = threads, sum(client.nthreads().values()), time.monotonic()
+            if before and not threads:
+                progress.note(f"The scheduler at {address} has no workers. Waiting for one.")
+        return max(threads, 1)
+
+    try:
+        with client:
+            yield client.get_executor(pure=False), count_threads
+    except KilledWorker as error:
+        raise InputError(
+            f"Workers keep dying on one batch of files, perhaps for lack of memory. {_GOES_ON}"
+        ) from error
+    except (OSError, CancelledError) as error:
+        raise InputError(f"The scheduler at {address} was lost ({error}). {_GOES_ON}") from error

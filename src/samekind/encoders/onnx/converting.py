@@ -1,0 +1,43 @@
+"""From a loaded model to a graph that takes a framed picture's bytes, and gives its features."""
+
+import json
+from dataclasses import asdict
+
+import numpy as np
+import torch
+from onnx import ModelProto, helper
+from PIL import Image
+
+from samekind.encoders.families.network import Network
+from samekind.encoders.onnx.exporting import exported
+
+
+class _FromBytes(torch.nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        assert network.framing is not None
+        self.tower, self._see = network.tower, network.see
+        self.mean, self.deviation = (
+            255 * torch.tensor(values)[:, None, None]
+            for values in (network.framing.mean, network.framing.std)
+        )
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        return self._see((pixels.permute(0, 3, 1, 2).float() - self.mean) / self.deviation)
+
+
+def converted(network: Network) -> ModelProto:
+    """In float32. Its metadata holds the framing."""
+    if network.framing is None:
+        raise ValueError("its preprocessing is not a resize and a central crop")
+    example = torch.from_numpy(np.stack([network.framing.apply(picture) for picture in probes()]))
+    model = exported(_FromBytes(network), example, "pixels", "features")
+    helper.set_model_props(model, {"framing": json.dumps(asdict(network.framing))})
+    return model
+
+
+def probes() -> list[Image.Image]:
+    """Pictures on which a conversion is checked. Neither is square, so the framing is checked too."""
+    blotches = np.random.default_rng(0).integers(256, size=(6, 9, 3), dtype=np.uint8)
+    fractal = Image.effect_mandelbrot((300, 420), (-2, -1.5, 1, 1.5), 40).convert("RGB")
+    return [Image.fromarray(blotches).resize((450, 300)), fractal]

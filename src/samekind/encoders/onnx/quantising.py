@@ -1,0 +1,92 @@
+"""A graph's large matrix products in 8 bits, with no calibration data.
+
+Each token is scaled by its own largest value, so a picture's features never depend on its batch. A few
+channels of a transformer are far larger than the rest, and would use up the 8 bits. A Hadamard rotation
+spreads them out first, and its inverse is folded into the weights.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import ModelProto, NodeProto, helper, numpy_helper
+from onnx.reference import ReferenceEvaluator
+from scipy.linalg import hadamard
+
+Constants = dict[str, NDArray[Any]]
+
+_BLOCK = 32
+"""Channels that are rotated together. More are slower, and hardly more exact."""
+
+_SIGNS = np.array([1 if bit == "1" else -1 for bit in f"{0x9E3779B9:032b}"])
+"""Without them, an offset that all channels share would gather in one."""
+
+_ROTATION = (_SIGNS[:, None] * hadamard(_BLOCK) / _BLOCK**0.5).astype(np.float32)
+_LEAST_WIDTH = 128
+_SHARED: Constants = {
+    "int8/rotation": _ROTATION,
+    "int8/blocks": np.array([-1, _BLOCK]),
+    "int8/last": np.array([-1]),
+    "int8/tiny": np.array(1e-12, dtype=np.float32),
+    "int8/step": np.array(1 / 127, dtype=np.float32),
+    "int8/one": np.array(1, dtype=np.float32),
+    "int8/zero": np.array(128, dtype=np.uint8),
+}
+
+
+def quantised(model: ModelProto) -> ModelProto:
+    constants = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer} | _SHARED
+    nodes: list[NodeProto] = []
+    rounded: set[str] = set()
+    for node in _folded(model, constants):
+        weight = constants.get(node.input[1]) if node.op_type == "MatMul" else None
+        if weight is None or weight.ndim != 2 or len(weight) % _BLOCK or min(weight.shape) < _LEAST_WIDTH:
+            nodes.append(node)
+            continue
+        if node.input[0] not in rounded:  # queries, keys and values share theirs
+            rounded.add(node.input[0])
+            nodes += _round_tokens(node.input[0])
+        nodes += _multiply(node.input[0], weight, node.output[0], constants)
+    used = {name for node in nodes for name in node.input}
+    kept = [numpy_helper.from_array(array, name) for name, array in constants.items() if name in used]
+    graph = helper.make_graph(nodes, model.graph.name, model.graph.input, model.graph.output, kept)
+    opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
+
+
+def _folded(model: ModelProto, constants: Constants) -> Iterator[NodeProto]:
+    """The nodes that depend on the input. The exporter leaves large weights to be split and turned."""
+    for node in model.graph.node:
+        if all(name in constants for name in node.input):
+            values = ReferenceEvaluator(node).run(None, {name: constants[name] for name in node.input})
+            constants.update(zip(node.output, values, strict=True))
+        else:
+            yield node
+
+
+def _round_tokens(x: str) -> list[NodeProto]:
+    steps = [
+        ("Shape", [x], "shape"),
+        ("Reshape", [x, "int8/blocks"], "blocks"),
+        ("MatMul", [f"{x}/blocks", "int8/rotation"], "turned"),
+        ("Reshape", [f"{x}/turned", f"{x}/shape"], "spread"),
+        ("Abs", [f"{x}/spread"], "sizes"),
+        ("ReduceMax", [f"{x}/sizes", "int8/last"], "largest"),
+        ("Max", [f"{x}/largest", "int8/tiny"], "scale"),
+        ("Div", [f"{x}/spread", f"{x}/scale"], "scaled"),
+        ("QuantizeLinear", [f"{x}/scaled", "int8/step", "int8/zero"], "bytes"),
+    ]
+    return [helper.make_node(operator, inputs, [f"{x}/{output}"]) for operator, inputs, output in steps]
+
+
+def _multiply(x: str, weight: NDArray[Any], y: str, constants: Constants) -> list[NodeProto]:
+    turned = (_ROTATION.T @ weight.reshape(-1, _BLOCK, weight.shape[1])).reshape(weight.shape)
+    steps = np.maximum(np.abs(turned).max(axis=0), 1e-12) / 127
+    constants[f"{y}/weight"] = np.round(turned / steps).astype(np.int8)
+    constants[f"{y}/steps"] = (steps / 127).astype(np.float32)
+    inputs = [f"{x}/bytes", f"{y}/weight", "int8/one", f"{y}/steps", "int8/zero"]
+    return [
+        helper.make_node("MatMulIntegerToFloat", inputs, [f"{y}/unscaled"], domain="com.microsoft"),
+        helper.make_node("Mul", [f"{y}/unscaled", f"{x}/scale"], [y]),
+    ]

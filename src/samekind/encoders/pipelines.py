@@ -1,0 +1,197 @@
+"""From files to their features, with no cache. This is the work that threads and Dask workers are given."""
+
+import importlib
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PIL.Image import Image
+
+from samekind.arrays import Floats, unit
+from samekind.encoders.cache import cache_folder
+from samekind.encoders.families import FAMILIES
+from samekind.encoders.runtimes import RECIPES, Runtime, choose_runtime, runtime_of
+from samekind.encoders.shapes import HEADINGS, describe, read_upright, view
+from samekind.encoders.weights import Weights
+from samekind.errors import InputError
+from samekind.formats import UnreadableFile, content_digest, is_shape, read_image, read_shape
+from samekind.progress import SILENT, Progress
+
+if TYPE_CHECKING:
+    from samekind.encoders.families.network import Network
+    from samekind.encoders.onnx.tower import OnnxTower
+    from samekind.encoders.torch_tower import TorchTower
+
+_LONGEST_STRIP = 32
+_VIEW_SIZE = 224
+_LARGE_FILE_BYTES = 20_000_000
+_LARGE_FILE_TURN = threading.Lock()
+
+
+class Pipeline(ABC):
+    """Threads may share one. It is pickled by name, and a worker loads each network once."""
+
+    batch_size = 8
+
+    def __init__(self) -> None:
+        self._loading = threading.RLock()
+
+    @abstractmethod
+    def load(self) -> object:
+        """Load the network now, and not when it is first needed."""
+
+    @abstractmethod
+    def read(self, path: Path) -> Any:
+        """What `features` needs of one file. Raises `UnreadableFile`."""
+
+    @abstractmethod
+    def features(self, read: Sequence[Any]) -> list[Floats]: ...
+
+    def encode(self, files: Sequence[tuple[Path, str]]) -> list[Floats | UnreadableFile]:
+        """Each file comes with the digest that it must still have."""
+        self.load()
+        read = [_attempt(self._read_unchanged, *file) for file in files]
+        readable = [one for one in read if not isinstance(one, UnreadableFile)]
+        features = iter(self.features(readable) if readable else [])
+        return [one if isinstance(one, UnreadableFile) else next(features) for one in read]
+
+    def _read_unchanged(self, path: Path, digest: str) -> Any:
+        content = self.read(path)
+        check_unchanged(path, digest)
+        return content
+
+
+class Pretrained(Pipeline):
+    def __init__(self, weights: Weights, runtime: Runtime, progress: Progress = SILENT) -> None:
+        super().__init__()
+        self.weights, self.runtime, self._progress = weights, runtime, progress
+        self.batch_size = 64 if runtime == "gpu" else Pipeline.batch_size
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _on_worker, (self.weights, RECIPES[self.runtime])
+
+    def load(self) -> "OnnxTower | TorchTower":
+        with self._loading:
+            return self._tower
+
+    def read(self, path: Path) -> tuple[list[Any], Floats]:
+        """The network's inputs, and the geometry, which is empty for a picture."""
+        tower = self.load()
+        if not is_shape(path):
+            image = _shortened(read_image(path, least_side=tower.least_side))
+            return [tower.prepare(image)], np.empty(0, dtype=np.float32)
+        surface = read_upright(path)
+        return [tower.prepare(view(surface, heading, _VIEW_SIZE)) for heading in HEADINGS], describe(surface)
+
+    def features(self, read: Sequence[tuple[list[Any], Floats]]) -> list[Floats]:
+        seen = unit(self.load().see([pixels for views, _ in read for pixels in views]))
+        looks = np.split(seen, np.cumsum([len(views) for views, _ in read])[:-1])
+        return [
+            np.concatenate([unit(views.sum(axis=0)), geometry])
+            for views, (_, geometry) in zip(looks, read, strict=True)
+        ]
+
+    def read_words(self, texts: list[str]) -> Floats:
+        """The text tower always runs in float32, on the CPU."""
+        import torch
+
+        with self._loading:
+            read = self.network.read
+        assert read is not None
+        with torch.inference_mode():
+            return unit(read(texts).numpy())
+
+    def graph(self) -> bytes:
+        """The 8-bit model."""
+        from samekind.encoders.onnx.tower import cached_graph
+
+        def network() -> "Network":
+            loaded = self._new_network()  # and let go of afterwards
+            self._progress.note("Converting the encoder for this machine's CPU. That is done only once.")
+            return loaded
+
+        with self._explaining("converted to 8 bits", "Pass --runtime torch."):
+            return cached_graph(cache_folder() / f"{self.weights.revision}-{RECIPES['onnx']}.graph", network)
+
+    @cached_property
+    def network(self) -> "Network":
+        return self._new_network()
+
+    @cached_property
+    def _tower(self) -> "OnnxTower | TorchTower":
+        if self.runtime == "onnx":
+            from samekind.encoders.onnx.tower import OnnxTower
+
+            return OnnxTower(self.graph())
+        from samekind.encoders.torch_tower import TorchTower, gpu
+
+        return TorchTower(
+            self.network, gpu() if choose_runtime(self.weights, self.runtime) == "gpu" else None
+        )
+
+    def _new_network(self) -> "Network":
+        folder = self.weights.fetch()
+        family = importlib.import_module(FAMILIES[self.weights.family].module)
+        with self._explaining("loaded", "Choose another --encoder."):
+            network: Network = family.load(folder)
+        return network
+
+    @contextmanager
+    def _explaining(self, deed: str, cure: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:  # each library has its own ways to reject a model
+            cause = str(error).strip()[:300]
+            raise InputError(f"The encoder {self.weights.name} cannot be {deed} ({cause}). {cure}") from error
+
+
+@lru_cache(maxsize=1)
+def _on_worker(weights: Weights, recipe: str) -> Pretrained:
+    return Pretrained(weights, runtime_of(recipe))
+
+
+def digests_of(paths: Sequence[Path]) -> list[str | UnreadableFile]:
+    return [_attempt(content_digest, path) for path in paths]
+
+
+def faults_of(paths: Sequence[Path]) -> list[UnreadableFile | None]:
+    """Read all of each file, as cheaply as that can be done."""
+
+    def check(path: Path) -> None:
+        _ = read_shape(path) if is_shape(path) else read_image(path, longest_side=32)
+
+    return [_attempt(check, path) for path in paths]
+
+
+def check_unchanged(path: Path, digest: str) -> None:
+    """Otherwise the cache would keep one content's features under another's digest."""
+    with suppress(OSError):
+        if content_digest(path) == digest:
+            return
+    raise UnreadableFile("it changed while samekind was at work; run `samekind update`")
+
+
+def _attempt(work: Callable[..., Any], path: Path, *others: object) -> Any:
+    """Its result, or why the file cannot be read. Large files take turns, to keep the peak memory down."""
+    try:
+        with _LARGE_FILE_TURN if path.stat().st_size > _LARGE_FILE_BYTES else nullcontext():
+            return work(path, *others)
+    except OSError as error:
+        return UnreadableFile(f"the file cannot be opened ({error.strerror})")
+    except UnreadableFile as error:
+        return UnreadableFile(str(error))  # without the traceback, which holds all that was read
+
+
+def _shortened(image: Image) -> Image:
+    """Squeeze a very thin strip: scaling its short side up to the network's would take gigabytes."""
+    longest = _LONGEST_STRIP * min(image.size)
+    if max(image.size) <= longest:
+        return image
+    return image.resize((min(image.width, longest), min(image.height, longest)))

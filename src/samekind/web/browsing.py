@@ -1,0 +1,182 @@
+"""Routes that count and list. None sends more for a larger library."""
+
+from collections import Counter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from samekind.library import Dot, Group, Status, Tally
+from samekind.web.items import Item, printable
+from samekind.web.refitting import RefitStatus
+from samekind.web.searching import MOST_UPLOAD_BYTES
+from samekind.web.state import Served
+
+_MOST_GROUPS = 300
+_MOST_CONFUSED_CLASSES = 40
+_MOST_COPIES = 12
+
+Start = Annotated[int, Query(ge=0)]
+Limit = Annotated[int, Query(ge=1, le=500)]
+
+router = APIRouter(tags=["browse"])
+
+
+class Summary(BaseModel):
+    name: str
+    path: str
+    fit_version: str
+    domains: dict[str, int]
+    kinds: dict[str, str]
+    classes: list[str]
+    counts: dict[str, int]
+    skipped: int
+    estimated_noise: float | None
+    caveat: str | None
+    method: str
+    encoder: str
+    finetune: str | None
+    reads_words: bool
+    read_only: bool
+    most_upload_bytes: int
+    refit: RefitStatus
+
+
+class Items(BaseModel):
+    items: list[Item]
+    total: int
+    before: int
+
+
+class Groups(BaseModel):
+    groups: list[Group]
+    total: int
+
+
+class Overview(BaseModel):
+    tallies: list[Tally]
+    confused_classes: list[str]
+    """Those with the most flags, to and from."""
+    confusions: list[Group]
+
+
+class Copies(BaseModel):
+    items: list[Item]
+    total: int
+    exact: bool
+    conflict: bool
+
+
+class Duplicates(BaseModel):
+    groups: list[Copies]
+    total: int
+
+
+class SkippedFile(BaseModel):
+    path: str
+    reason: str
+
+
+class SkippedFiles(BaseModel):
+    files: list[SkippedFile]
+    total: int
+
+
+@router.get("/library")
+def summary(served: Served) -> Summary:
+    # The status first: if it says done, the counts below are the refit's.
+    refit, library = served.refit.status, served.library
+    library.refresh()
+    info, browser = library.info(), library.browse()
+    return Summary(
+        **vars(info) | {"classes": browser.classes, "skipped": len(info.skipped)},
+        name=printable(library.path.name.removesuffix(".library")),
+        path=printable(str(library.path)),
+        fit_version=browser.fit_version,
+        counts=browser.counts(),
+        read_only=served.access.read_only,
+        most_upload_bytes=MOST_UPLOAD_BYTES,
+        refit=refit,
+    )
+
+
+@router.get("/items")
+def items(
+    served: Served,
+    status: Status = "all",
+    label: str | None = None,
+    suggested: str | None = None,
+    domain: str | None = None,
+    after: int | None = None,
+    limit: Limit = 100,
+) -> Items:
+    """Most doubtful first. `after` is the last id of the previous page."""
+    page = served.library.browse().items(
+        status, label=label, suggested_label=suggested, domain=domain, after=after, limit=limit
+    )
+    return Items(items=Item.all_of(page.entries), total=page.total, before=page.before)
+
+
+@router.get("/items/{id_}")
+def item(served: Served, id_: int) -> Item:
+    return Item.of(served.item(id_))
+
+
+@router.get("/sample")
+def sample(served: Served, domain: str | None = None, limit: Limit = 12) -> list[Item]:
+    return Item.all_of(served.library.browse().sample(domain, limit))
+
+
+@router.get("/examples")
+def examples(served: Served, label: str, limit: Limit = 4) -> list[Item]:
+    """Typical items of a class, whose labels are not in doubt."""
+    return Item.all_of(served.library.browse().examples(label, limit))
+
+
+@router.get("/groups")
+def groups(served: Served, status: Status = "flagged", by_label: bool = True) -> Groups:
+    """The largest that are left."""
+    found = served.library.browse().groups(status, by_label=by_label)
+    return Groups(groups=found[:_MOST_GROUPS], total=len(found))
+
+
+@router.get("/overview")
+def overview(served: Served) -> Overview:
+    browser, flags = served.library.browse(), Counter[str]()
+    for group in (found := browser.groups()):
+        flags.update({str(group.label): group.items, str(group.suggested_label): group.items})
+    confused = {name for name, _ in flags.most_common(_MOST_CONFUSED_CLASSES)}
+    return Overview(
+        tallies=browser.tallies(),
+        confused_classes=sorted(confused),
+        confusions=[group for group in found if {group.label, group.suggested_label} <= confused],
+    )
+
+
+@router.get("/duplicates")
+def duplicates(served: Served, start: Start = 0, limit: Limit = 12) -> Duplicates:
+    found, total = served.library.browse().duplicates(start, limit)
+    copies = [
+        Copies(
+            items=Item.all_of(one.entries[:_MOST_COPIES]),
+            total=len(one.entries),
+            exact=one.exact,
+            conflict=one.conflict,
+        )
+        for one in found
+    ]
+    return Duplicates(groups=copies, total=total)
+
+
+@router.get("/skipped")
+def skipped(served: Served, start: Start = 0, limit: Limit = 20) -> SkippedFiles:
+    files = served.library.info().skipped
+    shown = [
+        SkippedFile(path=printable(str(f.path)), reason=printable(f.reason)) for f in files[start:][:limit]
+    ]
+    return SkippedFiles(files=shown, total=len(files))
+
+
+@router.get("/map")
+def map_of_the_space(served: Served) -> list[Dot]:
+    return served.library.browse().map()

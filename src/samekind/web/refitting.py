@@ -1,0 +1,66 @@
+"""A refit in the background, on a Library of its own, and how far it has come."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from samekind.errors import InputError
+from samekind.library import Library
+from samekind.progress import Progress
+from samekind.web.items import printable
+
+_MOST_NOTES = 20
+
+
+@dataclass(frozen=True)
+class RefitStatus:
+    state: Literal["idle", "running", "done", "failed"] = "idle"
+    step: str | None = None
+    done: int = 0
+    steps: int = 0
+    notes: list[str] = field(default_factory=list)
+    outcome: str | None = None
+
+
+class Refit(Progress):
+    def __init__(self) -> None:
+        self.status = RefitStatus()
+        self._starting = threading.Lock()
+
+    def start(self, library: Path) -> None:
+        """Unless one is running. Stopping the server stops it, and leaves the library whole."""
+        with self._starting:
+            if self.status.state != "running":
+                self.status = RefitStatus("running")
+                threading.Thread(target=self._run, args=[library], daemon=True).start()
+
+    def note(self, message: str) -> None:
+        notes = list(dict.fromkeys([*self.status.notes, printable(message)]))
+        self.status = replace(self.status, notes=notes[-_MOST_NOTES:])
+
+    @contextmanager
+    def task(self, name: str, steps: int) -> Iterator[Callable[[int], None]]:
+        def advance(finished: int) -> None:
+            self.status = replace(self.status, done=self.status.done + finished)
+
+        self.status = replace(self.status, step=name, done=0, steps=steps)
+        yield advance
+        self.status = replace(self.status, step=None, done=0, steps=0)
+
+    def _run(self, path: Path) -> None:
+        try:
+            with Library(path, self) as library:
+                changes = library.update(refit=True)
+                flagged = library.browse().counts()["flagged"]
+            files = {"added": changes.added, "changed": changes.changed, "removed": changes.removed}
+            told = ", ".join(f"{len(entries):,} {what}" for what, entries in files.items() if entries)
+            outcome = f"Labels in doubt now: {flagged:,}." + (f" Files: {told}." if told else "")
+            self.status = replace(self.status, state="done", outcome=outcome)
+        except Exception as error:  # whatever it is, the page must not wait for ever
+            if not isinstance(error, InputError):
+                logging.getLogger(__name__).exception("The refit failed.")
+            self.status = replace(self.status, state="failed", outcome=printable(str(error) or repr(error)))

@@ -1,0 +1,74 @@
+// The shell: it loads the library's summary, and shows the view that the address names.
+
+import { useJson } from "./api.js";
+import { AppContext } from "./context.js";
+import { Overview } from "./overview/overview.js";
+import { Header } from "./parts/header.js";
+import { SignIn, signInByLink } from "./parts/sign_in.js";
+import { Failure, Loading, Toast } from "./parts/states.js";
+import { usePageKeys } from "./review/actions.js";
+import { useDecisions } from "./review/decisions.js";
+import { ItemDialog } from "./review/item_dialog.js";
+import { Review } from "./review/review.js";
+import { useRoute } from "./route.js";
+import { Search } from "./search/search.js";
+import { DropTarget, useUpload } from "./search/uploading.js";
+import { html, render, useEffect, useRef, useState } from "./vendor/preact.js";
+
+const VIEWS = { search: Search, review: Review, overview: Overview };
+const REFIT_POLL_MS = 600;
+
+function App() {
+  const [revision, setRevision] = useState(0);
+  const [polls, setPolls] = useState(0);
+  const summary = useJson("api/library", `${revision} ${polls}`);
+  const known = useRef();
+  const library = (known.current = summary.data ?? known.current);
+  const changed = () => setRevision((before) => before + 1);
+
+  useEffect(() => {
+    addEventListener("focus", changed); // another tab or a command may have been at work
+    return () => removeEventListener("focus", changed);
+  }, []);
+  useEffect(() => {
+    if (library?.refit.state !== "running") return;
+    const timer = setTimeout(() => setPolls(polls + 1), REFIT_POLL_MS);
+    return () => clearTimeout(timer);
+  }, [summary.data, summary.error]);
+
+  if (summary.error?.status === 401) return html`<${SignIn} />`;
+  if (!library) return summary.error ? html`<${Failure} ...${summary} />` : html`<${Loading} />`;
+  return html`<${Shell} library=${library} revision=${`${library.fit_version} ${revision}`} changed=${changed} />`;
+}
+
+function Shell({ library, revision, changed }) {
+  const route = useRoute();
+  const [toast, say] = useState();
+  const [inspected, inspect] = useState();
+  const decisions = useDecisions(library, changed, say);
+  const upload = useUpload(library, say);
+  const view = Object.hasOwn(VIEWS, route.view) ? route.view : "search";
+
+  usePageKeys((key, event) => {
+    const isUndo = event.ctrlKey || event.metaKey ? key === "z" && !event.shiftKey : key === "u" && view === "review";
+    return isUndo && (event.repeat || void decisions.undo());
+  });
+  useEffect(() => {
+    document.title = `${view[0].toUpperCase()}${view.slice(1)} · ${library.name} · samekind`;
+    inspect();
+    scrollTo(0, 0);
+  }, [route.hash]);
+
+  return html`
+    <${AppContext.Provider} value=${{ library, revision, changed, say, inspect, upload, ...decisions }}>
+      <${Header} view=${view} />
+      <${VIEWS[view]} values=${route.values} />
+      ${inspected && html`<${ItemDialog} ...${inspected} close=${() => inspect()} />`}
+      <${DropTarget} />
+      <${Toast} toast=${toast} close=${() => say()} />
+    <//>
+  `;
+}
+
+await signInByLink();
+render(html`<${App} />`, document.body);

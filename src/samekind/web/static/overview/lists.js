@@ -1,0 +1,55 @@
+// Duplicates and skipped files, a page at a time.
+
+import { useJson, withQuery } from "../api.js";
+import { useApp } from "../context.js";
+import { Picture } from "../parts/picture.js";
+import { Loaded } from "../parts/states.js";
+import { html, useEffect, useState } from "../vendor/preact.js";
+import { classOf, counted, number } from "../words.js";
+
+export function Duplicates() {
+  const { inspect } = useApp();
+  const group = ({ items, total, exact, conflict }) => html`
+    <div class="copies">
+      <p class="small">
+        ${counted(total, exact ? "identical file" : "near copy", exact ? undefined : "near copies")}
+        ${conflict && html` · <strong class="doubt">labels differ</strong>`}
+      </p>
+      <div>
+        ${items.map(
+          (item) =>
+            html`<button key=${item.id} class="card" title=${item.path} onClick=${() => inspect({ item })}>
+              <${Picture} item=${item} /><span class="caption"><span class="name">${classOf(item)}</span></span>
+            </button>`,
+        )}
+      </div>
+    </div>
+  `;
+  return html`<${Paged} title="Duplicates" path="api/duplicates" limit=${12} none="No picture or shape is there twice.">
+    ${({ groups }) => html`<div class="duplicates">${groups.map(group)}</div>`}
+  <//>`;
+}
+
+export const Skipped = () =>
+  html`<${Paged} title="Skipped files" path="api/skipped" limit=${20} none="Every file could be read.">
+    ${({ files }) => html`<ul class="skipped">${files.map(({ path, reason }) => html`<li>${path}<span class="muted">${reason}</span></li>`)}</ul>`}
+  <//>`;
+
+function Paged({ title, path, limit, none, children }) {
+  const { revision } = useApp();
+  const [start, setStart] = useState(0);
+  const answer = useJson(withQuery(path, { start, limit }), revision);
+  useEffect(() => {
+    if (start && answer.data?.total <= start) setStart(start - limit);
+  });
+  const content = (data) => html`
+    ${data.total ? children(data) : html`<p class="muted">${none}</p>`}
+    ${data.total > limit &&
+    html`<div class="buttons">
+      <button disabled=${!start} onClick=${() => setStart(start - limit)}>Previous</button>
+      <button disabled=${start + limit >= data.total} onClick=${() => setStart(start + limit)}>Next</button>
+      <span class="muted">${number(start + 1)}–${number(Math.min(start + limit, data.total))} of ${number(data.total)}</span>
+    </div>`}
+  `;
+  return html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${content}<//></section>`;
+}

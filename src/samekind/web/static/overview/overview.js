@@ -1,0 +1,45 @@
+// The overview: how much is where, and how much of it is wrong.
+
+import { useJson } from "../api.js";
+import { useApp } from "../context.js";
+import { Loaded } from "../parts/states.js";
+import { link } from "../route.js";
+import { html } from "../vendor/preact.js";
+import { counted, number, percent } from "../words.js";
+import { Confusions } from "./confusions.js";
+import { Duplicates, Skipped } from "./lists.js";
+import { SpaceMap } from "./space_map.js";
+import { ClassTable, DomainTable } from "./tables.js";
+
+export function Overview() {
+  const { library, revision } = useApp();
+  const answer = useJson("api/overview", revision);
+  const { counts, estimated_noise: noise } = library;
+  const domains = counted(Object.keys(library.domains).length, "domain");
+  const panel = (title, content) =>
+    html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${content}<//></section>`;
+  return html`
+    <main class="overview">
+      <div class="figures">
+        <${Figure} status="all" value=${number(counts.all)}>items in ${domains} and ${counted(library.classes.length, "class", "classes")}<//>
+        <${Figure} status="flagged" value=${noise === null ? "–" : percent(noise)}>of the labels estimated wrong<//>
+        <${Figure} status="flagged" value=${number(counts.flagged)}>doubtful, waiting for review<//>
+        <${Figure} status="reviewed" value=${number(counts.reviewed)}>decided by a person<//>
+        ${counts.unlabelled > 0 && html`<${Figure} status="unlabelled" value=${number(counts.unlabelled)}>without a label<//>`}
+      </div>
+      ${library.caveat && html`<p class="notice">${library.caveat}</p>`}
+      <div class="pair">
+        ${panel("What is mistaken for what", (data) => html`<${Confusions} ...${data} />`)}
+        <${SpaceMap} />
+      </div>
+      ${panel("Domains", (data) => html`<${DomainTable} ...${data} />`)}
+      ${panel("Classes", (data) => html`<${ClassTable} ...${data} />`)}
+      <${Duplicates} />
+      <${Skipped} />
+      <p class="muted small">${library.path} · method ${library.method} · encoder ${library.encoder}</p>
+    </main>
+  `;
+}
+
+const Figure = ({ status, value, children }) =>
+  html`<a class="panel" href=${link("review", { status })}><strong>${value}</strong><span class="muted">${children}</span></a>`;

@@ -1,0 +1,18 @@
+import { html } from "../vendor/preact.js";
+import { percent } from "../words.js";
+
+/** All that the library knows of an item. */
+export function Facts({ item }) {
+  const rows = [
+    ["Class", item.set_aside ? "none; set aside" : (item.label ?? "none")],
+    ["Was filed as", item.reviewed && item.source_label !== item.label && item.source_label],
+    ["Looks like", item.suggested_label !== item.label && item.suggested_label],
+    ["Chance of a wrong label", item.p_wrong >= 0.01 && percent(item.p_wrong)],
+    ["Note", item.reviewed ? "decided by a person" : item.no_class && "like none of the classes"],
+    ["Domain", item.domain],
+    ["Object", item.object],
+    ...Object.entries(item.columns),
+    ["File", item.path],
+  ];
+  return html`<dl>${rows.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+}

@@ -1,0 +1,85 @@
+// The views' tabs, export and refit.
+
+import { post, request } from "../api.js";
+import { useApp } from "../context.js";
+import { link } from "../route.js";
+import { html, useEffect, useRef, useState } from "../vendor/preact.js";
+import { counted, number } from "../words.js";
+import { Dialog } from "./states.js";
+
+export function Header({ view }) {
+  const { library, say } = useApp();
+  const tab = (name, text) => html`<a href=${link(name)} aria-current=${view === name ? "page" : null}>${text}</a>`;
+  const { flagged } = library.counts;
+
+  async function download() {
+    try {
+      const file = URL.createObjectURL(await (await request("api/export")).blob());
+      Object.assign(document.createElement("a"), { href: file, download: `${library.name}-corrected.csv` }).click();
+      setTimeout(() => URL.revokeObjectURL(file), 60_000);
+      say({ text: `Exported the list of files, with ${counted(library.counts.reviewed, "decision")} in it.` });
+    } catch (error) {
+      say({ text: error.message, isFault: true });
+    }
+  }
+
+  return html`
+    <header>
+      <a class="brand" href=${link("search")} title=${library.path}>
+        <img src="icon.svg" alt="samekind" width="24" height="24" /><span>${library.name}</span>
+      </a>
+      <nav aria-label="Views">
+        ${tab("search", "Search")}
+        ${tab("review", html`Review${flagged > 0 && html` <span class="count">${number(flagged)}</span>`}`)}
+        ${tab("overview", "Overview")}
+      </nav>
+      <div class="tools">
+        <button onClick=${download} title="A CSV of all files, with your decisions">Export</button>
+        ${!library.read_only && html`<${Refit} />`}
+      </div>
+    </header>
+  `;
+}
+
+function Refit() {
+  const { library, changed, say } = useApp();
+  const { state, step, done, steps, notes, outcome } = library.refit;
+  const [isOpen, setOpen] = useState(false);
+  const isAwaited = useRef(false);
+  const isRunning = state === "running";
+
+  useEffect(() => {
+    if (isAwaited.current && state === "done") say({ text: `The refit is done. ${outcome}` });
+    if (isAwaited.current && state === "failed") say({ text: `The refit failed. ${outcome}`, isFault: true });
+    isAwaited.current = isRunning;
+  }, [library.refit]);
+
+  async function start() {
+    setOpen(false);
+    try {
+      await post("api/refit", {});
+      isAwaited.current = true;
+      changed();
+    } catch (error) {
+      say({ text: error.message, isFault: true });
+    }
+  }
+
+  const bar = steps ? html`<progress max=${steps} value=${done} />` : html`<progress />`;
+  return html`
+    <button class="refit" onClick=${() => setOpen(true)}>
+      ${isRunning ? html`<span>${step ?? "Refitting"}…</span>${bar}` : "Refit"}
+    </button>
+    ${isOpen &&
+    html`<${Dialog} title=${isRunning ? "Refitting" : "Refit the library"} close=${() => setOpen(false)}>
+      <p>
+        A refit takes up new, changed and removed files, and judges every label again, trusting your
+        ${" "}${counted(library.counts.reviewed, "decision")}. You can search and review meanwhile.
+      </p>
+      ${library.finetune && html`<p class="notice">This library trains its networks anew, which may take hours.</p>`}
+      ${outcome && html`<p class=${state === "failed" ? "fault" : "muted"}>The last refit: ${outcome}</p>`}
+      ${notes.map((note) => html`<p class="muted">${note}</p>`)}
+      ${isRunning ? bar : html`<button class="primary" onClick=${start} autofocus>Start the refit</button>`}
+    <//>`}
+  `;
+}

@@ -1,0 +1,37 @@
+// For a server that has a token.
+
+import { request } from "../api.js";
+import { html, useState } from "../vendor/preact.js";
+
+const signIn = (token) =>
+  request("api/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
+
+/** The token comes in the link that `serve` prints, and is taken out of the address at once. */
+export async function signInByLink() {
+  addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
+  if (!location.hash.startsWith("#token=")) return;
+  const token = location.hash.slice("#token=".length);
+  history.replaceState(null, "", "#/search");
+  await signIn(token).catch(() => {}); // the form will ask
+}
+
+export function SignIn() {
+  const [fault, setFault] = useState();
+  function submit(event) {
+    event.preventDefault();
+    signIn(event.target.elements.token.value.trim()).then(
+      () => location.reload(),
+      (error) => setFault(error.status === 401 ? "That is not the token." : error.message),
+    );
+  }
+  return html`
+    <form class="state" onSubmit=${submit}>
+      <img src="icon.svg" alt="" width="44" />
+      <h1>This library needs a token</h1>
+      <p>Whoever started samekind has it.</p>
+      <input name="token" type="password" aria-label="Token" pattern="\\s*[!-~]+\\s*" required autofocus />
+      <button class="primary">Open</button>
+      ${fault && html`<p class="fault" role="alert">${fault}</p>`}
+    </form>
+  `;
+}

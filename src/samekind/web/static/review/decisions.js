@@ -1,0 +1,71 @@
+// Sending decisions, one after another, and taking this tab's own back.
+
+import { post } from "../api.js";
+import { go } from "../route.js";
+import { useMemo, useRef, useState } from "../vendor/preact.js";
+import { counted } from "../words.js";
+
+const MOST_UNDOS = 200;
+
+/** What each action makes an item's label. Null sets it aside, and undefined means that it does not apply. */
+export const ACTIONS = {
+  accept: (item) => item.suggested_label ?? undefined,
+  keep: (item) => item.label ?? undefined,
+  aside: () => null,
+};
+
+export function useDecisions(library, changed, say) {
+  const key = `samekind undo ${library.path}`;
+  const steps = useMemo(() => JSON.parse(sessionStorage.getItem(key) ?? "[]"), [key]);
+  const queue = useRef(Promise.resolve());
+  const [undone, setUndone] = useState({ count: 0 });
+
+  /** Resolves to whether the work succeeded. */
+  function inTurn(work, failure) {
+    queue.current = queue.current.then(work).then(
+      () => {
+        sessionStorage.setItem(key, JSON.stringify(steps.slice(-MOST_UNDOS)));
+        changed();
+        return true;
+      },
+      (error) => {
+        say({ text: `${failure} ${error.message}`, isFault: true });
+        return false;
+      },
+    );
+    return queue.current;
+  }
+
+  /** `choices` are [item, label] pairs. Nothing is confirmed until the server has it on disk. */
+  function decide(choices, isNewClass = false) {
+    const hash = location.hash;
+    const decisions = choices.map(([{ id, digest }, label]) => ({ id, digest, label }));
+    return inTurn(async () => {
+      const { batch } = await post("api/decisions", { decisions, new_classes: isNewClass });
+      // A decision that changed nothing is a step too, or undo would take back the one before it.
+      steps.push({ batch, hash, first: decisions[0].id });
+      say({ text: `Saved: ${described(choices)}.`, undo });
+    }, "Not saved.");
+  }
+
+  function undo() {
+    return inTurn(async () => {
+      const step = steps.at(-1);
+      if (!step) return say({ text: "There is nothing to undo." });
+      const { decisions } = step.batch ? await post("api/undo", { batch: step.batch }) : { decisions: 0 };
+      steps.pop();
+      if (step.hash !== location.hash) go(step.hash);
+      setUndone(({ count }) => ({ count: count + 1, first: step.first }));
+      say({ text: decisions ? `Took back ${counted(decisions, "decision")}.` : "That step had changed nothing." });
+    }, "Not undone.");
+  }
+
+  return { decide, undo, undone, canUndo: steps.length > 0 };
+}
+
+function described(choices) {
+  const what = choices.length === 1 ? choices[0][0].name : counted(choices.length, "item");
+  const [label, ...others] = new Set(choices.map(([, label]) => label));
+  if (others.length) return `${what} decided`;
+  return label === null ? `${what} set aside` : `${what} filed as ${label}`;
+}

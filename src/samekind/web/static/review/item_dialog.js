@@ -1,0 +1,41 @@
+// One item, enlarged, from any view.
+
+import { useApp } from "../context.js";
+import { Facts } from "../parts/facts.js";
+import { Picture } from "../parts/picture.js";
+import { Dialog } from "../parts/states.js";
+import { link } from "../route.js";
+import { html, useState } from "../vendor/preact.js";
+import { ClassPicker } from "./class_picker.js";
+import { Evidence } from "./evidence.js";
+
+/** `decide` stands in for the app's own, so that a screenful can mark its card. */
+export function ItemDialog({ item, close, decide }) {
+  const app = useApp();
+  const [isPicking, setPicking] = useState(false);
+  const { label, suggested_label: suggested } = item;
+  function file(as, isNew) {
+    close();
+    (decide ?? app.decide)([[item, as]], isNew);
+  }
+  return html`
+    <${Dialog} title=${item.name} close=${close} wide>
+      <div class="inspected" tabindex="-1" autofocus>
+        <${Picture} item=${item} large />
+        <div>
+          <${Facts} item=${item} />
+          <${Evidence} item=${item} />
+        </div>
+      </div>
+      <div class="buttons">
+        ${!app.library.read_only &&
+        html`${suggested !== label && html`<button class="primary" onClick=${() => file(suggested)}>File as ${suggested}</button>`}
+          ${label !== null && html`<button onClick=${() => file(label)}>Keep ${label}</button>`}
+          <button onClick=${() => setPicking(true)}>Other class…</button>
+          ${!item.set_aside && html`<button onClick=${() => file(null)}>Set aside</button>`}`}
+        <a href=${link("search", { item: item.id })} onClick=${close}>Find others like it</a>
+      </div>
+      ${isPicking && html`<${ClassPicker} title="File it as" choose=${file} close=${() => setPicking(false)} />`}
+    <//>
+  `;
+}

@@ -1,0 +1,110 @@
+// The review view: queues and their groups beside one screenful of items.
+
+import { useJson, withQuery } from "../api.js";
+import { useApp } from "../context.js";
+import { Empty, Failure, Loading, Switch } from "../parts/states.js";
+import { go, link, redirect } from "../route.js";
+import { html, useEffect, useRef, useState } from "../vendor/preact.js";
+import { counted, number } from "../words.js";
+import { Screenful } from "./screenful.js";
+
+const QUEUES = { flagged: "Doubtful", unlabelled: "Unlabelled", no_class: "Like no class", reviewed: "Decided", all: "Everything" };
+
+export function Review({ values }) {
+  const { library, revision } = useApp();
+  const { status = "flagged", by, label, suggested, domain } = values;
+  const hasGroups = status === "flagged" || (status === "unlabelled" && library.classes.length > 1);
+  const answer = useJson(hasGroups && withQuery("api/groups", { status, by_label: by !== "suggestion" }), revision);
+  const groups = answer.data?.groups ?? [];
+  const linkTo = (group) => link("review", { status, by, label: group?.label, suggested: group?.suggested_label });
+  const isRoot = hasGroups && (label ?? suggested ?? domain) === undefined && groups[0]?.suggested_label !== null;
+  const here = link("review", { status, by, label, suggested, domain });
+  const place = groups.findIndex((group) => linkTo(group) === here);
+
+  // A finished group leaves the list, so its neighbours are noted while it is still there.
+  const around = useRef({});
+  if (place >= 0) around.current = { here, before: groups[place - 1], after: groups[place + 1] };
+  const neighbours = around.current.here === here ? around.current : undefined;
+
+  useEffect(() => {
+    if (isRoot && groups.length && !answer.isStale) redirect(linkTo(groups[0]));
+  });
+
+  function content() {
+    if (!isRoot) {
+      const [previousGroup, nextGroup] = [neighbours?.before && linkTo(neighbours.before), neighbours && linkTo(neighbours.after)];
+      return html`<${Screenful} values=${{ ...values, status }} title=${titleOf(status, values)} previousGroup=${previousGroup} nextGroup=${nextGroup} />`;
+    }
+    if (answer.error) return html`<${Failure} ...${answer} />`;
+    return answer.data && !groups.length ? html`<${Finished} status=${status} />` : html`<${Loading} />`;
+  }
+
+  const [isOpen, setOpen] = useState(false);
+  return html`
+    <main class="review">
+      <button class="opener" aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
+        ${QUEUES[status] ?? "Items"} · choose a group
+      </button>
+      <aside class=${isOpen ? "open" : ""} onClick=${(event) => event.target.closest("a") && setOpen(false)}>
+        <nav aria-label="Queues">
+          ${Object.entries(QUEUES).map(
+            ([name, text]) =>
+              (name === "flagged" || name === status || library.counts[name] > 0) &&
+              html`<a href=${link("review", { status: name })} aria-current=${name === status ? "true" : null}>
+                <span>${text}</span><span class="muted">${number(library.counts[name])}</span>
+              </a>`,
+          )}
+        </nav>
+        ${status === "flagged" &&
+        library.counts.flagged > 0 &&
+        html`<${Switch}
+          label="Grouping"
+          choices=${{ pair: "By mistake", suggestion: "By suggestion" }}
+          chosen=${by ?? "pair"}
+          choose=${(by) => go(link("review", { status, by: by === "pair" ? null : by }))}
+        />`}
+        <${Groups} groups=${groups} total=${answer.data?.total} place=${place} linkTo=${linkTo} />
+      </aside>
+      ${content()}
+    </main>
+  `;
+}
+
+function Groups({ groups, total, place, linkTo }) {
+  const list = useRef();
+  useEffect(() => list.current.children[place]?.scrollIntoView({ block: "nearest" }), [place]);
+  return html`
+    <nav class="groups" aria-label="Groups" ref=${list}>
+      ${groups.map(
+        (group, own) =>
+          html`<a key=${linkTo(group)} href=${linkTo(group)} title=${titleOf("flagged", { label: group.label, suggested: group.suggested_label })} aria-current=${own === place ? "true" : null}>
+            <span class="name">${group.label} <span class="muted">→</span> <strong>${group.suggested_label ?? "no suggestion"}</strong></span>
+            <span class="muted">${number(group.items)}</span>
+          </a>`,
+      )}
+      ${total > groups.length && html`<p class="muted">${counted(total - groups.length, "smaller group")} will follow.</p>`}
+    </nav>
+  `;
+}
+
+function Finished({ status }) {
+  const { library, undo, canUndo } = useApp();
+  const { reviewed } = library.counts;
+  if (status !== "flagged") return html`<${Empty} title="Every item has a label" />`;
+  if (library.estimated_noise === null) return html`<${Empty} title="The labels were not judged"><p>${library.caveat}</p><//>`;
+  return html`<${Empty} title="No label is in doubt">
+    <p>
+      ${reviewed
+        ? `${counted(reviewed, "decision is", "decisions are")} saved. Export gives you the corrected list, and Refit looks for more.`
+        : "Every item looks like the class that it is filed under."}
+    </p>
+    <a href=${link("review", { status: "all" })}>See the least certain ones anyway</a>
+    ${canUndo && html`<button onClick=${undo}>Undo the last step</button>`}
+  <//>`;
+}
+
+function titleOf(status, { label, suggested, domain }) {
+  const parts = [label && `filed as ${label}`, suggested && `looks like ${suggested}`, domain && `from ${domain}`];
+  const title = [(status !== "flagged" || !suggested) && QUEUES[status], ...parts].filter(Boolean).join(", ");
+  return title.charAt(0).toUpperCase() + title.slice(1);
+}
