@@ -1,6 +1,6 @@
 """Array types, and the row-wise operations that every stage needs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,14 @@ def softmax(logits: Floats) -> Floats:
 def widened(rows: Floats, width: int) -> Floats:
     """With columns of zeros added, if it has fewer than `width`."""
     return rows if rows.shape[1] >= width else np.pad(rows, ((0, 0), (0, width - rows.shape[1])))
+
+
+def by_blocks(rows: int, columns: int, compute: Callable[[slice], Floats]) -> Floats:
+    """`compute` of all the rows, whose temporaries are `columns` wide and only ever a block long."""
+    result = np.empty((rows, compute(slice(0, 0)).shape[1]), dtype=np.float32)
+    for block in blocks(rows, columns):
+        result[block] = compute(block)
+    return result
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:

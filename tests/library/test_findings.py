@@ -58,7 +58,7 @@ def test_near_pairs_are_found_among_more_items_than_are_compared_at_once():
     random = np.random.default_rng(0)
     features = random.normal(size=(9000, 32)).astype(np.float32)
     features[-200:] = features[:200] + random.normal(0, 0.1, (200, 32))
-    found = {tuple(pair) for pair in near_pairs(features, 0.05).tolist()}
+    found = {tuple(pair) for pair in near_pairs(features, np.arange(len(features)), 0.05).tolist()}
     assert found == {(row, row + 8800) for row in range(200)}
 
 

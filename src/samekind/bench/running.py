@@ -41,7 +41,7 @@ def run_experiment(
 ) -> Report:
     """The arguments are those of `samekind bench`. Runs that `output` already records are not repeated."""
     if name not in EXPERIMENTS:
-        raise InputError(f'There is no experiment "{name}". Choose one of: {", ".join(EXPERIMENTS)}.')
+        raise InputError(f'There is no experiment "{name}". Choose one of: {", ".join(EXPERIMENTS)}, speed.')
     if not data.replace("-", "").replace("_", "").isalnum():
         raise InputError(
             f'The data is called "{data}". Give it a plain name, such as office31, and then its path.'

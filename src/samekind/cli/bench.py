@@ -7,17 +7,20 @@ from typer import Argument, Option
 
 from samekind.cli.options import EncoderName, Finetune, RuntimeName, key_values
 from samekind.cli.terminal import TerminalProgress, say
+from samekind.errors import InputError
 
 
 def bench(
     experiment: Annotated[
-        str, Argument(help="Such as roda-table1 or rono-figure1; a wrong name lists them all.")
+        str, Argument(help="Such as roda-table1, rono-figure1 or speed; a wrong name lists them all.")
     ],
-    data: Annotated[
-        str, Argument(help="office31, office-home, adaptiope, modelnet10, ... or a name of your own.")
-    ],
-    sources: Annotated[list[Path], Argument(help="The data's folder, or manifests of true labels.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="For reports and runs.")],
+    data: Annotated[
+        str | None, Argument(help="office31, office-home, adaptiope, modelnet10, ... or a name of your own.")
+    ] = None,
+    sources: Annotated[
+        list[Path] | None, Argument(help="The data's folder, or manifests of true labels.")
+    ] = None,
     methods: Annotated[
         list[str] | None, Option("--method", metavar="NAME[,KEY=VALUE]", help="Repeatable.")
     ] = None,
@@ -32,14 +35,39 @@ def bench(
     ] = None,
     lists: Annotated[Path | None, Option(metavar="FOLDER", help="Split by its train and test lists.")] = None,
     split_seed: Annotated[int, Option(help="For data that has no split.")] = 0,
+    parts: Annotated[list[str] | None, Option("--part", metavar="NAME", help="Of speed; repeatable.")] = None,
+    most_items: Annotated[
+        int, Option(metavar="N", help="For speed: shrink all larger work to this.")
+    ] = 1_000_000,
 ) -> None:
-    """Measure one of the papers' tables or figures."""
-    from samekind.bench import run_experiment
+    """Measure one of the papers' tables or figures, or samekind's speed."""
+    from samekind.bench import run_experiment, run_speed
 
+    if (data is None) != (sources is None) or (data is None and experiment != "speed"):
+        raise InputError(
+            f"Name the data and then its path: samekind bench {experiment} office31 FOLDER -o {output}"
+        )
+    if experiment == "speed":
+        if methods or rates or domains or seeds or runtime or finetune or settings or lists:
+            raise InputError(
+                "speed measures the defaults. Its options are --part, --encoder and --most-items."
+            )
+        lines = run_speed(
+            output,
+            data,
+            sources or (),
+            parts=parts or (),
+            encoder=encoder,
+            most_items=most_items,
+            progress=TerminalProgress(),
+        )
+        for line in lines:
+            say(line)
+        return
     report = run_experiment(
         experiment,
-        data,
-        sources,
+        data or "",
+        sources or (),
         output,
         methods=methods or (),
         rates=rates or (),

@@ -208,13 +208,20 @@ def review(
 @app.command()
 def export(
     library: LibraryPath,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE.csv", help="The file to write.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The .csv or .onnx to write.")],
+    onnx: Annotated[
+        bool, Option("--onnx", help="Write a model from a picture to its vector instead.")
+    ] = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Write the manifest, with its columns and the reviewed labels."""
     opened = samekind.Library(library)
-    opened.export(output, overwrite=overwrite)
-    say(f"Wrote {output}, with {counted(opened.info().reviewed, 'reviewed item')}.")
+    if onnx or output.suffix.lower() == ".onnx":
+        opened.export_onnx(output)
+        say(f"Wrote {output}. It takes `image`, as (height, width, 3) bytes, and gives `vector`.")
+    else:
+        opened.export(output, overwrite=overwrite)
+        say(f"Wrote {output}, with {counted(opened.info().reviewed, 'reviewed item')}.")
 
 
 @app.command()

@@ -2,18 +2,22 @@
 
 import os
 import sqlite3
+import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, blocks
+from samekind.errors import InputError
 from samekind.progress import SILENT, Progress
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, vector BLOB, checksum INTEGER)"
+_MOST_CELLS_IN_MEMORY = 100_000_000
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -35,7 +39,23 @@ class FeatureCache:
         self._has_failed = False
 
     def present(self, keys: Iterable[str]) -> set[str]:
+        """Those whose entries are sound."""
         return {key for key, _ in self.get(keys)}
+
+    def table(self, keys: Sequence[str]) -> Floats:
+        """A row for each key, the shorter ones filled up with zeros. A large table is mapped from a file."""
+        table = np.empty((len(keys), 0), dtype=np.float32)
+        rows = defaultdict(list)
+        for row, key in enumerate(keys):
+            rows[key].append(row)
+        for key, vector in self.get(keys):
+            if len(vector) > table.shape[1]:
+                narrow, table = table, self._zeros(len(keys), len(vector))
+                table[:, : narrow.shape[1]] = narrow
+            table[rows.pop(key), : len(vector)] = vector
+        if rows:
+            raise InputError(f"The feature cache {self.path} lost entries while in use. Run this again.")
+        return table
 
     def get(self, keys: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         """The features of those keys that the cache has, in any order."""
@@ -57,6 +77,15 @@ class FeatureCache:
                 database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
             for key in features:
                 self._unsaved.pop(key, None)
+
+    def _zeros(self, rows: int, width: int) -> Floats:
+        if rows * width > _MOST_CELLS_IN_MEMORY:
+            with suppress(OSError), tempfile.TemporaryFile(dir=self.path.parent) as file:
+                for block in blocks(rows, width):  # a full disk must fail here: in a mapping, it kills
+                    file.write(bytes(4 * width * (block.stop - block.start)))
+                file.flush()
+                return np.asarray(np.memmap(file, np.float32, "r+", shape=(rows, width)))
+        return np.zeros((rows, width), dtype=np.float32)
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:

@@ -1,7 +1,6 @@
 """Files and words to features, through the cache. The network is loaded only if the cache falls short."""
 
 import time
-from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL.Image import Resampling
 
-from samekind.arrays import Floats, unit, widened
+from samekind.arrays import Floats, unit
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, faults_of
 from samekind.encoders.runtimes import RECIPES, choose_runtime
@@ -98,7 +97,7 @@ class Encoder:
                 for finished in self._encode(survey, pending):
                     advance(finished)
         paths = [path for path in paths if path in survey.digests]
-        features = self._cached([survey.key(path) for path in paths])
+        features = self._cache.table([survey.key(path) for path in paths])
         width = features.shape[1]
         parts = (width - GEOMETRY_WIDTH, GEOMETRY_WIDTH) if any(map(is_shape, paths)) else (width,)
         return Encoded([survey.digests[path] for path in paths], features, parts)
@@ -124,7 +123,7 @@ class Encoder:
             batch = pending[start : start + _WORDS_READ_TOGETHER]
             features = self.encode_words_uncached([key.removeprefix("words:") for key in batch])
             self._cache.put(dict(zip(batch, features, strict=True)))
-        return self._cached(keys)
+        return self._cache.table(keys)
 
     def encode_class_names(self, classes: Sequence[str]) -> Floats | None:
         """None without a text tower."""
@@ -159,21 +158,6 @@ class Encoder:
             self._cache.put(encoded)
             survey.encoded += len(encoded)
             yield len(done)
-
-    def _cached(self, keys: Sequence[str]) -> Floats:
-        """A row for each key, the shorter ones filled up with zeros."""
-        features = np.empty((len(keys), 0), dtype=np.float32)
-        rows = defaultdict(list)
-        for row, key in enumerate(keys):
-            rows[key].append(row)
-        for key, vector in self._cache.get(keys):
-            features = widened(features, len(vector))
-            features[rows.pop(key), : len(vector)] = vector
-        if rows:
-            raise InputError(
-                f"The feature cache {self._cache.path} lost entries while in use. Run this again."
-            )
-        return features
 
 
 def _valid_unicode(text: str) -> str:

@@ -27,7 +27,7 @@ class Framing:
             return None
         size = np.ravel(resize.size).tolist()
         crop = list(steps["CenterCrop"].size) if "CenterCrop" in steps else size
-        mean, std = (np.array(values).tolist() for values in (normalise.mean, normalise.std))
+        mean, std = ([float(value) for value in values] for values in (normalise.mean, normalise.std))
         return cls(size, crop, resize.interpolation.name, mean, std) if len(crop) == 2 else None
 
     def apply(self, image: Image) -> NDArray[np.uint8]:

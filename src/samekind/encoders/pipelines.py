@@ -52,6 +52,10 @@ class Pipeline(ABC):
     @abstractmethod
     def features(self, read: Sequence[Any]) -> list[Floats]: ...
 
+    @abstractmethod
+    def picture_network(self) -> "Network":
+        """What makes a picture's features, in float32 on the CPU."""
+
     def encode(self, files: Sequence[tuple[Path, str]]) -> list[Floats | UnreadableFile]:
         """Each file comes with the digest that it must still have."""
         self.load()
@@ -111,7 +115,7 @@ class Pretrained(Pipeline):
         from samekind.encoders.onnx.tower import cached_graph
 
         def network() -> "Network":
-            loaded = self._new_network()  # and let go of afterwards
+            loaded = self.picture_network()  # and let go of afterwards
             self._progress.note("Converting the encoder for this machine's CPU. That is done only once.")
             return loaded
 
@@ -120,7 +124,7 @@ class Pretrained(Pipeline):
 
     @cached_property
     def network(self) -> "Network":
-        return self._new_network()
+        return self.picture_network()
 
     @cached_property
     def _tower(self) -> "OnnxTower | TorchTower":
@@ -134,7 +138,7 @@ class Pretrained(Pipeline):
             self.network, gpu() if choose_runtime(self.weights, self.runtime) == "gpu" else None
         )
 
-    def _new_network(self) -> "Network":
+    def picture_network(self) -> "Network":
         folder = self.weights.fetch()
         family = importlib.import_module(FAMILIES[self.weights.family].module)
         with self._explaining("loaded", "Choose another --encoder."):

@@ -12,14 +12,19 @@ from numpy.typing import NDArray
 
 from samekind.arrays import Floats
 from samekind.encoders.backbones import Blueprint, prepare
+from samekind.encoders.backbones.preparing import uncropped_side
 from samekind.encoders.encoder import Encoder
+from samekind.encoders.framing import Framing
 from samekind.encoders.pipelines import Pipeline
 from samekind.encoders.weights import Weights
+from samekind.errors import InputError
 from samekind.formats import kind_of
 from samekind.progress import Progress
 
 if TYPE_CHECKING:
     from torch.nn import ModuleList
+
+    from samekind.encoders.families.network import Network
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Tuned:
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Tuned":
-        return cls(**fields | {"blueprint": Blueprint(**fields["blueprint"])})
+        return cls(Blueprint(**fields["blueprint"]), fields["peers"], fields["digest"])
 
 
 class TunedEncoder(Encoder):
@@ -73,6 +78,23 @@ class Trained(Pipeline):
             peers = torch.nn.ModuleList(Extractor(self._tuned.blueprint) for _ in range(self._tuned.peers))
         peers.load_state_dict(load(self._content.tobytes()))
         return peers.eval()
+
+    def picture_network(self) -> "Network":
+        import torch
+
+        from samekind.encoders.families.network import Network
+
+        if "image" not in self._tuned.blueprint.kinds:
+            raise InputError("This library has no backbone for pictures, since it was trained without any.")
+        branches = torch.nn.ModuleList(cast(Any, peer).branches["image"] for peer in self.load())
+        size, side = self._tuned.blueprint.image_size, uncropped_side(self._tuned.blueprint)
+        framing = Framing([side, side], [size, size], "BILINEAR", [0] * 3, [1 / 255] * 3)  # they take bytes
+        return Network(
+            branches,
+            framing,
+            lambda image: torch.tensor(framing.apply(image)).permute(2, 0, 1),
+            lambda pixels: torch.cat([branch(pixels) for branch in branches], dim=1),
+        )
 
     def read(self, path: Path) -> tuple[str, NDArray[Any]]:
         backbone = self._tuned.blueprint.backbone_for(kind_of(path) or "image")

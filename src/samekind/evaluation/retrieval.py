@@ -62,28 +62,44 @@ def score_retrieval(
     pairs = []
     for from_domain, queries in members.items():
         for in_domain, gallery in members.items():
-            scores = _query_scores(vectors, classes, queries, gallery, k)
+            scores = query_scores(vectors, classes, queries, gallery, k)
             if len(scores):
                 pairs.append(PairScores(from_domain, in_domain, len(scores), *scores.mean(axis=0).tolist()))
     return Evaluation(k, pairs)
 
 
-def _query_scores(
-    vectors: Floats, classes: Ints, queries: Ints, gallery: Ints, k: int
-) -> NDArray[np.float64]:
+def query_scores(vectors: Floats, classes: Ints, queries: Ints, gallery: Ints, k: int) -> NDArray[np.float64]:
     """(counted queries, 3): average precision, precision and recall."""
     gallery_vectors, within = vectors[gallery], queries is gallery
     others = np.bincount(classes[gallery], minlength=classes.max() + 1)[classes[queries]] - within
     queries = queries[(others > 0) & (others < len(gallery) - within)]
     scores = np.empty((len(queries), 3))
+    gallery_classes, k = classes[gallery], min(k, len(gallery) - within)
     for block in blocks(len(queries), len(gallery)):
-        distances = -(vectors[queries[block]] @ gallery_vectors.T)
-        distances[queries[block, None] == gallery] = np.inf
-        ranked = gallery[np.argsort(distances, axis=1, kind="stable")[:, : len(gallery) - within]]
-        relevant = classes[ranked] == classes[queries[block], None]
-        first = relevant[:, :k]
-        scores[block] = np.column_stack([average_precision(relevant), first.mean(axis=1), first.any(axis=1)])
+        for row, cosines in enumerate(vectors[queries[block]] @ gallery_vectors.T, block.start):
+            relevant = gallery_classes == classes[queries[row]]
+            if within:
+                own = gallery == queries[row]
+                cosines[own], relevant[own] = -np.inf, False
+            ranks = _ranks(cosines, relevant)
+            early = np.count_nonzero(ranks <= k)
+            scores[row] = (np.arange(1, len(ranks) + 1) / ranks).mean(), early / k, early > 0
     return scores
+
+
+def _ranks(cosines: Floats, relevant: Bools) -> Ints:
+    """Of the relevant entries, from 1 and in order. Of equals, the earlier ranks first."""
+    distances = np.sort(-cosines)  # several times faster than sorting their places
+    wanted = np.sort(-cosines[relevant])
+    ahead = np.searchsorted(distances, wanted)
+    ranks = ahead + 1
+    is_tied = np.append(distances[1:], np.inf)[ahead] == wanted
+    if is_tied.any():
+        ties = np.flatnonzero(np.isin(-cosines, wanted[is_tied]))
+        ties = ties[np.argsort(-cosines[ties], kind="stable")]
+        values = -cosines[ties]
+        ranks[is_tied] += (np.arange(len(ties)) - np.searchsorted(values, values))[relevant[ties]]
+    return np.asarray(ranks)
 
 
 def _mean(values: list[float]) -> float | None:

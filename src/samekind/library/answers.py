@@ -9,6 +9,7 @@ import numpy as np
 
 from samekind.arrays import Floats
 from samekind.collection import Item, Skipped
+from samekind.encoders import RECIPES
 from samekind.library.outputs import writing
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
@@ -33,6 +34,7 @@ class Info:
     seed: int
     encoder: str
     encoder_revision: str
+    runtime: str
     finetune: str | None
     estimated_noise: float | None
     caveat: str | None
@@ -58,6 +60,7 @@ class Info:
             seed=record.fit.seed,
             encoder=record.fit.encoder.name,
             encoder_revision=record.fit.encoder.revision,
+            runtime=next((name for name in RECIPES if RECIPES[name] == record.fit.recipe), record.fit.recipe),
             finetune=record.fit.finetune,
             estimated_noise=now.estimated_noise,
             caveat=record.fit.caveat,

@@ -2,26 +2,30 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, Literal
 
 import numpy as np
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, Ints
 from samekind.collection import Item
 from samekind.encoders import Encoder
 from samekind.encoders.previews import Preview
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, companions_of, content_digest, is_shape, kind_of
 from samekind.library.queries import Placed, QueryReader
-from samekind.library.searching import Hit, Results, domains_named
+from samekind.library.searching import Hit, Results, domains_named, position_of
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
 from samekind.phrases import KIND_NAMES
+
+_OBJECT_SIZE = 10
+"""So many candidates are asked for, for each object that is wanted."""
 
 _UNREAD_MODELS = re.compile(r"\.(3ds|3mf|blend|dae|e57|fbx|ige?s|la[sz]|sldprt|usdz)", re.IGNORECASE)
 
@@ -58,8 +62,10 @@ class Search:
         if self.group not in (None, "object") or self.by not in ("class", "look"):
             raise InputError('group must be None or "object", and by must be "class" or "look".')
         check_k(self.k)
-        self.snapshot.index.allowed(self.in_domain, self.label)
-        self.snapshot.index.in_domain(self.from_domain)
+        for domain in {self.in_domain, self.from_domain} - {None}:
+            domains_named(str(domain), self.snapshot.generation.record.kinds)
+        if self.label is not None:
+            position_of(self.label, self.snapshot.ledger.classes, "class")
 
     def by_words(self, text: str) -> Results:
         return self._for_words(text, self.reader.read_words(text))
@@ -97,24 +103,54 @@ class Search:
 
     def _for_words(self, text: str, words: Floats) -> Results:
         scores, confident = self.snapshot.index.scores_by_words(text, words, use_classes=self.by == "class")
-        return Results(text, confident, self._best(scores, None))
+        return Results(text, confident, self._best(scores.__getitem__, None))
 
     def _for_item(self, name: str, item: Item, placed: Placed) -> Results:
-        index, generation = self.snapshot.index, self.snapshot.generation
-        score = index.scores_by_look if self.by == "look" else index.scores_by_class
+        index, generation, own = self.snapshot.index, self.snapshot.generation, placed.positions[0]
         foreign = item.kind not in generation.record.fit.kinds.values()
         confident = bool(generation.space.is_familiar(placed.features, placed.domains, foreign)[0])
-        return Results(
-            name, confident, self._best(score(placed.features, placed.domains), placed.positions[0])
-        )
+        if self.by == "look":
+            scores = index.scores_by_look(placed.features, placed.domains)
+            return Results(name, confident, self._best(scores.__getitem__, own))
+        vector = generation.space.embed(placed.features, placed.domains)[0]
+        hits = self._nearly_best(vector, own) if generation.graphs and self.label is None else None
+        return Results(name, confident, hits or self._best(partial(index.scores_of, vector=vector), own))
 
-    def _best(self, scores: Floats, own: int | None) -> list[Hit]:
-        index, domains = self.snapshot.index, self.snapshot.ledger.fitted.domains
-        allowed = index.allowed(self.in_domain, self.label)
-        if not self.each_domain:
-            return index.best(scores, allowed, self.k, self.group is not None, own)
-        rows = (allowed & (domains == domain) for domain in np.flatnonzero(np.bincount(domains[allowed])))
-        return [hit for row in rows for hit in index.best(scores, row, self.k, self.group is not None, own)]
+    def _best(self, score: Callable[[Ints], Floats], own: int | None) -> list[Hit]:
+        positions = np.flatnonzero(self.snapshot.index.allowed(self.in_domain, self.label))
+        return [hit for row in self._rows(positions, score(positions), own) for hit in row]
+
+    def _nearly_best(self, vector: Floats, own: int | None) -> list[Hit] | None:
+        """Through the graphs. None if too few are left after setting aside and grouping."""
+        index, ledger, kinds = (
+            self.snapshot.index,
+            self.snapshot.ledger,
+            self.snapshot.generation.record.kinds,
+        )
+        domains = list(kinds) if self.in_domain is None else domains_named(self.in_domain, kinds)
+        count = (_OBJECT_SIZE if self.group else 2) * self.k
+        found = [index.candidates(vector, domain, count) for domain in domains]
+        if (
+            own is not None
+            and list(kinds)[ledger.fitted.domains[own]] in domains
+            and not ledger.set_aside[own]
+        ):
+            found.append(np.array([own]))
+        positions = np.unique(np.concatenate(found))
+        rows = self._rows(positions, index.scores_of(positions, vector), own)
+        if len(rows) < (len(domains) if self.each_domain else 1):
+            return None
+        graphs = self.snapshot.generation.graphs
+        is_short = (len(row) < self.k and (not self.each_domain or row[0].domain in graphs) for row in rows)
+        return None if any(is_short) else [hit for row in rows for hit in row]
+
+    def _rows(self, positions: Ints, scores: Floats, own: int | None) -> list[list[Hit]]:
+        """One list of hits, or one for each domain."""
+        rows = self.snapshot.ledger.fitted.domains[positions] * self.each_domain
+        best = partial(self.snapshot.index.best, k=self.k, one_per_object=self.group is not None, own=own)
+        return [
+            best(positions[rows == row], scores[rows == row]) for row in np.flatnonzero(np.bincount(rows))
+        ]
 
 
 def check_k(k: int) -> None:

@@ -28,7 +28,7 @@ def duplicate_groups(
     kinds = np.array([item.kind for item in items])
     for kind in sorted({*kinds.tolist()} & {"image"} if are_trained else {*kinds.tolist()}):
         rows = originals[kinds[originals] == kind]
-        pairs = rows[near_pairs(features[rows], _PICTURE_SHARE if kind == "image" else _SHAPE_SHARE)].tolist()
+        pairs = near_pairs(features, rows, _PICTURE_SHARE if kind == "image" else _SHAPE_SHARE).tolist()
         if kind == "image":
             seen = encoder.glimpses({digests[row]: items[row].path for pair in pairs for row in pair})
             pairs = [(a, b) for a, b in pairs if seen[digests[a]] @ seen[digests[b]] >= _LEAST_CORRELATION]

@@ -100,15 +100,12 @@ class Plan:
             fit, model = self._fit(lesson, items), lesson.model
             domains = [item.domain for item in items]
             numbers = {domain: number for number, domain in enumerate(model.domains)}
-            arrays = Arrays(
-                lesson.features,
-                np.array([numbers[name] for name in domains]),
-                model.embed(lesson.features, domains),
-            )
+            places = np.array([numbers[name] for name in domains])
+            arrays = Arrays(lesson.features, places, model.space.embed(lesson.features, places))
             verdicts = _verdicts(model, fit, items, arrays, reviewed)
             draft = self._intake.draft(fit, model.space, items, arrays, verdicts, ids, next_id, reviews)
             with new_generation(library) as folder:
-                write_generation(folder, replace(draft, backbones=lesson.backbones))
+                write_generation(folder, replace(draft, backbones=lesson.backbones), self._progress)
             if lesson.tuned:
                 shutil.rmtree(library / _CHECKPOINTS, ignore_errors=True)
 

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,9 +16,11 @@ from samekind.arrays import Floats, Ints
 from samekind.collection import Listing, Skipped, name_key
 from samekind.encoders import Tuned, Weights
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
+from samekind.library.graphs import Earlier, Graph, graph_files, write_graph
 from samekind.library.reviews import Reviews
 from samekind.library.sources import Reading, Source
 from samekind.methods.spaces import Space, load_space, save_space
+from samekind.progress import Progress
 
 _BACKBONES = "backbones.safetensors"
 
@@ -77,6 +80,8 @@ class Generation:
     """Where the record's sources are now."""
     backbones: NDArray[np.uint8] | None
     """The bytes of their file."""
+    graphs: Mapping[str, Graph]
+    """By domain. A small one has none."""
 
     def class_names(self) -> list[str]:
         """Those of the fit, the reviews and the sources, each in its latest spelling."""
@@ -99,7 +104,7 @@ class Draft:
     backbones: NDArray[np.uint8] | None = None
 
 
-def write_generation(folder: Path, draft: Draft) -> None:
+def write_generation(folder: Path, draft: Draft, progress: Progress, earlier: Earlier | None = None) -> None:
     (folder / "record.json").write_text(json.dumps(asdict(draft.record), indent=2), encoding="utf-8")
     write_catalogue(folder / "items.sqlite", draft.entries, draft.stamps, draft.skipped, draft.listings)
     save_space(draft.space, folder / "space.safetensors")
@@ -107,6 +112,13 @@ def write_generation(folder: Path, draft: Draft) -> None:
         (folder / _BACKBONES).write_bytes(draft.backbones.data)
     for name, array in vars(draft.arrays).items():
         np.save(folder / f"{name}.npy", array)
+    earlier = earlier or Earlier({}, np.empty(0, np.int64))
+    ids, members = np.array([entry.id for entry in draft.entries]), defaultdict(list)
+    for row, entry in enumerate(draft.entries):
+        members[entry.domain].append(row)
+    for domain, file in graph_files(folder, draft.record.kinds):
+        rows, start = np.array(members[domain]), earlier.graphs.get(domain)
+        write_graph(file, draft.arrays.vectors, rows, ids, start, earlier.kept, progress)
 
 
 def read_generation(folder: Path, library: Path) -> Generation:
@@ -127,7 +139,8 @@ def read_generation(folder: Path, library: Path) -> Generation:
         raise ValueError("its files disagree on the number of items")
     catalogue = catalogue.with_reviews(Reviews(library).in_force(record.classes))
     sources = [replace(source, path=str(locate(Path(source.path)))) for source in sources]
-    return Generation(record, catalogue, space, Arrays(*arrays), sources, backbones)
+    graphs = {name: Graph(file) for name, file in graph_files(folder, record.kinds) if file.exists()}
+    return Generation(record, catalogue, space, Arrays(*arrays), sources, backbones, graphs)
 
 
 def _locate(recorded: Path, old_home: Path, home: Path) -> Path:

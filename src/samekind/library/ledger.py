@@ -33,17 +33,23 @@ class Columns:
         self.no_class: Bools = np.array(column("no_class"), dtype=bool)
         self.duplicate_groups: Ints = np.array([group or 0 for group in column("duplicate_group")])
         self._by_id = np.argsort(self.ids)
+        self._sorted_ids = self.ids[self._by_id]
 
-    def positions(self, ids: Sequence[int]) -> Ints:
+    def positions(self, ids: Sequence[int] | Ints) -> Ints:
         """ABSENT for an id that no item has."""
         wanted = np.array(ids, dtype=np.int64)
-        found = self._by_id[np.searchsorted(self.ids, wanted, sorter=self._by_id) % len(self.ids)]
+        found = self._by_id[np.searchsorted(self._sorted_ids, wanted) % len(self.ids)]
         return np.where(self.ids[found] == wanted, found, ABSENT)
 
     @cached_property
     def by_doubt(self) -> Ints:
         """Positions, most doubtful first."""
         return np.argsort(-self.p_wrong, kind="stable")
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        """The positions in each domain."""
+        return np.split(np.argsort(self.domains, kind="stable"), np.bincount(self.domains).cumsum()[:-1])
 
     @cached_property
     def shuffled(self) -> Ints:

@@ -23,7 +23,7 @@ from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
 from samekind.library.decisions import read_decisions
 from samekind.library.exporting import exported_rows
-from samekind.library.outputs import table_bytes, write_table
+from samekind.library.outputs import table_bytes, write_table, writing
 from samekind.library.queries import Queries, QueryReader, encoder_of
 from samekind.library.reviewing import Reviewed, record_decisions
 from samekind.library.reviews import Reviews
@@ -160,6 +160,17 @@ class Library:
             write_table(file, rows, self._sources, overwrite)
         else:
             file.write(table_bytes(exported_rows(self.path, generation, None)))
+
+    def export_onnx(self, file: PathLike) -> None:
+        """Write one ONNX model from a picture to the vector that `embed` gives it, to serve without torch."""
+        from samekind.library.onnx_file import onnx_bytes
+
+        if Path(file).suffix.lower() != ".onnx":
+            raise InputError(f"{file} is not named as an ONNX model is. End its name in .onnx.")
+        now = self._reopen()
+        content = onnx_bytes(now.generation, self._reader(now).encoder)
+        with writing(file, self._sources) as output:
+            output.write(content)
 
     def search(
         self,

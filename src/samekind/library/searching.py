@@ -56,7 +56,7 @@ def domains_named(name: str, kinds: Mapping[str, str]) -> list[str]:
 
 
 class Index:
-    """Exact search over one generation."""
+    """Search over one generation."""
 
     def __init__(self, generation: Generation, ledger: Ledger) -> None:
         self._generation, self._ledger, self._domains = generation, ledger, ledger.fitted.domains
@@ -72,11 +72,21 @@ class Index:
             allowed &= self._ledger.labels == position_of(label, self._ledger.classes, "class")
         return allowed
 
-    def scores_by_class(self, features: Floats, domains: Ints) -> Floats:
-        """For one query, given as a single row."""
-        return np.asarray(
-            self._generation.arrays.vectors @ self._generation.space.embed(features, domains)[0]
-        )
+    def candidates(self, vector: Floats, domain: str, count: int) -> Ints:
+        """The positions of about the nearest items of a domain that has a graph, and of all of any other."""
+        fitted = self._ledger.fitted
+        if (graph := self._generation.graphs.get(domain)) is None:
+            positions = fitted.members[list(self._generation.record.kinds).index(domain)]
+        else:
+            positions = fitted.positions(graph.nearest(vector, count))
+        return np.asarray(positions[~self._ledger.set_aside[positions]])
+
+    def scores_of(self, positions: Ints, vector: Floats) -> Floats:
+        vectors = np.asarray(self._generation.arrays.vectors)
+        if len(positions) > len(vectors) // 4:  # picking out the rows would cost more than it spares
+            return np.asarray((vectors @ vector)[positions])
+        parts = [vectors[positions[block]] @ vector for block in blocks(len(positions), len(vector))]
+        return np.concatenate([np.empty(0, np.float32), *parts])
 
     def scores_by_look(self, features: Floats, domains: Ints) -> Floats:
         centre, stored = self._generation.space.centring.apply, self._generation.arrays
@@ -104,25 +114,21 @@ class Index:
         return scores + (self._ledger.suggested == named), True
 
     def best(
-        self, scores: Floats, allowed: Bools, k: int, one_per_object: bool, own: int | None
+        self, candidates: Ints, scores: Floats, k: int, one_per_object: bool, own: int | None
     ) -> list[Hit]:
         """`own` is the query's position, if it is an item: it comes before its copies."""
-        candidates = np.flatnonzero(allowed)
-        ranking = scores[candidates] + 1e-4 * (candidates == own)
+        ranking, near = scores + 1e-4 * (candidates == own), np.arange(len(candidates))
         if not one_per_object and k < len(candidates):
-            near = ranking >= np.partition(ranking, -k)[-k]
-            candidates, ranking = candidates[near], ranking[near]
+            near = np.flatnonzero(ranking >= np.partition(ranking, -k)[-k])
         hits: list[Hit] = []
         objects: set[str] = set()
-        for position in candidates[np.argsort(-ranking, kind="stable")]:
-            entry = self._generation.catalogue.entry(position)
+        for place in near[np.argsort(-ranking[near], kind="stable")]:
+            entry = self._generation.catalogue.entry(candidates[place])
             if entry.object in objects:
                 continue
             if one_per_object and entry.object is not None:
                 objects.add(entry.object)
-            hits.append(
-                Hit(*(getattr(entry, one.name) for one in fields(entry)), score=float(scores[position]))
-            )
+            hits.append(Hit(*(getattr(entry, one.name) for one in fields(entry)), score=float(scores[place])))
             if len(hits) == k:
                 break
         return hits

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, Ints
 from samekind.collection import Item, NothingToRead, Skipped, name_key, split_by_kind
 from samekind.encoders import Encoder
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry, with_review
 from samekind.library.generation import Arrays, Generation, write_generation
+from samekind.library.graphs import Earlier
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
 from samekind.library.judging import Verdict, judge
@@ -62,10 +63,13 @@ def update(library: Path, allow_removals: bool, scheduler: str | None, progress:
         earlier = [by_id.get(id_) for id_ in ids]
         reviews = store.in_force(item.label for item in items)
         arrays = Arrays(queries.features, queries.domains, _vectors(live, queries))
+        unmoved = _with_the_same_vector(live, before, items, ids, queries)
         verdicts = _verdicts(live, before, earlier, items, queries)
         draft = intake.draft(live.record.fit, live.space, items, arrays, verdicts, ids, next_id, reviews)
         with new_generation(library) as folder:
-            write_generation(folder, replace(draft, backbones=live.backbones))
+            write_generation(
+                folder, replace(draft, backbones=live.backbones), progress, Earlier(live.graphs, unmoved)
+            )
 
     after = [with_review(entry, reviews.get(entry.id)) for entry in draft.entries]
     kept = [(old, new) for old, new in zip(earlier, after, strict=True) if old]
@@ -114,6 +118,19 @@ def _vectors(live: Generation, queries: Queries) -> Floats:
     new |= live.arrays.domains[positions] != queries.domains
     vectors[new] = live.space.embed(queries.features[new], queries.domains[new])
     return np.asarray(vectors)
+
+
+def _with_the_same_vector(
+    live: Generation, before: Sequence[Entry], items: Sequence[Item], ids: Sequence[int], queries: Queries
+) -> Ints:
+    """The ids that also have the domain that they had."""
+    fitted = zip(before, live.arrays.domains.tolist(), strict=True)
+    was = {entry.id: (entry.digest, entry.domain, domain) for entry, domain in fitted}
+    now = zip(ids, items, queries.domains.tolist(), strict=True)
+    digests = queries.survey.digests
+    return np.array(
+        [id_ for id_, i, domain in now if was.get(id_) == (digests[i.path], i.domain, domain)], np.int64
+    )
 
 
 def _verdicts(

@@ -220,9 +220,10 @@ def _names(values: Iterable[Hashable] | None, count: int, what: str) -> list[Has
         return [None] * count
     # A tensor's elements hash by identity, so each would be a class of its own.
     names = values.tolist() if hasattr(values, "tolist") else list(values)
-    if len(names) != count or not all(isinstance(name, Hashable) for name in names):
+    if len(names) != count or not all(issubclass(kind, Hashable) for kind in set(map(type, names))):
         raise InputError(f"{what} must hold {count:,} names or numbers, one for each row of features.")
-    return [None if _is_missing(name) else name for name in names]
+    missing = {name for name in set(names) if _is_missing(name)}
+    return [None if name in missing else name for name in names]
 
 
 def _is_missing(name: Any) -> bool:

@@ -72,4 +72,6 @@ class Samples:
 
     def with_reviews(self, beliefs: Floats) -> Floats:
         """`beliefs`, but certain of every label that a person has confirmed."""
-        return np.where(self.reviewed[:, None], self.one_hot(), beliefs)
+        certain, rows = beliefs.copy(), np.flatnonzero(self.reviewed)
+        certain[rows] = self.labels[rows, None] == np.arange(self.class_count)
+        return certain

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints
+from samekind.arrays import Bools, Floats, Ints, blocks
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
-from samekind.methods.spaces.likeness import nearest_if_new
+from samekind.methods.spaces.likeness import cosines_without_self, nearest_if_new
 
 _LEAST_NEARNESS = 0.3
 """Of the median cosine from an item to the nearest class."""
@@ -14,15 +14,46 @@ _FEWEST_MEMBERS = 5
 """A smaller class has no look to compare with, so its members are not strays for being unlike the rest."""
 
 
+_MOST_REFITTED = 20_000
+"""Among more items, the metric owes next to nothing to any one of them."""
+
+
 def find_strays(space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools) -> Bools:
     """`classes` are those believed, numbered from 0. An unlabelled item has no say in how they look."""
     strays = np.zeros(len(features), dtype=bool)
     if space.likeness is None:
         return strays
-    centred, kinds = space.placed(features, domains)
-    members = np.where(labelled, classes, ABSENT)[:, None] == np.arange(classes.max() + 1)
-    nearness = nearest_if_new(space.likeness.metric, centred, members.astype(np.float32), kinds)
+    members, count = np.where(labelled, classes, ABSENT), classes.max() + 1
+    if len(features) <= _MOST_REFITTED:
+        centred, kinds = space.placed(features, domains)
+        nearness = nearest_if_new(space.likeness.metric, centred, _one_hot(members, count), kinds)
+    else:
+        nearness, kinds = _nearest_in_blocks(space, features, domains, members, count)
     for own in (kinds == kind for kind in np.unique(kinds[labelled])):
-        is_known = members[own].sum(axis=0)[classes[own]] >= _FEWEST_MEMBERS
+        is_known = np.bincount(classes[own & labelled], minlength=count)[classes[own]] >= _FEWEST_MEMBERS
         strays[own] = is_known & (nearness[own] < _LEAST_NEARNESS * np.median(nearness[own & labelled]))
     return strays
+
+
+def _nearest_in_blocks(
+    space: Space, features: Floats, domains: Ints, members: Ints, count: int
+) -> tuple[Floats, Ints]:
+    """Each item's cosine to the nearest class as the others of its kind define it, and its kind."""
+    assert space.likeness is not None
+    nearness, kinds = np.empty(len(features), np.float32), np.empty(len(features), np.int64)
+    sums = np.zeros((len(space.centring.kinds), features.shape[1], count), dtype=np.float32)
+    for is_summing in (True, False):
+        for block in blocks(len(features), max(sums.shape)):
+            centred, kinds[block] = space.placed(features[block], domains[block])
+            for kind in np.unique(kinds[block]):
+                own = kinds[block] == kind
+                looks, beliefs = space.likeness.looks(centred[own]), _one_hot(members[block][own], count)
+                if is_summing:
+                    sums[kind] += looks.T @ beliefs
+                else:
+                    nearness[block][own] = cosines_without_self(looks, beliefs, sums[kind]).max(axis=1)
+    return nearness, kinds
+
+
+def _one_hot(members: Ints, count: int) -> Floats:
+    return np.asarray(members[:, None] == np.arange(count), dtype=np.float32)

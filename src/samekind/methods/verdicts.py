@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.arrays import Bools, Floats, Ints, normalised, softmax
+from samekind.arrays import Bools, Floats, Ints, blocks, normalised, softmax
 from samekind.methods.samples import ABSENT
 from samekind.methods.statistics import averaging
 
@@ -26,6 +26,11 @@ class Verdicts(NamedTuple):
     def of(cls, beliefs: Floats, labels: Ints) -> "Verdicts":
         if beliefs.shape[1] == 0:
             return cls(np.zeros(len(labels)), np.zeros(len(labels), bool), labels)
+        parts = [cls._of_block(beliefs[block], labels[block]) for block in blocks(*beliefs.shape)]
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @classmethod
+    def _of_block(cls, beliefs: Floats, labels: Ints) -> "Verdicts":
         others = beliefs * (labels[:, None] != np.arange(beliefs.shape[1]))
         # Summing the other classes keeps the small doubts that 1 - belief would round to zero.
         doubts = others.sum(axis=1, dtype=np.float64) / beliefs.sum(axis=1, dtype=np.float64)

@@ -1,7 +1,7 @@
 """Routes that count and list. None sends more for a larger library."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
@@ -88,8 +88,9 @@ def summary(served: Served) -> Summary:
     refit, library = served.refit.status, served.library
     library.refresh()
     info, browser = library.info(), library.browse()
+    described: dict[str, Any] = vars(info) | {"classes": browser.classes, "skipped": len(info.skipped)}
     return Summary(
-        **vars(info) | {"classes": browser.classes, "skipped": len(info.skipped)},
+        **described,
         name=printable(library.path.name.removesuffix(".library")),
         path=printable(str(library.path)),
         fit_version=browser.fit_version,

@@ -32,11 +32,9 @@ class Item(BaseModel):
     @classmethod
     def of(cls, entry: Entry) -> Self:
         own = {field.name: getattr(entry, field.name) for field in fields(entry)}
-        return cls(
-            **own | {"path": printable(str(entry.path))},
-            name=printable(entry.path.name),
-            picture=f"api/items/{entry.id}/picture?v={entry.digest[:16]}",
-        )
+        names = {"path": printable(str(entry.path)), "name": printable(entry.path.name)}
+        picture = f"api/items/{entry.id}/picture?v={entry.digest[:16]}"
+        return cls.model_validate(own | names | {"picture": picture})
 
     @classmethod
     def all_of(cls, entries: Iterable[Entry]) -> list[Self]:

@@ -66,7 +66,7 @@ def test_the_stored_classifier_is_the_panel_s_verdict_on_an_item_that_it_has_not
     random = np.random.default_rng(0)
     centred, words = unit(random_rows(random, 30, 10)), random_rows(random, 3, 10)
     beliefs = softmax(3 * random_rows(random, 30, 3))
-    judges = Judges(centred, principal_projection(centred), np.arange(30), np.arange(1, 20), words)
+    judges = Judges(centred, principal_projection(centred, 256), np.arange(30), np.arange(1, 20), words)
     weights = np.array([0.3, 0.5, 0.7, 0.9], dtype=np.float32)
     beliefs[0] = 0
     scores = judges.scores(beliefs)[:, 0]
@@ -116,7 +116,7 @@ def test_no_label_comes_back_to_its_own_object_through_the_neighbours():
     random = np.random.default_rng(0)
     centred, labels = unit(random_rows(random, 600, 200)), random.integers(3, size=600)
     votes = votes_for(labels)
-    judges = Judges(centred, principal_projection(centred), np.arange(600), np.arange(600), None)
+    judges = Judges(centred, principal_projection(centred, 256), np.arange(600), np.arange(600), None)
     hearing = Hearing(votes, judges, deal_folds(votes, random), systematic=False)
     for _ in range(3):
         hearing.hold_round()

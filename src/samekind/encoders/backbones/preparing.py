@@ -20,10 +20,14 @@ CENTRE, CORNERS, NORMAL, NEIGHBOURS = slice(0, 3), slice(3, 12), slice(12, 15), 
 _MARGIN = 256 / 224
 
 
+def uncropped_side(blueprint: Blueprint) -> int:
+    return round(blueprint.image_size * _MARGIN)
+
+
 def prepare(path: Path, backbone: str, blueprint: Blueprint) -> NDArray[Any]:
     """(3, side, side) bytes with room to crop, (points, 3) or (faces, 18). Raises `UnreadableFile`."""
     if backbone == "image":
-        side = round(blueprint.image_size * _MARGIN)
+        side = uncropped_side(blueprint)
         image = view(read_upright(path), HEADINGS[0], side) if is_shape(path) else read_image(path, 4 * side)
         return np.asarray(image.resize((side, side), Image.Resampling.BILINEAR)).transpose(2, 0, 1)
     surface = read_upright(path)

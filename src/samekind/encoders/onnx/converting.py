@@ -13,25 +13,30 @@ from samekind.encoders.onnx.exporting import exported
 
 
 class _FromBytes(torch.nn.Module):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, then: torch.nn.Module) -> None:
         super().__init__()
         assert network.framing is not None
-        self.tower, self._see = network.tower, network.see
+        self.tower, self._see, self.then = network.tower, network.see, then
         self.mean, self.deviation = (
             255 * torch.tensor(values)[:, None, None]
             for values in (network.framing.mean, network.framing.std)
         )
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        return self._see((pixels.permute(0, 3, 1, 2).float() - self.mean) / self.deviation)
+        result: torch.Tensor = self.then(
+            self._see((pixels.permute(0, 3, 1, 2).float() - self.mean) / self.deviation)
+        )
+        return result
 
 
-def converted(network: Network) -> ModelProto:
-    """In float32. Its metadata holds the framing."""
+def converted(network: Network, then: torch.nn.Module | None = None) -> ModelProto:
+    """In float32. Its metadata holds the framing. `then` makes vectors of the features."""
     if network.framing is None:
         raise ValueError("its preprocessing is not a resize and a central crop")
     example = torch.from_numpy(np.stack([network.framing.apply(picture) for picture in probes()]))
-    model = exported(_FromBytes(network), example, "pixels", "features")
+    model = exported(
+        _FromBytes(network, then or torch.nn.Identity()), example, "pixels", "vector" if then else "features"
+    )
     helper.set_model_props(model, {"framing": json.dumps(asdict(network.framing))})
     return model
 

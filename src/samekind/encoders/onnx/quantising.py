@@ -59,7 +59,7 @@ def _folded(model: ModelProto, constants: Constants) -> Iterator[NodeProto]:
     """The nodes that depend on the input. The exporter leaves large weights to be split and turned."""
     for node in model.graph.node:
         if all(name in constants for name in node.input):
-            values = ReferenceEvaluator(node).run(None, {name: constants[name] for name in node.input})
+            values: Any = ReferenceEvaluator(node).run(None, {name: constants[name] for name in node.input})
             constants.update(zip(node.output, values, strict=True))
         else:
             yield node

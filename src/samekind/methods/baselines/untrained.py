@@ -11,6 +11,7 @@ from samekind.methods.spaces import Centring, Ranking, Space
 from samekind.progress import SILENT, Progress
 
 _NEIGHBOURS = 10
+_MOST_VOTERS = 30_000
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,13 @@ class Untrained:
 def _neighbours_votes(centred: Floats, samples: Samples, progress: Progress) -> Floats:
     given = samples.one_hot()
     voters = np.flatnonzero(samples.labelled)
+    if len(voters) > _MOST_VOTERS:  # or time would grow with the square of the items
+        voters = np.random.default_rng(0).choice(voters, _MOST_VOTERS, replace=False)
     points, ballots = centred[voters], given[voters]
     count = min(_NEIGHBOURS, len(voters))
     # A class cannot fill more seats than it has members in other objects, so a rare label holds the rest.
     in_own_object = np.zeros((samples.objects.max() + 1, samples.class_count), dtype=np.float32)
-    np.add.at(in_own_object, samples.objects, given)
+    np.add.at(in_own_object, samples.objects[voters], ballots)
     votes = given * np.maximum(count - (ballots.sum(axis=0) - in_own_object[samples.objects]), 1)
     with progress.task("Comparing neighbours", len(samples)) as advance:
         for block in blocks(len(samples), max(len(voters), count * samples.class_count)):

@@ -9,6 +9,7 @@ from samekind.methods.consensus.judges import principal_projection
 from samekind.methods.samples import Samples
 
 _LEAST_QUOTA = 20
+_ENOUGH_FOR_AXES = 30_000
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ class Docket:
     projection: Floats
 
 
-def draw_dockets(samples: Samples, objects: Ints, centred: Floats, order: Ints, enough: int) -> list[Docket]:
+def draw_dockets(
+    samples: Samples, objects: Ints, centred: Floats, order: Ints, enough: int, components: int
+) -> list[Docket]:
     """A docket for each kind.
 
     Five photos teach little. So each label is topped up to its share of `enough` items from the other kinds
@@ -40,5 +43,8 @@ def draw_dockets(samples: Samples, objects: Ints, centred: Floats, order: Ints, 
         for label in np.flatnonzero(counts < quota):
             chosen[spare[samples.labels[spare] == label][: quota - counts[label]]] = True
         rows, columns = np.flatnonzero(chosen), kinds.columns(kind).astype(np.float32)
-        dockets.append(Docket(rows, columns, shares, principal_projection(unit(centred[rows] * columns))))
+        sample = centred[rows[:: -(-len(rows) // _ENOUGH_FOR_AXES) or 1]]
+        dockets.append(
+            Docket(rows, columns, shares, principal_projection(unit(sample * columns), components))
+        )
     return dockets

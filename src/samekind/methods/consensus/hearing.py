@@ -13,7 +13,7 @@ from samekind.methods.statistics import averaging
 
 FOLDS = 5
 
-_HUMILITY = 0.6
+HUMILITY = 0.6
 """Softens the judges in what they are taught, so that enough labels can still overturn a first impression."""
 
 _LEAST_SKILL = 5.0
@@ -51,9 +51,9 @@ class Hearing:
     def hold_round(self, tempted: bool = False) -> None:
         votes, last = self._votes, self.panel
         if self._rounds:
-            self._lesson = self._revised(self._lesson, last.testimony, _HUMILITY)
+            self._lesson = self._revised(self._lesson, last.testimony, HUMILITY)
             self._blind_lessons = [
-                self._revised(lesson, last.testimony * ~hidden[:, None], _HUMILITY)
+                self._revised(lesson, last.testimony * ~hidden[:, None], HUMILITY)
                 for hidden, lesson in zip(self._hidden, self._blind_lessons, strict=True)
             ]
         scores = np.empty((len(last.weights), *last.looks.shape), dtype=np.float32)
@@ -75,18 +75,18 @@ class Hearing:
         """(objects, classes), from the run that hears every label."""
         return self._revised(self._lesson, self.panel.testimony, sharpness=1)
 
-    def shows_skill(self) -> bool:
-        """Whether the judges predict an object's labels better than they would knowing only its domain."""
-        votes, looks = self._votes, self.panel.looks[self._votes.objects]
-        likelihoods = softmax(self.panel.testimony[votes.objects])
-        pool = averaging(np.unique(votes.domains, return_inverse=True)[1])
-        usual = (pool.T > 0) @ (pool @ looks)
-        ratios = np.einsum("ij,ij->i", looks, likelihoods) / np.einsum("ij,ij->i", usual, likelihoods)
-        return bool(np.log(ratios, dtype=np.float64).sum() > min(_LEAST_SKILL, len(ratios) / 10))
-
     def _revised(self, lesson: Floats, testimony: Floats, sharpness: float) -> Floats:
         logits = np.tensordot(self.panel.weights, self._judges.scores(lesson), axes=1) + self._leanings
         return softmax(np.log(softmax(sharpness * logits) + _floor(lesson)) + testimony)
+
+
+def shows_skill(panel: Panel, votes: Votes) -> bool:
+    """Whether the judges predict an object's labels better than they would knowing only its domain."""
+    looks, likelihoods = panel.looks[votes.objects], softmax(panel.testimony[votes.objects])
+    pool = averaging(np.unique(votes.domains, return_inverse=True)[1])
+    usual = (pool.T > 0) @ (pool @ looks)
+    ratios = np.einsum("ij,ij->i", looks, likelihoods) / np.einsum("ij,ij->i", usual, likelihoods)
+    return bool(np.log(ratios, dtype=np.float64).sum() > min(_LEAST_SKILL, len(ratios) / 10))
 
 
 def _floor(beliefs: Floats) -> Floats:

@@ -14,16 +14,15 @@ FIRST_WEIGHTS = np.array([1, 1, 0, 0], dtype=np.float32)
 PROTOTYPES, NAMES = 1, 2
 """Their places among them."""
 
-_SCALE = 10.0
+SCALE = 10.0
 """Brings the first two judges' scores to where their weights are about 1, like the others'."""
 
-_COMPONENTS = 256
 _WHITENING = 1 / 3
 
 
-def principal_projection(centred: Floats) -> Floats:
+def principal_projection(centred: Floats, components: int) -> Floats:
     """The leading principal axes, partly whitened so that a few strong ones do not decide all distances."""
-    variances, axes = principal_axes(centred, _COMPONENTS)
+    variances, axes = principal_axes(centred, components)
     return np.asarray(axes * (variances / variances.mean() + 0.01) ** -_WHITENING, dtype=np.float32)
 
 
@@ -36,9 +35,7 @@ class Judges:
         self._projection, self._landmarks = projection, points[landmarks]
         self._neighbours = NeighbourRegression(points, objects, self._landmarks)
         self._points: Floats = pool @ points
-        words = np.zeros((centred.shape[1], 1), np.float32)  # without names, one score for all classes
-        if class_words is not None:
-            words = unit(class_words - class_words.mean(axis=0)).T
+        words = word_directions(class_words, centred.shape[1])
         by_words = pool @ (centred @ words)
         spread = by_words.std() + np.float32(1e-9)
         self._words, self._by_words = words / spread, by_words / spread
@@ -49,8 +46,8 @@ class Judges:
         """(4, objects, classes)."""
         return np.stack(
             [
-                _SCALE * self._neighbours.scores(beliefs),
-                _SCALE * cosines_without_self(self._points, beliefs),
+                SCALE * self._neighbours.scores(beliefs),
+                SCALE * cosines_without_self(self._points, beliefs),
                 np.broadcast_to(self._by_words, beliefs.shape),
                 np.log1p(sizes_without_self(beliefs)),
             ]
@@ -63,12 +60,23 @@ class Judges:
         return KernelClassifier(
             self._projection,
             self._landmarks,
-            neighbours * _SCALE * self._neighbours.landmark_weights(beliefs),
-            prototypes * _SCALE * unit(beliefs.T @ self._points).T,
+            neighbours * SCALE * self._neighbours.landmark_weights(beliefs),
+            prototypes * SCALE * unit(beliefs.T @ self._points).T,
             words * self._words,
-            # Queries do not come in the library's proportions, so a large class loses some of its lead.
-            sizes * np.log1p(members) - np.log(members + members.mean()),
+            size_bias(sizes, members),
         )
+
+
+def word_directions(class_words: Floats | None, width: int) -> Floats:
+    """(width, classes) or, without names, one column of zeros for all classes."""
+    if class_words is None:
+        return np.zeros((width, 1), np.float32)
+    return unit(class_words - class_words.mean(axis=0)).T
+
+
+def size_bias(weight: float, members: Floats) -> Floats:
+    """Queries do not come in the library's proportions, so a large class loses some of its lead."""
+    return np.asarray(weight * np.log1p(members) - np.log(members + members.mean()))
 
 
 def sizes_without_self(beliefs: Floats) -> Floats:

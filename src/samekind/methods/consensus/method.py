@@ -8,7 +8,9 @@ from samekind.arrays import Floats, Ints, normalised
 from samekind.errors import InputError
 from samekind.methods.consensus.bench import Bench
 from samekind.methods.consensus.dockets import draw_dockets
-from samekind.methods.consensus.hearing import Hearing, deal_folds
+from samekind.methods.consensus.hearing import Hearing, deal_folds, shows_skill
+from samekind.methods.consensus.large.assize import ROUNDS, hold_assize
+from samekind.methods.consensus.large.seats import Seat
 from samekind.methods.consensus.shots import join_shots
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.method import Learned
@@ -17,9 +19,12 @@ from samekind.methods.spaces import Centring, Space
 from samekind.methods.statistics import clearly_better
 from samekind.progress import SILENT, Progress
 
+_COMPONENTS, _COMPONENTS_OF_MANY = 256, 384
 _ROUGH_LANDMARKS = 256
 _MOST_LANDMARKS = 16_384
 _ROUGH_ROUNDS, _FINE_ROUNDS = 3, 3
+_MOST_HEARD, _MOST_HEARD_CELLS = 30_000, 2_500_000
+"""Items, and items times classes. Past either, a fit works in blocks."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,32 @@ class Consensus:
             raise InputError(f"The setting landmarks is {self.landmarks}. It must be 1 to {_MOST_LANDMARKS}.")
 
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
-        random = np.random.default_rng(seed)
+        if len(samples) > _MOST_HEARD or len(samples) * samples.class_count > _MOST_HEARD_CELLS:
+            return self._fit_in_blocks(samples, np.random.default_rng(seed), progress)
+        return self._fit_whole(samples, np.random.default_rng(seed), progress)
+
+    def _fit_in_blocks(self, samples: Samples, random: np.random.Generator, progress: Progress) -> Learned:
+        with progress.task("Judging labels", ROUNDS + 3) as advance:
+            centring = Centring.fit(samples)
+            centred = centring.apply(samples.features, samples.domains)
+            objects = samples.objects
+            if self.join_shots:
+                objects = join_shots(samples.as_filed(), objects, centred, random)
+            order = _landmark_order(samples.as_filed(), random)
+            words = samples.class_words if self.class_names else None
+            dockets = draw_dockets(samples, objects, centred, order, self.landmarks, _COMPONENTS_OF_MANY)
+            seats = [Seat(docket, centred, objects, order, words) for docket in dockets]
+            del centred
+            advance(2)
+            # Each landmark costs time for every item, and so many items make up for fewer.
+            landmarks = -(-self.landmarks // 2)
+            outcome = hold_assize(seats, Votes.count(samples, objects), landmarks, random, advance)
+            del seats
+            beliefs, classifier = samples.with_reviews(outcome.beliefs[objects]), outcome.classifiers
+            space = Space.fit(samples, beliefs, centring, classifier, "blend" if classifier else "centred")
+            return Learned(space, beliefs, judged=classifier is not None)
+
+    def _fit_whole(self, samples: Samples, random: np.random.Generator, progress: Progress) -> Learned:
         with progress.task("Judging labels", _ROUGH_ROUNDS + 2 * _FINE_ROUNDS + 6) as advance:
             by_labels = Centring.fit(samples)
             centred = by_labels.apply(samples.features, samples.domains)
@@ -51,7 +81,7 @@ class Consensus:
             votes = Votes.count(samples, objects)
             folds = deal_folds(Votes.count(filed, objects), random)
             order = _landmark_order(filed, random)
-            dockets = draw_dockets(samples, objects, centred, order, self.landmarks)
+            dockets = draw_dockets(samples, objects, centred, order, self.landmarks, _COMPONENTS)
             words = samples.class_words if self.class_names else None
             advance(1)
 
@@ -80,7 +110,7 @@ class Consensus:
                 hearing.hold_round()
                 verdicts.append(hearing.beliefs())
                 advance(2)
-            if not hearing.shows_skill():
+            if not shows_skill(hearing.panel, votes):
                 # The labels stand. The looks only break ties, and suggest a class where there is no label.
                 labels = votes.per_object(votes.given) + hearing.panel.looks / np.float32(100)
                 beliefs = samples.with_reviews(normalised(labels)[objects])

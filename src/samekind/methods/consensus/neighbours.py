@@ -1,6 +1,7 @@
 """What an object's neighbours believe, by a regression that leaves the object itself out."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from samekind.arrays import Floats, Ints, blocks
@@ -9,6 +10,11 @@ from samekind.methods.statistics import averaging
 
 RIDGE = 0.3
 _JITTER = 1e-3
+
+
+def penalty(landmarks: Floats) -> NDArray[np.float64]:
+    """In double precision: the Gram matrix of a smooth kernel is all but singular."""
+    return RIDGE * (nearness(landmarks, landmarks) + _JITTER * np.eye(len(landmarks)))
 
 
 class NeighbourRegression:
@@ -21,8 +27,7 @@ class NeighbourRegression:
     def __init__(self, points: Floats, objects: Ints, landmarks: Floats) -> None:
         self._pool = averaging(objects)
         sizes = np.bincount(objects)
-        # Double precision: the Gram matrix of a smooth kernel is all but singular.
-        gram = RIDGE * (nearness(landmarks, landmarks) + _JITTER * np.eye(len(landmarks)))
+        gram = penalty(landmarks)
         rows = np.empty((len(points), len(landmarks)), dtype=np.float32)
         for block in blocks(*rows.shape):
             rows[block] = nearness(points[block], landmarks)

@@ -37,6 +37,8 @@ class Panel:
     """(objects, classes): the log likelihood of an object's labels if that were its class."""
     log_evidence: Floats
     """(votes,): how well each label was predicted."""
+    factor: float = 1.0
+    temptation: float = 0.0
 
 
 class LabelLikelihood:
@@ -94,7 +96,9 @@ class LabelLikelihood:
         testimony = votes.per_object(np.log(table + 1e-30))
         beliefs = softmax(np.log(looks) + testimony)
         evidence = np.einsum("ij,ij->i", looks[votes.objects], table)
-        return Panel(weights, looks, beliefs, testimony, votes.weights * np.log(evidence))
+        return Panel(
+            weights, looks, beliefs, testimony, votes.weights * np.log(evidence), np.exp(best[-2]), best[-1]
+        )
 
     def loss(self, parameters: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         """The negative log posterior per vote and its gradient, at [*weights, log factor, temptation]."""

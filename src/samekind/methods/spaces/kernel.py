@@ -9,7 +9,10 @@ from samekind.arrays import Floats, softmax, unit
 
 def nearness(points: Floats, landmarks: Floats) -> Floats:
     """A Gaussian kernel between unit vectors: exp(-|a - b|² / 2)."""
-    return np.exp(points @ landmarks.T - 1)
+    cosines: Floats = points @ landmarks.T
+    cosines -= 1
+    np.exp(cosines, out=cosines)
+    return cosines
 
 
 @dataclass(frozen=True)

@@ -71,10 +71,13 @@ class Likeness:
         return np.asarray(self.cosines(looks, kinds).max(axis=1))
 
 
-def cosines_without_self(points: Floats, beliefs: Floats) -> Floats:
-    """(N, classes): each point's dot product with each class's direction, as the other points define it."""
+def cosines_without_self(points: Floats, beliefs: Floats, sums: Floats | None = None) -> Floats:
+    """(N, classes): each point's dot product with each class's direction, as the other points define it.
+
+    `sums` is `points.T @ beliefs` over all the points, if these are only some.
+    """
     own_squares = np.einsum("ij,ij->i", points, points)[:, None]
-    sums = points.T @ beliefs
+    sums = points.T @ beliefs if sums is None else sums
     products = points @ sums
     squares = (sums**2).sum(axis=0) - 2 * beliefs * products + beliefs**2 * own_squares
     return np.asarray((products - beliefs * own_squares) / np.sqrt(np.maximum(squares, 0) + 1e-3))

@@ -1,5 +1,6 @@
 """Pull together the items that show one object, so that a photo finds its own model, not just its class."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,7 @@ class Partners:
 
     @classmethod
     def fit(
-        cls, centred: Floats, looks: Floats, kinds: Ints, objects: Ints, kind_count: int
+        cls, centred: Floats, looks: Callable[[Floats], Floats], kinds: Ints, objects: Ints, kind_count: int
     ) -> "Partners | None":
         """None unless, on held-out objects, the maps find an item's partners better than `looks`."""
         rows = _partnered(objects, centred)
@@ -43,7 +44,7 @@ class Partners:
         trial = _maps(centred[~held], kinds[~held], objects[~held], axes)
         held = np.flatnonzero(held)[:_MOST_QUERIES]
         mapped = unit(by_kind(centred[held], kinds[held], trial))
-        share = _best_share(mapped, looks[rows[held]], kinds[held], objects[held])
+        share = _best_share(mapped, looks(centred[held]), kinds[held], objects[held])
         return cls(_maps(centred, kinds, objects, axes), np.full(1, share, np.float32)) if share else None
 
     def looks(self, centred: Floats, looks: Floats, kinds: Ints) -> Floats:

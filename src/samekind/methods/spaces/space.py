@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, blocks, softmax, unit
+from samekind.arrays import Bools, Floats, Ints, by_blocks, softmax, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.heads import Heads
@@ -18,11 +18,12 @@ Classifier = Heads | Readout | tuple[KernelClassifier, ...]
 """Heads and readouts serve every kind, and a kernel machine one."""
 Ranking = Literal["blend", "features", "centred", "encoder"]
 
-_CLASS_SHARE = 0.97
+CLASS_SHARE = 0.97
 _SHARPNESS = 20.0
 """Of the cosines to the prototypes, where those stand in for a classifier."""
 
 _WIDEST_LAYER = 4096
+_ENOUGH_OBJECTS, _ENOUGH_OF_A_CLASS = 20_000, 50
 
 
 @dataclass(frozen=True)
@@ -50,28 +51,27 @@ class Space:
         classifier: Classifier | None,
         ranking: Ranking,
     ) -> "Space":
-        centred = centring.apply(samples.features, samples.domains)
-        kinds, likeness, partners = samples.item_kinds, None, None
+        rows = _representatives(samples, beliefs)
+        centred = centring.apply(samples.features[rows], samples.domains[rows])
+        kinds, likeness, partners = samples.item_kinds[rows], None, None
         if samples.class_count > 1:
             # An unlabelled object may be of none of the classes, so it has no say in what they look like.
-            known = samples.has_labelled_object
-            likeness = Likeness.fit(centred[known], beliefs[known], kinds[known], samples.kinds)
+            known = samples.has_labelled_object[rows]
+            likeness = Likeness.fit(centred[known], beliefs[rows][known], kinds[known], samples.kinds)
         if likeness is not None and ranking == "blend":
-            partners = Partners.fit(
-                centred, likeness.looks(centred), kinds, samples.objects, len(samples.kinds)
-            )
+            partners = Partners.fit(centred, likeness.looks, kinds, samples.objects[rows], len(samples.kinds))
         return cls(centring, ranking, classifier, likeness, partners)
 
     def embed(self, features: Floats, domains: Ints) -> Floats:
-        vectors = np.empty((len(features), self._embed(features[:0], domains[:0]).shape[1]), np.float32)
-        for block in blocks(len(features), _WIDEST_LAYER):
-            vectors[block] = self._embed(features[block], domains[block])
-        return vectors
+        return by_blocks(len(features), _WIDEST_LAYER, lambda b: self._embed(features[b], domains[b]))
 
     def probabilities(self, features: Floats, domains: Ints) -> Floats:
         """(items, classes), from the looks alone. There must be classes."""
-        parts = ((features[b], domains[b]) for b in blocks(len(features), _WIDEST_LAYER))
-        return np.concatenate([self._probabilities(part[0], *self.placed(*part)) for part in parts])
+        return by_blocks(
+            len(features),
+            _WIDEST_LAYER,
+            lambda b: self._probabilities(features[b], *self.placed(features[b], domains[b])),
+        )
 
     def is_familiar(self, features: Floats, domains: Ints, foreign: bool = False) -> Bools:
         """False for an item that looks like none of the classes. A `foreign` one is of a kind not fitted."""
@@ -117,11 +117,23 @@ class Space:
         return probabilities
 
 
+def _representatives(samples: Samples, beliefs: Floats) -> Bools | slice:
+    """The items of enough objects to learn the looks from, with all that a small class has in each kind."""
+    objects = samples.objects
+    if objects.max() < _ENOUGH_OBJECTS or samples.class_count < 2:
+        return slice(None) if samples.class_count > 1 else slice(0)
+    lots = np.random.default_rng(0).random(objects.max() + 1)[objects]
+    classes = beliefs.argmax(axis=1) * len(samples.kinds) + samples.item_kinds
+    groups = 2 * classes + samples.has_labelled_object
+    shares = np.maximum(_ENOUGH_OBJECTS / objects.max(), _ENOUGH_OF_A_CLASS / np.bincount(groups)[groups])
+    return np.asarray(lots < shares)
+
+
 def blend(probabilities: Floats, looks: Floats, typicality: Floats) -> Floats:
     """[a·p, sqrt(1 - |a·p|²)·look]: sure items rank by class and then by look, the others by look alone.
 
     The result has unit length, so an item finds itself first. `a` falls with typicality, which keeps a
     class that was never seen from being scattered among those that were.
     """
-    classes = _CLASS_SHARE * typicality[:, None] * probabilities
+    classes = CLASS_SHARE * typicality[:, None] * probabilities
     return np.hstack([classes, np.sqrt(1 - (classes**2).sum(axis=1, keepdims=True)) * looks])

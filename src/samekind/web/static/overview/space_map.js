@@ -11,7 +11,7 @@ const SIDE = 600;
 const MARGIN = 24;
 const REACH = 14;
 const MOST_NAMES = 40;
-const LETTER = 6.4;
+const LETTER = 7;
 
 const colour = (place) =>
   place === undefined ? "grey" : `oklch(${[0.66, 0.76, 0.56][place % 3]} 0.15 ${(185 + 137.5 * place) % 360})`;

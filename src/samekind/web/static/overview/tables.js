@@ -38,7 +38,7 @@ export function ClassTable({ tallies }) {
       const part = parts.find((one) => one.domain === domain);
       if (!part) return html`<span class="muted">–</span>`;
       return html`<a href=${link("review", { status: "all", label: name, domain })}>${number(part.items)}</a>
-        ${part.estimated_wrong >= 0.5 && html` <span class="doubt small">${number(part.estimated_wrong)} wrong</span>`}`;
+        ${part.estimated_wrong >= 0.5 && html` · <span class="doubt small">${number(part.estimated_wrong)} wrong</span>`}`;
     },
   }));
   const rows = totals(tallies.filter(({ label }) => label !== null), "label");

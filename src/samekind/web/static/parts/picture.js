@@ -7,23 +7,25 @@ import { classOf } from "../words.js";
 const LINGER_MS = 90;
 
 /** `item` needs `picture`, `kind` and `name`. `onSettled` is called once it has loaded, or failed to. */
-export function Picture({ item, large, eager, onSettled }) {
+export function Picture({ item, large, eager, urgent, onSettled }) {
   const [missing, setMissing] = useState();
+  const [loaded, setLoaded] = useState();
   const source = large && item.digest ? `${item.picture}&size=large` : item.picture;
-  function fail() {
-    setMissing(source);
+  function settle(event) {
+    (event.type === "load" ? setLoaded : setMissing)(source);
     onSettled?.();
   }
   if (missing === source) return html`<span class="picture missing">The file cannot be shown</span>`;
   return html`
-    <span class="picture ${large ? "large" : ""}">
+    <span class="picture ${large ? "large" : ""} ${loaded === source ? "loaded" : ""}">
       <img
         src=${source}
         alt=${item.name}
         loading=${eager || large ? "eager" : "lazy"}
+        fetchpriority=${urgent || large ? "high" : "auto"}
         draggable=${false}
-        onLoad=${onSettled}
-        onError=${fail}
+        onLoad=${settle}
+        onError=${settle}
       />
       ${item.kind !== "image" && html`<${Turning} key=${source} model=${item.picture.replace("/picture", "/model")} />`}
     </span>
@@ -78,6 +80,6 @@ export const Card = ({ item }) => html`
       <span class="name ${item.label === null ? "muted" : ""}">${classOf(item)}</span>
       ${item.score !== undefined && html`<span class="score">${item.score.toFixed(2)}</span>`}
     </span>
-    ${item.suggested_label !== item.label && html`<span class="name doubt">looks like ${item.suggested_label}</span>`}
+    ${item.suggested_label !== item.label && html`<span class="doubt">looks like ${item.suggested_label}</span>`}
   </a>
 `;

@@ -19,15 +19,23 @@ const HELP = [
   ["[ ]", "Previous and next group"],
 ];
 
+function keyOf(event) {
+  // On a Cyrillic or Greek layout, the key's place stands in for its letter.
+  const isForeign = /^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key);
+  const key = isForeign ? event.code.replace("Key", "") : event.key;
+  return key.length === 1 ? key.toLowerCase() : key;
+}
+
+const isChord = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
+export const actionFor = (event) => !isChord(event) && KEYS[keyOf(event)];
+
 /** Calls `listener` with a key that is meant for the page. It may return false to leave it to the browser. */
 export function usePageKeys(listener) {
   useLayoutEffect(() => {
     function press(event) {
       if (document.querySelector("dialog") || event.target.matches("input") || event.defaultPrevented) return;
-      // On a Cyrillic or Greek layout, the key's place stands in for its letter.
-      const isForeign = /^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key);
-      const key = isForeign ? event.code.replace("Key", "") : event.key;
-      if (listener(key.length === 1 ? key.toLowerCase() : key, event) !== false) event.preventDefault();
+      if (listener(keyOf(event), event) !== false) event.preventDefault();
     }
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);
@@ -36,10 +44,10 @@ export function usePageKeys(listener) {
 
 export function useKeys(act, others) {
   usePageKeys((key, event) => {
-    const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !"[]".includes(key);
-    if (isChord || event.metaKey || (key === "Enter" && event.target.matches("a, button"))) return false;
     // A key that is held down would run on through items that nobody has seen.
-    if (Object.hasOwn(KEYS, key)) return event.repeat || void act(KEYS[key], event.shiftKey);
+    if (actionFor(event)) return event.repeat || void act(actionFor(event), event.shiftKey);
+    const needsAlt = "[]".includes(key) && event.altKey; // as on a German keyboard
+    if ((isChord(event) && !needsAlt) || (key === "Enter" && event.target.matches("a, button"))) return false;
     return others[key] ? void others[key]() : false;
   });
 }

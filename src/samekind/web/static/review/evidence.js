@@ -16,16 +16,16 @@ export const Evidence = ({ item }) => html`
 
 function Examples({ role, label, except, isSuggested }) {
   const { library, undone } = useApp();
-  const address = label !== null && withQuery("api/examples", { label, limit: 6 });
+  const address = label !== null && withQuery("api/examples", { label, limit: 8 });
   const items = useJson(address, `${library.fit_version} ${undone.count}`).data?.filter(({ id }) => id !== except);
   return html`
     <section class="examples ${isSuggested ? "suggested" : ""}" aria-label="${role} ${label ?? "nothing"}">
       <h2 class="name"><span class="muted">${role}</span> ${label ?? "nothing"}</h2>
       <div>
-        ${items?.slice(0, 5).map(
+        ${items?.slice(0, 7).map(
           (item) =>
             html`<a key=${item.id} href=${link("search", { item: item.id })} title="A trusted ${label}, from ${item.domain}">
-              <${Picture} item=${item} eager />
+              <${Picture} item=${item} eager urgent />
             </a>`,
         )}
         ${items?.length === 0 && html`<p class="muted">This class has no other trusted item.</p>`}

@@ -6,7 +6,9 @@ import { Picture } from "../parts/picture.js";
 import { Dialog } from "../parts/states.js";
 import { link } from "../route.js";
 import { html, useState } from "../vendor/preact.js";
+import { actionFor } from "./actions.js";
 import { ClassPicker } from "./class_picker.js";
+import { ACTIONS } from "./decisions.js";
 import { Evidence } from "./evidence.js";
 
 /** `decide` stands in for the app's own, so that a screenful can mark its card. */
@@ -18,9 +20,16 @@ export function ItemDialog({ item, close, decide }) {
     close();
     (decide ?? app.decide)([[item, as]], isNew);
   }
+  function press(event) {
+    const action = actionFor(event);
+    if (!action || event.repeat || event.shiftKey || app.library.read_only) return;
+    event.preventDefault();
+    if (action === "choose") setPicking(true);
+    else if (ACTIONS[action](item) !== undefined) file(ACTIONS[action](item));
+  }
   return html`
     <${Dialog} title=${item.name} close=${close} wide>
-      <div class="inspected" tabindex="-1" autofocus>
+      <div class="inspected" tabindex="-1" autofocus onKeyDown=${press}>
         <${Picture} item=${item} large />
         <div>
           <${Facts} item=${item} />

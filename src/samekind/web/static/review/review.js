@@ -59,7 +59,7 @@ export function Review({ values }) {
         library.counts.flagged > 0 &&
         html`<${Switch}
           label="Grouping"
-          choices=${{ pair: "By mistake", suggestion: "By suggestion" }}
+          choices=${{ pair: "By pair", suggestion: "By suggestion" }}
           chosen=${by ?? "pair"}
           choose=${(by) => go(link("review", { status, by: by === "pair" ? null : by }))}
         />`}

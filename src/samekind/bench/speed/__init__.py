@@ -1,0 +1,5 @@
+"""`samekind bench speed`: each piece of work against its peer, in one run."""
+
+from samekind.bench.speed.running import PARTS, run_speed
+
+__all__ = ["PARTS", "run_speed"]

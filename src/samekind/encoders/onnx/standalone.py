@@ -1,0 +1,59 @@
+"""One graph from a picture of any size to whatever a module makes of its features."""
+
+import numpy as np
+import torch
+from onnx import ModelProto, compose, parser
+
+from samekind.encoders.families.network import Network
+from samekind.encoders.framing import Framing
+from samekind.encoders.onnx.converting import converted
+from samekind.encoders.onnx.exporting import OPSET
+
+_MODES = {"BICUBIC": "cubic", "BILINEAR": "linear"}
+
+
+def standalone(network: Network, then: torch.nn.Module) -> ModelProto:
+    """In float32 and standard operators, so that any runtime gives the same vectors."""
+    body = converted(network, then)
+    assert network.framing is not None
+    framing = compose.add_prefix(_framing_graph(network.framing), "framing/", rename_inputs=False)
+    framing.ir_version = body.ir_version
+    return compose.merge_models(framing, body, [("framing/framed", "pixels")])
+
+
+def _framing_graph(framing: Framing) -> ModelProto:
+    """As `Framing.apply`, with Pillow's filters."""
+    if framing.resampling not in _MODES:
+        raise ValueError(f"ONNX has no {framing.resampling} resampling")
+    resize, crop = (", ".join(map(str, np.resize(sides, 2))) for sides in (framing.resize, framing.crop))
+    scaled = "Div(stretched, shortest)" if len(framing.resize) == 1 else "Identity(resize)"
+    return parser.parse_model(f"""
+        <ir_version: 10, opset_import: ["" : {OPSET}]>
+        framing (uint8[height, width, 3] image) => (uint8[1, {crop}, 3] framed)
+        <int64[2] resize = {{{resize}}}, int64[2] crop = {{{crop}}}, int64[2] sides = {{0, 1}},
+         int64[1] first = {{0}}, float half = {{0.5}}, float black = {{0}}, float white = {{255}}>
+        {{
+            size = Shape<end = 2>(image)
+            shortest = ReduceMin(size)
+            stretched = Mul(size, resize)
+            scaled = {scaled}
+            exact = Cast<to = 1>(image)
+            planes = Transpose<perm = [2, 0, 1]>(exact)
+            resized = Resize<
+                mode = "{_MODES[framing.resampling]}", antialias = 1, cubic_coeff_a = -0.5,
+                exclude_outside = 1, axes = [1, 2]
+            >(planes, "", "", scaled)
+            pixels_last = Transpose<perm = [1, 2, 0]>(resized)
+            spare = Sub(scaled, crop)
+            spare_exactly = Cast<to = 1>(spare)
+            margin = Mul(spare_exactly, half)
+            whole_margin = Round(margin)
+            start = Cast<to = 7>(whole_margin)
+            end = Add(start, crop)
+            middle = Slice(pixels_last, start, end, sides)
+            rounded = Round(middle)
+            clipped = Clip(rounded, black, white)
+            bytes = Cast<to = 2>(clipped)
+            framed = Unsqueeze(bytes, first)
+        }}
+    """)

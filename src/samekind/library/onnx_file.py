@@ -1,0 +1,26 @@
+"""A library's way from a picture to its vector, as one ONNX file."""
+
+import numpy as np
+import torch
+
+from samekind.encoders import Encoder
+from samekind.encoders.onnx.converting import probes
+from samekind.encoders.onnx.standalone import standalone
+from samekind.errors import InputError
+from samekind.library.generation import Generation
+from samekind.methods.spaces.portable import PictureSpace
+
+
+def onnx_bytes(generation: Generation, encoder: Encoder) -> bytes:
+    network = encoder.pipeline.picture_network()
+    with torch.inference_mode():
+        example = network.see(network.prepare(probes()[0])[None])[0].numpy()
+    is_pictures = np.array([kind == "image" for kind in generation.record.fit.kinds.values()])
+    space = PictureSpace(generation.space, example, is_pictures | ~is_pictures.any())
+    try:
+        return bytes(standalone(network, space).SerializeToString())
+    except Exception as error:  # the exporter has many ways to reject a model
+        cause = str(error).strip()[:300]
+        raise InputError(
+            f"{encoder.weights.name} cannot be exported ({cause}). Fit with another --encoder."
+        ) from error

@@ -1,0 +1,1 @@
+"""Consensus for many items or classes: the same judges, taught and asked a block of objects at a time."""

@@ -1,0 +1,150 @@
+"""Rounds of judging, with the panel fitted on a sample of the objects whose labels the judges never hear."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Floats, Ints, blocks, normalised, softmax
+from samekind.methods.consensus.hearing import HUMILITY, shows_skill
+from samekind.methods.consensus.judges import FIRST_WEIGHTS
+from samekind.methods.consensus.large.confusions import Confusions
+from samekind.methods.consensus.large.seats import Seat
+from samekind.methods.consensus.panel import LabelLikelihood, Panel
+from samekind.methods.consensus.votes import Votes
+from samekind.methods.spaces import KernelClassifier
+
+ROUNDS = 6
+_FINE_ROUNDS, _ROUGH_LANDMARKS = 2, 256
+_SAMPLED_OBJECTS, _LARGEST_SAMPLED_SHARE = 3_000, 0.1
+_FIRST_IMPRESSION = np.array([0, 2, 0, 1], dtype=np.float32)
+"""By prototypes and sizes, so that a large class takes back the members that it lost to rare labels."""
+
+_MERCY = 1.5
+"""In the verdict, a label that is n times rarer than the mean counts n to this power times as much. Its few
+right items are all that there is of the class, and would go with one hasty review."""
+
+_CELLS_AT_ONCE = 16
+"""A block's temporaries are kept small enough to stay in the processor's cache."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    beliefs: Floats
+    """(objects, classes)."""
+    classifiers: tuple[KernelClassifier, ...] | None
+    """None if the judges show no skill, and the labels stand."""
+
+
+def hold_assize(
+    seats: Sequence[Seat],
+    votes: Votes,
+    landmarks: int,
+    random: np.random.Generator,
+    advance: Callable[[int], None],
+) -> Outcome:
+    assize = _Assize(seats, votes, random)
+    for left in reversed(range(ROUNDS)):
+        if left in (ROUNDS - 1, _FINE_ROUNDS - 1):
+            for seat in seats:
+                seat.take_landmarks(min(landmarks, _ROUGH_LANDMARKS) if left >= _FINE_ROUNDS else landmarks)
+        assize.hold_round(hears_all=left <= 1, is_last=left == 0)
+        advance(1)
+        if left == 1 and not assize.shows_skill():
+            return Outcome(assize.standing_labels(), None)
+    for seat in seats:
+        seat.teach(assize.lesson)
+    return Outcome(assize.verdicts(), tuple(seat.classifier(assize.weights) for seat in seats))
+
+
+class _Assize:
+    def __init__(self, seats: Sequence[Seat], votes: Votes, random: np.random.Generator) -> None:
+        self._seats, self._votes = seats, votes
+        labelled = np.unique(votes.objects)
+        count = min(_SAMPLED_OBJECTS, int(_LARGEST_SAMPLED_SHARE * len(labelled)) + 1)
+        self._sample = np.sort(random.choice(labelled, count, replace=False))
+        self._sampled_votes = votes.of(self._sample)
+        self._is_heard = np.ones((votes.object_count, 1), dtype=bool)
+        self._is_heard[self._sample] = False
+        self.lesson = np.zeros((votes.object_count, votes.class_count), dtype=np.float32)
+        self.lesson[votes.objects, votes.labels] = (
+            votes.weights / np.bincount(votes.objects, votes.weights)[votes.objects]
+        )
+        self.lesson[self._sample] = 0
+        self.weights = FIRST_WEIGHTS
+        self._panel: Panel | None = None
+        # As in a hearing, begin by blaming the labels for every disagreement with the looks.
+        self._teach()
+        self._confusions = Confusions(votes)
+        for objects, own in self._blocks():
+            looks = softmax(np.tensordot(_FIRST_IMPRESSION, self._scores(objects), axes=1))
+            self._confusions.count(own, looks, looks)
+
+    def hold_round(self, hears_all: bool, is_last: bool) -> None:
+        self._teach()
+        self._confusions.settle(np.mean([seat.closeness() for seat in self._seats], axis=0))
+        sample, votes = self._sample, self._sampled_votes
+        sighted = np.max([seat.sighted for seat in self._seats], axis=0)
+        if not (self._panel and is_last):  # by then the sample's labels have been heard
+            mistakes = self._confusions.mistakes(votes)
+            likelihood = LabelLikelihood(
+                self._scores(sample), sighted, self._floor(sample), votes, mistakes, None
+            )
+            self._panel = likelihood.maximise(self.weights)
+        # Mistakes beyond those counted among the clear objects are taken to be the encoder's.
+        self.weights, factor = self._panel.weights, np.float32(min(self._panel.factor, 1))
+        total_odds, counted = self._confusions.odds.sum(axis=1), Confusions(self._votes)
+        for objects, own in self._blocks():
+            logits, floor = np.tensordot(self.weights, self._scores(objects), axes=1), self._floor(objects)
+            mistakes = self._confusions.mistakes(own)
+            scale = factor * mistakes.carelessness
+            testimony = own.per_object(
+                np.log((own.given + scale * mistakes.vote_odds) / (1 + scale * total_odds) + 1e-30)
+            )
+            looks = softmax(logits) + floor
+            beliefs = softmax(np.log(looks) + testimony)
+            counted.count(own, beliefs, looks)
+            if not is_last:
+                heard = testimony if hears_all else testimony * self._is_heard[objects]
+                beliefs = softmax(np.log(softmax(HUMILITY * logits) + floor) + heard)
+            self.lesson[objects] = beliefs
+        self._confusions = counted
+
+    def shows_skill(self) -> bool:
+        assert self._panel is not None
+        return shows_skill(self._panel, self._sampled_votes)
+
+    def verdicts(self) -> Floats:
+        mercy = np.maximum(self._sizes.mean() / np.maximum(self._sizes, 1), 1) ** np.float32(_MERCY)
+        self.lesson[self._votes.objects, self._votes.labels] *= mercy[self._votes.labels]
+        self.lesson /= self.lesson.sum(axis=1, keepdims=True)
+        return self.lesson
+
+    def standing_labels(self) -> Floats:
+        """The looks only break ties, and suggest a class where there is no label."""
+        for objects, own in self._blocks():
+            self.lesson[objects] = normalised(
+                own.per_object(own.given) + self.lesson[objects] / np.float32(100)
+            )
+        return self.lesson
+
+    def _teach(self) -> None:
+        self._sizes = self.lesson.sum(axis=0, dtype=np.float64).astype(np.float32)
+        for seat in self._seats:
+            seat.teach(self.lesson)
+
+    def _blocks(self) -> Iterator[tuple[Ints, Votes]]:
+        for block in blocks(len(self.lesson), max(_CELLS_AT_ONCE * self._votes.class_count, 2048)):
+            yield (objects := np.arange(block.start, block.stop)), self._votes.of(objects)
+
+    def _scores(self, objects: Ints) -> Floats:
+        lesson = self.lesson[objects]
+        scores = np.zeros((len(FIRST_WEIGHTS), *lesson.shape), dtype=np.float32)
+        for seat in self._seats:
+            seat.add_scores(scores, objects, lesson)
+        return scores
+
+    def _floor(self, objects: Ints) -> Floats:
+        """A class with few other examples may look like anything."""
+        others = np.maximum(self._sizes - self.lesson[objects], 0)
+        return np.asarray(1 / (len(self.lesson) * (1 + others) ** 2))

@@ -1,0 +1,106 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from torchvision import transforms
+
+import samekind
+from samekind.encoders import PRESETS, Encoder, find_weights
+from samekind.encoders.framing import Framing
+from samekind.encoders.pipelines import Pretrained
+from samekind.encoders.torch_tower import TorchTower, gpu
+
+
+def encode(weights, paths, runtime=None, progress=None):
+    encoder = Encoder(weights, progress or samekind.Progress(), runtime)
+    return encoder.encode(encoder.survey(paths), paths).features
+
+
+def test_eight_bits_give_nearly_the_exact_features_whatever_the_batch(synthetic, tmp_path):
+    paths = [*list(synthetic[1])[::12], tmp_path / "large.jpg"]
+    Image.open(paths[0]).resize((2400, 1800)).save(paths[-1])
+    quick, exact = (encode(PRESETS["fast"], paths, runtime) for runtime in ("onnx", "torch"))
+    cosines = (quick * exact).sum(axis=1)
+    assert 0.997 < cosines.min() <= cosines.max() < 0.99999  # and neither was taken from the other's cache
+    alone = Encoder(PRESETS["fast"], runtime="onnx").encode_uncached(paths[3])
+    np.testing.assert_allclose(alone, quick[3], atol=1e-6)
+
+
+@given(width=st.integers(5, 90), height=st.integers(5, 90), resize=st.sampled_from([33, 32, (32, 40)]))
+def test_a_picture_is_framed_as_torchvision_frames_it(width, height, resize):
+    image = Image.fromarray(np.random.default_rng(0).integers(256, size=(height, width, 3), dtype=np.uint8))
+    steps = [transforms.Resize(resize, transforms.InterpolationMode.BICUBIC), transforms.CenterCrop(32)]
+    framing = Framing.of_transform(transforms.Compose([*steps, transforms.Normalize([0] * 3, [1] * 3)]))
+    np.testing.assert_array_equal(framing.apply(image), transforms.Compose(steps)(image))
+
+
+def test_a_conversion_is_kept_and_done_again_only_if_damaged(
+    tiny_encoder, colours, tmp_path, monkeypatch, notes
+):
+    monkeypatch.setenv("SAMEKIND_CACHE", str(tmp_path / "cache"))
+    weights, paths = find_weights(tiny_encoder), sorted(colours.rglob("*.png"))
+    for path in paths[:2]:
+        encode(weights, [path], "onnx", notes)
+    assert notes.text.count("Converting") == 1
+    (graph,) = (tmp_path / "cache").glob("*.graph")
+    content = bytearray(graph.read_bytes())
+    content[len(content) // 2] ^= 0x40
+    graph.write_bytes(content)
+    np.testing.assert_allclose(encode(weights, paths, "onnx", notes), encode(weights, paths), atol=1e-3)
+    assert notes.text.count("Converting") == 2
+
+
+def test_a_library_keeps_its_runtime_through_updates_and_refits(tiny_encoder, colours, tmp_path, paint):
+    library = samekind.fit(colours, tmp_path / "library", encoder=tiny_encoder, runtime="onnx")
+    new = paint(colours / "red" / "new.png", seed=1234)
+    library.update(refit=True)
+    assert library.info().runtime == "onnx"
+    assert (
+        Encoder(find_weights(tiny_encoder)).survey([new]).pending
+    )  # this model's default runtime never saw it
+
+
+def test_a_search_by_a_new_file_imports_no_torch_and_starts_no_telemetry(library, tmp_path, paint):
+    (home := tmp_path / "home").mkdir()
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    environment |= {"HOME": str(home), "XDG_CACHE_HOME": str(home)}
+    command = [sys.executable, "-X", "importtime", "-m", "samekind", "search", library.path]
+    done = subprocess.run(
+        [*command, paint(tmp_path / "new.png", seed=4321)],
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported & {"onnxruntime", "torch"} == {"onnxruntime"}
+    assert list(home.iterdir()) == []  # where onnxruntime would keep its device id and its events
+
+
+@pytest.mark.parametrize("device", ["cpu", *filter(None, [gpu()])])
+def test_half_precision_differs_from_full_by_rounding(tiny_encoder, colours, device):
+    path, network = colours / "red" / "0.png", Pretrained(find_weights(tiny_encoder), "torch").network
+    pixels = [network.prepare(Image.open(path))]
+    exact, halved = (torch.tensor(TorchTower(network, on).see(pixels)) for on in (None, device))
+    assert torch.cosine_similarity(exact, halved) > 0.9999
+    assert not torch.equal(exact, halved)
+
+
+@pytest.mark.skipif(gpu() is not None, reason="this machine has a GPU")
+def test_without_a_gpu_its_libraries_are_searched_with_a_note(tiny_encoder, colours, tmp_path, paint, notes):
+    with pytest.raises(samekind.InputError, match="no GPU"):
+        samekind.fit(colours, tmp_path / "library", encoder=tiny_encoder, runtime="gpu")
+    samekind.fit(colours, tmp_path / "library", encoder=tiny_encoder).close()
+    (record,) = tmp_path.glob("library/generations/*/record.json")
+    record.write_text(record.read_text().replace("float32", "float16"))
+    assert (
+        samekind.Library(tmp_path / "library", notes).search(paint(tmp_path / "q.png", seed=77))[0].label
+        == "red"
+    )
+    assert "half precision on a GPU" in notes.text

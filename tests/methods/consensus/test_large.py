@@ -1,0 +1,98 @@
+"""The fit in blocks, brought down to a size that a test can afford."""
+
+import numpy as np
+import pytest
+
+import samekind
+from samekind.arrays import softmax, unit
+from samekind.bench.speed.synthetic import made_up
+from samekind.evaluation import score_audit, score_retrieval
+from samekind.methods import strays
+from samekind.methods.consensus import method
+from samekind.methods.consensus.dockets import Docket
+from samekind.methods.consensus.large.seats import Seat
+
+
+@pytest.fixture(autouse=True)
+def in_blocks(monkeypatch):
+    monkeypatch.setattr(method, "_MOST_HEARD", 0)
+    monkeypatch.setattr("samekind.arrays.CELLS_PER_BLOCK", 400_000)
+    monkeypatch.setattr("samekind.methods.spaces.space._ENOUGH_OBJECTS", 500)
+
+
+@pytest.mark.parametrize(("kind", "rate"), [("sym", 0), ("sym", 0.2), ("sym", 0.7), ("pair", 0.4)])
+def test_wrong_labels_are_mended_and_new_items_find_their_class(make_world, kind, rate):
+    world = make_world(classes=8, spread=1.2)
+    features, truth, domains = world.draw(250)
+    labels = world.spoil(truth, rate, kind)
+    labels[::10] = -1
+    model = samekind.learn(features, labels, domains)
+    assert np.mean(model.suggested_labels == truth) > 0.98
+    assert model.estimated_noise == pytest.approx(rate, abs=0.03)
+    features, truth, domains = world.draw(20)
+    assert score_retrieval(model.embed(features), truth.tolist(), domains.tolist()).map_cross > 0.95
+
+
+def test_labels_that_have_nothing_to_do_with_the_looks_stand(make_world):
+    features, _, domains = make_world().draw(400)
+    model = samekind.learn(features, np.random.default_rng(0).integers(6, size=len(features)), domains)
+    assert (model.estimated_noise, model.flagged.any()) == (None, False)
+
+
+def test_reviews_and_classes_of_one_item_are_kept(make_world):
+    world = make_world(classes=8)
+    features, truth, domains = world.draw([400] * 6 + [1, 1])
+    labels, reviewed = truth.copy(), np.arange(len(truth)) == 0
+    labels[:2] = 3
+    model = samekind.learn(features, labels, domains, reviewed=reviewed)
+    assert np.flatnonzero(model.flagged).tolist() == [1]
+
+
+def test_two_kinds_meet_through_objects_whose_shared_label_is_wrong(make_world):
+    pictures, meshes = make_world(spread=1.5), make_world(spread=1.5, width=20, seed=1)
+    truth = np.repeat(np.arange(6), 200)
+    rows = [row for world in (pictures, meshes) for row in world.features(truth, 0 * truth)]
+    objects, labels = np.tile(np.arange(len(truth)), 2), np.tile(pictures.spoil(truth, 0.4), 2)
+    model = samekind.learn(rows, labels, objects=objects)
+    assert np.mean(model.suggested_labels == np.tile(truth, 2)) > 0.98
+    kinds = np.repeat(["picture", "mesh"], len(truth)).tolist()
+    assert score_retrieval(model.embed(rows), np.tile(truth, 2).tolist(), kinds).map_cross > 0.9
+
+
+def test_a_large_class_is_not_eaten_by_the_rare_labels_that_its_mistakes_swell():
+    data = made_up(6000, 60, long_tailed=True)
+    model, wrong = samekind.learn(data.features, data.labels, data.domains), data.labels != data.truth
+    assert score_audit(wrong, model.p_wrong, model.flagged).average_precision > 0.9
+    assert model.flagged[~wrong].mean() < 0.03
+
+
+def test_an_object_s_scores_are_those_of_judges_who_never_saw_it():
+    random = np.random.default_rng(0)
+    points, lesson = unit(random.normal(size=(30, 8))), softmax(random.normal(size=(30, 3)))
+
+    def taught(count):
+        docket = Docket(
+            np.arange(count), np.ones(8, np.float32), np.ones(count, np.float32), np.eye(8, dtype=np.float32)
+        )
+        seat = Seat(docket, points[:count], np.arange(count), np.arange(count), None)
+        seat.take_landmarks(10)
+        seat.teach(lesson[:count])
+        return seat
+
+    scores = np.zeros((4, 1, 3), np.float32)
+    taught(30).add_scores(scores, np.array([29]), lesson[29:])
+    others = taught(29).classifier(np.array([1, 1, 0, 0], np.float32))
+    expected = others.probabilities(points[29:])
+    np.testing.assert_allclose(softmax(scores[0] + scores[1] + others.bias), expected, atol=1e-3)
+
+
+def test_strays_are_found_in_blocks_too(make_world, monkeypatch):
+    monkeypatch.setattr(strays, "_MOST_REFITTED", 0)
+    world = make_world(width=200, domains=1)
+    features, truth, domains = world.draw(400)
+    features[[5, 2000]] = world.offsets[0] + world.random.normal(size=(2, 200))
+    space = samekind.learn(features, truth).space
+    assert np.flatnonzero(strays.find_strays(space, features, domains, truth, truth >= 0)).tolist() == [
+        5,
+        2000,
+    ]

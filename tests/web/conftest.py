@@ -1,0 +1,116 @@
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import samekind
+from samekind.evaluation.synthetic import write_synthetic
+
+expect.set_options(timeout=60_000)
+
+
+class Running:
+    """`samekind serve` in a process of its own, on loopback."""
+
+    def __init__(self, library, *options, port=0, token=None):
+        self.library = library
+        command = [sys.executable, "-m", "samekind", "serve", library, "--host", "127.0.0.1", "--port", port]
+        environment = {name: value for name, value in os.environ.items() if name != "SAMEKIND_TOKEN"}
+        self.process = subprocess.Popen(
+            [*map(str, command), *options],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=environment | ({"SAMEKIND_TOKEN": token} if token else {}),
+        )
+        first = self.process.stdout.readline()
+        assert first.startswith("Serving"), first + self.process.stdout.read()
+        self.link = first.split()[-1]
+        self.port = urlsplit(self.link).port
+        self.api = httpx.Client(base_url=f"{self.link}api/", timeout=300, trust_env=False)
+
+    def kill(self):
+        if self.process.returncode is None:
+            self.api.close()
+            self.process.kill()
+            assert "Traceback" not in self.process.communicate()[0]
+
+    def reviews(self):
+        """By file name, as they are on disk."""
+        with samekind.Library(self.library) as library:
+            return {entry.path.name: entry.label for entry in library.audit().reviewed}
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+
+        def serve(*arguments, **options):
+            stack.callback((running := Running(*arguments, **options)).kill)
+            return running
+
+        yield serve
+
+
+@pytest.fixture(scope="session")
+def mixed(tmp_path_factory):
+    """Drawings, meshes and scans, fitted with every default. Tests must leave them as they are."""
+    folder = tmp_path_factory.mktemp("mixed").resolve()
+    truth = write_synthetic(folder / "things", each=5, domains=["icon", "sketch", "cad", "scan"])
+    samekind.fit(folder / "things", folder / "things.library").close()
+    running = Running(folder / "things.library")
+    running.truth = {str(path): thing for path, thing in truth.items()}
+    yield running
+    running.kill()
+
+
+@pytest.fixture
+def misfiled(tmp_path, paint, tiny_encoder):
+    """Make a library of three colours, in which so many red pictures are filed as blue."""
+
+    def misfiled(count=6, each=16):
+        folder = tmp_path.resolve() / "paints"
+        for name, colour in {"red": (200, 30, 30), "green": (30, 180, 30), "blue": (30, 30, 200)}.items():
+            for seed in range(each):
+                paint(folder / name / f"{name}{seed}.png", colour, seed)
+        for seed in range(count):
+            paint(folder / "blue" / f"stray{seed}.png", (200, 30, 30), each + seed)
+        with samekind.fit(folder, tmp_path / "paints.library", encoder=tiny_encoder) as library:
+            assert [len(confusion.entries) for confusion in library.audit().confusions()] == [count]
+        return library.path
+
+    return misfiled
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        pytest.skip("Chromium is not installed")
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=[only_loopback, "--disable-quic"])
+
+
+@pytest.fixture
+def page(browser, serve):
+    """It fails the test on any console error that is left in `page.faults`, and on a call to another host.
+
+    It asks for `serve` so as to be closed before the servers are.
+    """
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.set_default_timeout(60_000)
+    page.faults, addresses = [], set()
+    page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
+    page.on("pageerror", lambda error: page.faults.append(error.stack))
+    page.on("request", lambda request: addresses.add(urlsplit(request.url.removeprefix("blob:")).hostname))
+    yield page
+    page.context.close()
+    assert page.faults == []
+    assert addresses == {"127.0.0.1"}
