@@ -43,9 +43,9 @@ class Trial:
 
 
 class Data:
-    def __init__(self, manifests, encoder, width=None):
+    def __init__(self, manifests, encoder, width=None, runtime=None):
         self.items = read_collection(manifests, kind_of).items
-        self.encoder = Encoder(find_weights(encoder), TerminalProgress())
+        self.encoder = Encoder(find_weights(encoder), TerminalProgress(), runtime)
         paths = [item.path for item in self.items]
         encoded = self.encoder.encode(self.encoder.survey(paths), paths)
         self._features = dict(zip(paths, encoded.features[:, :width], strict=True))

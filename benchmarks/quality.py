@@ -92,8 +92,9 @@ def main():
     arguments.add_argument("--unseen", type=int, default=0, help="keep the last N classes out of the fit")
     arguments.add_argument("--pictures", type=int, help="keep all but N pictures out of the fit")
     arguments.add_argument("--width", type=int, help="use only this many leading features")
+    arguments.add_argument("--runtime", help="onnx, torch or gpu")
     options = arguments.parse_args()
-    data = Data(options.truth, options.encoder, options.width)
+    data = Data(options.truth, options.encoder, options.width, options.runtime)
     for row, (method, noise) in enumerate(product(options.methods, options.noise)):
         trials = {seed: data.trial(noise, seed, options.unseen, options.pictures) for seed in options.seeds}
         runs = [measure(data, trial, method, seed) for seed, trial in trials.items()]

@@ -15,7 +15,8 @@ from samekind.collection import read_collection
 from samekind.encoders import PRESETS, Encoder
 from samekind.formats import kind_of
 
-BATCH, BATCHES = 16, 9
+BATCH, BATCHES = 8, 17
+"""So few files at a time are encoded without further threads, whose times would mix."""
 
 
 def compare_kinds(manifests):
@@ -23,7 +24,8 @@ def compare_kinds(manifests):
     items = read_collection(manifests, kind_of).items
     np.random.default_rng(0).shuffle(items)
     encoder, whole, in_network = Encoder(PRESETS["fast"]), Counter(), Counter()
-    see = encoder._network.see
+    tower = encoder.pipeline.load()
+    see = tower.see
 
     def timed_see(pixels):
         started = time.process_time()
@@ -31,7 +33,7 @@ def compare_kinds(manifests):
         in_network[kind] += (time.process_time() - started) * (batch > 0)
         return features
 
-    object.__setattr__(encoder._network, "see", timed_see)
+    tower.see = timed_see
     for batch in range(BATCHES):  # the first warms up
         for kind in dict.fromkeys(item.kind for item in items):
             paths = [item.path for item in items if item.kind == kind][batch * BATCH :][:BATCH]
@@ -51,7 +53,8 @@ def measure_huge(work):
     scan.vertices += np.random.default_rng(0).normal(0, 0.01, scan.vertices.shape)
     for name, shape in {"mesh.stl": ring, "mesh.obj": ring, "scan.ply": scan}.items():
         shape.export(work / name)
-        os.environ["SAMEKIND_CACHE"] = str(work / f"{name}.cache")
+        for cached in work.glob("*.sqlite"):
+            cached.unlink()
         peak = peak_memory("fit", work / name, "-o", work / "library")
         size = f"{len(ring.faces):,} faces" if shape is ring else f"{len(scan.vertices):,} points"
         print(f"{name}, {size}: the whole fit peaks at {peak / 1e9:.2f} GB")

@@ -84,7 +84,7 @@ def test_a_published_figure_stands_only_beside_its_own_noise(bench):
 
 @pytest.mark.parametrize(("paper", "epochs"), [("roda", 50), ("rono", 100)])
 def test_end_to_end_all_methods_train_for_as_long(tmp_path, paper, epochs):
-    runner = Runner("things", [], tmp_path, None, "all", {}, paper, samekind.Progress())
+    runner = Runner("things", [], tmp_path, None, None, "all", {}, paper, samekind.Progress())
     assert {runner.configured(Contender(name))[0].epochs for name in ("ce", "roda", "rono")} == {epochs}
 
 

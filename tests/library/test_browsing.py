@@ -44,7 +44,7 @@ def test_deciding_on_one_page_does_not_shift_the_next(copy):
     doubtful = copy.audit().flagged
     first = copy.browse().items("flagged", limit=5).entries
     copy.decide({entry.id: entry.suggested_label for entry in first[2:]})
-    second = copy.browse().items("flagged", after=first[-1].id, limit=5)
+    second = copy.browse().items("flagged", first=doubtful[5].id, limit=5)
     assert (second.entries, second.before, second.total) == (doubtful[5:10], 2, len(doubtful) - 3)
 
 

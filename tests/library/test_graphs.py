@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from usearch.index import Index
 
+import samekind
 from samekind.bench.speed.libraries import fit_sources, write_files, write_sources
 from samekind.bench.speed.synthetic import made_up
 from samekind.library import graphs
@@ -63,3 +64,13 @@ def test_an_update_adds_to_the_graphs_and_takes_from_them(indexed, tmp_path):
         for entry in (entry for entry in [*changes.changed, *changes.added] if entry.id in members):
             assert graph.get(entry.id) @ indexed.embed(entry.path).vectors[0] > 0.99
     assert recall(indexed, added[:10]) > 0.95
+
+
+def test_a_damaged_graph_costs_only_time_until_an_update_builds_it_anew(indexed):
+    expected = indexed.search(item=7).hits
+    for file in indexed.path.glob("generations/*/*.usearch"):
+        file.write_bytes(file.read_bytes()[:-90_000] + b"\xff" * 90_000)
+    with samekind.Library(indexed.path) as reopened:
+        assert [hit.id for hit in reopened.search(item=7)] == [hit.id for hit in expected]
+        reopened.update()
+    assert all(graphs.Graph(file).is_sound for file in indexed.path.glob("generations/*/*.usearch"))

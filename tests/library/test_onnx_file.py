@@ -39,7 +39,7 @@ def test_the_default_library_s_model_has_only_standard_operators(library, querie
         {"method": "none"},
         {"method": "roda", "settings": {"ranking": "features"}},
         {"method": "rono"},
-        {"method": "ce", "finetune": "last", "settings": {"epochs": 1, "image_size": 32, "ranking": "blend"}},
+        {"method": "ce", "finetune": "last", "settings": {"epochs": 1, "image_size": 48, "ranking": "blend"}},
     ],
     ids=str,
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import samekind
-from samekind.encoders import survey
+from samekind.encoders import pipelines, survey
 from samekind.evaluation.synthetic import build, draw, write_mesh
 from samekind.library.identity import inherited_ids
 from samekind.library.reviews import ReviewedFile
@@ -128,8 +128,8 @@ def test_an_unchanged_file_is_not_read_again_but_one_that_keeps_its_size_and_tim
     time.sleep(0.02)
     path.write_bytes(path.read_bytes()[:-1] + b"?")
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    read, digest = [], survey.content_digest
-    monkeypatch.setattr(survey, "content_digest", lambda path: read.append(path) or digest(path))
+    read, digest = [], pipelines.content_digest
+    monkeypatch.setattr(pipelines, "content_digest", lambda path: read.append(path) or digest(path))
     assert names(shop.library.update().changed) == [path.name]
     assert read == [path]
 

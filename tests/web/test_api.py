@@ -53,7 +53,7 @@ def test_a_posted_file_gets_the_hits_that_the_library_gives_and_leaves_no_trace(
         ("search?item=1&k=0", 422, "k: "),
         ("search?item=99999999999999999999999", 404, "no item"),
         ("search?upload=gone", 404, "no longer held"),
-        ("items?label=yacht", 400, 'no class "yacht"'),
+        ("search?item=1&label=yacht", 400, 'no class "yacht"'),
         ("items/0/picture", 404, "no item"),
         ("items/..%2F..%2Fsamekind.json/picture", 404, "Not Found"),
     ],
@@ -176,7 +176,7 @@ def test_files_that_are_gone_or_oddly_named_are_still_listed_and_found(serve, mi
     running.api.post("refit")
     while (refit := running.api.get("library").json()["refit"])["state"] == "running":
         time.sleep(0.05)
-    assert (refit["state"], "paints" in refit["outcome"]) == ("failed", True)
+    assert (refit["state"], "paints" in refit["outcome"]) == ("missing_files", True)
 
 
 def test_a_port_that_is_taken_is_named(mixed, run):

@@ -162,3 +162,48 @@ def test_a_token_is_taken_from_the_link_or_asked_for(page, serve, misfiled):
     expect(
         page.get_by_role("button", name="Accept").or_(page.get_by_role("button", name="Refit"))
     ).to_have_count(0)
+
+
+def test_a_stale_screenful_does_not_overwrite_another_s_decision(page, serve, misfiled):
+    running = serve(misfiled())
+    page.goto(f"{running.link}#/review")
+    names = ready(page)
+    theirs = running.api.get("items?status=flagged").json()["items"][2]
+    running.api.post("decisions", json={"decisions": [theirs | {"label": None}]}).raise_for_status()
+    page.keyboard.press("Shift+A")
+    expect(page.locator(".toast")).to_contain_text("Someone else")
+    expect(page.locator(".tile")).to_have_count(5)
+    assert running.reviews() == {names[2]: None}
+    assert "409" in page.faults.pop()
+
+
+def test_all_spares_what_is_decided_or_cannot_be_shown_and_a_decision_can_be_withdrawn(page, serve, misfiled):
+    running = serve(library := misfiled(count=4, each=12))
+    kept, gone = running.api.get("items?status=flagged").json()["items"][:2]
+    running.api.post("decisions", json={"decisions": [kept]}).raise_for_status()
+    Path(gone["path"]).unlink()
+    page.goto(f"{running.link}#/review?status=all&label=blue")
+    others = set(ready(page)) - {kept["name"], gone["name"]}
+    page.keyboard.press("Shift+S")
+    expect(page.locator(".saved")).to_have_count(15)
+    assert running.reviews() == dict.fromkeys(others) | {kept["name"]: "blue"}
+    assert "404" in page.faults.pop()
+
+    page.get_by_role("link", name="Decided").click()
+    page.get_by_role("group", name="All shown").get_by_role("button", name="Withdraw").click()
+    expect(page.locator(".toast")).to_contain_text("15 items undecided again")
+    assert samekind.Library(library).info().reviewed == 0
+
+
+def test_a_refit_does_not_take_the_class_picker_from_under_the_typing(page, serve, misfiled):
+    running = serve(library := misfiled())
+    page.goto(f"{running.link}#/review")
+    first = ready(page)[0]
+    page.keyboard.press("c")
+    samekind.Library(library).update(refit=True)
+    with page.expect_response("**/api/groups*"):
+        page.evaluate("() => dispatchEvent(new Event('focus'))")
+    page.wait_for_load_state("networkidle")
+    page.keyboard.type("green\n", delay=100)
+    expect(page.locator(".saved")).to_have_text("✓ green")
+    assert running.reviews() == {first: "green"}

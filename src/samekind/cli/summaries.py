@@ -176,7 +176,8 @@ def show_info(info: "Info") -> None:
     say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")
     say(f"Seed: {info.seed}")
     say(
-        f"Encoder: {info.encoder} at {info.encoder_revision[:12]}" + ", trained further" * bool(info.finetune)
+        f"Encoder: {info.encoder} at {info.encoder_revision[:12]}, in {info.runtime}"
+        + ", trained further" * bool(info.finetune)
     )
     say(f"Format version: {info.format_version}")
     _show_skipped(info.skipped, len(info.skipped))

@@ -18,6 +18,7 @@ def connected(address: str, progress: Progress) -> Iterator[tuple[Executor, Call
     """With a function that counts the cluster's threads, which come and go."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise InputError("--scheduler needs an extra package: pip install distributed") from error
     if not address.strip():  # Dask would start a cluster of its own
@@ -45,5 +46,10 @@ def connected(address: str, progress: Progress) -> Iterator[tuple[Executor, Call
         raise InputError(
             f"Workers keep dying on one batch of files, perhaps for lack of memory. {_GOES_ON}"
         ) from error
-    except (OSError, CancelledError) as error:
+    except (CommClosedError, CancelledError) as error:
         raise InputError(f"The scheduler at {address} was lost ({error}). {_GOES_ON}") from error
+    except (OSError, RuntimeError, MemoryError, ImportError) as error:
+        raise InputError(
+            f"The cluster at {address} failed ({type(error).__name__}: {str(error).strip()[:300]}). Check "
+            f"its log, and that the scheduler and all workers have this version of samekind. {_GOES_ON}"
+        ) from error

@@ -12,14 +12,17 @@ RECIPES: dict[Runtime, str] = {"onnx": "onnx-int8-1", "torch": "torch-float32-1"
 """Each names the runtime, the renderer and the descriptors. Change it whenever any features would change."""
 
 
-def choose_runtime(weights: Weights, wanted: str | None) -> Runtime:
-    """By default an NVIDIA GPU, or else 8 bits for the models whose quality in them has been measured."""
+def choose_runtime(weights: Weights, wanted: str | None, is_local: bool = True) -> Runtime:
+    """By default an NVIDIA GPU, or else 8 bits for the models whose quality in them has been measured.
+
+    This machine's GPU, or its lack of one, says nothing of a cluster's workers.
+    """
     if wanted is None:
-        if shutil.which("nvidia-smi") and has_gpu():  # the first test spares other machines torch's import
+        if is_local and shutil.which("nvidia-smi") and has_gpu():  # only then is torch imported
             return "gpu"
         return "onnx" if weights in PRESETS.values() else "torch"
-    if wanted == "gpu" and not has_gpu():
-        raise InputError("PyTorch finds no GPU on this machine. Leave --runtime out.")
+    if wanted == "gpu" and is_local and not has_gpu():
+        raise InputError("PyTorch finds no GPU on the machine that is to encode. Pass another --runtime.")
     for runtime in RECIPES:
         if runtime == wanted:
             return runtime

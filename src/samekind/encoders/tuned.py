@@ -1,6 +1,7 @@
 """An encoder whose backbones a fit has trained."""
 
 import json
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
@@ -56,12 +57,17 @@ class TunedEncoder(Encoder):
 
 
 class Trained(Pipeline):
-    def __init__(self, tuned: Tuned, content: NDArray[np.uint8]) -> None:
+    def __init__(self, tuned: Tuned, content: NDArray[np.uint8] | str) -> None:
+        """On a worker, `content` is the file's path."""
         super().__init__()
+        self._turn = threading.Lock()
         self._tuned, self._content = tuned, content
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _on_worker, (json.dumps(asdict(self._tuned)), cast(Any, self._content).filename)
+        return _on_worker, (
+            json.dumps(asdict(self._tuned)),
+            getattr(self._content, "filename", self._content),
+        )
 
     def load(self) -> "ModuleList":
         with self._loading:
@@ -74,9 +80,14 @@ class Trained(Pipeline):
 
         from samekind.encoders.backbones.extractor import Extractor
 
+        content = (
+            self._content.tobytes()
+            if isinstance(self._content, np.ndarray)
+            else Path(self._content).read_bytes()
+        )
         with torch.random.fork_rng(devices=[]):
             peers = torch.nn.ModuleList(Extractor(self._tuned.blueprint) for _ in range(self._tuned.peers))
-        peers.load_state_dict(load(self._content.tobytes()))
+        peers.load_state_dict(load(content))
         return peers.eval()
 
     def picture_network(self) -> "Network":
@@ -111,10 +122,10 @@ class Trained(Pipeline):
             inputs = torch.from_numpy(np.stack([read[place][1] for place in places]))
             cropped = centre_crop(inputs, self._tuned.blueprint.image_size) if backbone == "image" else inputs
             batch[backbone] = torch.tensor(places), cropped
-        with self._loading, torch.inference_mode():  # each calling thread would get a full set of threads
-            return list(torch.cat([peer(batch) for peer in self._peers], dim=1).numpy())
+        with self._turn, torch.inference_mode():  # each calling thread would get a full set of threads
+            return list(torch.cat([peer(batch) for peer in self.load()], dim=1).numpy())
 
 
 @lru_cache(maxsize=1)
 def _on_worker(tuned: str, file: str) -> Trained:
-    return Trained(Tuned.from_fields(json.loads(tuned)), np.memmap(file, np.uint8, "r"))
+    return Trained(Tuned.from_fields(json.loads(tuned)), file)

@@ -6,8 +6,10 @@ from samekind.library.asking import Query
 from samekind.library.audit import Audit, Confusion, Duplicates
 from samekind.library.browsing import Browser, Dot, Group, Page, Status, Tally
 from samekind.library.catalogue import Entry
+from samekind.library.exporting import SourceEdited
 from samekind.library.fitting import Plan, fit, plan
 from samekind.library.library import Library
+from samekind.library.removals import OutOfReach
 from samekind.library.reviewing import Reviewed
 from samekind.library.searching import Hit, Results
 from samekind.library.updating import Changes
@@ -26,11 +28,13 @@ __all__ = [
     "Info",
     "Library",
     "Model",
+    "OutOfReach",
     "Page",
     "Plan",
     "Query",
     "Results",
     "Reviewed",
+    "SourceEdited",
     "Status",
     "Tally",
     "fit",

@@ -89,12 +89,12 @@ class Browser:
         label: str | None = None,
         suggested_label: str | None = None,
         domain: str | None = None,
-        after: int | None = None,
+        first: int | None = None,
         limit: int = 100,
     ) -> Page:
         """Most doubtful first, as the fit had them; the reviewed ones by their last decision.
 
-        `after` is the id at which the previous page ended. Decisions on that page do not shift this one.
+        The page starts at the item with the id `first`, so decisions on earlier pages do not shift it.
         """
         chosen = self._having(status) & self._in(domain)
         for name, numbers in ((label, self._ledger.labels), (suggested_label, self._ledger.suggested)):
@@ -102,8 +102,8 @@ class Browser:
                 chosen &= numbers == position_of(name, self.classes, "class")
         order = self._ledger.latest_reviewed if status in ("reviewed", "set_aside") else self._fitted.by_doubt
         places = np.flatnonzero(chosen[order])
-        passed = np.flatnonzero(self._fitted.ids[order] == (after or 0))
-        before = int(np.searchsorted(places, passed[0], side="right")) if len(passed) else 0
+        passed = np.flatnonzero(self._fitted.ids[order] == (first or 0))
+        before = int(np.searchsorted(places, passed[0])) if len(passed) else 0
         return Page(self._entries(order[places[before:][:limit]]), len(places), before)
 
     def groups(self, status: Status = "flagged", *, by_label: bool = True) -> list[Group]:

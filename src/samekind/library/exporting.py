@@ -14,6 +14,10 @@ from samekind.library.sources import Source
 REVIEW_COLUMN, KEY_COLUMN = "samekind_review", "samekind_key"
 
 
+class SourceEdited(InputError):
+    """An update must come first."""
+
+
 def exported_rows(library: Path, generation: Generation, folder: Path | None) -> Iterator[list[str]]:
     """The header, and every row that the sources had: test items and unreadable files too.
 
@@ -21,7 +25,7 @@ def exported_rows(library: Path, generation: Generation, folder: Path | None) ->
     """
     for source in generation.sources:
         if Source.at(Path(source.path)).digest not in (source.digest, None):
-            raise InputError(
+            raise SourceEdited(
                 f"{source.path} has been edited since the library read it, and an export would lose those "
                 "edits. Run `samekind update` first."
             )

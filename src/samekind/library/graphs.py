@@ -1,8 +1,10 @@
 """Approximate search of a large library: an HNSW graph for each domain, by usearch, keyed by item id."""
 
 import threading
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +33,16 @@ class Graph:
     """A saved one, mapped now and read when it is first searched."""
 
     def __init__(self, file: Path) -> None:
-        self.content: NDArray[np.uint8] = np.memmap(file, np.uint8, "r")
+        mapped = np.memmap(file, np.uint8, "r")
+        self.content: NDArray[np.uint8] = mapped[:-4]
+        self._saved_checksum = bytes(mapped[-4:])
         self._turn = threading.Lock()
         self._index: Index | None = None
+
+    @cached_property
+    def is_sound(self) -> bool:
+        """usearch would crash on a damaged file."""
+        return _checksum(self.content) == self._saved_checksum
 
     def nearest(self, vector: Floats, count: int) -> Ints:
         """Their ids."""
@@ -65,7 +74,7 @@ def write_graph(
     if len(vectors) < FEWEST_ITEMS or len(rows) < _FEWEST_OF_A_DOMAIN:
         return
     index, is_new = _new_index(vectors.shape[1]), ~np.isin(ids[rows], kept)
-    if start is not None and is_new.mean() <= _MOST_CHANGED:
+    if start is not None and start.is_sound and is_new.mean() <= _MOST_CHANGED:
         index.load(start.content.data)
         gone = np.setdiff1d(np.asarray(index.keys, dtype=np.int64), ids[rows[~is_new]])
         if len(gone) <= _MOST_CHANGED * len(rows):
@@ -82,6 +91,13 @@ def write_graph(
         index.save(file)
     except RuntimeError as error:
         raise OSError(str(error)) from error
+    checksum = _checksum(np.memmap(file, np.uint8, "r"))
+    with file.open("ab") as saved:
+        saved.write(checksum)
+
+
+def _checksum(content: NDArray[np.uint8]) -> bytes:
+    return zlib.crc32(content.data).to_bytes(4)
 
 
 def _new_index(width: int, **options: Any) -> "Index":

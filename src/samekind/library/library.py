@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
@@ -113,7 +113,7 @@ class Library:
                 "settings": fit.settings,
                 "seed": fit.seed,
                 "finetune": fit.finetune,
-                "runtime": self._reader(self._now).encoder.runtime,
+                "runtime": self._reader(self._now, scheduler).encoder.runtime,
                 "scheduler": scheduler,
             }
             plan(self._sources, self.path, **reading | how, progress=self._progress).run().close()
@@ -141,6 +141,12 @@ class Library:
 
             return self._record([(now.find(id_)[1], decision(label)) for id_, label in labels.items()])
 
+    def withdraw(self, ids: Iterable[int]) -> Reviewed:
+        """Forget the decisions on these items, whenever they were taken."""
+        with self._changing:
+            now = self._reopen()
+            return self._record([(now.find(id_)[1], ("clear", None)) for id_ in dict.fromkeys(ids)])
+
     def undo_review(self, batch: int | None = None) -> int:
         """Take back one `review` or `decide`, by default the last in force, and count its decisions."""
         with self._changing:
@@ -162,7 +168,7 @@ class Library:
             file.write(table_bytes(exported_rows(self.path, generation, None)))
 
     def export_onnx(self, file: PathLike) -> None:
-        """Write one ONNX model from a picture to the vector that `embed` gives it, to serve without torch."""
+        """Write one ONNX model from a picture to its vector, to serve without torch. It is in float32."""
         from samekind.library.onnx_file import onnx_bytes
 
         if Path(file).suffix.lower() != ".onnx":

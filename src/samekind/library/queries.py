@@ -40,7 +40,7 @@ def encoder_of(generation: Generation, progress: Progress, scheduler: str | None
     runtime = runtime_of(fit.recipe)
     if fit.tuned is not None and generation.backbones is not None:
         return TunedEncoder(fit.encoder, fit.tuned, generation.backbones, progress, scheduler)
-    if runtime == "gpu" and not has_gpu():
+    if runtime == "gpu" and scheduler is None and not has_gpu():
         progress.note(
             "The library's features were made in half precision on a GPU, and this machine has none. New "
             "files are encoded in full precision, which differs from it by rounding."

@@ -1,11 +1,9 @@
 """Telling files that were deleted from files that are out of reach, as on an unplugged disk."""
 
-import itertools
 import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from samekind.collection import Skipped
 from samekind.errors import InputError
@@ -18,6 +16,16 @@ _FEW = 10
 """So few items may all be deleted without it looking like an accident."""
 
 
+class OutOfReach(InputError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause}. The library is unchanged. If a disk is unplugged, plug it in. If a source has moved, "
+            "fit it onto this library, which keeps the reviews. If the files are gone for good, run this "
+            "again with --allow-removals."
+        )
+        self.cause = cause
+
+
 def present_sources(sources: Sequence[Source], allow_removals: bool, progress: Progress) -> list[Path]:
     """Only a single file may be gone, and only from a folder that is still there."""
     present = []
@@ -26,7 +34,7 @@ def present_sources(sources: Sequence[Source], allow_removals: bool, progress: P
         if os.path.exists(path):  # noqa: PTH110 - this one never raises
             present.append(path)
         elif not allow_removals and (source.form != "file" or not path.parent.is_dir()):
-            _refuse(f"The source {path} is not there")
+            raise OutOfReach(f"The source {path} is not there")
         elif source.form != "file":
             progress.note(
                 f"{path} is no longer a source. To bring it back, fit all sources onto the library."
@@ -47,26 +55,23 @@ def check_removals(
     for one in skipped:
         target = Path(os.path.realpath(one.path))
         if target in folders_lost or (one.path in paths_lost and not _holds_anything(target.parent)):
-            _refuse(f"{one.path} cannot be reached: {one.reason}")
+            raise OutOfReach(f"{one.path} cannot be reached: {one.reason}")
     for folder in (Path(os.path.realpath(source.path)) for source in sources if source.form == "folder"):
         if folders_lost[folder] and folders_lost[folder] == sum(
             folder in entry.path.parents for entry in before
         ):
-            _refuse(f"The source {folder} has lost all of its {counted(folders_lost[folder], 'item')}")
+            raise OutOfReach(
+                f"The source {folder} has lost all of its {counted(folders_lost[folder], 'item')}"
+            )
     sizes = Counter(entry.domain for entry in before)
     for domain, count in Counter(entry.domain for entry in removed).items():
         if count > max(_FEW, sizes[domain] / 2) or count == sizes[domain] > 1:
-            _refuse(f"The domain {domain} has lost {count:,} of its {counted(sizes[domain], 'item')}")
+            raise OutOfReach(
+                f"The domain {domain} has lost {count:,} of its {counted(sizes[domain], 'item')}"
+            )
 
 
 def _holds_anything(folder: Path) -> bool:
     """An unplugged disk leaves no folder, or an empty one."""
-    return any(folders or files for _, folders, files in itertools.islice(os.walk(folder), 1))
-
-
-def _refuse(cause: str) -> NoReturn:
-    raise InputError(
-        f"{cause}. The library is unchanged. If a disk is unplugged, plug it in. If a source has moved, fit "
-        "it onto this library, which keeps the reviews. If the files are gone for good, run this again with "
-        "--allow-removals."
-    )
+    _, folders, files = next(os.walk(folder), (None, [], []))
+    return bool(folders or files)

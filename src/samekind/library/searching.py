@@ -73,9 +73,9 @@ class Index:
         return allowed
 
     def candidates(self, vector: Floats, domain: str, count: int) -> Ints:
-        """The positions of about the nearest items of a domain that has a graph, and of all of any other."""
+        """Positions: about the nearest, in a domain that has a sound graph. In any other, all."""
         fitted = self._ledger.fitted
-        if (graph := self._generation.graphs.get(domain)) is None:
+        if (graph := self._generation.graphs.get(domain)) is None or not graph.is_sound:
             positions = fitted.members[list(self._generation.record.kinds).index(domain)]
         else:
             positions = fitted.positions(graph.nearest(vector, count))

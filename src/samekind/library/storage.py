@@ -42,11 +42,11 @@ def read_live(library: Path) -> Generation:
 
 
 def live_stamp(library: Path) -> tuple[object, ...] | None:
-    """Differs for each generation, even if the library was deleted and fitted again. None without one."""
+    """Differs for each generation and format, even if the library was made anew. None without one."""
     with suppress(OSError):
         if (live := _live_folder(library)) is not None:
             status = (live / _COMPLETE).stat()
-            return live.name, status.st_ino, status.st_mtime_ns
+            return live.name, status.st_ino, status.st_mtime_ns, (library / LIBRARY_MARKER).read_bytes()
     return None
 
 

@@ -108,12 +108,15 @@ def items(
     label: str | None = None,
     suggested: str | None = None,
     domain: str | None = None,
-    after: int | None = None,
+    first: int | None = None,
     limit: Limit = 100,
 ) -> Items:
-    """Most doubtful first. `after` is the last id of the previous page."""
-    page = served.library.browse().items(
-        status, label=label, suggested_label=suggested, domain=domain, after=after, limit=limit
+    """Most doubtful first. `first` is the id to start at."""
+    browser = served.library.browse()
+    if {label, suggested} - {None, *browser.classes}:  # a class is gone with its last item
+        return Items(items=[], total=0, before=0)
+    page = browser.items(
+        status, label=label, suggested_label=suggested, domain=domain, first=first, limit=limit
     )
     return Items(items=Item.all_of(page.entries), total=page.total, before=page.before)
 
@@ -131,7 +134,8 @@ def sample(served: Served, domain: str | None = None, limit: Limit = 12) -> list
 @router.get("/examples")
 def examples(served: Served, label: str, limit: Limit = 4) -> list[Item]:
     """Typical items of a class, whose labels are not in doubt."""
-    return Item.all_of(served.library.browse().examples(label, limit))
+    browser = served.library.browse()
+    return Item.all_of(browser.examples(label, limit) if label in browser.classes else [])
 
 
 @router.get("/groups")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from samekind.errors import InputError
-from samekind.library import Library
+from samekind.library import Library, OutOfReach
 from samekind.progress import Progress
 from samekind.web.items import printable
 
@@ -18,7 +18,7 @@ _MOST_NOTES = 20
 
 @dataclass(frozen=True)
 class RefitStatus:
-    state: Literal["idle", "running", "done", "failed"] = "idle"
+    state: Literal["idle", "running", "done", "failed", "missing_files"] = "idle"
     step: str | None = None
     done: int = 0
     steps: int = 0
@@ -31,12 +31,12 @@ class Refit(Progress):
         self.status = RefitStatus()
         self._starting = threading.Lock()
 
-    def start(self, library: Path) -> None:
+    def start(self, library: Path, allow_removals: bool) -> None:
         """Unless one is running. Stopping the server stops it, and leaves the library whole."""
         with self._starting:
             if self.status.state != "running":
                 self.status = RefitStatus("running")
-                threading.Thread(target=self._run, args=[library], daemon=True).start()
+                threading.Thread(target=self._run, args=[library, allow_removals], daemon=True).start()
 
     def note(self, message: str) -> None:
         notes = list(dict.fromkeys([*self.status.notes, printable(message)]))
@@ -51,15 +51,18 @@ class Refit(Progress):
         yield advance
         self.status = replace(self.status, step=None, done=0, steps=0)
 
-    def _run(self, path: Path) -> None:
+    def _run(self, path: Path, allow_removals: bool) -> None:
         try:
             with Library(path, self) as library:
-                changes = library.update(refit=True)
+                changes = library.update(refit=True, allow_removals=allow_removals)
                 flagged = library.browse().counts()["flagged"]
             files = {"added": changes.added, "changed": changes.changed, "removed": changes.removed}
             told = ", ".join(f"{len(entries):,} {what}" for what, entries in files.items() if entries)
             outcome = f"Labels in doubt now: {flagged:,}." + (f" Files: {told}." if told else "")
             self.status = replace(self.status, state="done", outcome=outcome)
+        except OutOfReach as error:
+            outcome = f"{printable(error.cause)}. If a disk is unplugged, plug it in and refit again."
+            self.status = replace(self.status, state="missing_files", outcome=outcome)
         except Exception as error:  # whatever it is, the page must not wait for ever
             if not isinstance(error, InputError):
                 logging.getLogger(__name__).exception("The refit failed.")

@@ -6,11 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from samekind.library import Reviewed
+from samekind.library import Reviewed, SourceEdited
 from samekind.web.refitting import RefitStatus
 from samekind.web.state import Served, Writable
 
 router = APIRouter(tags=["review"])
+
+
+class Earlier(BaseModel):
+    label: str | None
 
 
 class Decision(BaseModel):
@@ -19,11 +23,15 @@ class Decision(BaseModel):
     """Null sets the item aside."""
     digest: str | None = None
     """Of the content that the person saw."""
+    replaces: Earlier | None = None
+    """The decision that they saw on it, if any."""
 
 
 class Decisions(BaseModel):
     decisions: Annotated[list[Decision], Field(min_length=1, max_length=10_000)]
     new_classes: bool = False
+    withdraw: bool = False
+    """Make the items undecided again, whatever the labels here."""
 
 
 class Undo(BaseModel):
@@ -37,9 +45,18 @@ class Undone(BaseModel):
 @router.post("/decisions")
 def decide(served: Writable, body: Decisions) -> Reviewed:
     """All or none. They are on disk when this answers."""
-    if any(one.digest not in (None, served.item(one.id).digest) for one in body.decisions):
-        raise HTTPException(409, "A file has changed since it was shown. Reload the page, and look again.")
-    return served.library.decide({one.id: one.label for one in body.decisions}, new_classes=body.new_classes)
+    with served.deciding:
+        served.library.refresh()
+        for one in body.decisions:
+            entry = served.item(one.id)
+            if one.digest not in (None, entry.digest):
+                raise HTTPException(409, "A file has changed since it was shown. Look again.")
+            if entry.reviewed and entry.label != (one.replaces or one).label:
+                raise HTTPException(409, "Someone else has decided otherwise meanwhile. Look again.")
+        if body.withdraw:
+            return served.library.withdraw(one.id for one in body.decisions)
+        labels = {one.id: one.label for one in body.decisions}
+        return served.library.decide(labels, new_classes=body.new_classes)
 
 
 @router.post("/undo")
@@ -51,13 +68,17 @@ def undo(served: Writable, body: Undo) -> Undone:
 @router.get("/export", response_class=Response)
 def export(served: Served) -> Response:
     """The manifest with the reviewed labels, as CSV."""
-    served.library.export(table := io.BytesIO())
+    try:
+        served.library.export(table := io.BytesIO())
+    except SourceEdited as error:
+        told = "The list of files has been edited. Press Refit first, or the export would lose those edits."
+        raise HTTPException(409, told) from error
     headers = {"Content-Disposition": 'attachment; filename="corrected-labels.csv"'}
     return Response(table.getvalue(), media_type="text/csv", headers=headers)
 
 
 @router.post("/refit", status_code=202)
-def refit(served: Writable) -> RefitStatus:
+def refit(served: Writable, allow_removals: bool = False) -> RefitStatus:
     """Follow the files and learn from the reviews, in the background. `/api/library` tells how far it is."""
-    served.refit.start(served.library.path)
+    served.refit.start(served.library.path, allow_removals)
     return served.refit.status

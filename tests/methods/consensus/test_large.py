@@ -16,6 +16,7 @@ from samekind.methods.consensus.large.seats import Seat
 @pytest.fixture(autouse=True)
 def in_blocks(monkeypatch):
     monkeypatch.setattr(method, "_MOST_HEARD", 0)
+    monkeypatch.setattr(method, "_FEW_LABELLED_OBJECTS", 0)
     monkeypatch.setattr("samekind.arrays.CELLS_PER_BLOCK", 400_000)
     monkeypatch.setattr("samekind.methods.spaces.space._ENOUGH_OBJECTS", 500)
 
@@ -64,6 +65,26 @@ def test_a_large_class_is_not_eaten_by_the_rare_labels_that_its_mistakes_swell()
     model, wrong = samekind.learn(data.features, data.labels, data.domains), data.labels != data.truth
     assert score_audit(wrong, model.p_wrong, model.flagged).average_precision > 0.9
     assert model.flagged[~wrong].mean() < 0.03
+
+
+def test_a_small_class_in_a_large_collection_does_not_shelter_its_wrong_labels(make_world):
+    features, truth, domains = make_world(classes=2, spread=2.5).draw([20_000, 200])
+    labels = truth.copy()
+    labels[:200] = 1
+    assert samekind.learn(features, labels, domains, settings={"landmarks": 256}).flagged[:200].mean() > 0.85
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_labels_among_many_items_are_all_heard(make_world, monkeypatch, seed):
+    monkeypatch.setattr(method, "_MOST_HEARD", 600)
+    monkeypatch.setattr(method, "_FEW_LABELLED_OBJECTS", 1000)
+    features, truth, domains = make_world(classes=3).draw(1000)
+    labels, objects = np.full(3000, -1), np.full(3000, -1)
+    labels[::100], labels[1:80], objects[:80] = truth[::100], 2, 7
+    labels[0] = 2
+    model = samekind.learn(features, labels, domains, objects=objects, seed=seed)
+    assert np.flatnonzero(model.flagged).tolist() == list(range(80))
+    assert np.mean(model.suggested_labels == truth) > 0.99
 
 
 def test_an_object_s_scores_are_those_of_judges_who_never_saw_it():

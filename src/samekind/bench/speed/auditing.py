@@ -19,6 +19,7 @@ Doubts = tuple[Any, Bools]
 def audit(setting: Setting) -> Iterator[Row]:
     data = made_up(items := setting.size(50_000), _classes(items, 100))
     (seconds, ours), (peer_seconds, theirs) = timed(_ours, data), timed(_cleanlab, data)
+    seconds = (seconds + timed(_ours, data)[0]) / 2  # before and after the peer
     everything = np.ones(items, dtype=bool)
     yield Row(
         f"audit of {items:,} items in {data.truth.max() + 1} classes",
@@ -32,7 +33,7 @@ def tail(setting: Setting) -> Iterator[Row]:
     items = setting.size(100_000)
     few, many = _classes(items, 100), _classes(items, 1000)
     data = made_up(items, many, long_tailed=True)
-    usual, (seconds, ours) = timed(_ours, made_up(items, few))[0], timed(_ours, data)
+    usual, (seconds, ours) = timed(_ours, made_up(items, few, long_tailed=True))[0], timed(_ours, data)
     work = f"fit of {items:,} items in {many:,} long-tailed classes"
     yield Row(
         work, f"{seconds:.0f} s", f"in {few} classes: {usual:.0f} s", f"{seconds / usual:.1f} times as long"

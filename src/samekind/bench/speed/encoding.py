@@ -39,7 +39,8 @@ def encoding(setting: Setting) -> Iterator[Row]:
     """Both sides have their model loaded. Ours also hashes and checks each file, and fills an empty cache."""
     paths = _some_paths(setting, _TURNS * _FILES_A_TURN)
     for name in setting.encoders:
-        (pipeline := Encoder(weights := find_weights(name), setting.progress).pipeline).load()
+        encoder = Encoder(weights := find_weights(name), setting.progress)
+        (pipeline := encoder.pipeline).load()
         plain = Pretrained(weights, "torch")
         plain.load()
         ours, theirs, cosines = 0.0, 0.0, []
@@ -50,9 +51,9 @@ def encoding(setting: Setting) -> Iterator[Row]:
             ours, theirs = ours + seconds, theirs + peer_seconds
             cosines += (features * unit(exact)).sum(axis=1).tolist()
         yield Row(
-            f"{len(paths)} files to features, `{name}`",
+            f"{len(paths)} files to features, `{name}` in {encoder.runtime}",
             f"{len(paths) / ours:.1f} a second",
-            f"float32 DataLoader loop: {len(paths) / theirs:.1f}",
+            f"float32 DataLoader loop on the CPU: {len(paths) / theirs:.1f}",
             f"{theirs / ours:.2f} times as fast; mean cosine {np.mean(cosines):.4f}",
         )
 
@@ -128,5 +129,5 @@ def _plain_loop(plain: Pretrained, paths: Sequence[Path]) -> Floats:
 
     pictures: Any = _Pictures(paths, plain.network.prepare)
     with torch.inference_mode():
-        batches = torch.utils.data.DataLoader(pictures, _PEER_BATCH)
+        batches = torch.utils.data.DataLoader(pictures, _PEER_BATCH, num_workers=1)
         return np.asarray(torch.cat([plain.network.see(batch) for batch in batches]))

@@ -13,7 +13,9 @@ from samekind.bench.speed.synthetic import made_up
 from samekind.encoders import RECIPES, FeatureCache, Weights
 from samekind.library import Library, fit
 
-_WEIGHTS = Weights("made-up/features", "made-up", "timm")
+_WEIGHTS = Weights("/made-up", "made-up", "timm")
+"""A folder that does not exist, so that nothing is ever fetched for it."""
+
 _FILES_A_FOLDER = 1000
 
 

@@ -30,7 +30,7 @@ def _framing_graph(framing: Framing) -> ModelProto:
     return parser.parse_model(f"""
         <ir_version: 10, opset_import: ["" : {OPSET}]>
         framing (uint8[height, width, 3] image) => (uint8[1, {crop}, 3] framed)
-        <int64[2] resize = {{{resize}}}, int64[2] crop = {{{crop}}}, int64[2] sides = {{0, 1}},
+        <int64[2] resize = {{{resize}}}, int64[2] crop = {{{crop}}}, int64[2] sides = {{1, 2}},
          int64[1] first = {{0}}, float half = {{0.5}}, float black = {{0}}, float white = {{255}}>
         {{
             size = Shape<end = 2>(image)
@@ -38,12 +38,13 @@ def _framing_graph(framing: Framing) -> ModelProto:
             stretched = Mul(size, resize)
             scaled = {scaled}
             exact = Cast<to = 1>(image)
-            planes = Transpose<perm = [2, 0, 1]>(exact)
+            batch = Unsqueeze(exact, first)
+            planes = Transpose<perm = [0, 3, 1, 2]>(batch)
             resized = Resize<
                 mode = "{_MODES[framing.resampling]}", antialias = 1, cubic_coeff_a = -0.5,
-                exclude_outside = 1, axes = [1, 2]
+                exclude_outside = 1, axes = [2, 3]
             >(planes, "", "", scaled)
-            pixels_last = Transpose<perm = [1, 2, 0]>(resized)
+            pixels_last = Transpose<perm = [0, 2, 3, 1]>(resized)
             spare = Sub(scaled, crop)
             spare_exactly = Cast<to = 1>(spare)
             margin = Mul(spare_exactly, half)
@@ -53,7 +54,6 @@ def _framing_graph(framing: Framing) -> ModelProto:
             middle = Slice(pixels_last, start, end, sides)
             rounded = Round(middle)
             clipped = Clip(rounded, black, white)
-            bytes = Cast<to = 2>(clipped)
-            framed = Unsqueeze(bytes, first)
+            framed = Cast<to = 2>(clipped)
         }}
     """)

@@ -10,6 +10,7 @@ from samekind.methods.consensus.bench import Bench
 from samekind.methods.consensus.dockets import draw_dockets
 from samekind.methods.consensus.hearing import Hearing, deal_folds, shows_skill
 from samekind.methods.consensus.large.assize import ROUNDS, hold_assize
+from samekind.methods.consensus.large.few_labels import fit_on_some
 from samekind.methods.consensus.large.seats import Seat
 from samekind.methods.consensus.shots import join_shots
 from samekind.methods.consensus.votes import Votes
@@ -26,6 +27,8 @@ _ROUGH_ROUNDS, _FINE_ROUNDS = 3, 3
 _MOST_HEARD, _MOST_HEARD_CELLS = 30_000, 2_500_000
 """Items, and items times classes. Past either, a fit works in blocks."""
 
+_FEW_LABELLED_OBJECTS = 1_000
+
 
 @dataclass(frozen=True)
 class Consensus:
@@ -41,18 +44,23 @@ class Consensus:
             raise InputError(f"The setting landmarks is {self.landmarks}. It must be 1 to {_MOST_LANDMARKS}.")
 
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
-        if len(samples) > _MOST_HEARD or len(samples) * samples.class_count > _MOST_HEARD_CELLS:
-            return self._fit_in_blocks(samples, np.random.default_rng(seed), progress)
-        return self._fit_whole(samples, np.random.default_rng(seed), progress)
+        random, most = np.random.default_rng(seed), min(_MOST_HEARD, _MOST_HEARD_CELLS // samples.class_count)
+        if len(samples) <= most:
+            return self._fit_whole(samples, random, progress)
+        if len(np.unique(samples.objects[samples.labelled])) < _FEW_LABELLED_OBJECTS:
+            return fit_on_some(
+                samples, most // 2, lambda some: self._fit_whole(some, random, progress), random
+            )
+        return self._fit_in_blocks(samples, random, progress)
 
     def _fit_in_blocks(self, samples: Samples, random: np.random.Generator, progress: Progress) -> Learned:
         with progress.task("Judging labels", ROUNDS + 3) as advance:
-            centring = Centring.fit(samples)
+            # So many labels hardly need their reviews to centre them, and shots stay together as filed.
+            centring, objects = Centring.fit(filed := samples.as_filed()), samples.objects
             centred = centring.apply(samples.features, samples.domains)
-            objects = samples.objects
             if self.join_shots:
-                objects = join_shots(samples.as_filed(), objects, centred, random)
-            order = _landmark_order(samples.as_filed(), random)
+                objects = join_shots(filed, objects, centred, random)
+            order = _landmark_order(filed, random)
             words = samples.class_words if self.class_names else None
             dockets = draw_dockets(samples, objects, centred, order, self.landmarks, _COMPONENTS_OF_MANY)
             seats = [Seat(docket, centred, objects, order, words) for docket in dockets]
@@ -60,9 +68,12 @@ class Consensus:
             advance(2)
             # Each landmark costs time for every item, and so many items make up for fewer.
             landmarks = -(-self.landmarks // 2)
-            outcome = hold_assize(seats, Votes.count(samples, objects), landmarks, random, advance)
+            beliefs, classifier = hold_assize(
+                seats, Votes.count(samples, objects), landmarks, random, advance
+            )
             del seats
-            beliefs, classifier = samples.with_reviews(outcome.beliefs[objects]), outcome.classifiers
+            beliefs = beliefs[objects]  # in two steps, so that no three such tables are held at once
+            beliefs = samples.with_reviews(beliefs)
             space = Space.fit(samples, beliefs, centring, classifier, "blend" if classifier else "centred")
             return Learned(space, beliefs, judged=classifier is not None)
 

@@ -50,8 +50,8 @@ function Shell({ library, revision, changed }) {
   const view = Object.hasOwn(VIEWS, route.view) ? route.view : "search";
 
   usePageKeys((key, event) => {
-    const isUndo = event.ctrlKey || event.metaKey ? key === "z" && !event.shiftKey : key === "u" && view === "review";
-    return isUndo && (event.repeat || void decisions.undo());
+    const isUndo = event.ctrlKey || event.metaKey ? key === "z" && !event.shiftKey : key === "u";
+    return isUndo && view === "review" && (event.repeat || void decisions.undo());
   });
   useEffect(() => {
     document.title = `${view[0].toUpperCase()}${view.slice(1)} · ${library.name} · samekind`;

@@ -1,7 +1,7 @@
 """Rounds of judging, with the panel fitted on a sample of the objects whose labels the judges never hear."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,16 +20,15 @@ _SAMPLED_OBJECTS, _LARGEST_SAMPLED_SHARE = 3_000, 0.1
 _FIRST_IMPRESSION = np.array([0, 2, 0, 1], dtype=np.float32)
 """By prototypes and sizes, so that a large class takes back the members that it lost to rare labels."""
 
-_MERCY = 1.5
-"""In the verdict, a label that is n times rarer than the mean counts n to this power times as much. Its few
-right items are all that there is of the class, and would go with one hasty review."""
+_RARE, _MERCY, _MOST_MERCY = 100, 1.5, 25
+"""In the verdict, the label of a class that is n times smaller than `_RARE` counts n^`_MERCY` times as much.
+Its few right items are all that there is of the class, and would go with one hasty review."""
 
 _CELLS_AT_ONCE = 16
 """A block's temporaries are kept small enough to stay in the processor's cache."""
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     beliefs: Floats
     """(objects, classes)."""
     classifiers: tuple[KernelClassifier, ...] | None
@@ -115,7 +114,8 @@ class _Assize:
         return shows_skill(self._panel, self._sampled_votes)
 
     def verdicts(self) -> Floats:
-        mercy = np.maximum(self._sizes.mean() / np.maximum(self._sizes, 1), 1) ** np.float32(_MERCY)
+        rarity = min(self._sizes.mean(), _RARE) / np.maximum(self._sizes, 1)
+        mercy = np.where(self._sizes < 1, 1, np.clip(rarity**_MERCY, 1, _MOST_MERCY)).astype(np.float32)
         self.lesson[self._votes.objects, self._votes.labels] *= mercy[self._votes.labels]
         self.lesson /= self.lesson.sum(axis=1, keepdims=True)
         return self.lesson

@@ -9,7 +9,7 @@ const MOST_WITH_NUMBERS = 16;
 /** Rows are the classes that doubtful items are filed as, and columns those that they look like. */
 export function Confusions({ confused_classes: classes, confusions }) {
   const { library } = useApp();
-  if (!confusions.length) return html`<${Empty} title="No label is in doubt" />`;
+  if (!confusions.length) return html`<${Empty} title=${library.estimated_noise === null ? "The labels were not judged" : "No label is in doubt"} />`;
   const most = Math.max(...confusions.map(({ items }) => items));
   const places = new Map(classes.map((name, place) => [name, place + 2]));
   const isRoomy = classes.length <= MOST_WITH_NUMBERS;

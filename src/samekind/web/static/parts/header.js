@@ -51,13 +51,14 @@ function Refit() {
   useEffect(() => {
     if (isAwaited.current && state === "done") say({ text: `The refit is done. ${outcome}` });
     if (isAwaited.current && state === "failed") say({ text: `The refit failed. ${outcome}`, isFault: true });
+    if (isAwaited.current && state === "missing_files") setOpen(true);
     isAwaited.current = isRunning;
   }, [library.refit]);
 
-  async function start() {
+  async function start(allowsRemovals) {
     setOpen(false);
     try {
-      await post("api/refit", {});
+      await post(`api/refit?allow_removals=${allowsRemovals}`, {});
       isAwaited.current = true;
       changed();
     } catch (error) {
@@ -77,9 +78,11 @@ function Refit() {
         ${" "}${counted(library.counts.reviewed, "decision")}. You can search and review meanwhile.
       </p>
       ${library.finetune && html`<p class="notice">This library trains its networks anew, which may take hours.</p>`}
-      ${outcome && html`<p class=${state === "failed" ? "fault" : "muted"}>The last refit: ${outcome}</p>`}
+      ${outcome && html`<p class=${state === "done" ? "muted" : "fault"}>The last refit: ${outcome}</p>`}
       ${notes.map((note) => html`<p class="muted">${note}</p>`)}
-      ${isRunning ? bar : html`<button class="primary" onClick=${start} autofocus>Start the refit</button>`}
+      ${isRunning ? bar : html`<button class="primary" onClick=${() => start(false)}>Start the refit</button>`}
+      ${state === "missing_files" &&
+      html`<button onClick=${() => start(true)}>Those files are gone for good: refit without them</button>`}
     <//>`}
   `;
 }

@@ -6,14 +6,14 @@ import { classOf } from "../words.js";
 
 const LINGER_MS = 90;
 
-/** `item` needs `picture`, `kind` and `name`. `onSettled` is called once it has loaded, or failed to. */
+/** `item` needs `picture`, `kind` and `name`. `onSettled` is told whether it has loaded, once that is known. */
 export function Picture({ item, large, eager, urgent, onSettled }) {
   const [missing, setMissing] = useState();
   const [loaded, setLoaded] = useState();
   const source = large && item.digest ? `${item.picture}&size=large` : item.picture;
   function settle(event) {
     (event.type === "load" ? setLoaded : setMissing)(source);
-    onSettled?.();
+    onSettled?.(event.type === "load");
   }
   if (missing === source) return html`<span class="picture missing">The file cannot be shown</span>`;
   return html`

@@ -34,7 +34,7 @@ export function Toast({ toast, close }) {
       ${toast &&
       html`<div class="toast ${toast.isFault ? "fault" : ""}">
         <span>${toast.text}</span>
-        ${toast.undo && html`<button onClick=${toast.undo}>Undo</button>`}
+        ${toast.undo && html`<button onClick=${(event) => event.detail < 2 && toast.undo()}>Undo</button>`}
         <button onClick=${close} aria-label="Dismiss">✕</button>
       </div>`}
     </div>

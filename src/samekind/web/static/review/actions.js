@@ -4,13 +4,14 @@ import { useApp } from "../context.js";
 import { Dialog } from "../parts/states.js";
 import { html, useLayoutEffect, useState } from "../vendor/preact.js";
 
-const KEYS = { a: "accept", k: "keep", c: "choose", s: "aside" };
-const NAMES = { accept: "Accept", keep: "Keep", choose: "Other…", aside: "Set aside" };
+const KEYS = { a: "accept", k: "keep", c: "choose", s: "aside", w: "withdraw" };
+const NAMES = { accept: "Accept", keep: "Keep", choose: "Other…", aside: "Set aside", withdraw: "Withdraw" };
 const HELP = [
   ["A", "Accept: file it as the class that it looks like"],
   ["K", "Keep the class that it is filed as"],
   ["C", "Choose another class"],
   ["S", "Set it aside: no class, and left out of searches"],
+  ["W", "Withdraw the decision on it"],
   ["Shift", "with any of those: all undecided items on the screen"],
   ["U", "Undo, as does Ctrl+Z"],
   ["← ↑ ↓ →", "Move"],
@@ -52,12 +53,12 @@ export function useKeys(act, others) {
   });
 }
 
-export function ActionBar({ act, targets, open, skip }) {
+export function ActionBar({ act, targets, open, skip, showsDecided }) {
   const { library, undo, canUndo } = useApp();
   const [isHelping, setHelping] = useState(false);
   usePageKeys((key) => key === "?" && setHelping(true));
   const buttons = (isForAll) =>
-    Object.entries(KEYS).map(
+    Object.entries(KEYS).filter(([, action]) => action !== (showsDecided ? "accept" : "withdraw")).map(
       ([key, action]) =>
         html`<button
           class=${action === "accept" && isForAll ? "primary" : ""}
@@ -73,7 +74,7 @@ export function ActionBar({ act, targets, open, skip }) {
       html`<div role="group" aria-label="This item"><span class="muted">This one</span>${buttons(false)}</div>
         <div role="group" aria-label="All shown"><span class="muted">All ${open}</span>${buttons(true)}</div>`}
       <div class="others">
-        ${!library.read_only && html`<button class="quiet" disabled=${!canUndo} onClick=${undo}>Undo</button>`}
+        ${!library.read_only && html`<button class="quiet" disabled=${!canUndo} onClick=${(event) => event.detail < 2 && undo()}>Undo</button>`}
         <button class="quiet" disabled=${!skip} onClick=${skip}>Next</button>
         <button class="quiet help" onClick=${() => setHelping(true)} aria-label="Keys">?</button>
       </div>

@@ -7,18 +7,23 @@ import { counted } from "../words.js";
 
 const MOST_UNDOS = 200;
 
+/** In place of a label: the item is to be undecided again. */
+export const WITHDRAWN = Symbol("withdrawn");
+
 /** What each action makes an item's label. Null sets it aside, and undefined means that it does not apply. */
 export const ACTIONS = {
   accept: (item) => item.suggested_label ?? undefined,
   keep: (item) => item.label ?? undefined,
   aside: () => null,
+  withdraw: (item) => (item.reviewed ? WITHDRAWN : undefined),
 };
 
 export function useDecisions(library, changed, say) {
   const key = `samekind undo ${library.path}`;
   const steps = useMemo(() => JSON.parse(sessionStorage.getItem(key) ?? "[]"), [key]);
   const queue = useRef(Promise.resolve());
-  const [undone, setUndone] = useState({ count: 0 });
+  // Views that hold items fetch them anew when its count rises. `first` is the item to point at.
+  const [reload, setReload] = useState({ count: 0 });
 
   /** Resolves to whether the work succeeded. */
   function inTurn(work, failure) {
@@ -29,6 +34,10 @@ export function useDecisions(library, changed, say) {
         return true;
       },
       (error) => {
+        if (error.status === 409) {
+          setReload(({ count }) => ({ count: count + 1 })); // so that what is there now is shown
+          changed();
+        }
         say({ text: `${failure} ${error.message}`, isFault: true });
         return false;
       },
@@ -39,9 +48,15 @@ export function useDecisions(library, changed, say) {
   /** `choices` are [item, label] pairs. Nothing is confirmed until the server has it on disk. */
   function decide(choices, isNewClass = false) {
     const hash = location.hash;
-    const decisions = choices.map(([{ id, digest }, label]) => ({ id, digest, label }));
+    const withdraw = choices[0][1] === WITHDRAWN;
+    const decisions = choices.map(([item, label]) => ({
+      id: item.id,
+      digest: item.digest,
+      label: withdraw ? item.label : label,
+      replaces: item.reviewed ? { label: item.label } : null,
+    }));
     return inTurn(async () => {
-      const { batch } = await post("api/decisions", { decisions, new_classes: isNewClass });
+      const { batch } = await post("api/decisions", { decisions, new_classes: isNewClass, withdraw });
       // A decision that changed nothing is a step too, or undo would take back the one before it.
       steps.push({ batch, hash, first: decisions[0].id });
       say({ text: `Saved: ${described(choices)}.`, undo });
@@ -55,17 +70,18 @@ export function useDecisions(library, changed, say) {
       const { decisions } = step.batch ? await post("api/undo", { batch: step.batch }) : { decisions: 0 };
       steps.pop();
       if (step.hash !== location.hash) go(step.hash);
-      setUndone(({ count }) => ({ count: count + 1, first: step.first }));
+      setReload(({ count }) => ({ count: count + 1, first: step.first }));
       say({ text: decisions ? `Took back ${counted(decisions, "decision")}.` : "That step had changed nothing." });
     }, "Not undone.");
   }
 
-  return { decide, undo, undone, canUndo: steps.length > 0 };
+  return { decide, undo, reload, canUndo: steps.length > 0 };
 }
 
 function described(choices) {
   const what = choices.length === 1 ? choices[0][0].name : counted(choices.length, "item");
   const [label, ...others] = new Set(choices.map(([, label]) => label));
   if (others.length) return `${what} decided`;
+  if (label === WITHDRAWN) return `${what} undecided again`;
   return label === null ? `${what} set aside` : `${what} filed as ${label}`;
 }

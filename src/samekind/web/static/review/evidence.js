@@ -15,9 +15,9 @@ export const Evidence = ({ item }) => html`
 `;
 
 function Examples({ role, label, except, isSuggested }) {
-  const { library, undone } = useApp();
+  const { library, reload } = useApp();
   const address = label !== null && withQuery("api/examples", { label, limit: 8 });
-  const items = useJson(address, `${library.fit_version} ${undone.count}`).data?.filter(({ id }) => id !== except);
+  const items = useJson(address, `${library.fit_version} ${reload.count}`).data?.filter(({ id }) => id !== except);
   return html`
     <section class="examples ${isSuggested ? "suggested" : ""}" aria-label="${role} ${label ?? "nothing"}">
       <h2 class="name"><span class="muted">${role}</span> ${label ?? "nothing"}</h2>

@@ -8,7 +8,7 @@ import { link } from "../route.js";
 import { html, useState } from "../vendor/preact.js";
 import { actionFor } from "./actions.js";
 import { ClassPicker } from "./class_picker.js";
-import { ACTIONS } from "./decisions.js";
+import { ACTIONS, WITHDRAWN } from "./decisions.js";
 import { Evidence } from "./evidence.js";
 
 /** `decide` stands in for the app's own, so that a screenful can mark its card. */
@@ -41,7 +41,8 @@ export function ItemDialog({ item, close, decide }) {
         html`${suggested !== label && html`<button class="primary" onClick=${() => file(suggested)}>File as ${suggested}</button>`}
           ${label !== null && html`<button onClick=${() => file(label)}>Keep ${label}</button>`}
           <button onClick=${() => setPicking(true)}>Other class…</button>
-          ${!item.set_aside && html`<button onClick=${() => file(null)}>Set aside</button>`}`}
+          ${!item.set_aside && html`<button onClick=${() => file(null)}>Set aside</button>`}
+          ${item.reviewed && html`<button onClick=${() => file(WITHDRAWN)}>Withdraw the decision</button>`}`}
         <a href=${link("search", { item: item.id })} onClick=${close}>Find others like it</a>
       </div>
       ${isPicking && html`<${ClassPicker} title="File it as" choose=${file} close=${() => setPicking(false)} />`}

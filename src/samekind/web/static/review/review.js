@@ -13,7 +13,7 @@ const QUEUES = { flagged: "Doubtful", unlabelled: "Unlabelled", no_class: "Like 
 export function Review({ values }) {
   const { library, revision } = useApp();
   const { status = "flagged", by, label, suggested, domain } = values;
-  const hasGroups = status === "flagged" || (status === "unlabelled" && library.classes.length > 1);
+  const hasGroups = status === "flagged" || status === "unlabelled";
   const answer = useJson(hasGroups && withQuery("api/groups", { status, by_label: by !== "suggestion" }), revision);
   const groups = answer.data?.groups ?? [];
   const linkTo = (group) => link("review", { status, by, label: group?.label, suggested: group?.suggested_label });
@@ -89,17 +89,25 @@ function Groups({ groups, total, place, linkTo }) {
 
 function Finished({ status }) {
   const { library, undo, canUndo } = useApp();
-  const { reviewed } = library.counts;
+  const { reviewed, unlabelled } = library.counts;
   if (status !== "flagged") return html`<${Empty} title="Every item has a label" />`;
-  if (library.estimated_noise === null) return html`<${Empty} title="The labels were not judged"><p>${library.caveat}</p><//>`;
+  const toLabel =
+    unlabelled > 0 && html`<a href=${link("review", { status: "unlabelled" })}>Label the ${counted(unlabelled, "unlabelled item")}</a>`;
+  if (library.estimated_noise === null) {
+    return html`<${Empty} title="The labels were not judged">
+      <p>${library.caveat}</p>
+      ${toLabel && html`<p>Label a few of each class, and Refit suggests classes for the rest.</p>${toLabel}`}
+    <//>`;
+  }
   return html`<${Empty} title="No label is in doubt">
     <p>
       ${reviewed
         ? `${counted(reviewed, "decision is", "decisions are")} saved. Export gives you the corrected list, and Refit looks for more.`
         : "Every item looks like the class that it is filed under."}
     </p>
+    ${toLabel}
     <a href=${link("review", { status: "all" })}>See the least certain ones anyway</a>
-    ${canUndo && html`<button onClick=${undo}>Undo the last step</button>`}
+    ${canUndo && html`<button onClick=${(event) => event.detail < 2 && undo()}>Undo the last step</button>`}
   <//>`;
 }
 

@@ -5,76 +5,102 @@ import { useApp } from "../context.js";
 import { Picture } from "../parts/picture.js";
 import { Empty, Failure, Loading } from "../parts/states.js";
 import { go, link, redirect } from "../route.js";
-import { html, useEffect, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
+import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 import { classOf, counted, number, percent } from "../words.js";
 import { ActionBar, useKeys } from "./actions.js";
 import { ClassPicker } from "./class_picker.js";
-import { ACTIONS } from "./decisions.js";
+import { ACTIONS, WITHDRAWN } from "./decisions.js";
 import { Evidence } from "./evidence.js";
 import { bestLayout } from "./layout.js";
 
 const MOST_SHOWN = 60;
+const GLANCE_MS = 400;
 
 export function Screenful({ values, ...rest }) {
-  const { library, undone } = useApp();
-  const { status, label, suggested, domain, after, fit } = values;
-  // A refit ranks the items anew, so a place in the old order means nothing.
-  const from = fit === library.fit_version ? after : null;
-  const address = withQuery("api/items", { status, label, suggested, domain, after: from, limit: MOST_SHOWN });
-  const revision = `${library.fit_version} ${undone.count}`;
+  const { library, reload } = useApp();
+  const { status, label, suggested, domain, first } = values;
+  // A refit must not swap the items under someone's hands. It ranks them anew, so the next screenful starts over.
+  const fit = useMemo(() => library.fit_version, [link("review", values), reload.count]);
+  const place = { first: values.fit === fit ? first : null, limit: MOST_SHOWN + 1 };
+  const address = withQuery("api/items", { status, label, suggested, domain, ...place });
+  const revision = `${fit} ${reload.count}`;
   const answer = useJson(address, revision);
   if (answer.error) return html`<${Failure} ...${answer} />`;
   if (!answer.data || answer.isStale) return html`<${Loading} />`;
-  return html`<${Sheet} key="${address} ${revision}" page=${answer.data} values=${values} ...${rest} />`;
+  return html`<${Sheet} key="${address} ${revision}" page=${answer.data} values=${{ ...values, fit }} ...${rest} />`;
 }
 
 function Sheet({ page, values, title, previousGroup, nextGroup }) {
   const app = useApp();
   const grid = useRef();
-  const { columns, side, count } = useLayout(grid, page.items.length);
+  const { columns, side, count } = useLayout(grid, Math.min(page.items.length, MOST_SHOWN));
   const items = page.items.slice(0, count);
-  const [marks, setMarks] = useState({});
-  const [settled, setSettled] = useState({});
-  const [wanted, setCursor] = useState(Math.max(page.items.findIndex(({ id }) => id === app.undone.first), 0));
+  const showsDecided = ["reviewed", "set_aside"].includes(values.status);
+  const [marks, setMarks] = useState(() => {
+    const decided = page.items.filter((item) => item.reviewed && !showsDecided);
+    return Object.fromEntries(decided.map(({ id, label }) => [id, { label, isSaved: true, isOld: true }]));
+  });
+  const [loaded, setLoaded] = useState({});
+  const [isGlancedAt, setGlancedAt] = useState(false);
+  const [wanted, setCursor] = useState(Math.max(page.items.findIndex(({ id }) => id === app.reload.first), 0));
   const [picking, setPicking] = useState();
   const cursor = Math.min(wanted, items.length - 1);
   const open = items.filter(({ id }) => !marks[id]);
-  const hasMore = page.before + items.length < page.total;
-  const following = link("review", { ...values, after: items.at(-1)?.id, fit: app.library.fit_version });
-  const onward = hasMore ? following : nextGroup;
+  const next = count > 0 && page.items[count];
+  const onward = next ? link("review", { ...values, first: next.id }) : nextGroup;
+  const isSettled = count > 0 && items.every(({ id }) => id in loaded);
 
   useEffect(() => {
     for (const item of page.items.slice(count, 2 * count)) new Image().src = item.picture;
   }, [count]);
   useEffect(() => {
-    if (items.length && items.every(({ id }) => marks[id]?.isSaved)) redirect(onward ?? following);
+    // A second press of a key that was meant for the last screenful must not decide this one.
+    const timer = isSettled && setTimeout(() => setGlancedAt(true), GLANCE_MS);
+    return () => clearTimeout(timer);
+  }, [isSettled]);
+  useEffect(() => {
+    const isDone = items.every(({ id }) => marks[id]?.isSaved) && items.some(({ id }) => !marks[id].isOld);
+    if (isDone && onward) redirect(onward);
   }, [marks]);
+
+  /** The item as the decisions on this sheet have left it. */
+  function current({ id }) {
+    const [item, mark] = [page.items.find((one) => one.id === id), marks[id]];
+    if (!mark) return item;
+    if (mark.label === WITHDRAWN) return { ...item, reviewed: false, set_aside: false, label: item.source_label };
+    const { label } = mark;
+    return { ...item, label, suggested_label: label, reviewed: true, set_aside: label === null, p_wrong: 0 };
+  }
 
   async function decide(choices, isNewClass) {
     if (!choices.length) return;
     const marked = (mark) => Object.fromEntries(choices.map(([{ id }, label]) => [id, mark(id, label)]));
     setMarks((before) => ({ ...before, ...marked((_, label) => ({ label })) }));
     const decided = new Set(choices.map(([{ id }]) => id));
-    const next = [...items.slice(cursor), ...items].find(({ id }) => !marks[id] && !decided.has(id));
-    if (next) setCursor(items.indexOf(next));
-    const isSaved = await app.decide(choices, isNewClass);
+    const undecided = [...items.slice(cursor), ...items].find(({ id }) => !marks[id] && !decided.has(id));
+    if (undecided) setCursor(items.indexOf(undecided));
+    const isSaved = await app.decide(choices.map(([item, label]) => [current(item), label]), isNewClass);
     const saved = (id) => (marks[id]?.isSaved ? marks[id] : undefined);
     setMarks((before) => ({ ...before, ...marked((id, label) => (isSaved ? { label, isSaved } : saved(id))) }));
   }
 
-  /** The items that an action would decide: none while one of their pictures is still to come. */
+  const labelBy = (action, item) => ACTIONS[action](action === "withdraw" ? current(item) : item);
+
+  /** The items that an action would decide. A file that cannot be shown is decided only by itself. */
   function targets(action, isForAll) {
-    const chosen = (isForAll ? open : items.slice(cursor, cursor + 1)).filter(
-      (item) => action === "choose" || ACTIONS[action](item) !== undefined,
-    );
-    return !app.library.read_only && chosen.every(({ id }) => settled[id]) ? chosen : [];
+    const pointedAt = items.slice(cursor, cursor + 1);
+    const chosen = isForAll ? open.filter(({ id }) => loaded[id] !== false) : pointedAt;
+    if (app.library.read_only) return [];
+    if (action === "choose") return chosen; // at once, or the name that is being typed would be taken for keys
+    const isSeen = isForAll ? isSettled && isGlancedAt : chosen.every(({ id }) => id in loaded);
+    return isSeen ? chosen.filter((item) => labelBy(action, item) !== undefined) : [];
   }
   function act(action, isForAll) {
     const chosen = targets(action, isForAll);
-    if (action !== "choose") decide(chosen.map((item) => [item, ACTIONS[action](item)]));
+    if (action !== "choose") decide(chosen.map((item) => [item, labelBy(action, item)]));
     else if (chosen.length) setPicking(chosen);
   }
-  const enlarge = (item) => item && app.inspect({ item, decide });
+  const enlarge = (item) => item && app.inspect({ item: current(item), decide });
   const move = (step) => items[cursor + step] && setCursor(cursor + step);
   const skip = onward && (() => go(onward));
   useKeys(act, {
@@ -94,7 +120,7 @@ function Sheet({ page, values, title, previousGroup, nextGroup }) {
   if (!page.items.length) {
     return html`<${Empty} title=${page.total ? "That was the last of them" : "Nothing is left here"}>
       <p>${title}</p>
-      ${page.total > 0 && html`<a href=${link("review", { ...values, after: null, fit: null })}>Start again from the first</a>`}
+      ${page.total > 0 && html`<a href=${link("review", { ...values, first: null, fit: null })}>Start again from the first</a>`}
       <a href=${link("review")}>Go to the doubtful labels</a>
     <//>`;
   }
@@ -121,13 +147,13 @@ function Sheet({ page, values, title, previousGroup, nextGroup }) {
               tabindex=${place === cursor ? 0 : -1}
               onClick=${() => (place === cursor ? enlarge(item) : setCursor(place))}
             >
-              <${Picture} item=${item} eager onSettled=${() => setSettled((before) => ({ ...before, [item.id]: true }))} />
+              <${Picture} item=${item} eager onSettled=${(isLoaded) => setLoaded((before) => ({ ...before, [item.id]: isLoaded }))} />
               <${Caption} item=${item} mark=${marks[item.id]} values=${values} />
             </div>
           `,
         )}
       </div>
-      <${ActionBar} act=${act} targets=${targets} open=${open.length} skip=${skip} />
+      <${ActionBar} act=${act} targets=${targets} open=${open.length} skip=${skip} showsDecided=${showsDecided} />
       ${picking &&
       html`<${ClassPicker}
         title="File ${picking.length === 1 ? picking[0].name : counted(picking.length, "item")} as"
@@ -141,7 +167,12 @@ function Sheet({ page, values, title, previousGroup, nextGroup }) {
 /** It says what the heading does not. */
 function Caption({ item, mark, values }) {
   if (mark && !mark.isSaved) return html`<span class="caption muted">Saving…</span>`;
+  if (mark?.label === WITHDRAWN) return html`<span class="caption muted">Undecided again</span>`;
   if (mark) return html`<span class="caption saved"><span class="name">✓ ${mark.label ?? "set aside"}</span></span>`;
+  if (item.reviewed) {
+    const was = item.source_label !== item.label && html` <s class="muted">${item.source_label}</s>`;
+    return html`<span class="caption"><span class="name">${classOf(item)}${was}</span></span>`;
+  }
   const differs = item.suggested_label !== item.label;
   const given = values.label === undefined && (item.label !== null || !differs) && classOf(item);
   const suggested = values.suggested === undefined && differs && `→ ${item.suggested_label}`;
