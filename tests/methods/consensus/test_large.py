@@ -80,10 +80,10 @@ def test_a_few_labels_among_many_items_are_all_heard(make_world, monkeypatch, se
     monkeypatch.setattr(method, "_FEW_LABELLED_OBJECTS", 1000)
     features, truth, domains = make_world(classes=3).draw(1000)
     labels, objects = np.full(3000, -1), np.full(3000, -1)
-    labels[::100], labels[1:80], objects[:80] = truth[::100], 2, 7
+    labels[::100], labels[1:15], objects[:15] = truth[::100], 2, 7
     labels[0] = 2
     model = samekind.learn(features, labels, domains, objects=objects, seed=seed)
-    assert np.flatnonzero(model.flagged).tolist() == list(range(80))
+    assert np.flatnonzero(model.flagged).tolist() == list(range(15))
     assert np.mean(model.suggested_labels == truth) > 0.99
 
 

@@ -45,5 +45,5 @@ class Extractor(nn.Module):
 
 
 def centre_crop(pixels: Tensor, size: int) -> Tensor:
-    start = (pixels.shape[-1] - size) // 2
+    start = round((pixels.shape[-1] - size) / 2)
     return pixels[..., start : start + size, start : start + size]
