@@ -1,13 +1,13 @@
 // These agree with `.tiles` in review.css.
 const GAP = 10;
 const CAPTION = 24;
-const SMALLEST = 104;
+const [SMALLEST, SMALLEST_ON_A_PHONE] = [104, 84];
 const LARGEST = 260;
 
 /** The largest tiles at which all the items fit, or else as many as fit at the smallest. */
 export function bestLayout({ width, height }, items) {
   let layout;
-  for (let side = LARGEST; side >= SMALLEST; side -= 2) {
+  for (let side = LARGEST; side >= (width < 480 ? SMALLEST_ON_A_PHONE : SMALLEST); side -= 2) {
     const columns = Math.max(Math.floor((width + GAP) / (side + GAP)), 1);
     const fitting = columns * Math.floor((height + GAP) / (side + CAPTION + GAP));
     if (!layout || fitting > layout.fitting) layout = { columns, side, fitting };
