@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, Ints
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.statistics import clearly_better
 
@@ -42,7 +42,7 @@ def systematic_mistakes(votes: Votes, beliefs: Floats, looks: Floats) -> Mistake
     On a member that is hard to tell, a disagreement may as well be the encoder's fault. The counts are shrunk
     toward scattered mistakes until that clearly harms the prediction of the labels from `looks`.
     """
-    counts = _Counts(votes, beliefs, votes.weights * _clarity(looks) ** 3)
+    counts = _Counts(votes, beliefs, votes.weights * clarity(*leaders(looks)))
     rate, own, own_wrong = counts.rate, counts.own, counts.own_wrong
     confusions = own_wrong.T @ votes.given
     wrong = own_wrong.sum(axis=0)
@@ -104,11 +104,14 @@ class _Counts:
         )
 
 
-def _clarity(looks: Floats) -> Floats:
-    """From 0 to 1: each vote's rank, by its lead over the runner-up, among those that look like its class."""
+def leaders(looks: Floats) -> tuple[Ints, Floats]:
+    """Each row's likeliest class, and its lead over the runner-up."""
     runner_up, best = np.partition(looks, -2, axis=1)[:, -2:].T
-    lead = -runner_up / best
-    classes = looks.argmax(axis=1)
+    return looks.argmax(axis=1), -runner_up / best
+
+
+def clarity(classes: Ints, lead: Floats) -> Floats:
+    """From 0 to 1, by each row's rank in `lead` among those that look like its class."""
     sizes = np.bincount(classes)
     ranks = np.argsort(np.lexsort((lead, classes))) - (sizes.cumsum() - sizes)[classes]
-    return np.asarray((ranks + 0.5) / sizes[classes], dtype=np.float32)
+    return np.asarray((ranks + 0.5) / sizes[classes], dtype=np.float32) ** 3

@@ -149,15 +149,25 @@ class LabelLikelihood:
         return float(rate / (1 - rate) / odds)
 
     def _table(self, factor: float, temptation: float) -> tuple[Floats, Floats, Floats]:
-        """(votes, classes): P(this label | class), and its log's slopes in log factor and temptation."""
+        """`label_table`, and its log's slopes in log factor and temptation."""
         given, mistakes = self._votes.given, self._mistakes
-        scale = np.float32(factor) * mistakes.carelessness
-        pull = np.exp(np.float32(temptation) * self._log_lure)
-        astray = scale * (pull @ mistakes.odds.T)
-        total = pull + astray
-        table = (
-            (given + scale * mistakes.vote_odds) * np.exp(np.float32(temptation) * self._own_log_lure) / total
-        )
+        table, pull, astray, total = label_table(self._votes, mistakes, self._log_lure, factor, temptation)
         pull *= self._log_lure
+        scale = np.float32(factor) * mistakes.carelessness
         by_temptation = self._own_log_lure - (pull + scale * (pull @ mistakes.odds.T)) / total
         return table, 1 - given - astray / total, by_temptation
+
+
+def label_table(
+    votes: Votes, mistakes: Mistakes, log_lure: Floats, factor: float, temptation: float
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """(votes, classes): P(this label | class), and the odds of the right label, the others, and all.
+
+    `log_lure` has a row for each vote, or one row of zeros for all.
+    """
+    scale = np.float32(factor) * mistakes.carelessness
+    pull = np.exp(np.float32(temptation) * log_lure)
+    astray = scale * (pull @ mistakes.odds.T)
+    total = pull + astray
+    own_pull = np.take_along_axis(np.broadcast_to(pull, total.shape), votes.labels[:, None], axis=1)
+    return (votes.given + scale * mistakes.vote_odds) * own_pull / total, pull, astray, total

@@ -10,7 +10,8 @@ from samekind.methods.consensus.hearing import HUMILITY, shows_skill
 from samekind.methods.consensus.judges import FIRST_WEIGHTS
 from samekind.methods.consensus.large.confusions import Confusions
 from samekind.methods.consensus.large.seats import Seat
-from samekind.methods.consensus.panel import LabelLikelihood, Panel
+from samekind.methods.consensus.mistakes import clarity, leaders
+from samekind.methods.consensus.panel import LabelLikelihood, Panel, label_table
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.spaces import KernelClassifier
 
@@ -47,7 +48,7 @@ def hold_assize(
         if left in (ROUNDS - 1, _FINE_ROUNDS - 1):
             for seat in seats:
                 seat.take_landmarks(min(landmarks, _ROUGH_LANDMARKS) if left >= _FINE_ROUNDS else landmarks)
-        assize.hold_round(hears_all=left <= 1, is_last=left == 0)
+        assize.hold_round(left)
         advance(1)
         if left == 1 and not assize.shows_skill():
             return Outcome(assize.standing_labels(), None)
@@ -75,39 +76,49 @@ class _Assize:
         # As in a hearing, begin by blaming the labels for every disagreement with the looks.
         self._teach()
         self._confusions = Confusions(votes)
+        self._classes, self._leads = (
+            np.empty(len(self.lesson), np.int64),
+            np.empty(len(self.lesson), np.float32),
+        )
         for objects, own in self._blocks():
             looks = softmax(np.tensordot(_FIRST_IMPRESSION, self._scores(objects), axes=1))
-            self._confusions.count(own, looks, looks)
+            self._confusions.count(own, looks, looks.max(axis=1) ** 2)
+            self._classes[objects], self._leads[objects] = leaders(looks)
 
-    def hold_round(self, hears_all: bool, is_last: bool) -> None:
+    def hold_round(self, left: int) -> None:
+        """The last but one lets the judges hear the sample too, and so is the last to weigh them."""
         self._teach()
         self._confusions.settle(np.mean([seat.closeness() for seat in self._seats], axis=0))
-        sample, votes = self._sample, self._sampled_votes
-        sighted = np.max([seat.sighted for seat in self._seats], axis=0)
-        if not (self._panel and is_last):  # by then the sample's labels have been heard
-            mistakes = self._confusions.mistakes(votes)
-            likelihood = LabelLikelihood(
-                self._scores(sample), sighted, self._floor(sample), votes, mistakes, None
-            )
-            self._panel = likelihood.maximise(self.weights)
-        # Mistakes beyond those counted among the clear objects are taken to be the encoder's.
-        self.weights, factor = self._panel.weights, np.float32(min(self._panel.factor, 1))
-        total_odds, counted = self._confusions.odds.sum(axis=1), Confusions(self._votes)
+        if left:
+            self._panel = self._weighed(lure=None)
+        assert self._panel is not None
+        if left == 1:
+            self._tempted = self._weighed(lure=self._panel.looks)
+        panel, counted = self._panel if left else self._tempted, Confusions(self._votes)
+        self.weights, factor = panel.weights, panel.factor
+        clear = clarity(
+            self._classes, self._leads
+        )  # the last round's, since it takes all objects to rank one
         for objects, own in self._blocks():
             logits, floor = np.tensordot(self.weights, self._scores(objects), axes=1), self._floor(objects)
-            mistakes = self._confusions.mistakes(own)
-            scale = factor * mistakes.carelessness
-            testimony = own.per_object(
-                np.log((own.given + scale * mistakes.vote_odds) / (1 + scale * total_odds) + 1e-30)
-            )
             looks = softmax(logits) + floor
+            log_lure = np.log(looks[own.objects]) if panel.temptation else np.zeros_like(looks[:1])
+            table = label_table(own, self._confusions.mistakes(own), log_lure, factor, panel.temptation)[0]
+            testimony = own.per_object(np.log(table + 1e-30))
             beliefs = softmax(np.log(looks) + testimony)
-            counted.count(own, beliefs, looks)
-            if not is_last:
-                heard = testimony if hears_all else testimony * self._is_heard[objects]
+            counted.count(own, beliefs, clear[objects])
+            self._classes[objects], self._leads[objects] = leaders(looks)
+            if left:
+                heard = testimony if left == 1 else testimony * self._is_heard[objects]
                 beliefs = softmax(np.log(softmax(HUMILITY * logits) + floor) + heard)
             self.lesson[objects] = beliefs
         self._confusions = counted
+
+    def _weighed(self, lure: Floats | None) -> Panel:
+        scores, floor, votes = self._scores(self._sample), self._floor(self._sample), self._sampled_votes
+        sighted = np.max([seat.sighted for seat in self._seats], axis=0)
+        likelihood = LabelLikelihood(scores, sighted, floor, votes, self._confusions.mistakes(votes), lure)
+        return likelihood.maximise(self.weights)
 
     def shows_skill(self) -> bool:
         assert self._panel is not None

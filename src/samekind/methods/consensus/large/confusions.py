@@ -30,9 +30,9 @@ class Confusions:
         self._counts = np.zeros((votes.class_count, votes.class_count))
         self._by_domain = np.zeros((2, votes.domains.max() + 1))
 
-    def count(self, votes: Votes, beliefs: Floats, looks: Floats) -> None:
+    def count(self, votes: Votes, beliefs: Floats, clarity: Floats) -> None:
         """Add a block's votes, mostly the clear ones: on the others, a disagreement may be the encoder's."""
-        weights = votes.weights * ~votes.reviewed * looks.max(axis=1)[votes.objects] ** 2
+        weights = votes.weights * ~votes.reviewed * clarity[votes.objects]
         self._counts += (votes.by_label(weights) @ beliefs).T
         wrong = weights * (1 - beliefs[votes.objects, votes.labels])
         self._by_domain += [np.bincount(votes.domains, w, self._by_domain.shape[1]) for w in (wrong, weights)]
