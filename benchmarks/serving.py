@@ -26,6 +26,9 @@ from samekind.encoders import PRESETS, Encoder
 from samekind.formats import kind_of
 
 QUERIES, CLIENTS, SECONDS, VISITS = 200, 16, 60, 7
+PAUSE = 0.1
+"""So that neither side's idle threads slow the other."""
+
 ALL_SHOWN = """() => {
   const pictures = [...document.querySelectorAll(".picture")].filter((one) => {
     const box = one.getBoundingClientRect();
@@ -55,7 +58,7 @@ def search_by(client, content):
 
 
 def compare_with_the_encoder(link, paths):
-    """The encoder has its picture decoded and framed already. The two take turns."""
+    """The bare encoder decodes the file, frames it and runs the network. The two take turns."""
     tower, served, bare = Encoder(PRESETS["fast"]).pipeline.load(), [], []
     with client_of(link) as client:
         client.get("search", params={"text": "so that all is loaded"}).raise_for_status()
@@ -63,7 +66,11 @@ def compare_with_the_encoder(link, paths):
             seconds, answer = timed(search_by, client, path.read_bytes())
             answer.raise_for_status()
             served.append(seconds)
-            bare.append(timed(tower.see, [tower.prepare(Image.open(path).convert("RGB"))])[0])
+            time.sleep(PAUSE)
+            bare.append(
+                timed(lambda file: tower.see([tower.prepare(Image.open(file).convert("RGB"))]), path)[0]
+            )
+            time.sleep(PAUSE)
     ours, theirs = (1000 * np.percentile(times, [50, 95]) for times in (served, bare))
     print(f"query, median and p95: {ours.round(1)} ms; bare encoder {theirs.round(1)} ms")
     print(

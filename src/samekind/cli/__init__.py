@@ -1,6 +1,7 @@
 """The `samekind` command. It calls the public API and prints what comes back."""
 
 import io
+import os
 import sys
 
 from samekind.cli.commands import app
@@ -10,6 +11,8 @@ from samekind.progress import is_first_process
 
 
 def main() -> None:
+    # NumPy's threads would spin for long after each product, on the cores that the encoder needs next.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a label's script
     if not is_first_process():

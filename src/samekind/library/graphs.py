@@ -50,7 +50,7 @@ class Graph:
             if self._index is None:
                 self._index = _new_index(len(vector), enable_key_lookups=False)
                 self._index.view(self.content.data)
-            self._index.expansion_search = max(_SEARCH_BREADTH, count)  # type: ignore[misc]
+            self._index.expansion_search = max(_SEARCH_BREADTH, count)  # type: ignore[misc]  # it has a setter
             return np.asarray(self._index.search(vector, count, threads=1).keys, dtype=np.int64)
 
 
