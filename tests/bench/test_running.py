@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import samekind
-from samekind.bench import EXPERIMENTS, run_experiment
+from samekind.bench import EXPERIMENTS, run_experiment, runner
 from samekind.bench.cells import Contender
 from samekind.bench.report import published
 from samekind.bench.runner import Runner
@@ -24,6 +24,10 @@ def manifest(tmp_path_factory):
     truth = write_synthetic(folder, each=8, domains=["icon", "sketch", "cad", "scan"])
     rows = [f"{path},{thing},{path.parts[-3]}" for path, thing in truth.items() if thing in ("car", "tree")]
     (folder / "truth.csv").write_text("\n".join(["path,label,domain", *rows]))
+    shots = sorted(rows, key=lambda row: row.split(",")[:0:-1])
+    paired = [f"{row},{row.split(',')[1]}{number % 8}" for number, row in enumerate(shots)]
+    splits = [f"{row},{'test' if row[-1] in '01' else 'train'}" for row in paired]
+    (folder / "paired.csv").write_text("\n".join(["path,label,domain,object,split", *splits]))
     return folder / "truth.csv"
 
 
@@ -33,8 +37,9 @@ def bench(manifest, tmp_path, tiny_encoder):
 
 
 @pytest.mark.parametrize("name", sorted(EXPERIMENTS.keys() - {"rono-backbones"}))
-def test_every_experiment_fills_its_table(bench, tmp_path, name):
-    settings = QUICK if name.startswith("roda") else {"epochs": 1}
+def test_every_experiment_fills_its_table(bench, manifest, tmp_path, name):
+    settings = (QUICK if name.startswith("roda") else {"epochs": 1}) | {"learning_rate": 1e-3}
+    bench = partial(bench, sources=manifest.with_name("paired.csv"))
     report = bench(
         name, "things", rates=[0.4], domains=["icon", "sketch"] * name.startswith("roda"), settings=settings
     )
@@ -74,6 +79,36 @@ def test_recorded_runs_are_not_repeated_and_the_best_epoch_is_the_best(bench, tm
     assert (figures["best icon>sketch"], figures["last icon>sketch"]) == (max(epochs), epochs[-1])
 
 
+def test_the_search_sees_no_test_item_or_true_label_and_its_winner_fills_the_row(
+    bench, tmp_path, monkeypatch
+):
+    fits, fit = [], runner.fit_on_features
+    monkeypatch.setattr(runner, "fit_on_features", lambda *given: fits.append(given) or fit(*given))
+    options = {"rates": [0.2], "domains": ["icon", "sketch"], "settings": {"epochs": 2}}
+    report = bench("roda-table1", "things", methods=["gce", "mae,learning_rate=0.02"], **options)
+    runs = [json.loads(file.read_text()) for file in (tmp_path / "runs").iterdir()]
+    trials = [run for run in runs if run.get("trial") and run["method"] == "gce"]
+    assert sorted(run["settings"]["learning_rate"] for run in trials) == [1e-4, 3e-4, 1e-3, 3e-3]
+    assert not any(run.get("trial") for run in runs if run["method"] == "mae")
+    scores = {
+        run["settings"]["learning_rate"]: run["figures"]["last icon>sketch"]
+        + run["figures"]["last sketch>icon"]
+        for run in trials
+    }
+    (final,) = (
+        run["settings"]["learning_rate"] for run in runs if run["method"] == "gce" and "trial" not in run
+    )
+    assert scores[final] == max(scores.values())
+    assert f"gce,learning_rate={final}" in report.method
+
+    with (tmp_path / trials[0]["labels"]).open(newline="") as file:
+        spoilt = {(row["path"], row["label"]) for row in csv.DictReader(file) if row["split"] == "train"}
+    train, scored = ({(str(item.path), item.label) for item in side} for side in fits[0][3:5])
+    assert scored
+    assert train | scored <= spoilt
+    assert not train & scored
+
+
 def test_a_published_figure_stands_only_beside_its_own_noise(bench):
     report = bench("rono-table4", "modelnet40", methods=["rono"], rates=[0.4, 0], settings={"epochs": 1})
     beside = {
@@ -84,8 +119,9 @@ def test_a_published_figure_stands_only_beside_its_own_noise(bench):
 
 @pytest.mark.parametrize(("paper", "epochs"), [("roda", 50), ("rono", 100)])
 def test_end_to_end_all_methods_train_for_as_long(tmp_path, paper, epochs):
-    runner = Runner("things", [], tmp_path, None, None, "all", {}, paper, samekind.Progress())
-    assert {runner.configured(Contender(name))[0].epochs for name in ("ce", "roda", "rono")} == {epochs}
+    bench = Runner("things", [], tmp_path, None, None, "all", {}, paper, samekind.Progress())
+    names = ("ce", "roda", "rono", "dividemix", "mrl")
+    assert {bench.configured(Contender(name))[0].epochs for name in names} == {epochs}
 
 
 def test_table_4_trains_the_backbones_and_quotes_the_rest(bench):

@@ -9,9 +9,12 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
+import torch
 
 import samekind
 from samekind.evaluation.synthetic import write_synthetic
+from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO, method_class
+from samekind.training.course import Course
 
 SMALL = {
     "image_size": 64,
@@ -22,12 +25,20 @@ SMALL = {
     "device": "cpu",
 }
 SHORT = {"roda": {"epochs": 3, "warm_up_epochs": 1}, "rono": {"epochs": 3}, "ce": {"epochs": 3}}
+COMPARED = {
+    name: {"epochs": 2, "warm_up_epochs": 1} if hasattr(method, "warm_up_epochs") else {"epochs": 2}
+    for name in COMPARED_WITH_RODA | COMPARED_WITH_RONO
+    if hasattr(method := method_class(name), "train")
+}
 
 
 @pytest.fixture
 def tune(fit, tmp_path):
     def tune(source, method, name="library", finetune="all", progress=None, **settings):
-        options = {"settings": SMALL | SHORT[method] | settings, "progress": progress or samekind.Progress()}
+        options = {
+            "settings": SMALL | (SHORT | COMPARED)[method] | settings,
+            "progress": progress or samekind.Progress(),
+        }
         return fit(source, tmp_path / name, method=method, finetune=finetune, **options)
 
     return tune
@@ -60,6 +71,46 @@ def test_three_kinds_train_together_and_any_finds_any(tune, tmp_path):
     (tmp_path / "list.csv").write_text("\n".join(["path,label,domain", *rows]))
     library = tune(tmp_path / "list.csv", "rono", epochs=12, learning_rate=2e-4)
     assert library.evaluate(tmp_path / "list.csv").map_cross > 0.9
+
+
+@pytest.fixture(scope="module")
+def pairs(tmp_path_factory):
+    """A picture and a cloud of each of eight things, and a mesh of half of them."""
+    folder = tmp_path_factory.mktemp("pairs")
+    truth = write_synthetic(folder, each=4, domains=["icon", "scan", "cad"])
+    rows = [
+        f"{path},{thing},{domain},{thing}{number}"
+        for thing in ("car", "tree")
+        for domain, count in (("icon", 4), ("scan", 4), ("cad", 2))
+        for number, path in enumerate(
+            [p for p in truth if (truth[p], p.parts[-3]) == (thing, domain)][:count]
+        )
+    ]
+    (folder / "list.csv").write_text("\n".join(["path,label,domain,object", *rows]))
+    return folder / "list.csv"
+
+
+@pytest.mark.parametrize("method", COMPARED)
+def test_each_comparison_method_trains_the_backbones_of_all_kinds(tune, pairs, method, monkeypatch):
+    moved, save = {}, Course._save
+
+    def note(course, epoch, keep):
+        for name, weights in keep[0].network.named_parameters():
+            moved.setdefault(name, []).append(weights.detach().clone())
+        save(course, epoch, keep)
+
+    monkeypatch.setattr(Course, "_save", note)
+    library = tune(pairs, method, image_size=48, weight_decay=0)
+    changed = {name for name, (first, *_, last) in moved.items() if not torch.equal(first, last)}
+    assert all(any(f"branches.{kind}.0" in name for name in changed) for kind in ("image", "points", "mesh"))
+    hits = library.search(library.item(1).path, k=5)
+    assert len(hits) == 5
+    assert all(-1.001 <= hit.score <= 1.001 for hit in hits)
+
+
+def test_a_method_that_needs_pairs_says_so_before_any_file_is_encoded(colours, tmp_path, tiny_encoder):
+    with pytest.raises(samekind.InputError, match="CCA learns from pairs"):
+        samekind.plan(colours, tmp_path / "library", method="cca", encoder=tiny_encoder)
 
 
 def test_a_kind_without_a_backbone_borrows_one_or_is_refused(tune, tmp_path, colours):
@@ -130,9 +181,15 @@ assert library.info().items == 12
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the loopback interface is named for Linux")
-@pytest.mark.parametrize("method", ["roda", "rono"])
+@pytest.mark.parametrize("method", ["roda", "rono", "dividemix", "jocor"])
 def test_two_processes_keep_the_same_weights_centres_and_division(colours, tmp_path, tiny_encoder, method):
-    arguments = [colours, tmp_path, tiny_encoder, method, json.dumps(SMALL | SHORT[method])]
+    arguments = [
+        colours,
+        tmp_path,
+        tiny_encoder,
+        method,
+        json.dumps(SMALL | (SHORT | COMPARED)[method] | {"epochs": 3}),
+    ]
     shared = {
         "WORLD_SIZE": "2",
         "MASTER_ADDR": "127.0.0.1",

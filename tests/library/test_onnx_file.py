@@ -39,6 +39,8 @@ def test_the_default_library_s_model_has_only_standard_operators(library, querie
         {"method": "none"},
         {"method": "roda", "settings": {"ranking": "features"}},
         {"method": "rono"},
+        {"method": "gma"},
+        {"method": "agah", "settings": {"bits": 1024, "epochs": 2}},
         {"method": "ce", "finetune": "last", "settings": {"epochs": 1, "image_size": 48, "ranking": "blend"}},
     ],
     ids=str,

@@ -2,25 +2,55 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+import torch
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import samekind
-from samekind.evaluation import score_audit
-from samekind.methods.registry import METHODS
+from samekind.evaluation import score_audit, score_retrieval
+from samekind.methods.learning import pose
+from samekind.methods.neural import Supervision
+from samekind.methods.registry import METHODS, make_method, method_class
 from samekind.methods.spaces import load_space, save_space
+from samekind.training.course import Course
+from samekind.training.head import FEATURE_WIDTH, Head
+from samekind.training.inputs import CachedFeatures
+from samekind.training.network import Network
+from samekind.training.seeding import seeded
+
+NEURAL = [name for name in METHODS if hasattr(method_class(name), "train")]
+NEED_PAIRS = [name for name in METHODS if getattr(method_class(name), "NEEDS_PAIRS", False)]
+
+
+def shortened(method, epochs):
+    wanted = {"epochs": epochs, "warm_up_epochs": 1}
+    return {key: value for key, value in wanted.items() if hasattr(make_method(method), key)}
+
+
+def drawn(world, each):
+    """Two thirds of the objects are seen in two of the three domains, and the rest in one."""
+    classes = np.repeat(np.arange(world.classes), each)
+    labels = world.spoil(classes, 0.2)
+    labels[::20] = -1
+    objects = np.r_[np.arange(len(classes)), np.flatnonzero(np.arange(len(classes)) // 3 % 3)]
+    domains = (objects + (np.arange(len(objects)) >= len(classes))) % 3
+    return world.features(classes[objects], domains), labels[objects], domains, objects, classes[objects]
 
 
 @pytest.fixture(scope="module", params=METHODS)
 def fitted(request, make_world):
-    world = make_world()
-    features, truth, domains = world.draw(40)
-    labels = world.spoil(truth, 0.2)
-    labels[::20] = -1
+    *arguments, objects, truth = drawn(make_world(), 30)
+    labels = arguments[1]
     reviewed = np.arange(len(labels)) == np.flatnonzero((labels != truth) & (labels >= 0))[0]
-    arguments = (features, labels, domains)
-    options = {"reviewed": reviewed, "method": request.param, "seed": 3}
+    options = {"objects": objects, "reviewed": reviewed, "method": request.param, "seed": 3}
     return samekind.learn(*arguments, **options), truth, arguments, options
+
+
+def test_new_items_find_their_class_in_other_domains(fitted, make_world):
+    world = make_world()
+    world.random = np.random.default_rng(9)
+    features, truth, domains = world.draw(20)
+    assert score_retrieval(fitted[0].embed(features, domains), truth, domains).map_cross > 0.6  # chance: 0.2
 
 
 def test_wrong_labels_rank_first_in_the_audit(fitted):
@@ -53,7 +83,12 @@ def test_an_item_finds_itself_first(fitted):
     vectors = model.embed(features, domains)
     assert vectors.dtype == np.float32
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
-    assert np.array_equal((vectors @ vectors.T).argmax(axis=1), np.arange(len(vectors)))
+    # Binary codes may be shared.
+    is_binary = model.space.maps is not None and model.space.maps.is_binary.any()
+    first = (vectors @ vectors.T).argmax(axis=1)
+    assert (
+        np.array_equal(vectors[first], vectors) if is_binary else np.array_equal(first, np.arange(len(first)))
+    )
 
 
 def test_a_vector_depends_neither_on_its_batch_nor_on_naming_an_obvious_domain(fitted):
@@ -61,9 +96,52 @@ def test_a_vector_depends_neither_on_its_batch_nor_on_naming_an_obvious_domain(f
     np.testing.assert_allclose(model.embed(features[7:8])[0], model.embed(features, domains)[7], atol=1e-5)
 
 
-def test_the_same_seed_gives_the_same_fit(fitted):
-    model, _, arguments, options = fitted
-    np.testing.assert_allclose(samekind.learn(*arguments, **options).beliefs, model.beliefs, atol=1e-5)
+@pytest.mark.parametrize("method", METHODS)
+def test_the_same_seed_gives_the_same_fit(method, make_world):
+    *arguments, objects, _ = drawn(make_world(), 10)
+    options = {"objects": objects, "method": method, "settings": shortened(method, 3), "seed": 3}
+    np.testing.assert_allclose(*(samekind.learn(*arguments, **options).beliefs for _ in "ab"), atol=1e-5)
+
+
+@pytest.mark.parametrize("method", NEURAL)
+def test_a_run_that_is_stopped_after_every_epoch_ends_as_an_unbroken_one(method, make_world, tmp_path):
+    samples = pose(*drawn(make_world(), 10)[:4], None, None, 0).samples
+
+    class Stopping(Course):
+        def _save(self, epoch, keep):
+            super()._save(epoch, keep)
+            raise KeyboardInterrupt
+
+    def train(course):
+        with seeded(1):
+            return make_method(method, shortened(method, 3)).train(
+                lambda: Network(Head(48), FEATURE_WIDTH, samples.class_count),
+                CachedFeatures(torch.from_numpy(samples.features) / 10, 0.5),
+                Supervision.of(samples),
+                course,
+            )
+
+    for _ in range(make_method(method, shortened(method, 3)).all_epochs):
+        with pytest.raises(KeyboardInterrupt):
+            train(Stopping(checkpoint=tmp_path / "checkpoint"))
+    resumed, whole = train(Course(checkpoint=tmp_path / "checkpoint")), train(Course())
+    assert torch.equal(resumed.beliefs, whole.beliefs)
+    for one, other in zip(resumed.networks, whole.networks, strict=True):
+        torch.testing.assert_close(one.state_dict(), other.state_dict(), rtol=0, atol=0)
+        if getattr(other, "maps", None):
+            assert np.array_equal(one.maps.weights, other.maps.weights)
+
+
+@pytest.mark.parametrize("method", NEED_PAIRS)
+def test_a_method_that_needs_pairs_names_the_domain_without_any_and_needs_no_labels(method, make_world):
+    features, labels, domains, objects, truth = drawn(make_world(), 30)
+    with pytest.raises(samekind.InputError, match="learns from pairs, and no item shares an object"):
+        samekind.learn(features, labels, domains, method=method)
+    with pytest.raises(samekind.InputError, match="no item of 2 shares"):
+        samekind.learn(features, labels, domains, objects=np.where(domains == 2, -1, objects), method=method)
+    model = samekind.learn(features, [None] * len(labels), domains, objects=objects, method=method)
+    assert model.space.maps is not None
+    assert score_retrieval(model.embed(features, domains), truth, domains).map_cross > 0.5
 
 
 def test_a_saved_space_gives_the_same_vectors(fitted, tmp_path):
@@ -87,9 +165,17 @@ def test_any_tiny_collection_gives_unit_vectors_and_probabilities(method, items,
     random = np.random.default_rng(0)
     features = random.normal(size=(4, width))[list(looks)]
     features += 0 if copies else random.normal(0, 0.3, features.shape)
-    settings = {"roda": {"epochs": 2, "warm_up_epochs": 1}, "ce": {"epochs": 1}}.get(method)
-    model = samekind.learn(
-        features, labels, domains, objects=objects, reviewed=reviewed, method=method, settings=settings
-    )
+    if method in NEED_PAIRS:
+        features = np.vstack([features, random.normal(size=features.shape) * (not copies)])
+        labels, reviewed, objects = labels * 2, reviewed * 2, [*range(len(items))] * 2
+        domains = np.r_[domains, np.add(domains, 1)]
+    settings = shortened(method, 2)
+    try:
+        model = samekind.learn(
+            features, labels, domains, objects=objects, reviewed=reviewed, method=method, settings=settings
+        )
+    except samekind.InputError as error:
+        assume("learns from pairs" not in str(error))  # an object that is all of its class is taken apart
+        raise
     assert ((model.p_wrong >= 0) & (model.p_wrong <= 1)).all()
     np.testing.assert_allclose(np.linalg.norm(model.embed(features, domains), axis=1), 1, atol=1e-4)

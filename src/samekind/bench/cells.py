@@ -37,6 +37,8 @@ class Run:
     domains: tuple[str, ...]
     noise: Literal["sym", "pair"]
     rate: float
+    is_trial: bool = False
+    """Scored on a part of the training items and their spoilt labels, with no test item."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import combinations, permutations, product
 from typing import Literal
 
 from samekind.bench.cells import Cell, Contender, Run
+from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO
 
 MODALITIES = {"image": "Img", "mesh": "Msh", "points": "Pnt"}
 
@@ -33,6 +34,8 @@ class Experiment:
     plotted: str | None = None
     """What a figure's vertical axis shows."""
     quotes_others: bool = False
+    compares: bool = False
+    """Whether its rows are rival methods, each of which gets the same search over one setting."""
 
 
 def _roda_table1(scope: Scope) -> Iterator[Cell]:
@@ -135,10 +138,13 @@ def _rono_figure1(scope: Scope) -> Iterator[Cell]:
             yield Cell(f"sym {rate:g}", f"{value:g}", ((run, "last Img>Pnt"), (run, "last Pnt>Img")), setting)
 
 
-_OF_RODA, _OF_RONO = ("ce", "roda", "consensus"), ("ce", "rono", "consensus")
+_OF_RODA, _OF_RONO = ("ce", *COMPARED_WITH_RODA, "roda", "consensus"), ("ce", "rono", "consensus")
+_IN_PAIRS = (*COMPARED_WITH_RONO, *_OF_RONO)
 
 EXPERIMENTS = {
-    "roda-table1": Experiment("RoDA, Table 1: mAP@All across domains", _roda_table1, _OF_RODA, _RATES),
+    "roda-table1": Experiment(
+        "RoDA, Table 1: mAP@All across domains", _roda_table1, _OF_RODA, _RATES, compares=True
+    ),
     "roda-table2": Experiment("RoDA, Table 2: ablation", _roda_table2, ("roda",), (0.2,)),
     "roda-figure3": Experiment(
         "RoDA, Figure 3: β", _roda_figure3, ("roda",), (0.2, 0.6), plotted="new labels that are right"
@@ -147,25 +153,43 @@ EXPERIMENTS = {
     "rono-table1": Experiment(
         "RONO, Table 1: asymmetric noise",
         lambda scope: _both_ways(scope, "pair"),
-        _OF_RONO,
+        _IN_PAIRS,
         (0.1, 0.2, 0.4),
         _TWO,
+        compares=True,
     ),
     "rono-table2": Experiment(
-        "RONO, Table 2: true labels", lambda scope: _both_ways(scope, "sym"), _OF_RONO, (0.0,), _TWO
+        "RONO, Table 2: true labels",
+        lambda scope: _both_ways(scope, "sym"),
+        _IN_PAIRS,
+        (0.0,),
+        _TWO,
+        compares=True,
     ),
     "rono-table3": Experiment(
-        "RONO, Table 3: three modalities", _rono_table3, _OF_RONO, (0.0, *_RATES), _THREE
+        "RONO, Table 3: three modalities",
+        _rono_table3,
+        ("clf", *_OF_RONO),
+        (0.0, *_RATES),
+        _THREE,
+        compares=True,
     ),
     "rono-table4": Experiment(
-        "RONO, Table 4: within a modality", _rono_table4, _OF_RONO, (0.0,), _THREE, quotes_others=True
+        "RONO, Table 4: within a modality",
+        _rono_table4,
+        _OF_RONO,
+        (0.0,),
+        _THREE,
+        quotes_others=True,
+        compares=True,
     ),
     "rono-symmetric": Experiment(
         "RONO: symmetric noise, two modalities",
         lambda scope: _both_ways(scope, "sym"),
-        _OF_RONO,
+        _IN_PAIRS,
         _RATES,
         _TWO,
+        compares=True,
     ),
     "rono-ablation": Experiment("RONO: ablation", _rono_ablation, ("rono",), (0.4,), _TWO),
     "rono-figure1": Experiment(

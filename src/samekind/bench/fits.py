@@ -51,7 +51,7 @@ def fit_on_features(
     train: Sequence[Item],
     test: Sequence[Item],
     seed: int,
-    after_epoch: AfterEpoch,
+    after_epoch: AfterEpoch | None,
     progress: Progress,
 ) -> Fitted:
     paths = [item.path for item in (*train, *test)]
@@ -65,7 +65,7 @@ def fit_on_features(
     task = pose(rows, labels, domains, objects, None, kinds, seed).prepared_for(
         method, columns, encoder.encode_class_names
     )
-    if hasattr(method, "train"):
+    if after_epoch and hasattr(method, "train"):
         numbers = np.array([task.domains.index(item.domain) for item in test])
         learned = cast(Any, method).fit(
             task.samples,
@@ -91,13 +91,16 @@ def fit_end_to_end(
     progress: Progress,
 ) -> Fitted:
     from samekind.methods.end_to_end import Trainee
+    from samekind.methods.neural import maps_of
 
     trainee = Trainee.of(method, weights, tuning, train, progress)
-    inputs = trainee.inputs(test)
+    inputs, names = trainee.inputs(test), sorted({str(item.domain) for item in train})
+    domains = np.array([names.index(str(item.domain)) for item in test])
 
     def watch(epoch: int, networks: Sequence[Any]) -> None:
         by_peer = unit(trainee.features(networks, inputs).reshape(len(test), -1, WIDTH))
-        after_epoch(epoch, unit(by_peer.reshape(len(test), -1)))
+        vectors, maps = unit(by_peer.reshape(len(test), -1)), maps_of(networks)
+        after_epoch(epoch, vectors if maps is None else maps.apply(vectors, domains))
 
     outcome = trainee.train(train, digests, [False] * len(train), seed, checkpoints, watch)
     fitted = Fitted.of(outcome.model, trainee.features(outcome.networks, inputs), test)

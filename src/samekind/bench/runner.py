@@ -96,6 +96,7 @@ class Runner:
             "recipe": self._encoder.recipe,
             "samekind": version("samekind"),
         }
+        record |= {"trial": True} if run.is_trial else {}
         return record, self.output / "runs" / f"{_digest(record)}.json"
 
     @cached_property
@@ -143,6 +144,10 @@ class Runner:
         truth = {item.path: item.label for item in self.items}
         train = [item for item in self._spoilt(run, seed) if item.domain in run.domains]
         test = [item for item in self.items if item.held_out and item.domain in run.domains]
+        if run.is_trial:
+            train, test = held_back(train, seed)
+            if not test:
+                return {}
         history = json.loads(history_file.read_bytes()) if history_file.exists() else {}
 
         def scores(vectors: Floats) -> Figures:
@@ -161,9 +166,8 @@ class Runner:
             known = {
                 (path, self._survey.stamps[path]): digest for path, digest in self._survey.digests.items()
             }
-            fitted = fit_on_features(
-                method, self._encoder, known, train, test, seed, after_epoch, self.progress
-            )
+            watch = None if run.is_trial else after_epoch
+            fitted = fit_on_features(method, self._encoder, known, train, test, seed, watch, self.progress)
         else:
             digests = [self._survey.digests[item.path] for item in train]
             where = self.output / "checkpoints"
@@ -187,6 +191,8 @@ class Runner:
         figures |= {
             f"epoch {number} {pair}": epoch[pair] for number, epoch in history.items() for pair in epoch
         }
+        if run.is_trial:
+            return figures
         verdicts = list(zip(train, fitted.model.suggested_labels, strict=True))
         for domain in run.domains:
             right = {
@@ -203,6 +209,24 @@ class Runner:
                 f"{name} {domain}": 100 * float(np.mean(hits)) for name, hits in right.items() if hits
             }
         return figures
+
+
+def held_back(train: Sequence[Item], seed: int) -> tuple[list[Item], list[Item]]:
+    """The items to fit on, and a fifth of each domain's to score on. An object is wholly on one side."""
+    keys = [item.object or item.path for item in train]
+    lots = dict(zip(keys, np.random.default_rng(seed).random(len(keys)), strict=True))
+    held = set()
+    for domain in {item.domain for item in train}:
+        own = sorted(
+            {key for key, item in zip(keys, train, strict=True) if item.domain == domain},
+            key=lots.__getitem__,
+        )
+        held.update(own[: len(own) // 5])
+    sides = [
+        [item for item, key in zip(train, keys, strict=True) if (key in held) == side]
+        for side in (False, True)
+    ]
+    return sides[0], sides[1]
 
 
 def _digest(value: object) -> str:

@@ -12,6 +12,7 @@ from samekind.bench.experiments import EXPERIMENTS, MODALITIES, Experiment, Scop
 from samekind.bench.extras import require
 from samekind.bench.report import Report, Result, published
 from samekind.bench.runner import Runner
+from samekind.bench.searching import search, with_contenders
 from samekind.collection import Item
 from samekind.errors import InputError
 from samekind.library.sources import PathLike, Sources, source_paths
@@ -67,7 +68,15 @@ def run_experiment(
         if not (cells := list(experiment.cells(scope))):
             raise InputError(f"The data holds nothing that {name} trains on.")
         is_whole = name != "roda-table1" or set(chosen) == {item.domain for item in items}
-        report = _measure(name, runner, cells, list(dict.fromkeys(seeds)), is_whole)
+        _check_settings(runner, cells)
+        searched: dict[Contender, Contender] = {}
+        if experiment.compares:
+            pair = ("Img", "Pnt") if experiment.modalities else (chosen[0], chosen[1])
+            rivals = dict.fromkeys(run.contender for cell in cells for run, _ in cell.terms)
+            searched = {contender: search(runner, contender, pair, seeds[0]) for contender in rivals}
+            cells = [with_contenders(cell, searched) for cell in cells]
+        found = [str(new) for old, new in searched.items() if new != old]
+        report = _measure(name, runner, cells, list(dict.fromkeys(seeds)), is_whole, found)
         if is_first_process():
             report.save(folder, f"{name}-{data}", experiment.plotted)
     except OSError as error:
@@ -102,16 +111,25 @@ def _with_domains(
     return items, chosen
 
 
-def _measure(
-    name: str, runner: Runner, cells: Sequence[Cell], seeds: Sequence[int], is_whole: bool
-) -> Report:
-    """A published mean over all domains is shown only if the cells are of all of them too."""
-    runs = list(dict.fromkeys(run for cell in cells for run, _ in cell.terms))
-    known = {key for run in runs for key in all_settings(*runner.configured(run.contender))}
+def _check_settings(runner: Runner, cells: Sequence[Cell]) -> None:
+    contenders = {run.contender for cell in cells for run, _ in cell.terms}
+    known = {key for contender in contenders for key in all_settings(*runner.configured(contender))}
     if unknown := runner.settings.keys() - known - {"preset"}:
         raise InputError(
             f'No method here has the setting "{min(unknown)}". They have: {", ".join(sorted(known))}.'
         )
+
+
+def _measure(
+    name: str,
+    runner: Runner,
+    cells: Sequence[Cell],
+    seeds: Sequence[int],
+    is_whole: bool,
+    found: Sequence[str],
+) -> Report:
+    """A published mean over all domains is shown only if the cells are of all of them too."""
+    runs = list(dict.fromkeys(run for cell in cells for run, _ in cell.terms))
     files = {(run, seed): runner.record(run, seed)[1] for seed in seeds for run in runs}
     to_do, done = len({file for file in files.values() if not file.exists()}), 0
     figures = {}
@@ -140,6 +158,7 @@ def _measure(
     sentences = [
         f"{how} {record['encoder']['name']}{f', with {changes}' if changes else ''}.",
         f"In percent, over {counted(len(seeds), 'seed')}: mean ± standard deviation (as published).",
+        f"Chosen on held-back training labels: {'; '.join(found)}." * bool(found),
         "A best epoch is chosen on the test set." * any("(best)" in cell.row for cell in cells),
         "Published figures are for the papers' own backbones and splits." * any(r.published for r in results),
     ]

@@ -79,9 +79,12 @@ def fit(
     sources: Sources,
     output: Annotated[Path, Option("--output", "-o", metavar="LIBRARY", help="The folder to write.")],
     method: Annotated[
-        str, Option(metavar="NAME", help="consensus, roda, rono, ce, none or module:Class.")
+        str, Option(metavar="NAME", help="consensus, roda, rono, none, a comparison method, or module:Class.")
     ] = "consensus",
     encoder: EncoderName = None,
+    second_look: Annotated[
+        str | None, Option(metavar="ENCODER", help="Ask this one, such as accurate, about the unsure labels.")
+    ] = None,
     runtime: RuntimeName = None,
     scheduler: Scheduler = None,
     finetune: Finetune = None,
@@ -103,6 +106,7 @@ def fit(
         output,
         method=method,
         encoder=encoder,
+        second_look=second_look,
         runtime=runtime,
         scheduler=scheduler,
         finetune=finetune,

@@ -49,6 +49,8 @@ def show_plan(plan: "Plan") -> None:
             say(f"Expected time to encode: about {duration(seconds)}.")
     else:
         say("Nothing to encode: every file's features are cached.")
+    if plan.second_look:
+        say(f"Then {plan.second_look.name} encodes the least certain quarter, and some examples.")
 
 
 def show_verdict(audit: "Audit") -> None:

@@ -51,6 +51,10 @@ class Encoder:
         self._progress, self._workers = progress, Workers(scheduler, progress)
         self._cache = FeatureCache(f"{weights.revision}-{self.recipe}", progress)
 
+    def with_weights(self, weights: Weights) -> "Encoder":
+        """Another model, in the same runtime and on the same workers."""
+        return Encoder(weights, self._progress, self.runtime, self._workers.scheduler)
+
     def survey(self, paths: Sequence[Path], known: Known | None = None, held: Container[str] = ()) -> Survey:
         """Find which files are cached, which are to be encoded and which cannot be read.
 

@@ -34,6 +34,7 @@ class Info:
     seed: int
     encoder: str
     encoder_revision: str
+    second_look: str | None
     runtime: str
     finetune: str | None
     estimated_noise: float | None
@@ -60,6 +61,7 @@ class Info:
             seed=record.fit.seed,
             encoder=record.fit.encoder.name,
             encoder_revision=record.fit.encoder.revision,
+            second_look=record.fit.second_look.name if record.fit.second_look else None,
             runtime=next((name for name in RECIPES if RECIPES[name] == record.fit.recipe), record.fit.recipe),
             finetune=record.fit.finetune,
             estimated_noise=now.estimated_noise,

@@ -116,10 +116,12 @@ class Browser:
         found, counts = np.unique(
             pairs(ledger.labels, ledger.suggested)[self._having(status)], return_counts=True
         )
-        at_first = np.sort(pairs(ledger.numbers[fitted.labels], ledger.numbers[fitted.suggested]))
+        at_first = np.sort(pairs(ledger.numbers[fitted.spelt.labels], ledger.numbers[fitted.spelt.suggested]))
         sizes = np.searchsorted(at_first, found, side="right") - np.searchsorted(at_first, found)
         if status == "flagged" and not by_label:  # otherwise the rightly labelled would be counted too
-            sizes = np.bincount(ledger.numbers[fitted.suggested][fitted.flagged] + 1, minlength=width)[found]
+            sizes = np.bincount(ledger.numbers[fitted.spelt.suggested][fitted.flagged] + 1, minlength=width)[
+                found
+            ]
         order = np.argsort(-sizes, kind="stable")
         return [
             Group(ledger.name(pair // width - 1), ledger.name(pair % width - 1), count)

@@ -172,6 +172,11 @@ class Catalogue:
         """Without the reviews."""
         return [value for (value,) in self._database.rows(f"SELECT {name} FROM items ORDER BY position")]
 
+    def digests(self) -> dict[tuple[Path, str], str]:
+        """By path and stamp, so that an unchanged file need not be read again."""
+        rows = self._database.rows("SELECT path, stamp, digest FROM items")
+        return {(self._path(path), stamp): digest for path, stamp, digest in rows}
+
     def skipped(self) -> list[Skipped]:
         rows = self._database.rows("SELECT * FROM skipped ORDER BY rowid")
         return [Skipped(self._path(path), reason) for path, reason in rows]

@@ -12,9 +12,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, Ints
 from samekind.collection import Item, Skipped, split_by_kind
-from samekind.encoders import Encoded, Encoder, Runtime, Tuned, Weights
+from samekind.encoders import Encoded, Encoder, Known, Runtime, Tuned, Weights, find_weights
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Arrays, Fit, write_generation
@@ -26,8 +26,11 @@ from samekind.library.reviews import Review, Reviews
 from samekind.library.sources import PathLike, Reading, Source, Sources, source_paths
 from samekind.library.storage import check_writable, new_generation, read_live, sole_writer
 from samekind.methods.learning import Model, learn
+from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, all_settings, configure, starting_weights
+from samekind.methods.second_look import Sight
 from samekind.methods.tuning import Depth
+from samekind.phrases import counted
 from samekind.progress import SILENT, Progress
 
 _CHECKPOINTS = "checkpoints"
@@ -49,6 +52,7 @@ class Plan:
     settings: dict[str, Any]
     seed: int
     finetune: str | None
+    second_look: Weights | None
     _listed: list[Item]
     _intake: Intake
     _progress: Progress
@@ -123,9 +127,19 @@ class Plan:
             method=self.method,
             settings=self.settings,
             seed=self.seed,
+            second_look=partial(self._look, self.second_look, items) if self.second_look else None,
             progress=self._progress,
         )
         return _Lesson(model, encoded.features)
+
+    def _look(self, weights: Weights, items: Sequence[Item], rows: Ints, classes: list[str]) -> Sight:
+        encoder, first = self._intake.encoder.with_weights(weights), self._intake.survey
+        paths = [items[row].path for row in rows]
+        self._progress.note(f"A second look at {counted(len(paths), 'file')}, by {weights.name}.")
+        survey = encoder.survey(paths, {(path, first.stamps[path]): first.digests[path] for path in paths})
+        encoded = encoder.encode(survey, paths)
+        readable = rows[[path in survey.digests for path in paths]]
+        return Sight(readable, encoded.features, encoded.parts, encoder.encode_class_names(classes))
 
     def _run_end_to_end(self) -> None:
         """Every process trains, and the first writes the library."""
@@ -161,6 +175,7 @@ class Plan:
             caveat=model.caveat,
             finetune=self.finetune,
             tuned=lesson.tuned,
+            second_look=self.second_look,
         )
 
     def _readable_items(self) -> list[Item]:
@@ -176,6 +191,7 @@ def plan(
     *,
     method: str = DEFAULT_METHOD,
     encoder: str | Weights | None = None,
+    second_look: str | Weights | None = None,
     runtime: Runtime | None = None,
     scheduler: str | None = None,
     finetune: Depth | None = None,
@@ -194,6 +210,8 @@ def plan(
         raise InputError(
             "--runtime is for a frozen encoder. With --finetune, pass --set device=NAME instead."
         )
+    if finetune and second_look:
+        raise InputError("--second-look is for a frozen encoder. Leave it out, or --finetune.")
     configured = configure(method, settings or {}, finetune)
     home, paths = Path(library).expanduser().resolve(), source_paths(sources)
     check_writable(home)
@@ -205,9 +223,12 @@ def plan(
     check_item_limits(items, seed)
     weights = starting_weights(encoder, method, finetune)
     chosen = Encoder(weights, progress, "torch" if finetune else runtime, scheduler)
-    intake = Intake(home, as_found, reading, collection, chosen, chosen.survey([item.path for item in items]))
-    made = Plan(method, all_settings(*configured), int(seed), finetune, items, intake, progress)
-    made._readable_items()
+    second = find_weights(second_look) if isinstance(second_look, str) else second_look
+    survey = chosen.survey([item.path for item in items], _known_digests(home))
+    intake = Intake(home, as_found, reading, collection, chosen, survey)
+    made = Plan(method, all_settings(*configured), int(seed), finetune, second, items, intake, progress)
+    readable = made._readable_items()
+    check_views(configured[0], [item.domain for item in readable], [item.object for item in readable])
     return made
 
 
@@ -235,6 +256,12 @@ def _verdicts(
     for row, verdict in zip(rows, again, strict=True):
         verdicts[row] = verdict
     return verdicts
+
+
+def _known_digests(library: Path) -> Known:
+    with suppress(InputError, sqlite3.DatabaseError), closing(read_live(library).catalogue) as catalogue:
+        return catalogue.digests()
+    return {}
 
 
 def _previous(library: Path) -> tuple[list[Entry], int]:

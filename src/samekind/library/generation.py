@@ -42,6 +42,8 @@ class Fit:
     finetune: str | None = None
     tuned: Tuned | None = None
     """The backbones that the fit trained, starting from `encoder`."""
+    second_look: Weights | None = None
+    """The encoder that was asked about the least certain items."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,8 @@ def write_generation(folder: Path, draft: Draft, progress: Progress, earlier: Ea
 def read_generation(folder: Path, library: Path) -> Generation:
     """Opens every file now, so that a later writer cannot take one away."""
     fields = json.loads((folder / "record.json").read_bytes())
-    fit = Fit(**fields["fit"] | {"encoder": Weights(**fields["fit"]["encoder"])})
+    encoders = {key: Weights(**one) for key in ("encoder", "second_look") if (one := fields["fit"].get(key))}
+    fit = Fit(**fields["fit"] | encoders)
     backbones = None
     if tuned := fields["fit"].get("tuned"):
         fit = replace(fit, tuned=Tuned.from_fields(tuned))

@@ -110,6 +110,7 @@ class Library:
             how: dict[str, Any] = {
                 "method": fit.method,
                 "encoder": fit.encoder,
+                "second_look": fit.second_look,
                 "settings": fit.settings,
                 "seed": fit.seed,
                 "finetune": fit.finetune,

@@ -60,7 +60,7 @@ class Snapshot:
 
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger.of(
+        return Ledger(
             self.unreviewed.columns, self.generation.class_names(), self.generation.catalogue.reviews
         )
 

@@ -49,7 +49,7 @@ def update(library: Path, allow_removals: bool, scheduler: str | None, progress:
         with closing(live.catalogue):
             before = live.catalogue.entries_without_reviews()
             encoder = encoder_of(live, progress, scheduler)
-            intake, queries = _read_again(library, live, before, encoder, allow_removals, progress)
+            intake, queries = _read_again(library, live, encoder, allow_removals, progress)
         items, store = split_by_kind(queries.items), Reviews(library)
         ids, next_id = inherited_ids(intake.files(items), before, store.files(), live.record.next_id)
         staying = set(ids)
@@ -91,7 +91,6 @@ def update(library: Path, allow_removals: bool, scheduler: str | None, progress:
 def _read_again(
     library: Path,
     live: Generation,
-    before: Sequence[Entry],
     encoder: Encoder,
     allow_removals: bool,
     progress: Progress,
@@ -105,9 +104,7 @@ def _read_again(
         raise InputError(
             "The sources hold no item now. The library is unchanged. If a disk is unplugged, plug it in."
         ) from error
-    stamps = live.catalogue.column("stamp")
-    known = {(entry.path, stamp): entry.digest for entry, stamp in zip(before, stamps, strict=True)}
-    queries = reader.read_files(reading.library_items(collection), known)
+    queries = reader.read_files(reading.library_items(collection), live.catalogue.digests())
     return Intake(library, sources, reading, collection, encoder, queries.survey), queries
 
 

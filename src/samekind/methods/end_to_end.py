@@ -19,7 +19,7 @@ from samekind.encoders.tuned import Tuned
 from samekind.errors import InputError
 from samekind.methods.learning import Model, conclude, pose
 from samekind.methods.method import Learned
-from samekind.methods.neural import NeuralMethod, Supervision, export_readout
+from samekind.methods.neural import NeuralMethod, Supervision, export_readout, maps_of
 from samekind.methods.spaces import Centring, Ranking, Space
 from samekind.methods.tables import Columns
 from samekind.methods.tuning import Tuning
@@ -94,6 +94,7 @@ class Trainee:
             [getattr(item, role) for item in items] for role in ("label", "domain", "object")
         )
         task = pose(contents, labels, domains, objects, reviewed, [item.kind for item in items], seed)
+        task.check_views(self.method)
         if len(task.classes) < 2:
             raise InputError("Training takes labels of two classes or more. Fit without --finetune.")
         run: list[object] = [
@@ -113,7 +114,7 @@ class Trainee:
             extractor = Extractor(self.blueprint, pretrained, self.tuning.finetune == "last")
             return Network(self.processes.shared(extractor), WIDTH, len(task.classes)).to(device)
 
-        with seeded(seed), self.progress.task("Training", self.method.epochs) as advance:
+        with seeded(seed), self.progress.task("Training", self.method.all_epochs) as advance:
             done = 0
 
             def finish(epoch: int, networks: Sequence[Network]) -> None:
@@ -136,6 +137,7 @@ class Trainee:
         centring = replace(centring, offsets=np.zeros_like(centring.offsets))
         ranking: Ranking = "centred" if self.method.ranking == "features" else "blend"
         space = Space.fit(samples, beliefs, centring, export_readout(trained.networks), ranking)
+        space = replace(space, maps=maps_of(trained.networks))
         model = conclude(
             replace(task, samples=samples), Learned(space, beliefs), Columns(parts, by_width=False)
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.method import Learned, Method
 from samekind.methods.objects import number_objects
+from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
+from samekind.methods.second_look import Look, look_again
 from samekind.methods.spaces import Space
 from samekind.methods.tables import Columns, Features, row_widths
 from samekind.methods.verdicts import Verdicts
@@ -69,6 +72,7 @@ def learn(
     method: str = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
+    second_look: Look | None = None,
     progress: Progress = SILENT,
 ) -> Model:
     """Fit a method on your own embeddings.
@@ -80,6 +84,8 @@ def learn(
     Embeddings from several encoders go in as a list of rows, each width being a kind of item. Where kinds
     share columns instead, `kinds` names each item's, and `parts` gives the widths of the groups of columns
     that a kind fills or leaves zero.
+
+    `second_look` is a better and dearer encoder, which is asked only about some of the rows.
 
     >>> features = np.repeat(np.eye(3), 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 3))
     >>> model = learn(features, ["cup"] * 20 + ["pen"] * 19 + ["cup"] + ["key"] * 20)
@@ -94,10 +100,14 @@ def learn(
         filed = _numbers(_names(filed_as, len(task.samples), "filed_as"), task.classes)
         task = replace(task, samples=replace(task.samples, filed=filed))
     chosen = make_method(method, settings)
-    if len(task.classes) < 2 and not isinstance(chosen, Untrained):
+    if len(task.classes) < 2 and not (isinstance(chosen, Untrained) or getattr(chosen, "NEEDS_PAIRS", False)):
         chosen = Untrained(centre=True)
     task = task.prepared_for(chosen, columns, class_words)
-    return conclude(task, chosen.fit(task.samples, seed, progress), columns)
+    learned = chosen.fit(task.samples, seed, progress)
+    if second_look and learned.judged and len(task.classes) > 1:
+        look = partial(second_look, classes=task.classes)
+        learned = replace(learned, beliefs=look_again(task.samples, learned.beliefs, look, seed, progress))
+    return conclude(task, learned, columns)
 
 
 @dataclass(frozen=True)
@@ -108,8 +118,15 @@ class Task:
     classes: list[Any]
     domains: list[Any]
 
+    def check_views(self, method: Method) -> None:
+        if hasattr(method, "NEEDS_PAIRS"):
+            check_views(
+                method, [self.domains[n] for n in self.samples.domains], self.samples.objects.tolist()
+            )
+
     def prepared_for(self, method: Method, columns: Columns, class_words: ClassWords | None) -> "Task":
         """The names are encoded only for a method that reads them."""
+        self.check_views(method)
         words = class_words(self.classes) if class_words and getattr(method, "class_names", False) else None
         padded = None if words is None else columns.words(words, len(self.classes))
         return replace(self, samples=replace(self.samples, class_words=padded, parts=columns.parts))
@@ -182,7 +199,7 @@ def check_limits(class_count: int, domain_count: int, seed: int) -> None:
 
 def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
     if samples.class_count < 2:
-        return "With fewer than two classes, no label can be judged, and search ranks by look."
+        return "With fewer than two classes, no label can be judged, and search goes by looks alone."
     if not judged:
         return (
             "The labels cannot be told from the items: there are too few of each class, or the encoder "

@@ -1,9 +1,11 @@
 """What every method is: settings in, then samples to a space and beliefs."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
 from samekind.arrays import Floats
+from samekind.errors import InputError
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Space
 from samekind.progress import SILENT, Progress
@@ -16,6 +18,25 @@ class Learned:
     """(N, classes): how likely each class is to be an item's true one. Rows sum to 1."""
     judged: bool = True
     """False if the method found that it cannot tell the labels from the features."""
+
+
+class Settings:
+    """Checks for a method's `__post_init__`."""
+
+    def _require(self, setting: str, holds: bool, wanted: str) -> None:
+        if not holds:
+            raise InputError(f"The setting {setting} is {getattr(self, setting)!r}. It must be {wanted}.")
+
+    def _require_above_0(self, *settings: str) -> None:
+        for setting in settings:
+            self._require(setting, 0 < getattr(self, setting) < math.inf, "above 0")
+
+    def _require_within(self, least: float, most: float, *settings: str) -> None:
+        """None, which leaves a setting to the method, passes."""
+        for setting in settings:
+            value = getattr(self, setting)
+            wanted = f"{least:g} or more" if most == math.inf else f"{least:g} to {most:g}"
+            self._require(setting, value is None or (least <= value <= most and value < math.inf), wanted)
 
 
 class Method(Protocol):

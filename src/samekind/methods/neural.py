@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, get_args
 
 import numpy as np
@@ -11,10 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from samekind.arrays import Floats
-from samekind.errors import InputError
-from samekind.methods.method import Learned
+from samekind.methods.method import Learned, Settings
 from samekind.methods.samples import ABSENT, Samples
-from samekind.methods.spaces import Centring, Heads, Readout, Space
+from samekind.methods.spaces import Centring, Heads, Readout, Space, ViewMaps
 from samekind.progress import SILENT, Progress
 from samekind.training.course import Course
 from samekind.training.head import FEATURE_WIDTH, Head
@@ -85,7 +84,7 @@ class Trained:
 
 
 @dataclass(frozen=True)
-class NeuralMethod(ABC):
+class NeuralMethod(Settings, ABC):
     """A subclass writes `train`, which serves a head and a backbone alike. `fit` gives it a head."""
 
     epochs: int = 20
@@ -101,6 +100,8 @@ class NeuralMethod(ABC):
         "supplement": RONO_TRAINING,
     }
     """End to end, the first is the default."""
+    TRIED: ClassVar[tuple[str, tuple[float, ...]]] = "learning_rate", (1e-4, 3e-4, 1e-3, 3e-3)
+    """The setting that a bench searches on cached features, and its values."""
 
     def __post_init__(self) -> None:
         self._require("epochs", self.epochs >= 1, "at least 1")
@@ -110,9 +111,10 @@ class NeuralMethod(ABC):
         self._require("feature_dropout", 0 <= self.feature_dropout < 1, "at least 0 and below 1")
         self._require("ranking", self.ranking in get_args(HeadRanking), " or ".join(get_args(HeadRanking)))
 
-    def _require(self, setting: str, holds: bool, wanted: str) -> None:
-        if not holds:
-            raise InputError(f"The setting {setting} is {getattr(self, setting)!r}. It must be {wanted}.")
+    @property
+    def all_epochs(self) -> int:
+        """Of all stages, if there are several."""
+        return self.epochs
 
     def _learner(self, network: Network) -> Learner:
         return Learner(network, self.batch_size, self.learning_rate, self.weight_decay)
@@ -133,11 +135,13 @@ class NeuralMethod(ABC):
         """`after_epoch` is shown each epoch's space, ranked by the heads' features."""
         centring = Centring.fit(samples)
         centred = torch.from_numpy(centring.apply(samples.features, samples.domains))
-        with seeded(seed), progress.task("Training", self.epochs) as advance:
+        with seeded(seed), progress.task("Training", self.all_epochs) as advance:
 
             def finish(epoch: int, networks: Sequence[Network]) -> None:
                 if after_epoch:
-                    after_epoch(epoch, Space(centring, "features", export_heads(networks)))
+                    after_epoch(
+                        epoch, Space(centring, "features", export_heads(networks), maps=maps_of(networks))
+                    )
                 advance(1)
 
             trained = self.train(
@@ -147,9 +151,18 @@ class NeuralMethod(ABC):
                 Course(finish),
             )
         beliefs = trained.beliefs.numpy(force=True)
-        return Learned(
-            Space.fit(samples, beliefs, centring, export_heads(trained.networks), self.ranking), beliefs
-        )
+        space = Space.fit(samples, beliefs, centring, export_heads(trained.networks), self.ranking)
+        return Learned(replace(space, maps=maps_of(trained.networks)), beliefs)
+
+
+class MappedNetwork(Network):
+    """One whose features are mapped once more before they are ranked."""
+
+    maps: ViewMaps | None = None
+
+
+def maps_of(networks: Sequence[Network]) -> ViewMaps | None:
+    return networks[0].maps if isinstance(networks[0], MappedNetwork) else None
 
 
 def export_heads(networks: Sequence[Network]) -> Heads:

@@ -14,12 +14,43 @@ from samekind.errors import InputError
 from samekind.methods.method import Method
 from samekind.methods.tuning import Depth, Tuning
 
+_NOISY, _CROSS = "samekind.methods.baselines.noisy_labels", "samekind.methods.baselines.cross_modal"
+COMPARED_WITH_RODA = {
+    "mae": f"{_NOISY}.robust_losses:MAE",
+    "gce": f"{_NOISY}.robust_losses:GCE",
+    "co-teaching": f"{_NOISY}.small_loss:CoTeaching",
+    "jocor": f"{_NOISY}.small_loss:JoCoR",
+    "dividemix": f"{_NOISY}.dividemix:DivideMix",
+    "nce": f"{_NOISY}.nce:NCE",
+    "longremix": f"{_NOISY}.longremix:LongReMix",
+    "disc": f"{_NOISY}.disc:DISC",
+    "robust-dividemix": f"{_NOISY}.robust_dividemix:RobustDivideMix",
+}
+COMPARED_WITH_RONO = {
+    "cca": f"{_CROSS}.linear:CCA",
+    "dcca": f"{_CROSS}.dcca:DCCA",
+    "dccae": f"{_CROSS}.dcca:DCCAE",
+    "dgcpn": f"{_CROSS}.dgcpn:DGCPN",
+    "ucch": f"{_CROSS}.ucch:UCCH",
+    "gma": f"{_CROSS}.linear:GMA",
+    "mvda": f"{_CROSS}.linear:MvDA",
+    "agah": f"{_CROSS}.agah:AGAH",
+    "dadh": f"{_CROSS}.dadh:DADH",
+    "dagnn": f"{_CROSS}.label_graphs:DAGNN",
+    "algcn": f"{_CROSS}.label_graphs:ALGCN",
+    "dscmr": f"{_CROSS}.dscmr:DSCMR",
+    "mrl": f"{_CROSS}.mrl:MRL",
+    "clf": f"{_CROSS}.clf:CLF",
+    "clf-mae": f"{_CROSS}.clf:CLFWithMAE",
+}
 METHODS = {  # imported on use, since some need torch
     "consensus": "samekind.methods.consensus:Consensus",
     "roda": "samekind.methods.roda:RoDA",
     "rono": "samekind.methods.rono:RONO",
     "ce": "samekind.methods.baselines.cross_entropy:CrossEntropy",
     "none": "samekind.methods.baselines.untrained:Untrained",
+    **COMPARED_WITH_RODA,
+    **COMPARED_WITH_RONO,
 }
 DEFAULT_METHOD = "consensus"
 
@@ -92,7 +123,7 @@ def configure(
         return make_method(name, settings), None
     if not hasattr(method_type := method_class(name), "train"):
         raise InputError(
-            f"The method {name} trains no network. With --finetune, choose --method roda, rono or ce."
+            f"The method {name} trains no network. With --finetune, choose one that does, such as roda."
         )
     hints = {key: hint for key, hint in get_type_hints(Tuning).items() if key != "finetune"}
     own: dict[str, Any] = {

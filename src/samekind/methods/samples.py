@@ -66,6 +66,18 @@ class Samples:
             self, labels=np.where(is_kept, self.filed, self.labels), reviewed=self.reviewed & ~is_kept
         )
 
+    def subset(self, rows: Ints) -> "Samples":
+        """With the same classes and domains."""
+        return replace(
+            self,
+            features=self.features[rows],
+            labels=self.labels[rows],
+            domains=self.domains[rows],
+            objects=np.unique(self.objects[rows], return_inverse=True)[1],
+            reviewed=self.reviewed[rows],
+            filed=None if self.filed is None else self.filed[rows],
+        )
+
     def one_hot(self) -> Floats:
         """(N, classes), with a row of zeros for an unlabelled item."""
         return np.asarray(self.labels[:, None] == np.arange(self.class_count), dtype=np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from samekind.arrays import Floats, Ints
+from samekind.arrays import Doubles, Floats, Ints
 
 _STANDARD_ERRORS = 2.0
 
@@ -29,3 +29,9 @@ def clearly_better(scores: Floats, others: Floats) -> bool:
     """Whether one account scores higher than another on the same cases, by two standard errors."""
     gains = scores - others
     return bool(gains.sum() > _STANDARD_ERRORS * np.linalg.norm(gains))
+
+
+def ranks_in_groups(groups: Ints, values: Floats | Doubles) -> Ints:
+    """Each row's rank by `values`, from 0, among the rows of its group."""
+    sizes = np.bincount(groups)
+    return np.asarray(np.argsort(np.lexsort((values, groups))) - (sizes.cumsum() - sizes)[groups])

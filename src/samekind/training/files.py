@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from samekind.encoders.backbones.preparing import CENTRE
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, kind_of
 from samekind.progress import Progress
+from samekind.training.inputs import Mix
 from samekind.training.processes import Processes
 from samekind.training.seeding import seeded
 
@@ -27,6 +29,7 @@ class FileInputs:
     ) -> None:
         self._size, self._processes = blueprint.image_size, processes
         self._crop = v2.Compose([v2.RandomResizedCrop(self._size), v2.RandomHorizontalFlip()])
+        self._distort = v2.AutoAugment()
         self._backbones = np.array([blueprint.backbone_for(kind_of(path) or "image") for path in paths])
         self._places = np.empty(len(paths), dtype=np.int64)
         self._stores = {}
@@ -43,23 +46,55 @@ class FileInputs:
         return len(self._backbones)
 
     def plain(self, rows: Tensor) -> tuple[Batch, int]:
-        return self._batch(
-            rows, lambda kind, inputs: centre_crop(inputs, self._size) if kind == "image" else inputs
-        )
+        def view(backbone: str, chosen: Tensor) -> Tensor:
+            inputs = self._read(backbone, rows[chosen])
+            return centre_crop(inputs, self._size) if backbone == "image" else inputs
+
+        return self._batch(rows, view)
 
     def weak(self, rows: Tensor) -> tuple[Batch, int]:
-        # One draw, whatever the share holds, keeps the processes' random numbers in step.
-        with seeded(int(torch.randint(2**62, ())) + self._processes.rank):
-            return self._batch(rows, self._augmented)
+        with self._own_randomness():
+            return self._batch(
+                rows, lambda kind, chosen: self._augmented(kind, self._read(kind, rows[chosen]))
+            )
 
-    def _batch(self, rows: Tensor, alter: Callable[[str, Tensor], Tensor]) -> tuple[Batch, int]:
-        share, device = self._processes.share(rows.cpu()).numpy(), self._processes.device
-        batch = {}
-        for backbone, store in self._stores.items():
-            if len(places := np.flatnonzero(self._backbones[share] == backbone)):
-                inputs = alter(backbone, torch.from_numpy(store[self._places[share[places]]]))
-                batch[backbone] = torch.from_numpy(places).to(device), inputs.to(device)
+    def mixed(self, rows: Tensor, mix: Mix) -> tuple[Batch, int]:
+        def altered(backbone: str, chosen: Tensor) -> Tensor:
+            inputs = self._augmented(backbone, self._read(backbone, rows[chosen]))
+            for place in mix.strong[chosen].nonzero()[:, 0].tolist():
+                one = inputs[place]
+                inputs[place] = (
+                    self._distort(one) if backbone == "image" else self._augmented(backbone, one[None])[0]
+                )
+            return inputs
+
+        def view(backbone: str, chosen: Tensor) -> Tensor:
+            own, part = altered(backbone, chosen), Mix(*(column[chosen] for column in mix))
+            # A partner may be in another process's share, so it is read again.
+            return part.of(own, altered(backbone, part.partners)) if backbone == "image" else own
+
+        with self._own_randomness():
+            return self._batch(rows, view)
+
+    def can_mix(self, rows: Tensor) -> Tensor:
+        """Pictures alone: two shapes' points or faces do not correspond."""
+        return torch.from_numpy(self._backbones[rows.cpu().numpy()] == "image")
+
+    def _own_randomness(self) -> AbstractContextManager[None]:
+        """One draw, whatever the share holds, keeps the processes' random numbers in step."""
+        return seeded(int(torch.randint(2**62, ())) + self._processes.rank)
+
+    def _batch(self, rows: Tensor, view: Callable[[str, Tensor], Tensor]) -> tuple[Batch, int]:
+        """`view` is given a backbone and its items' places in `rows`."""
+        share, device = self._processes.share(torch.arange(len(rows))), self._processes.device
+        backbones, batch = self._backbones[rows.cpu()[share].numpy()], {}
+        for backbone in self._stores:
+            if len(places := torch.from_numpy(np.flatnonzero(backbones == backbone))):
+                batch[backbone] = places.to(device), view(backbone, share[places]).to(device)
         return batch, len(rows)
+
+    def _read(self, backbone: str, rows: Tensor) -> Tensor:
+        return torch.from_numpy(self._stores[backbone][self._places[rows.cpu().numpy()]])
 
     def _augmented(self, backbone: str, inputs: Tensor) -> Tensor:
         if backbone == "image":

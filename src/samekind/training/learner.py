@@ -24,9 +24,12 @@ class Learner:
         scales_loss = getattr(network.extractor, "scales_loss", False)
         self._scaler = torch.GradScaler(trained[0].device.type, enabled=scales_loss)
 
-    def also_train(self, parameters: Iterable[Tensor], learning_rate: float) -> None:
-        """Take on a loss's own parameters, such as class centres. They do not decay."""
-        self._optimiser.add_param_group({"params": parameters, "lr": learning_rate, "weight_decay": 0})
+    def also_train(self, parameters: Iterable[Tensor], learning_rate: float, weight_decay: float = 0) -> None:
+        """Take on a loss's own parameters, such as class centres."""
+        trained = [weights for weights in parameters if weights.requires_grad]
+        self._optimiser.add_param_group(
+            {"params": trained, "lr": learning_rate, "weight_decay": weight_decay}
+        )
 
     def train_epoch(
         self, inputs: Inputs, chosen: Tensor, loss: BatchLoss, objects: Tensor | None = None
@@ -36,11 +39,21 @@ class Learner:
         Given every item's number in `objects`, the batches keep an object's items together.
         """
         self.network.train()
-        for rows in self._batches(chosen.nonzero()[:, 0], objects):
-            self._optimiser.zero_grad()
-            self._scaler.scale(loss(self.network(inputs.weak(rows)), rows)).backward()
-            self._scaler.step(self._optimiser)
-            self._scaler.update()
+        for rows in self.batches(chosen, objects):
+            self.descend(loss(self.network(inputs.weak(rows)), rows))
+
+    def batches(self, chosen: Tensor, objects: Tensor | None = None) -> tuple[Tensor, ...]:
+        rows = chosen.nonzero()[:, 0]
+        if objects is None:
+            return shuffled_batches(rows, self._batch_size)
+        return object_batches(rows, objects[rows], self._batch_size)
+
+    def descend(self, loss: Tensor) -> None:
+        """One step. `loss` must come from one pass of each network, as several processes need."""
+        self._optimiser.zero_grad()
+        self._scaler.scale(loss).backward()
+        self._scaler.step(self._optimiser)
+        self._scaler.update()
 
     def predict(self, inputs: Inputs) -> Outputs:
         return self.network.predict(inputs, self._batch_size)
@@ -68,8 +81,3 @@ class Learner:
             self._scaler.load_state_dict({name: value.item() for name, value in scaler.items()})
         moments = {int(part.removeprefix("moments/")): values for part, values in parts.items()}
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
-
-    def _batches(self, rows: Tensor, objects: Tensor | None) -> tuple[Tensor, ...]:
-        if objects is None:
-            return shuffled_batches(rows, self._batch_size)
-        return object_batches(rows, objects[rows], self._batch_size)

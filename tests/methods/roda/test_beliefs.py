@@ -2,7 +2,7 @@ import torch
 from torch import tensor
 from torch.testing import assert_close
 
-from samekind.methods.likelihoods import label_likelihoods
+from samekind.methods.beliefs import label_likelihoods
 from samekind.methods.neural import Supervision
 from samekind.methods.roda.beliefs import Tally, judges_prediction
 from samekind.methods.roda.neighbours import NOBODY

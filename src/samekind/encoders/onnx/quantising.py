@@ -22,10 +22,10 @@ _BLOCK = 32
 _SIGNS = np.array([1 if bit == "1" else -1 for bit in f"{0x9E3779B9:032b}"])
 """Without them, an offset that all channels share would gather in one."""
 
-_ROTATION = (_SIGNS[:, None] * hadamard(_BLOCK) / _BLOCK**0.5).astype(np.float32)
+_TURN = _SIGNS[:, None] * hadamard(_BLOCK, dtype=np.float64)
 _LEAST_WIDTH = 128
 _SHARED: Constants = {
-    "int8/rotation": _ROTATION,
+    "int8/rotation": (_TURN / _BLOCK**0.5).astype(np.float32),
     "int8/blocks": np.array([-1, _BLOCK]),
     "int8/last": np.array([-1]),
     "int8/tiny": np.array(1e-12, dtype=np.float32),
@@ -81,7 +81,9 @@ def _round_tokens(x: str) -> list[NodeProto]:
 
 
 def _multiply(x: str, weight: NDArray[Any], y: str, constants: Constants) -> list[NodeProto]:
-    turned = (_ROTATION.T @ weight.reshape(-1, _BLOCK, weight.shape[1])).reshape(weight.shape)
+    # These sums are exact in double precision, so every machine rounds the weights alike. One weight that
+    # rounds the other way would deal all the later roundings anew.
+    turned = (_TURN.T @ weight.reshape(-1, _BLOCK, weight.shape[1])).reshape(weight.shape) / _BLOCK**0.5
     steps = np.maximum(np.abs(turned).max(axis=0), 1e-12) / 127
     constants[f"{y}/weight"] = np.round(turned / steps).astype(np.int8)
     constants[f"{y}/steps"] = (steps / 127).astype(np.float32)

@@ -4,12 +4,9 @@
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
-from samekind.arrays import Bools, Ints, blocks
-
-Doubles = NDArray[np.float64]
+from samekind.arrays import Bools, Doubles, Ints, blocks
 
 _MOST_STRAYS = 0.05
 _GAP, _FARTHEST = 1.5, 6.0

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial import Delaunay, KDTree
 
-from samekind.arrays import Floats, Ints, blocks, unit
-from samekind.encoders.shapes.strays import Doubles, before_the_gap, without_halo
+from samekind.arrays import Doubles, Floats, Ints, blocks, unit
+from samekind.encoders.shapes.strays import before_the_gap, without_halo
 from samekind.formats import Shape
 
 POINTS = 4096

@@ -21,11 +21,14 @@ class CrossEntropy(NeuralMethod):
     labels by heart, but it learnt them later than the right ones.
     """
 
+    def losses(self, logits: Tensor, labels: Tensor) -> Tensor:
+        return cross_entropy(logits, labels, reduction="none")
+
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
         def loss(outputs: Outputs, rows: Tensor) -> Tensor:
-            return cross_entropy(outputs.logits, given.labels[rows])
+            return self.losses(outputs.logits, given.labels[rows]).mean()
 
         learner = self._learner(new_network())
         beliefs = torch.zeros(len(inputs), given.class_count, device=given.labels.device)

@@ -6,7 +6,7 @@ import numpy as np
 
 from samekind.arrays import Floats, Ints
 from samekind.methods.consensus.votes import Votes
-from samekind.methods.statistics import clearly_better
+from samekind.methods.statistics import clearly_better, ranks_in_groups
 
 PRIOR_WRONG, PRIOR_RIGHT = 0.5, 1.5
 """Imagined labels, which keep the rate of mistakes off 0 and 1."""
@@ -112,6 +112,5 @@ def leaders(looks: Floats) -> tuple[Ints, Floats]:
 
 def clarity(classes: Ints, lead: Floats) -> Floats:
     """From 0 to 1, by each row's rank in `lead` among those that look like its class."""
-    sizes = np.bincount(classes)
-    ranks = np.argsort(np.lexsort((lead, classes))) - (sizes.cumsum() - sizes)[classes]
-    return np.asarray((ranks + 0.5) / sizes[classes], dtype=np.float32) ** 3
+    shares = (ranks_in_groups(classes, lead) + 0.5) / np.bincount(classes)[classes]
+    return np.asarray(shares, dtype=np.float32) ** 3

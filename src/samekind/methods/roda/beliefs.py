@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
-from samekind.methods.likelihoods import label_likelihoods
+from samekind.methods.beliefs import label_likelihoods
 from samekind.methods.neural import Supervision
 from samekind.methods.roda.neighbours import NOBODY
 

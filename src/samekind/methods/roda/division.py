@@ -18,6 +18,11 @@ def jensen_shannon(p: Tensor, q: Tensor) -> Tensor:
     return entropy((p + q) / 2) - (entropy(p) + entropy(q)) / 2
 
 
+def label_divergence(chances: Tensor) -> Tensor:
+    """From a one-hot label to a prediction that gives it this chance, on which alone it depends."""
+    return jensen_shannon(chances.new_tensor([1, 0]), torch.stack([chances, 1 - chances], dim=-1))
+
+
 def label_inconsistency(labels: Tensor, probabilities: Tensor, neighbours: Tensor) -> Tensor:
     """The mean divergence of each label from the predictions for its neighbours (RoDA, Eq. 4).
 
@@ -25,10 +30,7 @@ def label_inconsistency(labels: Tensor, probabilities: Tensor, neighbours: Tenso
 
     Shapes: (N,), (N, classes), (N, k) -> (N,).
     """
-    # From a one-hot label the divergence depends on that class's probability alone. Merging the
-    # other classes into one spares an array of (N, k, classes).
-    agreement = probabilities[neighbours, labels[:, None]]
-    divergence = jensen_shannon(agreement.new_tensor([1, 0]), torch.stack([agreement, 1 - agreement], dim=2))
+    divergence = label_divergence(probabilities[neighbours, labels[:, None]])
     present = neighbours != NOBODY
     return (divergence * present).sum(dim=1) / present.sum(dim=1).clamp(min=1)
 

@@ -17,16 +17,17 @@ EXACT_LIMIT = 10_000
 def nearest_neighbours(features: Tensor, objects: Tensor, queries: Tensor, pool: Tensor, k: int) -> Tensor:
     """The rows of each query's k nearest in the pool, nearest first (RoDA, Eq. 3).
 
-    `features` have unit length. `queries` and `pool` are masks, and every query is in the pool. Rows
-    with the same number in `objects` are never neighbours, so no row is its own.
+    `features` have unit length. `queries` and `pool` are masks. Rows with the same number in `objects`
+    are never neighbours, so no row is its own.
 
     Shapes: (N, width), (N,), (N,), (N,) -> (N, k), with NOBODY for a row that is no query.
     """
     neighbours = torch.full((len(features), k), NOBODY, device=features.device)
     if not queries.any():
         return neighbours
-    for region in _regions(features, pool.nonzero()[:, 0]):
-        asking, candidates = region[queries[region]], features[region].T
+    for everyone in _regions(features, (pool | queries).nonzero()[:, 0]):
+        asking, region = everyone[queries[everyone]], everyone[pool[everyone]]
+        candidates = features[region].T
         for block in blocks(len(asking), len(region)):
             rows = asking[block]
             cosines = features[rows] @ candidates

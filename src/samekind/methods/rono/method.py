@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from samekind.errors import InputError
+from samekind.methods.beliefs import object_beliefs
 from samekind.methods.neural import RONO_TRAINING, NeuralMethod, Supervision, Trained
 from samekind.methods.rono import losses
-from samekind.methods.rono.beliefs import object_beliefs
 from samekind.methods.rono.centres import Centres
 from samekind.training.batches import batch_count
 from samekind.training.course import Course

@@ -6,5 +6,16 @@ from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier
 from samekind.methods.spaces.readout import Readout
 from samekind.methods.spaces.space import Ranking, Space
+from samekind.methods.spaces.views import ViewMaps
 
-__all__ = ["Centring", "Heads", "KernelClassifier", "Ranking", "Readout", "Space", "load_space", "save_space"]
+__all__ = [
+    "Centring",
+    "Heads",
+    "KernelClassifier",
+    "Ranking",
+    "Readout",
+    "Space",
+    "ViewMaps",
+    "load_space",
+    "save_space",
+]

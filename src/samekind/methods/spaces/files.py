@@ -15,11 +15,12 @@ from samekind.methods.spaces.likeness import Likeness
 from samekind.methods.spaces.partners import Partners
 from samekind.methods.spaces.readout import Readout
 from samekind.methods.spaces.space import Ranking, Space
+from samekind.methods.spaces.views import ViewMaps
 
 
 def save_space(space: Space, path: Path) -> None:
     parts: dict[str, Any] = {"centring": space.centring, "kinds": space.centring.kinds}
-    parts |= {"likeness": space.likeness, "partners": space.partners}
+    parts |= {"likeness": space.likeness, "partners": space.partners, "maps": space.maps}
     if isinstance(space.classifier, tuple):
         parts |= {f"kernel{kind}": kernel for kind, kernel in enumerate(space.classifier)}
     else:
@@ -53,4 +54,5 @@ def load_space(path: Path) -> Space:
         kernels if all(kernels) else optional("heads", Heads) or optional("readout", Readout),
         optional("likeness", Likeness),
         optional("partners", Partners),
+        optional("maps", ViewMaps),
     )

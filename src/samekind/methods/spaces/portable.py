@@ -10,6 +10,7 @@ from samekind.methods.samples import ABSENT
 from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.readout import Readout
 from samekind.methods.spaces.space import CLASS_SHARE, Space
+from samekind.methods.spaces.views import attended
 
 
 class PictureSpace(nn.Module):
@@ -22,6 +23,7 @@ class PictureSpace(nn.Module):
         row = widened(example[None], centring.means.shape[1])
         self._filled = np.repeat(centring.kinds.parts_of(row)[0], centring.kinds.widths)
         self._kind = int(centring.kinds.of(row, centring.domains_of(row, np.array([ABSENT]), among))[0])
+        self._domains = np.flatnonzero(among)
         self._means, self._offsets = centring.means[among], centring.offsets[among] * self._filled
 
     def forward(self, features: Tensor) -> Tensor:
@@ -31,11 +33,13 @@ class PictureSpace(nn.Module):
             return normalize(features)
         evened = self._evened(features)
         closeness = evened @ _held(self._means.T) - _held((self._means**2).sum(axis=1) / 2)
-        centred = normalize(self._evened(evened - _held(self._offsets)[closeness.argmax(dim=1)]))
+        domains = closeness.argmax(dim=1)
+        centred = normalize(self._evened(evened - _held(self._offsets)[domains]))
         if space.ranking == "centred":
-            return centred
+            return self._mapped(centred, domains)
         if space.ranking == "features":
-            return normalize(torch.cat([normalize(peer) for peer in self._peers(features, centred)], dim=1))
+            peers = [normalize(peer) for peer in self._peers(features, centred)]
+            return self._mapped(normalize(torch.cat(peers, dim=1)), domains)
         assert space.likeness is not None
         looks = normalize(centred @ _held(space.likeness.metric))
         nearest = (looks @ _held(space.likeness.prototypes[kind].T)).amax(dim=1, keepdim=True)
@@ -48,6 +52,17 @@ class PictureSpace(nn.Module):
             looks = normalize(torch.cat([share**0.5 * mapped, (1 - share) ** 0.5 * looks], dim=1))
         classes = CLASS_SHARE * typicality * self._probabilities(features, centred)
         return torch.cat([classes, (1 - classes.square().sum(dim=1, keepdim=True)).sqrt() * looks], dim=1)
+
+    def _mapped(self, vectors: Tensor, domains: Tensor) -> Tensor:
+        if (maps := self._space.maps) is None:
+            return vectors
+        if maps.prototypes is not None:
+            vectors = attended(vectors, _held(maps.prototypes), torch.sigmoid)
+        views = self._domains % len(maps.weights)
+        mapped = (vectors[:, None] @ _held(maps.weights[views])[domains])[:, 0] + _held(maps.biases[views])[
+            domains
+        ]
+        return normalize(torch.where(mapped < 0, -1.0, 1.0) if maps.is_binary.any() else mapped)
 
     def _evened(self, features: Tensor) -> Tensor:
         return torch.cat([normalize(part) for part in self._parts(features)], dim=1)

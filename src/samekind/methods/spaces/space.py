@@ -13,6 +13,7 @@ from samekind.methods.spaces.kernel import KernelClassifier
 from samekind.methods.spaces.likeness import Likeness
 from samekind.methods.spaces.partners import Partners
 from samekind.methods.spaces.readout import Readout
+from samekind.methods.spaces.views import ViewMaps
 
 Classifier = Heads | Readout | tuple[KernelClassifier, ...]
 """Heads and readouts serve every kind, and a kernel machine one."""
@@ -41,6 +42,8 @@ class Space:
     """None where there are no classes."""
     partners: Partners | None = None
     """None where too few objects have several items to learn from."""
+    maps: ViewMaps | None = None
+    """The last step of the rankings `centred` and `features`, for a method that has one."""
 
     @classmethod
     def fit(
@@ -88,12 +91,14 @@ class Space:
     def _embed(self, features: Floats, domains: Ints) -> Floats:
         if self.ranking == "encoder":
             return unit(features)
+        domains = self.centring.domains_of(features, domains)
         centred, kinds = self.placed(features, domains)
-        if self.ranking == "centred":
-            return centred
-        if self.ranking == "features":
-            assert isinstance(self.classifier, Heads)
-            return self.classifier.features(centred)
+        if self.ranking != "blend":
+            vectors = centred
+            if self.ranking == "features":
+                assert isinstance(self.classifier, Heads)
+                vectors = self.classifier.features(centred)
+            return vectors if self.maps is None else self.maps.apply(vectors, domains)
         assert self.likeness is not None
         looks = self.likeness.looks(centred)
         typicality = self.likeness.typicality(looks, kinds)

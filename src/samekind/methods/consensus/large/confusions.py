@@ -6,14 +6,11 @@ their second nearest, and so on.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from samekind.arrays import Floats, Ints
+from samekind.arrays import Doubles, Floats, Ints
 from samekind.methods.consensus.mistakes import PRIOR_RIGHT, PRIOR_WRONG, Mistakes
 from samekind.methods.consensus.votes import Votes
-
-Doubles = NDArray[np.float64]
 
 _RATE_STRENGTH = _DOMAIN_STRENGTH = 30.0
 _STRENGTHS = (1.0, 3.0, 10.0, 30.0, 100.0, 1000.0)

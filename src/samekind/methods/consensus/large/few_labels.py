@@ -7,6 +7,7 @@ import numpy as np
 
 from samekind.methods.method import Learned
 from samekind.methods.samples import Samples
+from samekind.methods.statistics import ranks_in_groups
 
 
 def fit_on_some(
@@ -18,23 +19,13 @@ def fit_on_some(
     """
     objects = np.where(samples.has_labelled_object, samples.objects, -1)
     keys = np.column_stack([objects, samples.labels, samples.reviewed, samples.domains])
-    _, groups, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
-    order = np.lexsort((random.random(len(groups)), groups))
-    turns = np.argsort(order) - (sizes.cumsum() - sizes)[groups]
-    rows = np.sort(np.argsort(turns, kind="stable")[: max(count, len(sizes))])
-    learned = fit(
-        replace(
-            samples,
-            features=samples.features[rows],
-            labels=samples.labels[rows],
-            domains=samples.domains[rows],
-            objects=np.unique(samples.objects[rows], return_inverse=True)[1],
-            reviewed=samples.reviewed[rows],
-            filed=None if samples.filed is None else samples.filed[rows],
-        )
-    )
+    groups = np.unique(keys, axis=0, return_inverse=True)[1]
+    turns = ranks_in_groups(groups, random.random(len(groups)))
+    leaders = np.flatnonzero(turns == 0)
+    rows = np.sort(np.argsort(turns, kind="stable")[: max(count, len(leaders))])
+    learned = fit(samples.subset(rows))
     beliefs = learned.space.probabilities(samples.features, samples.domains)
-    firsts = np.searchsorted(rows, order[sizes.cumsum() - sizes])
+    firsts = np.searchsorted(rows, leaders[groups[leaders].argsort()])
     beliefs[objects >= 0] = learned.beliefs[firsts[groups[objects >= 0]]]
     beliefs[rows] = learned.beliefs
     return replace(learned, beliefs=beliefs)

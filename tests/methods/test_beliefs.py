@@ -1,8 +1,8 @@
 import torch
 from torch.testing import assert_close
 
+from samekind.methods.beliefs import object_beliefs
 from samekind.methods.neural import Supervision
-from samekind.methods.rono.beliefs import object_beliefs
 from samekind.methods.samples import ABSENT
 
 

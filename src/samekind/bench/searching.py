@@ -1,0 +1,35 @@
+"""The same small search for every method, judged with neither test items nor true labels."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from samekind.bench.cells import Cell, Contender, Run
+from samekind.bench.runner import Runner
+
+NOISE = 0.4
+"""Symmetric, and the middle of the papers' range. One search serves a method's whole row."""
+
+
+def search(runner: Runner, contender: Contender, domains: tuple[str, str], seed: int) -> Contender:
+    """With the value of its `TRIED` setting that retrieves best across two domains.
+
+    It stays as it is if that setting is given, which end to end the paper does, or if too few items score.
+    """
+    setting, values = getattr(runner.configured(contender)[0], "TRIED", ("", ()))
+    if runner.finetune or {setting, "preset"} & {*runner.settings, *dict(contender.settings)}:
+        return contender
+    best, best_score, (a, b) = contender, 0.0, domains
+    for value in values:
+        run = Run(contender.but(**{setting: value}), domains, "sym", NOISE, is_trial=True)
+        if not runner.record(run, seed)[1].exists():
+            runner.progress.note(f"Trial: {run.contender}")
+        figures = runner.figures(run, seed)
+        if (score := figures.get(f"last {a}>{b}", 0) + figures.get(f"last {b}>{a}", 0)) > best_score:
+            best, best_score = run.contender, score
+    return best
+
+
+def with_contenders(cell: Cell, chosen: Mapping[Contender, Contender]) -> Cell:
+    return replace(
+        cell, terms=tuple((replace(run, contender=chosen[run.contender]), name) for run, name in cell.terms)
+    )

@@ -1,0 +1,1 @@
+"""The methods that RONO is compared with. Their views, or modalities, are the domains."""

@@ -1,0 +1,79 @@
+"""Adversary-guided asymmetric hashing: attention to the classes, class codes, and a critic for each view."""
+
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize, one_hot
+
+from samekind.methods.baselines.cross_modal.hashing import Coding, Hashing, signs, triplet_sums
+from samekind.methods.baselines.cross_modal.training import Batch, Objective, Scene, frozen, layers
+from samekind.methods.spaces import ViewMaps
+from samekind.methods.spaces.views import attended
+
+MARGIN, ASYMMETRIC_WEIGHT, PENALTY = 0.3, 1e-3, 10.0
+
+
+def solved_bit_by_bit(class_codes: Tensor, codes: Tensor, labels: Tensor) -> Tensor:
+    """Each column of M in turn takes the signs that minimise ‖H Mᵀ − b(2Y − 1)‖². `labels` is Y."""
+    wanted, overlaps = codes.shape[1] * (2 * labels - 1).T @ codes, (codes.T @ codes).fill_diagonal_(0)
+    solved = class_codes.clone()
+    for bit in range(codes.shape[1]):
+        solved[:, bit] = signs(wanted[:, bit] - solved @ overlaps[:, bit])
+    return solved
+
+
+def wasserstein_losses(critic: nn.Module, real: Tensor, fake: Tensor) -> tuple[Tensor, Tensor]:
+    """The critic's, with its gradient penalty, and the encoder's. Each moves only its own side."""
+    count = min(len(real), len(fake))
+    shares = torch.rand(count, 1).to(real.device)
+    between = torch.lerp(real[:count], fake[:count], shares).detach().requires_grad_()
+    (slopes,) = torch.autograd.grad(critic(between).sum(), between, create_graph=True)
+    gap = critic(fake.detach()).mean() - critic(real.detach()).mean()
+    return gap + PENALTY * (slopes.norm(dim=1) - 1).square().mean(), -frozen(critic, fake).mean()
+
+
+class Asymmetric(Coding):
+    prototypes: Tensor
+    class_codes: Tensor
+
+    def __init__(self, scene: Scene, bits: int) -> None:
+        super().__init__(scene, bits)
+        self.critics = nn.ModuleList(layers(scene.width, 128, 1) for _ in range(scene.given.domain_count))
+        self.register_buffer("prototypes", normalize(torch.randn(scene.given.class_count, scene.width)))
+        self.register_buffer("class_codes", signs(torch.randn(scene.given.class_count, bits)))
+
+    def codes(self, features: Tensor) -> Tensor:
+        return super().codes(attended(features, self.prototypes, torch.sigmoid))
+
+    def forward(self, batch: Batch, step: int = 0) -> Tensor:
+        known = batch.labelled
+        codes = self.codes(known.features)
+        evenness = normalize(codes.abs()).sum(dim=1) / self.bits**0.5
+        wanted = self.bits * (2 * one_hot(known.labels, len(self.class_codes)) - 1)
+        loss = (
+            triplet_sums(codes, known, MARGIN).sum()
+            + (codes - signs(codes)).square().sum()
+            + torch.sigmoid(-evenness).sum()
+        )
+        loss = loss + ASYMMETRIC_WEIGHT * (codes @ self.class_codes.T - wanted).square().sum()
+        for view, critic in enumerate(self.critics):
+            if (own := batch.domains == view).any() and not own.all():
+                loss = loss + sum(wasserstein_losses(critic, batch.features[own], batch.features[~own]))
+        return loss / len(batch.rows)
+
+    def after_epoch(self, features: Tensor) -> None:
+        known, labels = self._given.labelled, self._given.one_hot()
+        self.prototypes = normalize(labels.T @ features)
+        self.class_codes = solved_bit_by_bit(
+            self.class_codes, signs(self.codes(features[known])), labels[known]
+        )
+
+    def maps(self, features: Tensor) -> ViewMaps:
+        return replace(super().maps(features), prototypes=self.prototypes.numpy(force=True).copy())
+
+
+@dataclass(frozen=True)
+class AGAH(Hashing):
+    def objective(self, scene: Scene) -> Objective:
+        return Asymmetric(scene, self.bits)

@@ -1,0 +1,188 @@
+"""The one training loop of the neural methods here. Each brings an objective, with parameters of its own."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from samekind.methods.beliefs import MEAN_TEMPERATURE, class_means, mean_logits, object_beliefs
+from samekind.methods.neural import (
+    RONO_TRAINING,
+    HeadRanking,
+    MappedNetwork,
+    NeuralMethod,
+    Supervision,
+    Trained,
+)
+from samekind.methods.samples import ABSENT
+from samekind.methods.spaces import ViewMaps
+from samekind.methods.statistics import principal_axes
+from samekind.training.course import Course
+from samekind.training.inputs import Inputs, fixed_features
+from samekind.training.network import CosineClassifier, Network
+
+_INPUT_COMPONENTS = 256
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Items beside the others of their objects. Each tensor has a row for every item."""
+
+    raw: Tensor
+    """The features, before they are brought to unit length."""
+    rows: Tensor
+    labels: Tensor
+    domains: Tensor
+    objects: Tensor
+
+    @cached_property
+    def features(self) -> Tensor:
+        return normalize(self.raw)
+
+    @cached_property
+    def labelled(self) -> "Batch":
+        known = self.labels != ABSENT
+        return Batch(
+            *(part[known] for part in (self.raw, self.rows, self.labels, self.domains, self.objects))
+        )
+
+    @cached_property
+    def view_weights(self) -> Tensor:
+        """Those that turn a sum over the items into the sum, over the views, of each view's mean."""
+        return 1 / self.domains.bincount()[self.domains]
+
+    def pairs(self) -> Iterator[tuple[Tensor, Tensor]]:
+        """For each two views that have any: the places of one item in each, object by object."""
+        same_object = self.objects[:, None] == self.objects
+        is_first = ~(same_object & (self.domains[:, None] == self.domains)).tril(-1).any(dim=1)
+        for one, other in combinations(self.domains.unique().tolist(), 2):
+            here, there = (is_first & (self.domains == view) for view in (one, other))
+            first, second = (same_object & here[:, None] & there).nonzero(as_tuple=True)
+            if len(first):
+                yield first, second
+
+    def over_pairs(self, loss: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+        """The sum of `loss` over `pairs`, which is 0 without any."""
+        return sum((loss(*pair) for pair in self.pairs()), start=0 * self.raw.sum())
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What an objective is built from."""
+
+    width: int
+    given: Supervision
+    fixed_features: Callable[[], Tensor]
+
+    def inputs(self) -> Tensor:
+        """The fixed features' leading components at a mean variance of 1, for a decoder to aim at."""
+        fixed = self.fixed_features()
+        centred = fixed - fixed.mean(dim=0)
+        if not centred.any():
+            return centred
+        axes = principal_axes(centred.numpy(force=True), _INPUT_COMPONENTS)[1]
+        points = centred @ torch.from_numpy(axes).to(centred.device)
+        return points / points.square().mean().sqrt()
+
+
+class Objective(nn.Module):
+    """A call gives a batch's loss. Whatever one epoch hands to the next must be a parameter or a buffer."""
+
+    steps_a_batch = 1
+
+    @abstractmethod
+    def forward(self, batch: Batch, step: int = 0) -> Tensor: ...
+
+    def learning_rates(self) -> Mapping[str, float]:
+        """By name, for the parameters that do not take the network's."""
+        return {}
+
+    def after_epoch(self, features: Tensor) -> None:
+        """Shown every item's unit features."""
+
+    def maps(self, features: Tensor) -> ViewMaps | None:
+        """From those features to what is ranked, if not they themselves."""
+        return None
+
+
+@dataclass(frozen=True)
+class CrossModal(NeuralMethod):
+    """Its audit asks which label's mean an object lies nearest to, on the whole over the epochs."""
+
+    learning_rate: float = 1e-3
+    ranking: HeadRanking = "features"
+
+    NEEDS_PAIRS: ClassVar[bool] = False
+    """A method that needs pairs reads no labels."""
+    BACKBONE: ClassVar[str] = "resnet18.tv_in1k"
+    PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {"supplement": RONO_TRAINING}
+
+    @abstractmethod
+    def objective(self, scene: Scene) -> Objective: ...
+
+    def train(
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
+    ) -> Trained:
+        fresh, device = new_network(), given.labels.device
+        scene = Scene(fresh.width, given, lambda: fixed_features(inputs, fresh, self.batch_size))
+        objective = self.objective(scene).to(device)
+        means = nn.Parameter(torch.zeros(given.class_count, fresh.width, device=device), requires_grad=False)
+        network = MappedNetwork(
+            fresh.extractor, fresh.width, given.class_count, CosineClassifier(means, MEAN_TEMPERATURE)
+        )
+        learner = self._learner(network)
+        named, rates = dict(objective.named_parameters()), objective.learning_rates()
+        learner.also_train((named[name] for name in named if name not in rates), self.learning_rate)
+        for name, rate in rates.items():
+            learner.also_train([named[name]], rate)
+
+        @torch.no_grad()
+        def settle(features: Tensor) -> Tensor:
+            """Bring the network's classifier and maps up to date, and score the classes."""
+            means.copy_(class_means(features, given))
+            network.maps = objective.maps(features) if features.isfinite().all() else None
+            if network.maps is not None:
+                mapped = network.maps.apply(features.numpy(force=True), given.domains.numpy(force=True))
+                features = torch.from_numpy(mapped).to(device)
+            return mean_logits(features, given)
+
+        partnered = given.objects.bincount()[given.objects] > 1
+        chosen = partnered if self.NEEDS_PAIRS else partnered | given.labelled
+        logits = torch.zeros_like(given.one_hot())
+        for epoch in course.epochs(self.epochs, [network], keep=[learner, objective, logits]):
+            network.train()
+            for rows in learner.batches(chosen, given.objects):
+                facts = rows, given.labels[rows], given.domains[rows], given.objects[rows]
+                for step in range(objective.steps_a_batch):
+                    learner.descend(objective(Batch(network.extractor(inputs.weak(rows)), *facts), step))
+            with torch.no_grad():
+                objective.after_epoch(features := learner.predict(inputs).features)
+            logits.lerp_(settle(features), 1 / epoch)
+        if network.maps is None:  # a run that was resumed after its last epoch has yet to make them
+            settle(learner.predict(inputs).features)
+        return Trained([network], object_beliefs(logits, given))
+
+
+def layers(*widths: int) -> nn.Sequential:
+    """Linear layers with ReLUs between."""
+    steps = [step for pair in pairwise(widths) for step in (nn.ReLU(), nn.Linear(*pair))]
+    return nn.Sequential(*steps[1:])
+
+
+def by_view(modules: nn.ModuleList, values: Tensor, domains: Tensor) -> Tensor:
+    """Each row through its own view's module."""
+    outputs = torch.cat([module(values[domains == view]) for view, module in enumerate(modules)])
+    return outputs[domains.argsort(stable=True).argsort()]
+
+
+def frozen(module: nn.Module, values: Tensor) -> Tensor:
+    """Its output, with no gradient to its own parameters. So an adversary and its prey can share a step."""
+    held = {name: weights.detach() for name, weights in module.named_parameters()}
+    output: Tensor = torch.func.functional_call(module, held, values)
+    return output

@@ -1,0 +1,1 @@
+"""The methods that RoDA is compared with. Each trains classifiers on all domains together."""

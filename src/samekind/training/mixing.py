@@ -1,0 +1,34 @@
+"""Mixup, as DivideMix and its heirs draw it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from samekind.training.inputs import Inputs, Mix
+
+
+class Part(NamedTuple):
+    """Some rows of a batch, which are mixed among themselves."""
+
+    rows: Tensor
+    alpha: float = 0.0
+    """Of the Beta distribution that the share is drawn from. 0 mixes nothing."""
+    strong: bool = False
+
+
+def mixup(inputs: Inputs, parts: Sequence[Part]) -> tuple[object, Mix]:
+    """One view of all the parts in turn, and the mix by which to blend their targets."""
+    mixes, start = [], 0
+    for rows, alpha, strong in parts:
+        partners, share = torch.arange(len(rows)), 1.0
+        if alpha:
+            mixable = partners[inputs.can_mix(rows)]
+            partners[mixable] = mixable[torch.randperm(len(mixable))]
+            drawn = float(torch.distributions.Beta(float(alpha), float(alpha)).sample())
+            share = max(drawn, 1 - drawn)
+        mixes.append((torch.full((len(rows),), strong), start + partners, torch.full((len(rows),), share)))
+        start += len(rows)
+    mix = Mix(*map(torch.cat, zip(*mixes, strict=True)))
+    return inputs.mixed(torch.cat([part.rows for part in parts]), mix), mix
