@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from samekind.bench.cells import Cell, Contender, Run
 from samekind.bench.runner import Runner
+from samekind.methods.registry import method_class
 
 NOISE = 0.4
 """Symmetric, and the middle of the papers' range. One search serves a method's whole row."""
@@ -30,6 +31,11 @@ def search(runner: Runner, contender: Contender, domains: tuple[str, str], seed:
 
 
 def with_contenders(cell: Cell, chosen: Mapping[Contender, Contender]) -> Cell:
-    return replace(
-        cell, terms=tuple((replace(run, contender=chosen[run.contender]), name) for run, name in cell.terms)
-    )
+    """A method that reads no labels is run once, for all rates."""
+
+    def changed(run: Run) -> Run:
+        run = replace(run, contender=chosen[run.contender])
+        reads_none = getattr(method_class(run.contender.method), "NEEDS_PAIRS", False)
+        return replace(run, noise="sym", rate=NOISE) if reads_none else run
+
+    return replace(cell, terms=tuple((changed(run), figure) for run, figure in cell.terms))

@@ -112,37 +112,37 @@ class Search:
         if self.by == "look":
             scores = index.scores_by_look(placed.features, placed.domains)
             return Results(name, confident, self._best(scores.__getitem__, own))
-        vector = generation.space.embed(placed.features, placed.domains)[0]
-        hits = self._nearly_best(vector, own) if generation.graphs and self.label is None else None
-        return Results(name, confident, hits or self._best(partial(index.scores_of, vector=vector), own))
+        return Results(
+            name, confident, self.by_vector(generation.space.embed(placed.features, placed.domains)[0], own)
+        )
+
+    def by_vector(self, vector: Floats, own: int | None = None) -> list[Hit]:
+        """`own` is the query's position, if it is an item."""
+        index, generation = self.snapshot.index, self.snapshot.generation
+        is_indexed = (generation.graphs or generation.shelves) and self.label is None
+        hits = self._nearly_best(vector, own) if is_indexed else None
+        return hits or self._best(partial(index.scores_of, vector=vector), own)
 
     def _best(self, score: Callable[[Ints], Floats], own: int | None) -> list[Hit]:
         positions = np.flatnonzero(self.snapshot.index.allowed(self.in_domain, self.label))
         return [hit for row in self._rows(positions, score(positions), own) for hit in row]
 
     def _nearly_best(self, vector: Floats, own: int | None) -> list[Hit] | None:
-        """Through the graphs. None if too few are left after setting aside and grouping."""
-        index, ledger, kinds = (
-            self.snapshot.index,
-            self.snapshot.ledger,
-            self.snapshot.generation.record.kinds,
+        """Through the index. None if too few are left after setting aside and grouping."""
+        index, ledger = self.snapshot.index, self.snapshot.ledger
+        domains, count = (
+            np.flatnonzero(index.named(self.in_domain)),
+            (_OBJECT_SIZE if self.group else 2) * self.k,
         )
-        domains = list(kinds) if self.in_domain is None else domains_named(self.in_domain, kinds)
-        count = (_OBJECT_SIZE if self.group else 2) * self.k
-        found = [index.candidates(vector, domain, count) for domain in domains]
-        if (
-            own is not None
-            and list(kinds)[ledger.fitted.domains[own]] in domains
-            and not ledger.set_aside[own]
-        ):
-            found.append(np.array([own]))
-        positions = np.unique(np.concatenate(found))
-        rows = self._rows(positions, index.scores_of(positions, vector), own)
-        if len(rows) < (len(domains) if self.each_domain else 1):
-            return None
-        graphs = self.snapshot.generation.graphs
-        is_short = (len(row) < self.k and (not self.each_domain or row[0].domain in graphs) for row in rows)
-        return None if any(is_short) else [hit for row in rows for hit in row]
+        found = [index.candidates(vector, domain, count) for domain in domains.tolist()]
+        positions = np.sort(np.concatenate(found))
+        if own is not None and ledger.fitted.domains[own] in domains and own not in positions:
+            positions = np.append(positions, own)
+        positions = positions[~ledger.set_aside[positions]]
+        hits = [hit for row in self._rows(positions, index.scores_of(positions, vector), own) for hit in row]
+        sizes = [len(ledger.fitted.members[domain]) for domain in domains]
+        wanted = np.minimum(sizes if self.each_domain else sum(sizes), self.k).sum()
+        return hits if len(hits) == wanted else None
 
     def _rows(self, positions: Ints, scores: Floats, own: int | None) -> list[list[Hit]]:
         """One list of hits, or one for each domain."""

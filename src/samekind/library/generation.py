@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -18,11 +17,14 @@ from samekind.encoders import Tuned, Weights
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
 from samekind.library.graphs import Earlier, Graph, graph_files, write_graph
 from samekind.library.reviews import Reviews
+from samekind.library.shelves import Shelves, write_shelves
 from samekind.library.sources import Reading, Source
 from samekind.methods.spaces import Space, load_space, save_space
 from samekind.progress import Progress
 
 _BACKBONES = "backbones.safetensors"
+FEWEST_INDEXED = 100_000
+"""In a smaller library, comparing a query with every item takes less time than encoding the query."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class Generation:
     """The bytes of their file."""
     graphs: Mapping[str, Graph]
     """By domain. A small one has none."""
+    shelves: Shelves | None
 
     def class_names(self) -> list[str]:
         """Those of the fit, the reviews and the sources, each in its latest spelling."""
@@ -114,12 +117,18 @@ def write_generation(folder: Path, draft: Draft, progress: Progress, earlier: Ea
         (folder / _BACKBONES).write_bytes(draft.backbones.data)
     for name, array in vars(draft.arrays).items():
         np.save(folder / f"{name}.npy", array)
-    earlier = earlier or Earlier({}, np.empty(0, np.int64))
-    ids, members = np.array([entry.id for entry in draft.entries]), defaultdict(list)
-    for row, entry in enumerate(draft.entries):
-        members[entry.domain].append(row)
+    if len(draft.entries) >= FEWEST_INDEXED:
+        _write_index(folder, draft, progress, earlier or Earlier({}, np.empty(0, np.int64)))
+
+
+def _write_index(folder: Path, draft: Draft, progress: Progress, earlier: Earlier) -> None:
+    numbers = {name: number for number, name in enumerate(draft.record.kinds)}
+    ids, domains = np.array([(entry.id, numbers[entry.domain]) for entry in draft.entries]).T
+    if draft.space.ranking == "blend":
+        write_shelves(folder, draft.arrays.vectors, domains, len(draft.record.fit.classes))
+        return
     for domain, file in graph_files(folder, draft.record.kinds):
-        rows, start = np.array(members[domain]), earlier.graphs.get(domain)
+        rows, start = np.flatnonzero(domains == numbers[domain]), earlier.graphs.get(domain)
         write_graph(file, draft.arrays.vectors, rows, ids, start, earlier.kept, progress)
 
 
@@ -143,7 +152,8 @@ def read_generation(folder: Path, library: Path) -> Generation:
     catalogue = catalogue.with_reviews(Reviews(library).in_force(record.classes))
     sources = [replace(source, path=str(locate(Path(source.path)))) for source in sources]
     graphs = {name: Graph(file) for name, file in graph_files(folder, record.kinds) if file.exists()}
-    return Generation(record, catalogue, space, Arrays(*arrays), sources, backbones, graphs)
+    shelves = Shelves.open(folder, len(fit.classes))
+    return Generation(record, catalogue, space, Arrays(*arrays), sources, backbones, graphs, shelves)
 
 
 def _locate(recorded: Path, old_home: Path, home: Path) -> Path:

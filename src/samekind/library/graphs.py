@@ -1,4 +1,4 @@
-"""Approximate search of a large library: an HNSW graph for each domain, by usearch, keyed by item id."""
+"""Search of a large library that ranks by look alone: a usearch HNSW graph for each domain, by item id."""
 
 import threading
 import zlib
@@ -18,11 +18,8 @@ from samekind.progress import Progress
 if TYPE_CHECKING:
     from usearch.index import Index
 
-FEWEST_ITEMS = 100_000
-"""In a smaller library, comparing a query with every item takes less time than encoding the query."""
-
 _FEWEST_OF_A_DOMAIN = 10_000
-_LINKS, _BUILD_BREADTH, _SEARCH_BREADTH = 16, 64, 96
+_LINKS, _BUILD_BREADTH, _SEARCH_BREADTH = 16, 64, 384
 _MOST_CHANGED = 0.3
 """Past this share of a domain, its graph is built anew."""
 
@@ -71,7 +68,7 @@ def write_graph(
     file: Path, vectors: Floats, rows: Ints, ids: Ints, start: Graph | None, kept: Ints, progress: Progress
 ) -> None:
     """Of these rows, if they are many. `start` is changed only where the ids are not among `kept`."""
-    if len(vectors) < FEWEST_ITEMS or len(rows) < _FEWEST_OF_A_DOMAIN:
+    if len(rows) < _FEWEST_OF_A_DOMAIN:
         return
     index, is_new = _new_index(vectors.shape[1]), ~np.isin(ids[rows], kept)
     if start is not None and start.is_sound and is_new.mean() <= _MOST_CHANGED:

@@ -61,10 +61,14 @@ class Index:
     def __init__(self, generation: Generation, ledger: Ledger) -> None:
         self._generation, self._ledger, self._domains = generation, ledger, ledger.fitted.domains
 
-    def in_domain(self, name: str | None) -> Bools:
+    def named(self, name: str | None) -> Bools:
+        """A mask of the domains."""
         kinds = self._generation.record.kinds
-        named = list(kinds) if name is None else domains_named(name, kinds)
-        return np.array([domain in named for domain in kinds])[self._domains]
+        named = kinds if name is None else domains_named(name, kinds)
+        return np.array([domain in named for domain in kinds])
+
+    def in_domain(self, name: str | None) -> Bools:
+        return self.named(name)[self._domains]
 
     def allowed(self, in_domain: str | None, label: str | None) -> Bools:
         allowed = self.in_domain(in_domain) & ~self._ledger.set_aside
@@ -72,14 +76,15 @@ class Index:
             allowed &= self._ledger.labels == position_of(label, self._ledger.classes, "class")
         return allowed
 
-    def candidates(self, vector: Floats, domain: str, count: int) -> Ints:
-        """Positions: about the nearest, in a domain that has a sound graph. In any other, all."""
-        fitted = self._ledger.fitted
-        if (graph := self._generation.graphs.get(domain)) is None or not graph.is_sound:
-            positions = fitted.members[list(self._generation.record.kinds).index(domain)]
-        else:
+    def candidates(self, vector: Floats, domain: int, count: int) -> Ints:
+        """Positions: about the nearest, where the shelves or a sound graph can tell. Otherwise, all."""
+        fitted, generation, positions = self._ledger.fitted, self._generation, None
+        graph = generation.graphs.get(list(generation.record.kinds)[domain])
+        if generation.shelves:
+            positions = generation.shelves.nearest(vector, domain, count)
+        elif graph and graph.is_sound:
             positions = fitted.positions(graph.nearest(vector, count))
-        return np.asarray(positions[~self._ledger.set_aside[positions]])
+        return fitted.members[domain] if positions is None else positions
 
     def scores_of(self, positions: Ints, vector: Floats) -> Floats:
         vectors = np.asarray(self._generation.arrays.vectors)

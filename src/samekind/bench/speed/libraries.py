@@ -12,6 +12,7 @@ from samekind.arrays import Bools, Floats, blocks
 from samekind.bench.speed.synthetic import made_up
 from samekind.encoders import RECIPES, FeatureCache, Weights
 from samekind.library import Library, fit
+from samekind.methods.registry import DEFAULT_METHOD
 
 _WEIGHTS = Weights("/made-up", "made-up", "timm")
 """A folder that does not exist, so that nothing is ever fetched for it."""
@@ -45,5 +46,5 @@ def write_sources(folder: Path, items: int, classes: int) -> Bools:
     return np.asarray(data.labels != data.truth)
 
 
-def fit_sources(folder: Path) -> Library:
-    return fit(folder / "list.csv", folder / "library", encoder=_WEIGHTS, runtime="torch")
+def fit_sources(folder: Path, method: str = DEFAULT_METHOD) -> Library:
+    return fit(folder / "list.csv", folder / "library", method=method, encoder=_WEIGHTS, runtime="torch")

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from statistics import fmean, median
 
 import numpy as np
 
@@ -17,7 +16,12 @@ from samekind.bench.speed.synthetic import made_up
 from samekind.evaluation import score_audit
 from samekind.evaluation.retrieval import average_precision, query_scores
 from samekind.library import Library
+from samekind.library.asking import Search
+from samekind.library.queries import QueryReader, encoder_of
+from samekind.library.snapshot import Snapshot
 from samekind.library.storage import read_live
+from samekind.methods.registry import DEFAULT_METHOD
+from samekind.progress import SILENT
 
 _CLASSES, _QUERIES, _K = 100, 200, 10
 _CHECKED_QUERIES = 50
@@ -42,6 +46,10 @@ def scale(setting: Setting) -> Iterator[Row]:
             f"{seconds / before:.1f} times as long" if before else "",
         )
         before = seconds
+        if items == setting.size(100_000) < setting.size(1_000_000):
+            with cache_in(folder / "cache"):
+                alone(_fit, folder, "none")
+                yield alone(_query, folder, items)[0]._replace(work=f"one query among {items:,}, by look")
     with cache_in(folder / "cache"):
         yield alone(_query, folder, items)[0]  # faiss and torch may not share a process on macOS
     shutil.rmtree(folder)
@@ -82,28 +90,38 @@ def _classes(items: int) -> int:
     return min(_CLASSES, items // 20)
 
 
-def _fit(folder: Path) -> float:
-    return timed(fit_sources, folder)[0]
+def _fit(folder: Path, method: str = DEFAULT_METHOD) -> float:
+    return timed(fit_sources, folder, method)[0]
 
 
 def _query(folder: Path, items: int) -> Row:
-    """Ours is all of `Library.search`, by a new file whose features are cached."""
-    library, stored = Library(folder / "library"), read_live(folder / "library")
+    """Both sides are given the vector. Ours also fetches the hits' entries."""
+    library, now = Library(folder / "library"), Snapshot(folder / "library")
+    reader = QueryReader(now.generation, partial(encoder_of, now.generation, SILENT), SILENT)
+    search, vectors = (
+        Search(now, reader, None, None, _K, None, None, "class", False),
+        now.generation.arrays.vectors,
+    )
+    (exact := require("faiss").IndexFlatIP(vectors.shape[1])).add(vectors)
     paths = write_files(folder / "queries", made_up(_QUERIES, _classes(items), seed=1).features)
-    exact = require("faiss").IndexFlatIP(stored.arrays.vectors.shape[1])
-    exact.add(stored.arrays.vectors)
-    ids, ours, theirs, recalls = np.array(stored.catalogue.column("id")), [], [], []
-    for path in paths:
-        seconds, hits = timed(partial(library.search, path, k=_K))
-        peer_seconds, (_, best) = timed(exact.search, library.embed(path).vectors, _K)
-        ours.append(seconds)
-        theirs.append(peer_seconds)
-        recalls.append(np.isin(ids[best[0]], [hit.id for hit in hits]).mean())
+    queries, turns = library.embed(paths).vectors, []
+    for query, path in zip(queries, paths, strict=True):  # to have the files in memory, as the peer's are
+        search.by_vector(query)
+        library.search(path)
+    for query, path in zip(queries, paths, strict=True):
+        (seconds, hits), (peer_seconds, (_, best)) = (
+            timed(search.by_vector, query),
+            timed(exact.search, query[None], _K),
+        )
+        recall = np.isin(now.ledger.fitted.ids[best[0]], [hit.id for hit in hits]).mean()
+        turns.append((1000 * seconds, 1000 * peer_seconds, 1000 * timed(library.search, path)[0], recall))
+    (ours, theirs, whole, _), (mean, peer_mean, _, recall) = np.median(turns, axis=0), np.mean(turns, axis=0)
+    shutil.rmtree(folder / "queries")
     return Row(
         f"one query among {items:,}",
-        f"{1000 * median(ours):.1f} ms; recall@{_K} {fmean(recalls):.3f}",
-        f"faiss, exact: {1000 * median(theirs):.1f} ms",
-        f"{median(theirs) / median(ours):.1f} times as fast",
+        f"median {ours:.1f} ms, or {whole:.1f} from a cached file; recall@{_K} {recall:.3f}",
+        f"faiss, exact: {theirs:.1f} ms",
+        f"{theirs / ours:.1f} times as fast; {peer_mean / mean:.1f} by the means",
     )
 
 
