@@ -49,12 +49,12 @@ class Bench:
         """For items to come, by kind. `weights` are the panel's."""
         classifiers = []
         for judges, heard, shares in self._seats:
-            own_weights = _reweighed(judges.scores(beliefs[heard]), beliefs[heard], shares, weights)
+            own_weights = reweighed(judges.scores(beliefs[heard]), beliefs[heard], shares, weights)
             classifiers.append(judges.classifier(own_weights, beliefs[heard]))
         return tuple(classifiers)
 
 
-def _reweighed(scores: Floats, beliefs: Floats, shares: Floats, weights: Floats) -> Floats:
+def reweighed(scores: Floats, beliefs: Floats, shares: Floats, weights: Floats) -> Floats:
     """The panel's weights suit an object seen through all its kinds, and a query is of one kind alone."""
     # Other kinds have had their say on these objects, so their beliefs can teach this one.
     shared = (shares > 0) & (shares < 1)

@@ -13,6 +13,8 @@ from samekind.methods.statistics import averaging
 
 FOLDS = 5
 
+ROUGH_LANDMARKS = 256
+
 HUMILITY = 0.6
 """Softens the judges in what they are taught, so that enough labels can still overturn a first impression."""
 
@@ -90,5 +92,14 @@ def shows_skill(panel: Panel, votes: Votes) -> bool:
 
 
 def _floor(beliefs: Floats) -> Floats:
-    """A class with few other examples may look like anything: its only item keeps a chance of 1 in N."""
-    return np.asarray(1 / (len(beliefs) * (1 + sizes_without_self(beliefs)) ** 2))
+    return least_chances(sizes_without_self(beliefs), len(beliefs))
+
+
+def least_chances(others: Floats, object_count: int) -> Floats:
+    """A class with few `others` may look like anything: its only item keeps a chance of 1 in N."""
+    return np.asarray(1 / (object_count * (1 + others) ** 2))
+
+
+def standing_labels(votes: Votes, looks: Floats) -> Floats:
+    """Where the judges show no skill, the looks only break ties, and suggest a class for the unlabelled."""
+    return normalised(votes.per_object(votes.given) + looks / np.float32(100))

@@ -4,11 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints, normalised
+from samekind.arrays import Floats, Ints
 from samekind.errors import InputError
 from samekind.methods.consensus.bench import Bench
 from samekind.methods.consensus.dockets import draw_dockets
-from samekind.methods.consensus.hearing import Hearing, deal_folds, shows_skill
+from samekind.methods.consensus.hearing import (
+    ROUGH_LANDMARKS,
+    Hearing,
+    deal_folds,
+    shows_skill,
+    standing_labels,
+)
 from samekind.methods.consensus.large.assize import ROUNDS, hold_assize
 from samekind.methods.consensus.large.few_labels import fit_on_some
 from samekind.methods.consensus.large.seats import Seat
@@ -20,8 +26,9 @@ from samekind.methods.spaces import Centring, Space
 from samekind.methods.statistics import clearly_better
 from samekind.progress import SILENT, Progress
 
-_COMPONENTS, _COMPONENTS_OF_MANY = 256, 384
-_ROUGH_LANDMARKS = 256
+_COMPONENTS, _MOST_COMPONENTS = 256, 384
+"""More blur the kernel, but many classes need them."""
+
 _MOST_LANDMARKS = 16_384
 _ROUGH_ROUNDS, _FINE_ROUNDS = 3, 3
 _MOST_HEARD, _MOST_HEARD_CELLS = 30_000, 2_500_000
@@ -47,7 +54,7 @@ class Consensus:
         random, most = np.random.default_rng(seed), min(_MOST_HEARD, _MOST_HEARD_CELLS // samples.class_count)
         if len(samples) <= most:
             return self._fit_whole(samples, random, progress)
-        if len(np.unique(samples.objects[samples.labelled])) < _FEW_LABELLED_OBJECTS:
+        if len(np.unique(samples.objects[samples.labelled])) < max(_FEW_LABELLED_OBJECTS, most // 2):
             return fit_on_some(
                 samples, most // 2, lambda some: self._fit_whole(some, random, progress), random
             )
@@ -62,14 +69,13 @@ class Consensus:
                 objects = join_shots(filed, objects, centred, random)
             order = _landmark_order(filed, random)
             words = samples.class_words if self.class_names else None
-            dockets = draw_dockets(samples, objects, centred, order, self.landmarks, _COMPONENTS_OF_MANY)
+            components = min(max(_COMPONENTS, 4 * samples.class_count), _MOST_COMPONENTS)
+            dockets = draw_dockets(samples, objects, centred, order, self.landmarks, components)
             seats = [Seat(docket, centred, objects, order, words) for docket in dockets]
             del centred
             advance(2)
-            # Each landmark costs time for every item, and so many items make up for fewer.
-            landmarks = -(-self.landmarks // 2)
             beliefs, classifier = hold_assize(
-                seats, Votes.count(samples, objects), landmarks, random, advance
+                seats, Votes.count(samples, objects), self.landmarks, random, advance
             )
             del seats
             beliefs = beliefs[objects]  # in two steps, so that no three such tables are held at once
@@ -97,7 +103,7 @@ class Consensus:
             advance(1)
 
             # A cheap kernel is enough to tell which kind of mistake the labels hold.
-            judges = Bench(dockets, centred, objects, order, min(self.landmarks, _ROUGH_LANDMARKS), words)
+            judges = Bench(dockets, centred, objects, order, min(self.landmarks, ROUGH_LANDMARKS), words)
             scattered, systematic = (Hearing(votes, judges, folds, kind) for kind in (False, True))
             for _ in range(_ROUGH_ROUNDS):
                 scattered.hold_round()
@@ -122,9 +128,7 @@ class Consensus:
                 verdicts.append(hearing.beliefs())
                 advance(2)
             if not shows_skill(hearing.panel, votes):
-                # The labels stand. The looks only break ties, and suggest a class where there is no label.
-                labels = votes.per_object(votes.given) + hearing.panel.looks / np.float32(100)
-                beliefs = samples.with_reviews(normalised(labels)[objects])
+                beliefs = samples.with_reviews(standing_labels(votes, hearing.panel.looks)[objects])
                 space = Space.fit(samples, beliefs, by_labels, None, "centred")
                 return Learned(space, beliefs, judged=False)
             # Only at the end: judges taught by these bolder beliefs would grow bolder in turn.

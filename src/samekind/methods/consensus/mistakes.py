@@ -1,8 +1,10 @@
 """How labels go wrong: how often in each domain and class, and into which other class."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from samekind.arrays import Floats, Ints
 from samekind.methods.consensus.votes import Votes
@@ -14,7 +16,7 @@ PRIOR_WRONG, PRIOR_RIGHT = 0.5, 1.5
 # Shrinkage, in imagined labels. The pairs are for a class's rate and its destinations, strongest first.
 _STRENGTHS = [(rate, destination) for destination in (30.0, 10.0, 3.0, 1.0) for rate in (1000.0, 30.0)]
 _DOMAIN_STRENGTH = 30.0
-_LABEL_STRENGTH = 30.0
+LABEL_STRENGTH = 30.0
 
 
 @dataclass(frozen=True)
@@ -81,27 +83,36 @@ class _Counts:
         self.own = beliefs * self.weights[:, None]
         self.own_wrong = self.own * (1 - votes.given)
         self._mistaken = self.own_wrong.sum(axis=1)
-        self.rate = (self._mistaken.sum() + PRIOR_WRONG) / (self.weights.sum() + PRIOR_WRONG + PRIOR_RIGHT)
+        self.rate = rate_of_mistakes(self._mistaken.sum(), self.weights.sum())
 
         # Mistakes land on a label about as often as it is used, until the counts say otherwise. So a label
         # that is hardly used is not collecting many, and a rare class is not doubted for being rare.
         uses = votes.weights @ votes.given
-        landed = self._mistaken @ votes.given + _LABEL_STRENGTH * uses / uses.sum()
+        landed = self._mistaken @ votes.given + LABEL_STRENGTH * uses / uses.sum()
         elsewhere = np.maximum(landed.sum() - landed, 1e-9)
         self.anywhere = landed / elsewhere[:, None]
         landed_here = np.maximum(landed[votes.labels] - self._mistaken, 1e-9)[:, None]
         self.vote_anywhere = landed_here / np.maximum(elsewhere - self._mistaken[:, None], landed_here)
 
     def mistakes(self, odds: Floats, vote_odds: Floats) -> Mistakes:
-        votes, rate = self._votes, self.rate
-        rates = np.bincount(votes.domains, self._mistaken) + _DOMAIN_STRENGTH * rate
-        rates /= np.bincount(votes.domains, self.weights) + _DOMAIN_STRENGTH
-        carelessness = (rates / (1 - rates) * (1 - rate) / rate)[votes.domains] * ~votes.reviewed
+        votes = self._votes
+        wrong, counted = (np.bincount(votes.domains, weights) for weights in (self._mistaken, self.weights))
+        factors = carelessness(wrong, counted, self.rate)[votes.domains] * ~votes.reviewed
         return Mistakes(
             (odds * (1 - np.eye(len(odds)))).astype(np.float32),
             (vote_odds * (1 - votes.given)).astype(np.float32),
-            carelessness[:, None].astype(np.float32),
+            factors[:, None],
         )
+
+
+def rate_of_mistakes(wrong: float, counted: float) -> float:
+    return (wrong + PRIOR_WRONG) / (counted + PRIOR_WRONG + PRIOR_RIGHT)
+
+
+def carelessness(wrong: NDArray[Any], counted: NDArray[Any], rate: float) -> Floats:
+    """Each domain's odds of a mistake, from its counts, over the odds of all domains together."""
+    rates = (wrong + _DOMAIN_STRENGTH * rate) / (counted + _DOMAIN_STRENGTH)
+    return np.asarray(rates / (1 - rates) * (1 - rate) / rate, dtype=np.float32)
 
 
 def leaders(looks: Floats) -> tuple[Ints, Floats]:

@@ -24,6 +24,10 @@ _EXTRAPOLATION = 4.0
 _MOST_TEMPTATION = 0.25
 """At 1 a label would merely repeat the looks, and nothing could tell a wrong one from a right one."""
 
+_UNDERSTATEMENT = 1.6
+"""The labels tell clearly whether there is any temptation, but hardly how much. On a crowd's mistakes, the
+likeliest amount is too low by about this factor."""
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -89,6 +93,9 @@ class LabelLikelihood:
         start = [*weights, 0, 0]
         options = {"maxiter": 25, "ftol": 1e-8}
         best = minimize(self.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+        if (temptation := min(_UNDERSTATEMENT * best[-1], self._most_temptation)) > best[-1]:
+            best[-1], bounds[-1] = temptation, (temptation, temptation)
+            best = minimize(self.loss, best, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
 
         votes, weights = self._votes, best[:-2].astype(np.float32)
         looks = softmax(np.tensordot(weights, self._scores, axes=1)) + self._floor

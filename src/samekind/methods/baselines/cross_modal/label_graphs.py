@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, leaky_relu, mse_loss, normalize
+from torch.nn.functional import cross_entropy, layer_norm, leaky_relu, mse_loss, normalize
 
 from samekind.methods.baselines.cross_modal.dscmr import label_loss, similarity_loss
 from samekind.methods.baselines.cross_modal.training import Batch, CrossModal, Objective, Scene, layers
@@ -78,8 +78,9 @@ class DualAdversaries(LabelGraph):
         loss = self.by_labels(batch, None)
         for view, (decoder, discriminator) in enumerate(zip(self.decoders, self.discriminators, strict=True)):
             if (own := batch.domains == view).any() and not own.all():
-                real, made = self._inputs[batch.rows[own]], reversed_gradient(decoder(batch.raw[~own]))
-                for answer, inputs in enumerate((real, made)):
+                real, made = self._inputs[batch.rows[own]], reversed_gradient(decoder(batch.features[~own]))
+                # At one length, or the decoder could raise the loss without end by growing its outputs.
+                for answer, inputs in enumerate(layer_norm(one, one.shape[1:]) for one in (real, made)):
                     loss = loss + 0.2 * cross_entropy(
                         discriminator(inputs), batch.rows.new_full((len(inputs),), answer)
                     )

@@ -1,12 +1,19 @@
 """Rounds of judging, with the panel fitted on a sample of the objects whose labels the judges never hear."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints, blocks, normalised, softmax
-from samekind.methods.consensus.hearing import HUMILITY, shows_skill
+from samekind.arrays import Floats, Ints, blocks, softmax
+from samekind.methods.consensus.hearing import (
+    HUMILITY,
+    ROUGH_LANDMARKS,
+    least_chances,
+    shows_skill,
+    standing_labels,
+)
 from samekind.methods.consensus.judges import FIRST_WEIGHTS
 from samekind.methods.consensus.large.confusions import Confusions
 from samekind.methods.consensus.large.seats import Seat
@@ -14,9 +21,10 @@ from samekind.methods.consensus.mistakes import clarity, leaders
 from samekind.methods.consensus.panel import LabelLikelihood, Panel, label_table
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.spaces import KernelClassifier
+from samekind.methods.statistics import clearly_better
 
-ROUNDS = 6
-_FINE_ROUNDS, _ROUGH_LANDMARKS = 2, 256
+_ROUGH_ROUNDS, _FINE_ROUNDS = 4, 2
+ROUNDS = _FINE_ROUNDS + 3
 _SAMPLED_OBJECTS, _LARGEST_SAMPLED_SHARE = 3_000, 0.1
 _FIRST_IMPRESSION = np.array([0, 2, 0, 1], dtype=np.float32)
 """By prototypes and sizes, so that a large class takes back the members that it lost to rare labels."""
@@ -43,26 +51,40 @@ def hold_assize(
     random: np.random.Generator,
     advance: Callable[[int], None],
 ) -> Outcome:
-    assize = _Assize(seats, votes, random)
-    for left in reversed(range(ROUNDS)):
-        if left in (ROUNDS - 1, _FINE_ROUNDS - 1):
-            for seat in seats:
-                seat.take_landmarks(min(landmarks, _ROUGH_LANDMARKS) if left >= _FINE_ROUNDS else landmarks)
-        assize.hold_round(left)
-        advance(1)
-        if left == 1 and not assize.shows_skill():
-            return Outcome(assize.standing_labels(), None)
+    labelled = np.unique(votes.objects)
+    count = min(_SAMPLED_OBJECTS, int(_LARGEST_SAMPLED_SHARE * len(labelled)) + 1)
+    sample = np.sort(random.choice(labelled, count, replace=False))
     for seat in seats:
-        seat.teach(assize.lesson)
-    return Outcome(assize.verdicts(), tuple(seat.classifier(assize.weights) for seat in seats))
+        seat.take_landmarks(min(landmarks, ROUGH_LANDMARKS))
+
+    def rough(systematic: bool) -> _Assize:
+        assize = _Assize(seats, votes, sample, systematic)
+        for _ in range(_ROUGH_ROUNDS):
+            assize.hold_round()
+        return assize
+
+    # One after the other, even if that means running the first again, so that one lesson is held at a time.
+    by_patterns = rough(systematic=True).panel.log_evidence
+    advance(1)
+    if clearly_better(by_patterns, (assize := rough(systematic=False)).panel.log_evidence):
+        del assize
+        assize = rough(systematic=True)
+    advance(1)
+    assize.take_landmarks(landmarks, random)
+    for left in reversed(range(_FINE_ROUNDS)):
+        assize.hold_round(lifts_blindfold=not left)
+        advance(1)
+    if not assize.shows_skill():
+        return Outcome(assize.standing_labels(), None)
+    assize.conclude()
+    advance(1)
+    classifiers = tuple(seat.classifier(assize.panel.weights, assize.lesson) for seat in seats)
+    return Outcome(assize.verdicts(), classifiers)
 
 
 class _Assize:
-    def __init__(self, seats: Sequence[Seat], votes: Votes, random: np.random.Generator) -> None:
-        self._seats, self._votes = seats, votes
-        labelled = np.unique(votes.objects)
-        count = min(_SAMPLED_OBJECTS, int(_LARGEST_SAMPLED_SHARE * len(labelled)) + 1)
-        self._sample = np.sort(random.choice(labelled, count, replace=False))
+    def __init__(self, seats: Sequence[Seat], votes: Votes, sample: Ints, systematic: bool) -> None:
+        self._seats, self._votes, self._sample, self._systematic = seats, votes, sample, systematic
         self._sampled_votes = votes.of(self._sample)
         self._is_heard = np.ones((votes.object_count, 1), dtype=bool)
         self._is_heard[self._sample] = False
@@ -71,8 +93,7 @@ class _Assize:
             votes.weights / np.bincount(votes.objects, votes.weights)[votes.objects]
         )
         self.lesson[self._sample] = 0
-        self.weights = FIRST_WEIGHTS
-        self._panel: Panel | None = None
+        self._weights = FIRST_WEIGHTS
         # As in a hearing, begin by blaming the labels for every disagreement with the looks.
         self._teach()
         self._confusions = Confusions(votes)
@@ -85,44 +106,62 @@ class _Assize:
             self._confusions.count(own, looks, looks.max(axis=1) ** 2)
             self._classes[objects], self._leads[objects] = leaders(looks)
 
-    def hold_round(self, left: int) -> None:
-        """The last but one lets the judges hear the sample too, and so is the last to weigh them."""
-        self._teach()
-        self._confusions.settle(np.mean([seat.closeness() for seat in self._seats], axis=0))
-        if left:
-            self._panel = self._weighed(lure=None)
-        assert self._panel is not None
-        if left == 1:
-            self._tempted = self._weighed(lure=self._panel.looks)
-        panel, counted = self._panel if left else self._tempted, Confusions(self._votes)
-        self.weights, factor = panel.weights, panel.factor
-        clear = clarity(
-            self._classes, self._leads
-        )  # the last round's, since it takes all objects to rank one
+    def hold_round(self, lifts_blindfold: bool = False) -> None:
+        """Once the judges have heard the sample's labels too, they cannot be weighed on it again."""
+        self._weigh(tempted=lifts_blindfold)
+        # The last round's, since it takes all objects to rank one.
+        counted, clear = Confusions(self._votes), clarity(self._classes, self._leads)
         for objects, own in self._blocks():
-            logits, floor = np.tensordot(self.weights, self._scores(objects), axes=1), self._floor(objects)
-            looks = softmax(logits) + floor
-            log_lure = np.log(looks[own.objects]) if panel.temptation else np.zeros_like(looks[:1])
-            table = label_table(own, self._confusions.mistakes(own), log_lure, factor, panel.temptation)[0]
-            testimony = own.per_object(np.log(table + 1e-30))
-            beliefs = softmax(np.log(looks) + testimony)
-            counted.count(own, beliefs, clear[objects])
+            logits, floor, looks, testimony = self._judged(objects, own, self.panel)
+            counted.count(own, softmax(np.log(looks) + testimony), clear[objects])
             self._classes[objects], self._leads[objects] = leaders(looks)
-            if left:
-                heard = testimony if left == 1 else testimony * self._is_heard[objects]
-                beliefs = softmax(np.log(softmax(HUMILITY * logits) + floor) + heard)
-            self.lesson[objects] = beliefs
+            heard = testimony * (self._is_heard[objects] | lifts_blindfold)
+            self.lesson[objects] = softmax(np.log(softmax(HUMILITY * logits) + floor) + heard)
         self._confusions = counted
+        self._teach()
 
-    def _weighed(self, lure: Floats | None) -> Panel:
-        scores, floor, votes = self._scores(self._sample), self._floor(self._sample), self._sampled_votes
-        sighted = np.max([seat.sighted for seat in self._seats], axis=0)
-        likelihood = LabelLikelihood(scores, sighted, floor, votes, self._confusions.mistakes(votes), lure)
-        return likelihood.maximise(self.weights)
+    def conclude(self) -> None:
+        """The lesson becomes the final beliefs, and the judges learn those."""
+        self._settle()
+        self.panel = self._tempted
+        for objects, own in self._blocks():
+            *_, looks, testimony = self._judged(objects, own, self.panel)
+            self.lesson[objects] = softmax(np.log(looks) + testimony)
+        self._teach()
+
+    def take_landmarks(self, count: int, random: np.random.Generator) -> None:
+        """Objects between classes, or of a rare one, are the likelier to be taken."""
+        doubts, sizes = -self._leads / (1 - self._leads), np.bincount(self._classes)[self._classes]
+        needs = (doubts + doubts.mean() / 10 + 1e-3) / np.sqrt(sizes)
+        order = np.argsort(random.exponential(size=len(needs)) / needs)
+        for seat in self._seats:
+            seat.take_landmarks(count, order)
+        self._teach()
 
     def shows_skill(self) -> bool:
-        assert self._panel is not None
-        return shows_skill(self._panel, self._sampled_votes)
+        return shows_skill(self.panel, self._sampled_votes)
+
+    def _judged(self, objects: Ints, own: Votes, panel: Panel) -> tuple[Floats, Floats, Floats, Floats]:
+        """Their logits, floor, looks and testimony."""
+        logits = np.tensordot(panel.weights, self._scores(objects), axes=1)
+        looks = softmax(logits) + (floor := self._floor(objects))
+        log_lure = np.log(looks[own.objects]) if panel.temptation else np.zeros_like(looks[:1])
+        table = label_table(own, self._confusions.mistakes(own), log_lure, panel.factor, panel.temptation)[0]
+        return logits, floor, looks, own.per_object(np.log(table + 1e-30))
+
+    def _settle(self) -> None:
+        closeness = np.mean([seat.closeness() for seat in self._seats], axis=0)
+        self._confusions.settle(closeness if self._systematic else None)
+
+    def _weigh(self, tempted: bool) -> None:
+        self._settle()
+        scores, floor, votes = self._scores(self._sample), self._floor(self._sample), self._sampled_votes
+        sighted = np.max([seat.sighted for seat in self._seats], axis=0)
+        likelihood = partial(LabelLikelihood, scores, sighted, floor, votes, self._confusions.mistakes(votes))
+        self.panel = likelihood(None).maximise(self._weights)
+        self._weights = self.panel.weights
+        if tempted:
+            self._tempted = likelihood(self.panel.looks).maximise(self._weights)
 
     def verdicts(self) -> Floats:
         rarity = min(self._sizes.mean(), _RARE) / np.maximum(self._sizes, 1)
@@ -132,11 +171,8 @@ class _Assize:
         return self.lesson
 
     def standing_labels(self) -> Floats:
-        """The looks only break ties, and suggest a class where there is no label."""
         for objects, own in self._blocks():
-            self.lesson[objects] = normalised(
-                own.per_object(own.given) + self.lesson[objects] / np.float32(100)
-            )
+            self.lesson[objects] = standing_labels(own, self.lesson[objects])
         return self.lesson
 
     def _teach(self) -> None:
@@ -156,6 +192,4 @@ class _Assize:
         return scores
 
     def _floor(self, objects: Ints) -> Floats:
-        """A class with few other examples may look like anything."""
-        others = np.maximum(self._sizes - self.lesson[objects], 0)
-        return np.asarray(1 / (len(self.lesson) * (1 + others) ** 2))
+        return least_chances(np.maximum(self._sizes - self.lesson[objects], 0), len(self.lesson))

@@ -9,10 +9,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from samekind.arrays import Doubles, Floats, Ints
-from samekind.methods.consensus.mistakes import PRIOR_RIGHT, PRIOR_WRONG, Mistakes
+from samekind.methods.consensus.mistakes import LABEL_STRENGTH, Mistakes, carelessness, rate_of_mistakes
 from samekind.methods.consensus.votes import Votes
 
-_RATE_STRENGTH = _DOMAIN_STRENGTH = 30.0
+_RATE_STRENGTH = 30.0
 _STRENGTHS = (1.0, 3.0, 10.0, 30.0, 100.0, 1000.0)
 _MOST_ODDS = 0.8
 """A class is given its own label more often than any other."""
@@ -34,26 +34,32 @@ class Confusions:
         wrong = weights * (1 - beliefs[votes.objects, votes.labels])
         self._by_domain += [np.bincount(votes.domains, w, self._by_domain.shape[1]) for w in (wrong, weights)]
 
-    def settle(self, closeness: Floats) -> None:
-        """From the counts to the odds. `closeness` says how alike each two classes look."""
-        others = 1 - np.eye(len(closeness))
+    def settle(self, closeness: Floats | None) -> None:
+        """From the counts to the odds.
+
+        `closeness` says how alike each two classes look. Without it, mistakes do not depend on the class.
+        """
+        others = 1 - np.eye(len(self._counts))
         mistaken, right = self._counts * others, self._counts.diagonal()[:, None]
-        wrong = mistaken.sum(axis=1, keepdims=True)
-        rate = (wrong.sum() + PRIOR_WRONG) / (self._counts.sum() + PRIOR_WRONG + PRIOR_RIGHT)
-        ranks = np.argsort(np.argsort(np.where(others, -closeness, np.inf), axis=1), axis=1)
-        bands = np.log2(ranks + 1).astype(np.int64)
-        priors = [_by_band(mistaken, bands, others * self._uses**power) for power in _POPULARITIES]
-        prior = max(priors, key=lambda one: float(np.vdot(mistaken, np.log(one + 1e-30))))
-        strength = max(_STRENGTHS, key=lambda one: _log_evidence(mistaken, one * prior + 1e-30))
-        class_odds = (wrong + _RATE_STRENGTH * rate) / (right + _RATE_STRENGTH * (1 - rate))
-        self.odds = (class_odds * (mistaken + strength * prior) / (wrong + strength)).astype(np.float32)
-        self.odds = np.minimum(self.odds, _MOST_ODDS)
-        rates = (self._by_domain[0] + _DOMAIN_STRENGTH * rate) / (self._by_domain[1] + _DOMAIN_STRENGTH)
-        self._carelessness = (rates / (1 - rates) * (1 - rate) / rate).astype(np.float32)
+        rate = rate_of_mistakes(mistaken.sum(), self._counts.sum())
+        if closeness is None:
+            landed = others * (mistaken.sum(axis=0) + LABEL_STRENGTH * self._uses / self._uses.sum())
+            odds = rate / (1 - rate) * landed / landed.sum(axis=1, keepdims=True)
+        else:
+            wrong = mistaken.sum(axis=1, keepdims=True)
+            ranks = np.argsort(np.argsort(np.where(others, -closeness, np.inf), axis=1), axis=1)
+            bands = np.log2(ranks + 1).astype(np.int64)
+            priors = [_by_band(mistaken, bands, others * self._uses**power) for power in _POPULARITIES]
+            prior = max(priors, key=lambda one: float(np.vdot(mistaken, np.log(one + 1e-30))))
+            strength = max(_STRENGTHS, key=lambda one: _log_evidence(mistaken, one * prior + 1e-30))
+            class_odds = (wrong + _RATE_STRENGTH * rate) / (right + _RATE_STRENGTH * (1 - rate))
+            odds = class_odds * (mistaken + strength * prior) / (wrong + strength)
+        self.odds = np.minimum(odds, _MOST_ODDS).astype(np.float32)
+        self._carelessness = carelessness(self._by_domain[0], self._by_domain[1], rate)
 
     def mistakes(self, votes: Votes) -> Mistakes:
-        carelessness = self._carelessness[votes.domains] * ~votes.reviewed
-        return Mistakes(self.odds, self.odds.T[votes.labels], carelessness[:, None])
+        factors = self._carelessness[votes.domains] * ~votes.reviewed
+        return Mistakes(self.odds, self.odds.T[votes.labels], factors[:, None])
 
 
 def _by_band(mistaken: Doubles, bands: Ints, shares: Doubles) -> Doubles:

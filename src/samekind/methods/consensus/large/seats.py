@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from samekind.arrays import Floats, Ints, blocks, by_blocks, unit
+from samekind.methods.consensus.bench import reweighed
 from samekind.methods.consensus.dockets import Docket
 from samekind.methods.consensus.judges import SCALE, size_bias, word_directions
 from samekind.methods.consensus.neighbours import penalty
@@ -49,8 +50,10 @@ class Seat:
         self.sighted = np.array([0, 1, directions.any(), 0], dtype=np.float32)
         self._landmarks = self._points[:0]
 
-    def take_landmarks(self, count: int) -> None:
-        self._landmarks, self.sighted[0] = self._points[self._order[:count]], 1
+    def take_landmarks(self, count: int, order: Ints | None = None) -> None:
+        """The first in `order`, which holds all objects, or else in the order of the items."""
+        places = self._order if order is None else self._places[order][self._places[order] >= 0]
+        self._landmarks, self.sighted[0] = self._points[places[:count]], 1
         gram = penalty(self._landmarks)
         for block in blocks(len(self._points), count):
             rows = nearness(self._points[block], self._landmarks).astype(np.float64)
@@ -85,8 +88,14 @@ class Seat:
         """
         own = np.flatnonzero(self._shares[objects])
         chosen = slice(None) if len(own) == len(objects) else own
-        places, beliefs = self._places[objects[own]], lesson[chosen]
-        points, shares = self._points[places], self._shares[objects[own], None]
+        self._add(
+            scores, chosen, self._places[objects[own]], lesson[chosen], self._shares[objects[own], None]
+        )
+
+    def _add(
+        self, scores: Floats, chosen: Ints | slice, places: Ints, beliefs: Floats, shares: Floats
+    ) -> None:
+        points = self._points[places]
         if len(self._landmarks):
             leverages = self._leverages[places, None]
             predicted = nearness(points, self._landmarks) @ self._landmark_weights
@@ -96,8 +105,15 @@ class Seat:
             scores[2, chosen] += shares * self._word_points[places] @ self._names
         scores[3, chosen] += shares * np.log1p(np.maximum(self._sizes - beliefs, 0))
 
-    def classifier(self, weights: Floats) -> KernelClassifier:
-        neighbours, prototypes, words, sizes = weights
+    def classifier(self, weights: Floats, lesson: Floats) -> KernelClassifier:
+        """`weights` are the panel's, and `lesson` is what was last taught."""
+        places = np.unique(self._order[:_PROBES])
+        beliefs = lesson[self._heard[places]]
+        scores = np.zeros((len(weights), *beliefs.shape), dtype=np.float32)
+        self._add(scores, slice(None), places, beliefs, np.ones((1, 1), np.float32))
+        neighbours, prototypes, words, sizes = reweighed(
+            scores, beliefs, self._shares[self._heard[places]], weights
+        )
         return KernelClassifier(
             self._projection,
             self._landmarks,
