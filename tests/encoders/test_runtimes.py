@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from torchvision import transforms
 import samekind
 from samekind.encoders import PRESETS, Encoder, find_weights
 from samekind.encoders.framing import Framing
+from samekind.encoders.onnx import quantising
 from samekind.encoders.pipelines import Pretrained
 from samekind.encoders.torch_tower import TorchTower, gpu
 
@@ -104,3 +106,11 @@ def test_without_a_gpu_its_libraries_are_searched_with_a_note(tiny_encoder, colo
         == "red"
     )
     assert "half precision on a GPU" in notes.text
+
+
+def test_weights_are_rounded_from_exact_sums_so_that_every_machine_converts_alike():
+    weight, constants = np.random.default_rng(0).normal(size=(32, 400)).astype(np.float32), {}
+    quantising._multiply("x", weight, "y", constants)
+    sums = np.array([[math.fsum(signs * column) for column in weight.T] for signs in quantising._TURN.T])
+    steps = np.abs(sums / 32**0.5).max(axis=0) / 127
+    assert np.array_equal(constants["y/steps"], (steps / 127).astype(np.float32))

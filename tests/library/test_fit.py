@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 
 import samekind
+from samekind.encoders import survey
 
 
 def contents(folder):
@@ -134,3 +135,31 @@ def test_a_damaged_library_is_named_and_a_fit_mends_it(fit, colours, tmp_path, n
     with pytest.raises(samekind.InputError, match="is damaged"):
         samekind.Library(tmp_path / "library")
     assert fit(colours, tmp_path / "library").info().items == 12
+
+
+def test_a_second_look_mends_a_weak_encoder_s_audit_and_is_taken_again_by_a_refit(
+    fit, synthetic, tmp_path, notes
+):
+    def right(library):
+        return sum(synthetic[1][entry.path] == entry.suggested_label for entry in library.audit().entries)
+
+    alone = fit(synthetic[0], tmp_path / "alone")
+    helped = fit(synthetic[0], tmp_path / "helped", second_look="fast", progress=notes)
+    assert right(helped) > right(alone)
+    assert "second look at" in notes.text
+    before = helped.audit().entries
+    helped.update(refit=True)
+    assert (helped.info().second_look, helped.audit().entries) == ("fast", before)
+
+
+def test_a_refit_reads_no_unchanged_file_again(fit, colours, tmp_path, monkeypatch):
+    monkeypatch.setattr(survey, "_CLOCK_TICK_NS", 0)
+    fit(colours, tmp_path / "library")
+    changed = colours / "red" / "0.png"
+    changed.write_bytes(changed.read_bytes() + b"?")
+    read = []
+    monkeypatch.setattr(
+        survey, "digests_of", lambda paths, real=survey.digests_of: read.extend(paths) or real(paths)
+    )
+    fit(colours, tmp_path / "library")
+    assert read == [changed]

@@ -166,7 +166,9 @@ def test_any_tiny_collection_gives_unit_vectors_and_probabilities(method, items,
     features = random.normal(size=(4, width))[list(looks)]
     features += 0 if copies else random.normal(0, 0.3, features.shape)
     if method in NEED_PAIRS:
-        features = np.vstack([features, random.normal(size=features.shape) * (not copies)])
+        features = np.vstack(
+            [features, np.ones_like(features) if copies else random.normal(size=features.shape)]
+        )
         labels, reviewed, objects = labels * 2, reviewed * 2, [*range(len(items))] * 2
         domains = np.r_[domains, np.add(domains, 1)]
     settings = shortened(method, 2)

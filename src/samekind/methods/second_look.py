@@ -12,8 +12,8 @@ from samekind.methods.statistics import ranks_in_groups
 from samekind.progress import Progress
 
 UNSURE_SHARE = 0.25
-_EXAMPLES = 3
-"""Of each class in each domain. They keep their given labels, so that the second fit sees the usual noise."""
+_EXAMPLES, _FEWEST_EXAMPLES = 3, 250
+"""Of each class in each domain, and in all. The unsure items' labels are too often wrong to teach alone."""
 
 
 class Sight(NamedTuple):
@@ -37,7 +37,8 @@ def choose(samples: Samples, beliefs: Floats, random: np.random.Generator) -> tu
     is_unsure = np.isin(objects, least_sure[doubts[least_sure] > 0])
     sure = np.flatnonzero(~is_unsure & samples.labelled)
     groups = beliefs.argmax(axis=1)[sure] * samples.domain_count + samples.domains[sure]
-    examples = sure[ranks_in_groups(groups, random.random(count)[objects[sure]]) < _EXAMPLES]
+    each = max(_EXAMPLES, _FEWEST_EXAMPLES // max(len(np.unique(groups)), 1))
+    examples = sure[ranks_in_groups(groups, random.random(count)[objects[sure]]) < each]
     return np.flatnonzero(is_unsure), np.flatnonzero(np.isin(objects, objects[examples]))
 
 

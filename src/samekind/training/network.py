@@ -43,7 +43,7 @@ class Network(nn.Module):
         super().__init__()
         self.extractor = extractor
         self.width = width
-        self.classifier = nn.Linear(width, class_count) if classifier is None else classifier
+        self.classifier = nn.Linear(width, max(class_count, 1)) if classifier is None else classifier
 
     def forward(self, view: object) -> Outputs:
         features = self.extractor(view)

@@ -10,6 +10,7 @@ from samekind.evaluation import score_audit, score_retrieval
 from samekind.methods import strays
 from samekind.methods.consensus import method
 from samekind.methods.consensus.dockets import Docket
+from samekind.methods.consensus.large import seats
 from samekind.methods.consensus.large.seats import Seat
 
 
@@ -87,7 +88,9 @@ def test_a_few_labels_among_many_items_are_all_heard(make_world, monkeypatch, se
     assert np.mean(model.suggested_labels == truth) > 0.99
 
 
-def test_an_object_s_scores_are_those_of_judges_who_never_saw_it():
+def test_an_object_s_scores_are_those_of_judges_who_never_saw_it(
+    monkeypatch,
+):
     random = np.random.default_rng(0)
     points, lesson = unit(random.normal(size=(30, 8))), softmax(random.normal(size=(30, 3)))
 
@@ -102,7 +105,8 @@ def test_an_object_s_scores_are_those_of_judges_who_never_saw_it():
 
     scores = np.zeros((4, 1, 3), np.float32)
     taught(30).add_scores(scores, np.array([29]), lesson[29:])
-    others = taught(29).classifier(np.array([1, 1, 0, 0], np.float32))
+    monkeypatch.setattr(seats, "reweighed", lambda *given: given[-1])
+    others = taught(29).classifier(np.array([1, 1, 0, 0], np.float32), lesson[:29])
     expected = others.probabilities(points[29:])
     np.testing.assert_allclose(softmax(scores[0] + scores[1] + others.bias), expected, atol=1e-3)
 
@@ -117,3 +121,10 @@ def test_strays_are_found_in_blocks_too(make_world, monkeypatch):
         5,
         2000,
     ]
+
+
+def test_classes_that_the_encoder_confuses_do_not_pass_for_mislabelled(make_world):
+    world = make_world(classes=12)
+    world.centres[1::2] = world.centres[::2] + 0.3 * world.random.normal(size=(6, world.width))
+    features, truth, domains = world.draw(300)
+    assert samekind.learn(features, truth, domains).flagged.mean() < 0.005
