@@ -193,3 +193,8 @@ def test_a_bad_request_is_named_before_any_run(bench, tmp_path, name, options, m
     with pytest.raises(samekind.InputError, match=message):
         bench(name, "things", **options)
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_shared_setting_reaches_a_method_without_a_network(tmp_path):
+    bench = Runner("things", [], tmp_path, None, None, None, {"ridge": "5"}, "rono", samekind.Progress())
+    assert bench.configured(Contender("cca"))[0].ridge == 5

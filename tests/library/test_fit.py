@@ -137,15 +137,15 @@ def test_a_damaged_library_is_named_and_a_fit_mends_it(fit, colours, tmp_path, n
     assert fit(colours, tmp_path / "library").info().items == 12
 
 
-def test_a_second_look_mends_a_weak_encoder_s_audit_and_is_taken_again_by_a_refit(
+def test_a_second_look_sharpens_a_weak_encoder_s_audit_and_is_taken_again_by_a_refit(
     fit, synthetic, tmp_path, notes
 ):
-    def right(library):
-        return sum(synthetic[1][entry.path] == entry.suggested_label for entry in library.audit().entries)
+    def error(library):
+        return sum(abs(e.p_wrong - (synthetic[1][e.path] != e.label)) for e in library.audit().entries)
 
     alone = fit(synthetic[0], tmp_path / "alone")
     helped = fit(synthetic[0], tmp_path / "helped", second_look="fast", progress=notes)
-    assert right(helped) > right(alone)
+    assert error(helped) < error(alone)
     assert "second look at" in notes.text
     before = helped.audit().entries
     helped.update(refit=True)

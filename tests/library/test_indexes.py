@@ -109,3 +109,14 @@ def test_the_shelves_answer_sure_queries_exactly_and_vague_ones_not_at_all(tmp_p
         best = np.argsort(np.where(domains == 1, -(vectors @ query), np.inf))[:10]
         assert set(shelves.nearest(query, 1, 10)) == set(best)
     assert shelves.nearest(np.eye(11, dtype=np.float32)[-1], 1, 10) is None
+
+
+def test_other_domains_do_not_fill_in_for_one_whose_candidates_are_all_set_aside(indexed, tmp_path):
+    (query,) = write_files(tmp_path / "query", made_up(1, 10, seed=3).features)
+    label = indexed.search(query)[0].suggested_label
+    elsewhere = [
+        e.id for e in indexed.audit().entries if e.suggested_label == label and e.domain != "domain0"
+    ]
+    nearest = [hit.id for hit in indexed.search(query, in_domain="domain0", k=20)]
+    indexed.decide(dict.fromkeys(nearest + elsewhere[:15]))
+    assert recall(indexed, [query]) == 1

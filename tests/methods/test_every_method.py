@@ -177,7 +177,7 @@ def test_any_tiny_collection_gives_unit_vectors_and_probabilities(method, items,
             features, labels, domains, objects=objects, reviewed=reviewed, method=method, settings=settings
         )
     except samekind.InputError as error:
-        assume("learns from pairs" not in str(error))  # an object that is all of its class is taken apart
+        assume("learns from pairs" not in str(error) and "one domain has none" not in str(error))
         raise
     assert ((model.p_wrong >= 0) & (model.p_wrong <= 1)).all()
     np.testing.assert_allclose(np.linalg.norm(model.embed(features, domains), axis=1), 1, atol=1e-4)

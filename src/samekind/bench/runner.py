@@ -5,7 +5,7 @@ import json
 import os
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -38,7 +38,7 @@ class Runner:
     runtime: str | None
     finetune: str | None
     settings: Mapping[str, object]
-    """For every neural method."""
+    """For every method that has them."""
     paper: str
     """`roda` or `rono`: whose backbone and optimiser all methods get end to end."""
     progress: Progress
@@ -52,14 +52,15 @@ class Runner:
         """Neural methods rank by their features, as in the papers, unless told otherwise."""
         method_type = method_class(contender.method)
         shared: dict[str, object] = {}
+        known = {field.name for field in fields(method_type)}
         if hasattr(method_type, "train"):
             shared = {"ranking": "features"}
             if self.finetune and "preset" not in {**self.settings, **dict(contender.settings)}:
                 from samekind.methods.neural import RODA_TRAINING, RONO_TRAINING
 
                 shared |= {"roda": RODA_TRAINING, "rono": RONO_TRAINING}[self.paper]
-            known = {*vars(method_type()), *(vars(Tuning("all")) if self.finetune else ()), "preset"}
-            shared |= {key: value for key, value in self.settings.items() if key in known}
+            known |= {*(vars(Tuning("all")) if self.finetune else ()), "preset"}
+        shared |= {key: value for key, value in self.settings.items() if key in known}
         return configure(contender.method, shared | dict(contender.settings), self.finetune)
 
     def figures(self, run: Run, seed: int) -> Figures:

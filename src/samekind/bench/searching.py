@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from samekind.bench.cells import Cell, Contender, Run
 from samekind.bench.runner import Runner
+from samekind.errors import InputError
 from samekind.methods.registry import method_class
 
 NOISE = 0.4
@@ -16,15 +17,19 @@ def search(runner: Runner, contender: Contender, domains: tuple[str, str], seed:
 
     It stays as it is if that setting is given, which end to end the paper does, or if too few items score.
     """
-    setting, values = getattr(runner.configured(contender)[0], "TRIED", ("", ()))
-    if runner.finetune or {setting, "preset"} & {*runner.settings, *dict(contender.settings)}:
+    method, given = runner.configured(contender)[0], {*runner.settings, *dict(contender.settings)}
+    setting, values = getattr(method, "TRIED", ("", ()))
+    if runner.finetune or setting in given or ("preset" in given and hasattr(method, "PRESETS")):
         return contender
     best, best_score, (a, b) = contender, 0.0, domains
     for value in values:
         run = Run(contender.but(**{setting: value}), domains, "sym", NOISE, is_trial=True)
         if not runner.record(run, seed)[1].exists():
             runner.progress.note(f"Trial: {run.contender}")
-        figures = runner.figures(run, seed)
+        try:
+            figures = runner.figures(run, seed)
+        except InputError:  # it diverged; any other fault comes up again in the run itself
+            continue
         if (score := figures.get(f"last {a}>{b}", 0) + figures.get(f"last {b}>{a}", 0)) > best_score:
             best, best_score = run.contender, score
     return best

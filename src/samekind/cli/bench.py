@@ -31,7 +31,7 @@ def bench(
     runtime: RuntimeName = None,
     finetune: Finetune = None,
     settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="For each neural method that has it.")
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="For each method that has it.")
     ] = None,
     lists: Annotated[Path | None, Option(metavar="FOLDER", help="Split by its train and test lists.")] = None,
     split_seed: Annotated[int, Option(help="For data that has no split.")] = 0,

@@ -50,7 +50,7 @@ def show_plan(plan: "Plan") -> None:
     else:
         say("Nothing to encode: every file's features are cached.")
     if plan.second_look:
-        say(f"Then {plan.second_look.name} encodes the least certain quarter, and some examples.")
+        say(f"Then {plan.second_look.name} encodes the least certain quarter, and examples of each class.")
 
 
 def show_verdict(audit: "Audit") -> None:

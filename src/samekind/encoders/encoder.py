@@ -15,7 +15,7 @@ from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, f
 from samekind.encoders.runtimes import RECIPES, choose_runtime
 from samekind.encoders.shapes import GEOMETRY_WIDTH
 from samekind.encoders.survey import FILES_READ_TOGETHER, Known, Survey
-from samekind.encoders.weights import Weights
+from samekind.encoders.weights import PRESETS, Weights
 from samekind.encoders.workers import Workers
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, is_shape, read_image
@@ -52,8 +52,9 @@ class Encoder:
         self._cache = FeatureCache(f"{weights.revision}-{self.recipe}", progress)
 
     def with_weights(self, weights: Weights) -> "Encoder":
-        """Another model, in the same runtime and on the same workers."""
-        return Encoder(weights, self._progress, self.runtime, self._workers.scheduler)
+        """Another model on the same workers and runtime, but in 8 bits only if that is its own default."""
+        runtime = "torch" if self.runtime == "onnx" and weights not in PRESETS.values() else self.runtime
+        return Encoder(weights, self._progress, runtime, self._workers.scheduler)
 
     def survey(self, paths: Sequence[Path], known: Known | None = None, held: Container[str] = ()) -> Survey:
         """Find which files are cached, which are to be encoded and which cannot be read.

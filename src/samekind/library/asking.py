@@ -128,21 +128,25 @@ class Search:
         return [hit for row in self._rows(positions, score(positions), own) for hit in row]
 
     def _nearly_best(self, vector: Floats, own: int | None) -> list[Hit] | None:
-        """Through the index. None if too few are left after setting aside and grouping."""
+        """Through the index. None if setting aside and grouping have used up some domain's candidates."""
         index, ledger = self.snapshot.index, self.snapshot.ledger
-        domains, count = (
-            np.flatnonzero(index.named(self.in_domain)),
-            (_OBJECT_SIZE if self.group else 2) * self.k,
-        )
-        found = [index.candidates(vector, domain, count) for domain in domains.tolist()]
-        positions = np.sort(np.concatenate(found))
+        count, members = (_OBJECT_SIZE if self.group else 2) * self.k, ledger.fitted.members
+        domains = np.flatnonzero(index.named(self.in_domain)).tolist()
+        found = {domain: index.candidates(vector, domain, count) for domain in domains}
+        positions = np.concatenate(list(found.values()))
         if own is not None and ledger.fitted.domains[own] in domains and own not in positions:
             positions = np.append(positions, own)
-        positions = positions[~ledger.set_aside[positions]]
-        hits = [hit for row in self._rows(positions, index.scores_of(positions, vector), own) for hit in row]
-        sizes = [len(ledger.fitted.members[domain]) for domain in domains]
-        wanted = np.minimum(sizes if self.each_domain else sum(sizes), self.k).sum()
-        return hits if len(hits) == wanted else None
+        positions.sort()
+        scores, kept = index.scores_of(positions, vector), ~ledger.set_aside[positions]
+        hits = [hit for row in self._rows(positions[kept], scores[kept], own) for hit in row]
+        for domain, name in enumerate(self.snapshot.generation.record.kinds):
+            if domain in found and len(found[domain]) < len(members[domain]):
+                row = [hit for hit in hits if hit.domain == name] if self.each_domain else hits
+                # The domain's other items score no more than its worst candidate.
+                worst = scores[positions.searchsorted(found[domain])].min()
+                if len(row) < self.k or row[-1].score < worst:
+                    return None
+        return hits
 
     def _rows(self, positions: Ints, scores: Floats, own: int | None) -> list[list[Hit]]:
         """One list of hits, or one for each domain."""

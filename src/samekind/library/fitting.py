@@ -80,6 +80,8 @@ class Plan:
 
     def run(self) -> Library:
         intake, library = self._intake, self._intake.library
+        if self.second_look:
+            self.second_look.fetch()  # better to fail now than after the first fit
         if self.finetune is None:
             encoded = intake.encoder.encode(intake.survey, [item.path for item in self._listed])
             self._write(partial(self._learn, encoded))

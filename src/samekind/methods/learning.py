@@ -107,6 +107,8 @@ def learn(
     if second_look and learned.judged and len(task.classes) > 1:
         look = partial(second_look, classes=task.classes)
         learned = replace(learned, beliefs=look_again(task.samples, learned.beliefs, look, seed, progress))
+    elif second_look:
+        progress.note("There is no second look, since the first could not judge the labels at all.")
     return conclude(task, learned, columns)
 
 

@@ -151,7 +151,8 @@ class NeuralMethod(Settings, ABC):
                 Course(finish),
             )
         beliefs = trained.beliefs.numpy(force=True)
-        space = Space.fit(samples, beliefs, centring, export_heads(trained.networks), self.ranking)
+        ranking = self.ranking if samples.class_count > 1 else "features"
+        space = Space.fit(samples, beliefs, centring, export_heads(trained.networks), ranking)
         return Learned(replace(space, maps=maps_of(trained.networks)), beliefs)
 
 

@@ -70,8 +70,11 @@ class FileInputs:
 
         def view(backbone: str, chosen: Tensor) -> Tensor:
             own, part = altered(backbone, chosen), Mix(*(column[chosen] for column in mix))
-            # A partner may be in another process's share, so it is read again.
-            return part.of(own, altered(backbone, part.partners)) if backbone == "image" else own
+            if backbone != "image" or not (is_mixed := part.shares < 1).any():
+                return own
+            others = own.clone()  # a partner may be in another process's share, so it is read again
+            others[is_mixed] = altered(backbone, part.partners[is_mixed])
+            return part.of(own, others)
 
         with self._own_randomness():
             return self._batch(rows, view)

@@ -271,3 +271,21 @@ def test_dagnn_s_decoders_climb_the_loss_that_its_discriminators_descend(scene, 
 def test_too_many_views_are_refused():
     with pytest.raises(samekind.InputError, match="takes 16 at most"):
         samekind.learn(np.eye(34), [0, 1] * 17, np.arange(34) // 2, method="gma")
+
+
+@pytest.mark.parametrize("method", ["gma", "mvda"])
+def test_a_domain_without_labels_takes_its_partners_or_is_refused(views, method):
+    rows, labels, _ = views
+    arguments = np.vstack(rows), [*labels, *[None] * 400], np.arange(800) // 400
+    model = samekind.learn(*arguments, objects=np.arange(800) % 400, method=method)
+    whole = samekind.learn(arguments[0], np.tile(labels, 2), arguments[2], method=method)
+    cosines = [(vectors := one.embed(*arguments[::2]))[:400] @ vectors[400:].T for one in (model, whole)]
+    np.testing.assert_allclose(*cosines, atol=0.05)
+    with pytest.raises(samekind.InputError, match="one domain has none"):
+        samekind.learn(*arguments, method=method)
+
+
+def test_a_view_of_one_item_does_not_narrow_the_others(views):
+    rows, labels, prepared = views
+    lone = linear.View.of(rows[0][:1], labels[:1], np.arange(1))
+    assert linear.CCA(dimensions=3).maps([*prepared, lone], 4).weights.shape[2] == 3

@@ -9,6 +9,7 @@ from torch.nn.functional import cross_entropy
 from samekind.methods.baselines.cross_modal.hashing import Coding, Hashing, signs, triplet_sums
 from samekind.methods.baselines.cross_modal.training import Batch, Objective, Scene, frozen, layers
 from samekind.methods.beliefs import sum_by_object
+from samekind.methods.samples import ABSENT
 
 MARGIN, TRIPLET_WEIGHT, CODE_SAY = 0.4, 10.0, 0.5e-5
 
@@ -46,7 +47,7 @@ class Discrete(Coding):
 
     def forward(self, batch: Batch, step: int = 0) -> Tensor:
         known, codes = batch.labelled, self.codes(batch.features)
-        triplets = triplet_sums(self.codes(known.features), known, MARGIN) @ ranking_gains(known)
+        triplets = triplet_sums(codes[batch.labels != ABSENT], known, MARGIN) @ ranking_gains(known)
         loss = TRIPLET_WEIGHT * triplets + (codes - self.targets[batch.objects]).square().sum()
         loss = loss + adversarial_loss(self.of_features, batch.features, batch.domains)
         return (loss + adversarial_loss(self.of_codes, codes, batch.domains)) / len(batch.rows)

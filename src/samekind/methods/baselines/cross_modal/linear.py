@@ -12,6 +12,7 @@ import torch
 from scipy import linalg
 
 from samekind.arrays import Doubles, Floats, Ints
+from samekind.errors import InputError
 from samekind.methods.beliefs import mean_logits, object_beliefs
 from samekind.methods.method import Learned, Settings
 from samekind.methods.neural import Supervision
@@ -76,14 +77,25 @@ def canonical_maps(views: Sequence[View], ridge: float, dimensions: int) -> View
         shared, here, there = np.intersect1d(objects, others, return_indices=True)
         blocks[m][r] = points[here].T @ other_points[there] / max(len(shared) - 1, 1)
     spreads = [points.T @ points / max(len(points) - 1, 1) for _, points in pooled]
-    # Past the narrowest view's width, the solutions are those of negative correlation.
+    # Past the second widest view's width, the solutions may be those of negative correlation.
     return solve(
-        views, np.block(blocks), linalg.block_diag(*spreads), ridge, min(dimensions, *map(len, spreads))
+        views,
+        np.block(blocks),
+        linalg.block_diag(*spreads),
+        ridge,
+        min(dimensions, sorted(map(len, spreads))[-2]),
     )
 
 
 def dimensions_without_labels(asked: int | None, class_count: int) -> int:
     return asked or max(class_count, _FEWEST_DIMENSIONS)
+
+
+def _with_partners_labels(samples: Samples) -> Ints:
+    """An unlabelled item takes a label from its object."""
+    by_object = np.full(samples.objects.max() + 1, ABSENT)
+    by_object[samples.objects[samples.labelled]] = samples.labels[samples.labelled]
+    return np.where(samples.labelled, samples.labels, by_object[samples.objects])
 
 
 @dataclass(frozen=True)
@@ -105,10 +117,13 @@ class Linear(Settings, ABC):
 
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
         centring, given = Centring.fit(samples), Supervision.of(samples)
-        centred = centring.apply(samples.features, samples.domains)
-        maps = self.maps(
-            views_of(centred, samples.labels, samples.domains, samples.objects), samples.class_count
-        )
+        centred, labels = centring.apply(samples.features, samples.domains), _with_partners_labels(samples)
+        if not self.NEEDS_PAIRS and len(np.unique(samples.domains[labels != ABSENT])) < samples.domain_count:
+            raise InputError(
+                f"{type(self).__name__} learns each domain's map from its labels, and one domain has "
+                "none, even through its objects. Label some of its items, or choose another method."
+            )
+        maps = self.maps(views_of(centred, labels, samples.domains, samples.objects), samples.class_count)
         vectors = torch.from_numpy(maps.apply(centred, samples.domains))
         beliefs = object_beliefs(mean_logits(vectors, given), given).numpy()
         return Learned(replace(Space.fit(samples, beliefs, centring, None, "centred"), maps=maps), beliefs)

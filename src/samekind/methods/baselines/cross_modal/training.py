@@ -154,7 +154,7 @@ class CrossModal(NeuralMethod):
 
         partnered = given.objects.bincount()[given.objects] > 1
         chosen = partnered if self.NEEDS_PAIRS else partnered | given.labelled
-        logits = torch.zeros_like(given.one_hot())
+        logits, features = torch.zeros_like(given.one_hot()), None
         for epoch in course.epochs(self.epochs, [network], keep=[learner, objective, logits]):
             network.train()
             for rows in learner.batches(chosen, given.objects):
@@ -164,7 +164,7 @@ class CrossModal(NeuralMethod):
             with torch.no_grad():
                 objective.after_epoch(features := learner.predict(inputs).features)
             logits.lerp_(settle(features), 1 / epoch)
-        if network.maps is None:  # a run that was resumed after its last epoch has yet to make them
+        if features is None:  # it was resumed after its last epoch
             settle(learner.predict(inputs).features)
         return Trained([network], object_beliefs(logits, given))
 

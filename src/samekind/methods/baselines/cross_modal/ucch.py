@@ -40,9 +40,9 @@ class Contrast(Coding):
         fresh = normalize(codes.new_zeros(len(objects), self.bits).index_add(0, places, codes.detach()))
         if not self.is_filled:
             self.memory[objects] = fresh
-        others = (
-            torch.randperm(len(self.memory))[:NEGATIVES].to(objects.device) if self.is_filled else objects
-        )
+        count = len(self.memory)
+        drawn = torch.randperm(count) if count <= NEGATIVES else torch.randint(count, (NEGATIVES,))
+        others = drawn.to(objects.device) if self.is_filled else objects
         scaled = codes / (TEMPERATURE * self.bits**0.5)
         own = (scaled * signs(self.memory[batch.objects])).sum(dim=1)
         rivals = (scaled @ signs(self.memory[others]).T).masked_fill(

@@ -18,6 +18,9 @@ from samekind.training.course import Course
 from samekind.training.inputs import Inputs, fixed_features
 from samekind.training.network import Network
 
+USUAL_NOISE = 0.2
+"""Assumed where the untrained features say nothing of the labels."""
+
 
 def smallest(losses: Tensor, forgotten: float, reviewed: Tensor) -> Tensor:
     """The places of the floor((1 − forgotten)·B) smallest. One is always kept, and so are reviewed labels."""
@@ -46,7 +49,8 @@ def estimated_noise(features: Tensor, given: Supervision) -> float:
     rows, labels, domains, objects, reviewed = (column.numpy(force=True) for column in columns)
     samples = Samples(rows, labels, domains, objects, reviewed, given.class_count, given.domain_count)
     learned = Consensus(landmarks=256).fit(samples)
-    return float(np.mean(Verdicts.of(learned.beliefs, labels).p_wrong[samples.labelled])) * learned.judged
+    doubts = Verdicts.of(learned.beliefs, labels).p_wrong[samples.labelled]
+    return float(np.mean(doubts)) if learned.judged else USUAL_NOISE
 
 
 @dataclass(frozen=True)

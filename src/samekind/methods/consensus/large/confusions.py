@@ -24,13 +24,14 @@ _POPULARITIES = (0.0, 0.5, 1.0)
 class Confusions:
     def __init__(self, votes: Votes) -> None:
         self._uses = np.bincount(votes.labels, votes.weights, votes.class_count) + 0.5
-        self._counts = np.zeros((votes.class_count, votes.class_count))
+        self._counts = np.zeros((votes.class_count, votes.class_count), order="F")
         self._by_domain = np.zeros((2, votes.domains.max() + 1))
 
     def count(self, votes: Votes, beliefs: Floats, clarity: Floats) -> None:
         """Add a block's votes, mostly the clear ones: on the others, a disagreement may be the encoder's."""
         weights = votes.weights * ~votes.reviewed * clarity[votes.objects]
-        self._counts += (votes.by_label(weights) @ beliefs).T
+        used = np.unique(votes.labels)
+        self._counts.T[used] += votes.by_label(weights)[used] @ beliefs
         wrong = weights * (1 - beliefs[votes.objects, votes.labels])
         self._by_domain += [np.bincount(votes.domains, w, self._by_domain.shape[1]) for w in (wrong, weights)]
 
