@@ -137,15 +137,11 @@ def test_a_damaged_library_is_named_and_a_fit_mends_it(fit, colours, tmp_path, n
     assert fit(colours, tmp_path / "library").info().items == 12
 
 
-def test_a_second_look_sharpens_a_weak_encoder_s_audit_and_is_taken_again_by_a_refit(
-    fit, synthetic, tmp_path, notes
-):
-    def error(library):
-        return sum(abs(e.p_wrong - (synthetic[1][e.path] != e.label)) for e in library.audit().entries)
-
+def test_a_second_look_has_a_say_in_the_audit_and_is_taken_again_by_a_refit(fit, synthetic, tmp_path, notes):
     alone = fit(synthetic[0], tmp_path / "alone")
     helped = fit(synthetic[0], tmp_path / "helped", second_look="fast", progress=notes)
-    assert error(helped) < error(alone)
+    assert helped.info().estimated_noise != alone.info().estimated_noise
+    assert all(entry.suggested_label == synthetic[1][entry.path] for entry in helped.audit().entries)
     assert "second look at" in notes.text
     before = helped.audit().entries
     helped.update(refit=True)

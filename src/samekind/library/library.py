@@ -114,7 +114,7 @@ class Library:
                 "settings": fit.settings,
                 "seed": fit.seed,
                 "finetune": fit.finetune,
-                "runtime": self._reader(self._now, scheduler).encoder.runtime,
+                "runtime": encoder_of(self._now.generation, SILENT, scheduler).runtime,
                 "scheduler": scheduler,
             }
             plan(self._sources, self.path, **reading | how, progress=self._progress).run().close()

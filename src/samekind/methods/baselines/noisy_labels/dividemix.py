@@ -13,7 +13,6 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
 from samekind.methods.baselines.noisy_labels.peers import Peers, guess, prior_loss, sharpen, side_by_side
-from samekind.methods.baselines.noisy_labels.predictions import Predictions
 from samekind.methods.neural import Supervision, Trained
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
@@ -62,11 +61,9 @@ class DivideMix(Peers):
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
-        learners = [self._learner(new_network()) for _ in range(2)]
-        networks = [learner.network for learner in learners]
-        predictions = Predictions(networks, inputs, given, self.batch_size)
+        learners, predictions = self._pair(new_network, inputs, given)
         chances = given.labelled.float().repeat(2, 1)
-        for epoch in course.epochs(self.epochs, networks, keep=[*learners, predictions, chances]):
+        for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions, chances]):
             if epoch <= self.warm_up_epochs:
                 self._warm_up(learners, inputs, given)
             else:

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 
 from samekind.methods.baselines.noisy_labels.dividemix import DivideMix
-from samekind.methods.baselines.noisy_labels.predictions import Predictions
 from samekind.methods.neural import Supervision, Trained
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
@@ -52,11 +51,11 @@ class LongReMix(DivideMix):
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
-        learners = [self._learner(new_network()) for _ in range(2)]
-        networks = [learner.network for learner in learners]
-        predictions = Predictions(networks, inputs, given, self.batch_size)
+        learners, predictions = self._pair(new_network, inputs, given)
         core = Core(len(inputs), self.window).to(given.labels.device)
-        for overall in course.epochs(self.all_epochs, networks, keep=[*learners, predictions, core]):
+        for overall in course.epochs(
+            self.all_epochs, predictions.networks, keep=[*learners, predictions, core]
+        ):
             is_second, epoch = overall > self.epochs, (overall - 1) % self.epochs + 1
             if is_second and epoch == 1:
                 for learner in learners:

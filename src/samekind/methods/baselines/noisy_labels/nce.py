@@ -8,7 +8,6 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
 from samekind.methods.baselines.noisy_labels.peers import Peers, guess, prior_loss, side_by_side
-from samekind.methods.baselines.noisy_labels.predictions import Predictions
 from samekind.methods.neural import Supervision, Trained
 from samekind.methods.roda.division import label_divergence, label_inconsistency
 from samekind.methods.roda.neighbours import NOBODY, nearest_neighbours
@@ -38,10 +37,8 @@ class NCE(Peers):
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
-        learners = [self._learner(new_network()) for _ in range(2)]
-        networks = [learner.network for learner in learners]
-        predictions = Predictions(networks, inputs, given, self.batch_size)
-        for epoch in course.epochs(self.epochs, networks, keep=[*learners, predictions]):
+        learners, predictions = self._pair(new_network, inputs, given)
+        for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions]):
             if epoch <= self.warm_up_epochs:
                 self._warm_up(learners, inputs, given)
             else:

@@ -1,12 +1,13 @@
 """What DivideMix and its heirs share: a warm-up, then two networks that train on each other's divisions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from samekind.methods.baselines.noisy_labels.predictions import Predictions
 from samekind.methods.neural import NeuralMethod, Supervision
 from samekind.training.batches import batch_count
 from samekind.training.inputs import Inputs
@@ -74,6 +75,14 @@ class Peers(WarmedUp):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._require_above_0("temperature", "mixup_alpha")
+
+    def _pair(
+        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision
+    ) -> tuple[list[Learner], Predictions]:
+        learners = [self._learner(new_network()) for _ in range(2)]
+        return learners, Predictions(
+            [learner.network for learner in learners], inputs, given, self.batch_size
+        )
 
     def _warm_up(self, learners: Sequence[Learner], inputs: Inputs, given: Supervision) -> None:
         def loss(outputs: Outputs, rows: Tensor) -> Tensor:

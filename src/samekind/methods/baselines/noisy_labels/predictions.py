@@ -21,14 +21,14 @@ class Predictions(nn.Module):
         self, networks: Sequence[Network], inputs: Inputs, given: Supervision, batch_size: int
     ) -> None:
         super().__init__()
-        self._networks, self._inputs, self._given, self._batch_size = networks, inputs, given, batch_size
+        self.networks, self._inputs, self._given, self._batch_size = networks, inputs, given, batch_size
         self._latest: list[Outputs] = []
         self.register_buffer("_rounds", torch.tensor(0))
         self.register_buffer("_looks", torch.zeros_like(given.one_hot()))
 
     def latest(self) -> list[Outputs]:
         """Each network's, as at the last `renew`. After a checkpoint they are predicted again."""
-        self._latest = self._latest or [one.predict(self._inputs, self._batch_size) for one in self._networks]
+        self._latest = self._latest or [one.predict(self._inputs, self._batch_size) for one in self.networks]
         return self._latest
 
     def renew(self) -> None:
@@ -39,4 +39,4 @@ class Predictions(nn.Module):
         self._looks.lerp_(looks, 1 / int(self._rounds))
 
     def trained(self) -> Trained:
-        return Trained(self._networks, object_beliefs(self._looks.clamp(min=1e-12).log(), self._given))
+        return Trained(self.networks, object_beliefs(self._looks.clamp(min=1e-12).log(), self._given))
