@@ -103,7 +103,9 @@ def test_the_search_sees_no_test_item_or_true_label_and_its_winner_fills_the_row
 
     with (tmp_path / trials[0]["labels"]).open(newline="") as file:
         spoilt = {(row["path"], row["label"]) for row in csv.DictReader(file) if row["split"] == "train"}
-    train, scored = ({(str(item.path), item.label) for item in side} for side in fits[0][3:5])
+    train, scored = (
+        {(str(item.path), item.label) for item in side} for side in fits[4][3:5]
+    )  # after those of ce-c
     assert scored
     assert train | scored <= spoilt
     assert not train & scored

@@ -12,7 +12,7 @@ from samekind.bench.experiments import EXPERIMENTS, MODALITIES, Experiment, Scop
 from samekind.bench.extras import require
 from samekind.bench.report import Report, Result, published
 from samekind.bench.runner import Runner
-from samekind.bench.searching import search, with_contenders
+from samekind.bench.searching import searched_cells
 from samekind.collection import Item
 from samekind.errors import InputError
 from samekind.library.sources import PathLike, Sources, source_paths
@@ -69,13 +69,10 @@ def run_experiment(
             raise InputError(f"The data holds nothing that {name} trains on.")
         is_whole = name != "roda-table1" or set(chosen) == {item.domain for item in items}
         _check_settings(runner, cells)
-        searched: dict[Contender, Contender] = {}
+        found: list[str] = []
         if experiment.compares:
             pair = ("Img", "Pnt") if experiment.modalities else (chosen[0], chosen[1])
-            rivals = dict.fromkeys(run.contender for cell in cells for run, _ in cell.terms)
-            searched = {contender: search(runner, contender, pair, seeds[0]) for contender in rivals}
-            cells = [with_contenders(cell, searched) for cell in cells]
-        found = [str(new) for old, new in searched.items() if new != old]
+            cells, found = searched_cells(runner, cells, pair, seeds[0])
         report = _measure(name, runner, cells, list(dict.fromkeys(seeds)), is_whole, found)
         if is_first_process():
             report.save(folder, f"{name}-{data}", experiment.plotted)
