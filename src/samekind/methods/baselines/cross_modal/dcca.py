@@ -75,6 +75,7 @@ class Autoencoders(Correlation):
 
 @dataclass(frozen=True)
 class DCCA(CrossModal):
+    learning_rate: float = 3e-3
     batch_size: int = 512
     """It must hold many more pairs than there are dimensions."""
     dimensions: int | None = None

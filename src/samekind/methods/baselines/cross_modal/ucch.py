@@ -61,6 +61,7 @@ class Contrast(Coding):
 
 @dataclass(frozen=True)
 class UCCH(Hashing):
+    learning_rate: float = 3e-3
     bits: int = 128
     batch_size: int = 256
     alpha: float = 0.7

@@ -23,7 +23,9 @@ from samekind.methods.consensus.votes import Votes
 from samekind.methods.spaces import KernelClassifier
 from samekind.methods.statistics import clearly_better
 
-_ROUGH_ROUNDS, _FINE_ROUNDS = 4, 2
+_ROUGH_ROUNDS, _FINE_ROUNDS = 2, 2
+"""With more, rare classes eat into large ones. Where most labels are wrong, the rough ones are doubled."""
+
 ROUNDS = _FINE_ROUNDS + 3
 _SAMPLED_OBJECTS, _LARGEST_SAMPLED_SHARE = 3_000, 0.1
 _FIRST_IMPRESSION = np.array([0, 2, 0, 1], dtype=np.float32)
@@ -59,7 +61,9 @@ def hold_assize(
 
     def rough(systematic: bool) -> _Assize:
         assize = _Assize(seats, votes, sample, systematic)
-        for _ in range(_ROUGH_ROUNDS):
+        for done in range(2 * _ROUGH_ROUNDS):
+            if done == _ROUGH_ROUNDS and not assize.doubts_most_labels():
+                break
             assize.hold_round()
         return assize
 
@@ -137,6 +141,10 @@ class _Assize:
         for seat in self._seats:
             seat.take_landmarks(count, order)
         self._teach()
+
+    def doubts_most_labels(self) -> bool:
+        votes = self._sampled_votes
+        return bool(self.panel.beliefs[votes.objects, votes.labels].mean() < 0.5)
 
     def shows_skill(self) -> bool:
         return shows_skill(self.panel, self._sampled_votes)
