@@ -65,6 +65,7 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         "encoder": f"timm/{tiny_encoder}",
         "encoder_revision": "",
         "finetune": None,
+        "second_look": None,
         "runtime": "torch",
         "reads_words": False,
         "estimated_noise": 0,

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 import samekind
-from samekind.encoders import survey
+from samekind.encoders import PRESETS, survey
 
 
 def contents(folder):
@@ -145,7 +145,7 @@ def test_a_second_look_has_a_say_in_the_audit_and_is_taken_again_by_a_refit(fit,
     assert "second look at" in notes.text
     before = helped.audit().entries
     helped.update(refit=True)
-    assert (helped.info().second_look, helped.audit().entries) == ("fast", before)
+    assert (helped.info().second_look, helped.audit().entries) == (PRESETS["fast"].name, before)
 
 
 def test_a_refit_reads_no_unchanged_file_again(fit, colours, tmp_path, monkeypatch):

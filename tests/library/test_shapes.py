@@ -8,7 +8,7 @@ import trimesh
 
 import samekind
 from samekind.evaluation.synthetic import build, draw, write_mesh, write_scan, write_synthetic
-from samekind.methods.registry import METHODS
+from samekind.methods.registry import METHODS, method_class
 
 
 @pytest.fixture(scope="module")
@@ -78,8 +78,10 @@ def test_a_kind_that_the_library_lacks_still_works_as_a_query(mixed, cars, tmp_p
         assert [mixed[1][hit.path] for hit in library.search(cars[kind], k=3)] == ["car"] * 3
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_every_method_fits_a_mix_of_kinds(mixed, cars, tmp_path, method):
+@pytest.mark.parametrize(
+    "method", [name for name in METHODS if not getattr(method_class(name), "NEEDS_PAIRS", False)]
+)
+def test_every_method_that_needs_no_pairs_fits_a_mix_of_kinds(mixed, cars, tmp_path, method):
     with samekind.fit(mixed[0], tmp_path / "library", method=method) as library:
         assert mixed[1][library.search(cars["points"], in_domain="cad", k=1)[0].path] == "car"
 

@@ -5,7 +5,7 @@ import pytest
 
 import samekind
 from samekind.evaluation import score_retrieval
-from samekind.methods.registry import METHODS
+from samekind.methods.registry import COMPARED_WITH_RONO, METHODS, method_class
 from samekind.methods.spaces import load_space, save_space
 
 LEARNING = [name for name in METHODS if name != "none"]
@@ -50,14 +50,18 @@ def own_object_first(model, views):
     return np.mean((first @ second.T).argmax(axis=1) == np.arange(len(first)))
 
 
-@pytest.mark.parametrize("method", LEARNING)
-@pytest.mark.parametrize("paired", [True, False])
+@pytest.mark.parametrize(
+    ("method", "paired"),
+    [(name, True) for name in LEARNING]
+    + [(name, False) for name in LEARNING if not getattr(method_class(name), "NEEDS_PAIRS", False)],
+)
 def test_features_of_unrelated_encoders_meet_in_one_space(method, paired, tmp_path):
     things = Things()
     views, truth = things.draw(60)
     model = learn_pairs(views, things.spoil(truth, 0.2), paired, method=method)
     test = things.draw(20)
-    assert map_cross(model, *test) > 0.75
+    # Chance is 0.23. RONO's comparison methods do not rank by class, and some lean on the pairs.
+    assert map_cross(model, *test) > (0.75 if method not in COMPARED_WITH_RONO else 0.5 if paired else 0.35)
     save_space(model.space, tmp_path / "space")
     rows = np.pad(test[0][0], ((0, 0), (0, 24))).astype(np.float32)
     loaded = load_space(tmp_path / "space").embed(rows, np.full(len(rows), -1))

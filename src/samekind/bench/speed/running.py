@@ -63,7 +63,7 @@ def run_speed(
         (folder / "speed.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
     except OSError as error:
         raise InputError(
-            f"The bench cannot go on ({error}). A million items need 12 GB in {folder}."
+            f"The bench cannot go on ({error}). A million items need 15 GB in {folder}."
         ) from error
 
 
