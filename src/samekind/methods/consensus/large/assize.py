@@ -98,6 +98,8 @@ class _Assize:
         )
         self.lesson[self._sample] = 0
         self._weights = FIRST_WEIGHTS
+        self.panel: Panel
+        self._tempted: Panel
         # As in a hearing, begin by blaming the labels for every disagreement with the looks.
         self._teach()
         self._confusions = Confusions(votes)
