@@ -1,12 +1,17 @@
 """Libraries as earlier versions wrote them. A fixture is never changed: each new format adds its own."""
 
+import json
 import shutil
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from safetensors.numpy import load_file
 
 import samekind
+from samekind.library.record import read_record, write_record
 from samekind.library.storage import FORMAT_VERSION
+from samekind.methods.spaces import files, load_space, save_space
 
 FIXTURES = Path(__file__).parent / "formats"
 REVIEWS = {"boat0.png": "boat", "boat1.png": "car", "car0.png": None}
@@ -34,3 +39,70 @@ def test_a_stored_library_opens_whole_and_lives_on(version, tmp_path, rows_of):
         (home / "files" / "away.png").rename(home / "files" / "car4.png")
         assert len(library.update(refit=True).added) == 1
         assert reviews() == REVIEWS | {"car4.png": "car"}
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    """Twenty drawings and ten meshes in format 1, by `test_resnet.r160_in1k`, with three reviews.
+
+    The geometry's features were cut to their first 32 columns, or the space alone would take 7 MB.
+    """
+    home = shutil.copytree(FIXTURES / "1-mixed", tmp_path.resolve() / "project")
+    with samekind.Library(home / "library") as library:
+        yield library
+
+
+def by_name(library):
+    return {entry.path.name: entry for entry in library.audit().entries}
+
+
+def check_verdicts(library):
+    audit = library.audit()
+    reviews = {entry.path.name: entry.label for entry in audit.reviewed}
+    assert reviews == {"boat0.png": "boat", "house1.obj": "house", "house2.png": None}
+    flags = {entry.path.name: entry.suggested_label for entry in audit.flagged}
+    assert flags == {"house0.obj": "house", "boat1.png": "boat"}
+    assert [(entry.path.name, entry.suggested_label) for entry in audit.unlabelled] == [
+        ("house9.png", "house")
+    ]
+
+
+def test_a_library_of_pictures_and_meshes_opens_whole(mixed):
+    info = mixed.info()
+    assert (info.domains, info.kinds) == ({"cad": 10, "icon": 20}, {"cad": "mesh", "icon": "image"})
+    assert (info.classes, info.method, info.format_version) == ({"boat": 15, "house": 13}, "consensus", 1)
+    check_verdicts(mixed)
+
+
+@pytest.mark.parametrize(
+    ("query", "nearest", "score"), [("boat.png", "boat1.png", 0.9843), ("house.obj", "house2.obj", 0.9968)]
+)
+def test_it_answers_a_new_file_as_the_version_that_wrote_it_did(mixed, query, nearest, score):
+    hit = mixed.search(mixed.path.parent / "new" / query)[0]
+    assert (hit.path.name, hit.score) == (nearest, pytest.approx(score, abs=1e-3))
+
+
+def test_it_takes_and_judges_new_files_and_is_refitted(mixed):
+    with (mixed.path.parent / "list.csv").open("a") as manifest:
+        manifest.write("new/boat.png,boat,icon\nnew/house.obj,house,cad\n")
+    assert [entry.flagged for entry in mixed.update().added] == [False, False]
+    check_verdicts(mixed)
+    mixed.update(refit=True)
+    check_verdicts(mixed)
+
+
+def test_what_is_read_is_written_under_the_same_keys(tmp_path):
+    stored = FIXTURES / "1-mixed" / "library" / "generations" / "1"
+    write_record(tmp_path / "record.json", read_record(stored / "record.json"))
+    old, new = (json.loads((folder / "record.json").read_text()) for folder in (stored, tmp_path))
+    assert old.pop("fit").items() <= new.pop("fit").items()
+    assert old.items() <= new.items()
+    save_space(load_space(stored / "space.safetensors"), tmp_path / "space.safetensors")
+    old, new = (load_file(folder / "space.safetensors") for folder in (stored, tmp_path))
+    assert old.keys() == new.keys()
+    assert all((old[key] == new[key]).all() for key in old)
+
+
+def test_every_array_of_a_space_has_a_key():
+    for part, keys in files._KEYS.items():
+        assert {field.name for field in fields(part) if field.type not in files._KEYS} == set(keys.values())

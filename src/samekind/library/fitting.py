@@ -17,11 +17,12 @@ from samekind.collection import Item, Skipped, split_by_kind
 from samekind.encoders import Encoded, Encoder, Known, Runtime, Tuned, Weights, find_weights
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
-from samekind.library.generation import Arrays, Fit, write_generation
+from samekind.library.generation import Arrays, write_generation
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
 from samekind.library.judging import Verdict, judge
 from samekind.library.library import Library
+from samekind.library.record import Fit
 from samekind.library.reviews import Review, Reviews
 from samekind.library.sources import PathLike, Reading, Source, Sources, source_paths
 from samekind.library.storage import check_writable, new_generation, read_live, sole_writer

@@ -1,67 +1,28 @@
 """The files of one fit or update. docs/library-format.md describes them."""
 
-import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samekind.arrays import Floats, Ints
 from samekind.collection import Listing, Skipped, name_key
-from samekind.encoders import Tuned, Weights
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
 from samekind.library.graphs import Earlier, Graph, graph_files, write_graph
+from samekind.library.record import Record, read_record, write_record
 from samekind.library.reviews import Reviews
 from samekind.library.shelves import Shelves, write_shelves
-from samekind.library.sources import Reading, Source
+from samekind.library.sources import Source
 from samekind.methods.spaces import Space, load_space, save_space
 from samekind.progress import Progress
 
 _BACKBONES = "backbones.safetensors"
 FEWEST_INDEXED = 100_000
 """In a smaller library, comparing a query with every item takes less time than encoding the query."""
-
-
-@dataclass(frozen=True)
-class Fit:
-    """How the space was learnt. An update leaves it alone."""
-
-    encoder: Weights
-    recipe: str
-    method: str
-    settings: dict[str, Any]
-    seed: int
-    kinds: dict[str, str]
-    """Each domain's kind, with the domains in the space's order."""
-    classes: list[str]
-    judged: bool
-    caveat: str | None
-    finetune: str | None = None
-    tuned: Tuned | None = None
-    """The backbones that the fit trained, starting from `encoder`."""
-    second_look: Weights | None = None
-    """The encoder that was asked about the least certain items."""
-
-
-@dataclass(frozen=True)
-class Record:
-    fit: Fit
-    home: str
-    """Where the library was."""
-    sources: list[Source]
-    reading: Reading
-    titles: dict[str, str]
-    """What the manifests call `path`, `label` and the other roles."""
-    kinds: dict[str, str]
-    """Each domain's kind, with those that updates have brought."""
-    classes: list[str]
-    """The sources' labels, likewise."""
-    next_id: int
 
 
 @dataclass(frozen=True)
@@ -110,13 +71,14 @@ class Draft:
 
 
 def write_generation(folder: Path, draft: Draft, progress: Progress, earlier: Earlier | None = None) -> None:
-    (folder / "record.json").write_text(json.dumps(asdict(draft.record), indent=2), encoding="utf-8")
+    write_record(folder / "record.json", draft.record)
     write_catalogue(folder / "items.sqlite", draft.entries, draft.stamps, draft.skipped, draft.listings)
     save_space(draft.space, folder / "space.safetensors")
     if draft.backbones is not None:
         (folder / _BACKBONES).write_bytes(draft.backbones.data)
-    for name, array in vars(draft.arrays).items():
-        np.save(folder / f"{name}.npy", array)
+    np.save(folder / "features.npy", draft.arrays.features)
+    np.save(folder / "domains.npy", draft.arrays.domains)
+    np.save(folder / "vectors.npy", draft.arrays.vectors)
     if len(draft.entries) >= FEWEST_INDEXED:
         _write_index(folder, draft, progress, earlier or Earlier({}, np.empty(0, np.int64)))
 
@@ -134,26 +96,23 @@ def _write_index(folder: Path, draft: Draft, progress: Progress, earlier: Earlie
 
 def read_generation(folder: Path, library: Path) -> Generation:
     """Opens every file now, so that a later writer cannot take one away."""
-    fields = json.loads((folder / "record.json").read_bytes())
-    encoders = {key: Weights(**one) for key in ("encoder", "second_look") if (one := fields["fit"].get(key))}
-    fit = Fit(**fields["fit"] | encoders)
-    backbones = None
-    if tuned := fields["fit"].get("tuned"):
-        fit = replace(fit, tuned=Tuned.from_fields(tuned))
-        backbones = np.memmap(folder / _BACKBONES, np.uint8, "r")
-    sources = [Source(**source) for source in fields["sources"]]
-    record = Record(**fields | {"fit": fit, "sources": sources, "reading": Reading(**fields["reading"])})
+    record = read_record(folder / "record.json")
+    backbones = np.memmap(folder / _BACKBONES, np.uint8, "r") if record.fit.tuned else None
     locate = partial(_locate, old_home=Path(record.home), home=library)
     space = load_space(folder / "space.safetensors")
-    arrays = [np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("features", "domains", "vectors")]
+    arrays = Arrays(
+        features=np.load(folder / "features.npy", mmap_mode="r"),
+        domains=np.load(folder / "domains.npy", mmap_mode="r"),
+        vectors=np.load(folder / "vectors.npy", mmap_mode="r"),
+    )
     catalogue = Catalogue(folder / "items.sqlite", locate)
-    if {len(array) for array in arrays} != {len(catalogue)}:
+    if {len(arrays.features), len(arrays.domains), len(arrays.vectors)} != {len(catalogue)}:
         raise ValueError("its files disagree on the number of items")
     catalogue = catalogue.with_reviews(Reviews(library).in_force(record.classes))
-    sources = [replace(source, path=str(locate(Path(source.path)))) for source in sources]
+    sources = [replace(source, path=str(locate(Path(source.path)))) for source in record.sources]
     graphs = {name: Graph(file) for name, file in graph_files(folder, record.kinds) if file.exists()}
-    shelves = Shelves.open(folder, len(fit.classes))
-    return Generation(record, catalogue, space, Arrays(*arrays), sources, backbones, graphs, shelves)
+    shelves = Shelves.open(folder, len(record.fit.classes))
+    return Generation(record, catalogue, space, arrays, sources, backbones, graphs, shelves)
 
 
 def _locate(recorded: Path, old_home: Path, home: Path) -> Path:

@@ -11,8 +11,9 @@ from samekind.collection import Collection, Item, Skipped
 from samekind.encoders import Encoder, Survey
 from samekind.library.catalogue import Entry
 from samekind.library.duplicates import duplicate_groups
-from samekind.library.generation import Arrays, Draft, Fit, Record
+from samekind.library.generation import Arrays, Draft
 from samekind.library.judging import Verdict
+from samekind.library.record import Fit, Record
 from samekind.library.reviews import Review
 from samekind.library.sources import Reading, Source
 from samekind.methods.learning import check_limits

@@ -8,7 +8,7 @@ import numpy as np
 
 from samekind.arrays import Floats, Ints
 from samekind.collection import Item, name_key
-from samekind.library.generation import Fit
+from samekind.library.record import Fit
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
 from samekind.methods.verdicts import Verdicts, believe_newcomers
