@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from samekind.arrays import Bools, Floats, Ints
 from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
+from samekind.methods.calibration import Calibration
 from samekind.methods.method import Learned, Method
 from samekind.methods.objects import number_objects
 from samekind.methods.pairs import check_views
@@ -44,8 +45,18 @@ class Model:
     """(N,): more likely wrong than right."""
     suggested_labels: list[Any]
     """The given label unless it is flagged or absent; then the likeliest other class."""
+    alternative_labels: list[Any]
+    """The likeliest class other than the given label, flagged or not. None if no other has any belief."""
     estimated_noise: float | None
     """The expected share of wrong labels, from 0 to 1; None if they could not be judged."""
+    noise_range: tuple[float, float] | None
+    """A 90% range for that share."""
+    calibration_spread: float
+    """About how far the log odds of `p_wrong` may be off."""
+    scorer_weights: dict[str, float]
+    """The weight of each scorer, for a method that combines several."""
+    indistinguishable: list[tuple[Any, Any]]
+    """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
     caveat: str | None
     """What a person should know before relying on these verdicts."""
     _columns: Columns
@@ -173,18 +184,37 @@ def conclude(task: Task, learned: Learned, columns: Columns) -> Model:
     beliefs = (
         learned.beliefs if judged else np.where(samples.labelled[:, None], samples.one_hot(), learned.beliefs)
     )
-    p_wrong, flagged, suggested = Verdicts.of(beliefs, samples.labels)
+    verdicts = Verdicts.of(beliefs, samples.labels)
+    estimate, noise_range = _noise(samples, verdicts, learned.calibration_spread) if judged else (None, None)
+
+    def named(numbers: Ints) -> list[Any]:
+        return [None if number == ABSENT else classes[number] for number in numbers.tolist()]
+
     return Model(
         space=learned.space,
         classes=classes,
         domains=task.domains,
         beliefs=beliefs,
-        p_wrong=p_wrong,
-        flagged=flagged,
-        suggested_labels=[None if number == ABSENT else classes[number] for number in suggested],
-        estimated_noise=float(p_wrong[samples.labelled].mean()) if judged else None,
-        caveat=_caveat(samples, judged, flagged),
+        p_wrong=verdicts.p_wrong,
+        flagged=verdicts.flagged,
+        suggested_labels=named(verdicts.suggested),
+        alternative_labels=named(verdicts.alternatives),
+        estimated_noise=estimate,
+        noise_range=noise_range,
+        calibration_spread=float(learned.calibration_spread),
+        scorer_weights={name: float(weight) for name, weight in learned.scorer_weights.items()},
+        indistinguishable=[(classes[one], classes[other]) for one, other in learned.indistinguishable],
+        caveat=_caveat(samples, judged, verdicts.flagged),
         _columns=columns,
+    )
+
+
+def _noise(samples: Samples, verdicts: Verdicts, spread: float) -> tuple[float, tuple[float, float]]:
+    """The expected share of wrong labels, and its range."""
+    estimate = float(verdicts.p_wrong[samples.labelled].mean())
+    in_question = samples.labelled & ~samples.reviewed
+    return estimate, Calibration.prior(spread).noise_range(
+        verdicts.p_wrong[in_question], samples.objects[in_question], int(samples.labelled.sum()), estimate
     )
 
 

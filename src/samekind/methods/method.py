@@ -1,11 +1,12 @@
 """What every method is: settings in, then samples to a space and beliefs."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from samekind.arrays import Floats
 from samekind.errors import InputError
+from samekind.methods.calibration import DEFAULT_SPREAD
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Space
 from samekind.progress import SILENT, Progress
@@ -18,6 +19,12 @@ class Learned:
     """(N, classes): how likely each class is to be an item's true one. Rows sum to 1."""
     judged: bool = True
     """False if the method found that it cannot tell the labels from the features."""
+    calibration_spread: float = DEFAULT_SPREAD
+    """About how far the log odds of a wrong label may be off. It is the prior's scale in `calibration`."""
+    scorer_weights: dict[str, float] = field(default_factory=dict)
+    """The weight of each scorer, for a method that combines several."""
+    indistinguishable: list[tuple[int, int]] = field(default_factory=list)
+    """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
 
 
 class Settings:

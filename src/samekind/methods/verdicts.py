@@ -15,17 +15,22 @@ _LEAST_RATE = 0.05
 
 _ROUNDS = 10
 
+FLAG_THRESHOLD = 0.5
+"""A label is flagged when it is more likely wrong than right."""
+
 
 class Verdicts(NamedTuple):
     p_wrong: NDArray[np.float64]
     flagged: Bools
     suggested: Ints
     """The given label unless it is flagged or ABSENT; then the likeliest other class."""
+    alternatives: Ints
+    """The likeliest class other than the given label, flagged or not. ABSENT if none has any belief."""
 
     @classmethod
     def of(cls, beliefs: Floats, labels: Ints) -> "Verdicts":
         if beliefs.shape[1] == 0:
-            return cls(np.zeros(len(labels)), np.zeros(len(labels), bool), labels)
+            return cls(np.zeros(len(labels)), np.zeros(len(labels), bool), labels, labels)
         parts = [cls._of_block(beliefs[block], labels[block]) for block in blocks(*beliefs.shape)]
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -35,8 +40,9 @@ class Verdicts(NamedTuple):
         # Summing the other classes keeps the small doubts that 1 - belief would round to zero.
         doubts = others.sum(axis=1, dtype=np.float64) / beliefs.sum(axis=1, dtype=np.float64)
         p_wrong = np.where(labels != ABSENT, doubts, 0)
-        flagged = p_wrong > 0.5
-        return cls(p_wrong, flagged, np.where(flagged | (labels == ABSENT), others.argmax(axis=1), labels))
+        flagged, likeliest = p_wrong > FLAG_THRESHOLD, others.argmax(axis=1)
+        suggested = np.where(flagged | (labels == ABSENT), likeliest, labels)
+        return cls(p_wrong, flagged, suggested, np.where(doubts > 0, likeliest, ABSENT))
 
 
 def believe_newcomers(looks: Floats, labels: Ints, objects: Ints, filings: Floats) -> Floats:
