@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import stat
 from dataclasses import fields
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import samekind
+from samekind.library import storage
 from samekind.library.record import read_record, write_record
 from samekind.library.storage import FORMAT_VERSION
 from samekind.methods.spaces import files, load_space, save_space
@@ -20,6 +22,8 @@ REVIEWS = {"boat0.png": "boat", "boat1.png": "car", "car0.png": None}
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_stored_library_opens_whole_and_lives_on(version, tmp_path, rows_of):
     """Nine drawings from a manifest, by `test_resnet.r160_in1k`, with one review's file away."""
+    if version == FORMAT_VERSION and not (FIXTURES / str(version)).exists():
+        pytest.skip(f"format {version} is not released, and has no fixture yet")
     home = shutil.copytree(FIXTURES / str(version), tmp_path.resolve() / "project")
 
     def reviews():
@@ -50,10 +54,6 @@ def mixed(tmp_path):
     home = shutil.copytree(FIXTURES / "1-mixed", tmp_path.resolve() / "project")
     with samekind.Library(home / "library") as library:
         yield library
-
-
-def by_name(library):
-    return {entry.path.name: entry for entry in library.audit().entries}
 
 
 def check_verdicts(library):
@@ -89,6 +89,59 @@ def test_it_takes_and_judges_new_files_and_is_refitted(mixed):
     check_verdicts(mixed)
     mixed.update(refit=True)
     check_verdicts(mixed)
+
+
+def test_it_opens_on_a_read_only_disk_and_is_left_as_it_was(mixed):
+    def contents():
+        return {path: path.read_bytes() for path in mixed.path.rglob("*") if path.is_file()}
+
+    before = contents()
+    for path in (*mixed.path.rglob("*"), mixed.path):
+        path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
+    with samekind.Library(mixed.path) as library:
+        check_verdicts(library)
+        low, high = library.info().noise_range
+        assert low <= 2 / 28 <= high
+        assert len(library.audit().sample(5)) == 5
+    assert contents() == before
+
+
+def test_it_takes_spot_checks_and_finds_the_classes_that_it_did_not_store(mixed):
+    other, before = {"boat": "house", "house": "boat"}, mixed.info().estimated_noise
+    checks = mixed.audit().sample(20)
+    mixed.decide({entry.id: other[entry.label] for entry in checks[:-1]} | {checks[-1].id: checks[-1].label})
+    rest = [entry for entry in mixed.audit().entries if entry.label and not entry.reviewed]
+    assert mixed.info().estimated_noise > before
+    assert len(rest) == 6
+    assert all(entry.flagged and entry.suggested_label == other[entry.label] for entry in rest)
+    assert mixed.info().format_version == 1
+
+    mixed.update()
+    assert mixed.info().format_version == FORMAT_VERSION
+    assert [(e.id, e.p_wrong, e.suggested_label) for e in mixed.audit().flagged] == [
+        (e.id, e.p_wrong, e.suggested_label) for e in rest
+    ]
+
+
+@pytest.mark.parametrize("marker_is_written", [False, True])
+def test_an_upgrade_that_is_cut_short_leaves_it_whole(mixed, monkeypatch, marker_is_written):
+    write_marker = storage._write_marker
+
+    def fail(library):
+        if marker_is_written:
+            write_marker(library)
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "_write_marker", fail)
+        with pytest.raises(samekind.InputError, match="is as it was"):
+            mixed.update()
+    with samekind.Library(mixed.path) as library:
+        check_verdicts(library)
+        assert [folder.name for folder in library.path.glob("generations/*")] == ["1"]
+        library.update()
+        assert library.info().format_version == FORMAT_VERSION
+        check_verdicts(library)
 
 
 def test_what_is_read_is_written_under_the_same_keys(tmp_path):

@@ -175,12 +175,22 @@ def audit(
     library: LibraryPath,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write every item's verdict.")] = None,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with thumbnails.")] = None,
+    sample: Annotated[
+        int | None, Option(metavar="N", help="A spot check: N labels to judge, which recalibrate the rest.")
+    ] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Tell which labels are wrong, and what they should be. List duplicates and strays."""
+    if sample is not None and html:
+        raise InputError(
+            "--sample does not go with --html. To see a spot check's items, run `samekind serve`."
+        )
     verdicts = samekind.Library(library).audit()
     if csv:
-        verdicts.to_csv(csv, overwrite=overwrite)
+        verdicts.to_csv(csv, sample=sample, overwrite=overwrite)
+    if sample is not None:
+        summaries.show_spot_check(verdicts.sample(sample), sample, csv)
+        return
     if html:
         verdicts.to_html(html)
     summaries.show_audit(verdicts)
@@ -207,6 +217,7 @@ def review(
         say(f"Took back {counted(opened.undo_review(), 'decision')}.")
     else:
         summaries.show_reviewed(opened.review(file, columns=column_names(columns), new_classes=new_classes))
+    summaries.show_estimate(opened.info())
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samekind.cli.terminal import duration, say, say_table
@@ -55,11 +56,32 @@ def show_plan(plan: "Plan") -> None:
 
 def show_verdict(audit: "Audit") -> None:
     labelled = sum(entry.label is not None for entry in audit.entries)
-    if audit.estimated_noise is not None:
+    if audit.estimated_noise is not None and audit.noise_range:
         share = f"About {audit.estimated_noise:.1%} of the {counted(labelled, 'label')} are wrong"
         say(f"{share}; {len(audit.flagged):,} flagged.")
-    if audit.caveat:
-        say(audit.caveat)
+        _show_range(audit.noise_range)
+    _show_reservations(audit)
+
+
+def show_estimate(info: "Info") -> None:
+    if info.estimated_noise is not None and info.noise_range:
+        say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
+        _show_range(info.noise_range)
+
+
+def show_spot_check(entries: Sequence["Entry"], wanted: int, file: Path | None) -> None:
+    if len(entries) < wanted:
+        say(f"You asked for {wanted:,}, but only {counted(len(entries), 'label')} can still be checked.")
+    if file:
+        say(f"Wrote a spot check of {counted(len(entries), 'label')} to {file}.")
+        say("Look at each file, and decide every row, the right ones too: keep, accept or a class.")
+        say(f"Then `samekind review LIBRARY {file}` recalibrates the other labels.")
+        return
+    say(f"A spot check of {counted(len(entries), 'label')}:")
+    rows = [(entry.label, entry.suggested_label if entry.flagged else "", entry.path) for entry in entries]
+    say_table(("filed as", "looks like", "path"), rows)
+    say("To answer it, add --csv FILE, decide every row, and run `samekind review LIBRARY FILE`.")
+    say('Or run `samekind serve LIBRARY`, and open "Spot check" under Review.')
 
 
 def show_audit(audit: "Audit") -> None:
@@ -169,13 +191,14 @@ def show_info(info: "Info") -> None:
     say(f"{counted(info.items, 'item')} in {counted(len(info.classes), 'class')}:")
     rows = [(domain, info.kinds[domain], f"{count:,}") for domain, count in info.domains.items()]
     say_table(("domain", "kind", "items"), rows)
-    if info.estimated_noise is not None:
-        say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
-    if info.caveat:
-        say(info.caveat)
+    show_estimate(info)
+    _show_reservations(info)
     if info.reviewed or info.reviews_without_file:
         say(f"Reviewed: {info.reviewed:,}, and {info.reviews_without_file:,} whose files have left")
     say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")
+    if info.scorer_weights:
+        weights = (f"{name} {weight:.2f}" for name, weight in info.scorer_weights.items())
+        say(f"Scorers' weights: {', '.join(weights)}")
     say(f"Seed: {info.seed}")
     say(
         f"Encoder: {info.encoder} at {info.encoder_revision[:12]}, in {info.runtime}"
@@ -183,6 +206,23 @@ def show_info(info: "Info") -> None:
     )
     say(f"Format version: {info.format_version}")
     _show_skipped(info.skipped, len(info.skipped))
+
+
+def _show_range(noise_range: tuple[float, float]) -> None:
+    from samekind.methods.calibration import WIDE_RANGE  # not at the top, so that `--help` starts quickly
+
+    low, high = noise_range
+    say(f"The share is probably between {low:.1%} and {high:.1%} (a 90% range).")
+    if high - low > WIDE_RANGE:
+        say("A spot check narrows that: `samekind audit LIBRARY --sample 50 --csv check.csv`.")
+
+
+def _show_reservations(judged: "Audit | Info") -> None:
+    if pairs := [f"{one} / {other}" for one, other in judged.indistinguishable]:
+        listed = some_of(pairs, _MOST_ROWS, separator="; ")
+        say(f"These classes cannot be told apart, so labels are not judged between them: {listed}")
+    if judged.caveat:
+        say(judged.caveat)
 
 
 def _show_doubtful(entries: Sequence["Entry"]) -> None:

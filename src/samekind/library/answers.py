@@ -13,7 +13,6 @@ from samekind.encoders import RECIPES
 from samekind.library.outputs import writing
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
-from samekind.library.storage import FORMAT_VERSION
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,11 @@ class Info:
     runtime: str
     finetune: str | None
     estimated_noise: float | None
+    noise_range: tuple[float, float] | None
+    """A 90% range for the share of labels that are still wrong."""
+    indistinguishable: list[tuple[str, str]]
+    """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
+    scorer_weights: dict[str, float]
     caveat: str | None
     reads_words: bool
     """Whether it can be searched by words."""
@@ -55,7 +59,7 @@ class Info:
             classes={ledger.classes[number]: size for number, size in enumerate(classes.tolist()) if size},
             skipped=catalogue.skipped(),
             reviewed=reviewed,
-            reviews_without_file=len(catalogue.reviews) - reviewed,
+            reviews_without_file=len(now.generation.reviews) - reviewed,
             method=record.fit.method,
             settings=record.fit.settings,
             seed=record.fit.seed,
@@ -64,10 +68,13 @@ class Info:
             second_look=record.fit.second_look.name if record.fit.second_look else None,
             runtime=next((name for name in RECIPES if RECIPES[name] == record.fit.recipe), record.fit.recipe),
             finetune=record.fit.finetune,
-            estimated_noise=now.estimated_noise,
+            estimated_noise=ledger.estimated_noise,
+            noise_range=ledger.noise_range,
+            indistinguishable=record.fit.indistinguishable,
+            scorer_weights=record.fit.scorer_weights,
             caveat=record.fit.caveat,
             reads_words=record.fit.encoder.reads_words and record.fit.tuned is None,
-            format_version=FORMAT_VERSION,
+            format_version=now.generation.format_version,
         )
 
 

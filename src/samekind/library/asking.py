@@ -79,7 +79,7 @@ class Search:
 
     def by_id(self, id_: int) -> Results:
         """From the stored features, so that the file need not be there."""
-        _, entry = self.snapshot.find(id_)
+        entry = self.snapshot.find(id_)
         item = self._item(entry.path, entry.kind, entry.path)
         return self._for_item(str(entry.path), item, self.reader.place([item], [entry.digest], {}))
 

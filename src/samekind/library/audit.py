@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
+from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.outputs import write_table, writing
 from samekind.library.row_keys import AUDIT_COLUMNS, RowKey
+from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
 
 
@@ -49,9 +53,32 @@ class Audit:
     """Every item, most doubtful first."""
     estimated_noise: float | None
     """The expected share of wrong labels, from 0 to 1; None if they could not be judged."""
+    noise_range: tuple[float, float] | None
+    """A 90% range for that share. Spot checks narrow it."""
+    indistinguishable: list[tuple[str, str]]
+    """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
     caveat: str | None
     """What a person should know before relying on the verdicts."""
     _sources: Sequence[Path]
+    _to_check: Sequence[Entry]
+    """The labels that are still in question, in the order in which spot checks ask about them."""
+
+    @classmethod
+    def of(cls, library: Path, now: Snapshot, sources: Sequence[Path]) -> "Audit":
+        ledger, fit, entries = now.ledger, now.generation.record.fit, now.ledger.entries()
+        by_doubt, by_lot = ledger.fitted.by_doubt, ledger.fitted.by_lot
+        # Verdicts that recalibration rounds to one value keep the order in which they are browsed.
+        by_doubt = by_doubt[np.argsort(-ledger.p_wrong[by_doubt], kind="stable")]
+        return cls(
+            library=library,
+            entries=[entries[position] for position in by_doubt],
+            estimated_noise=ledger.estimated_noise,
+            noise_range=ledger.noise_range,
+            indistinguishable=fit.indistinguishable,
+            caveat=fit.caveat,
+            _sources=sources,
+            _to_check=[entries[position] for position in by_lot[ledger.in_question[by_lot]]],
+        )
 
     @property
     def flagged(self) -> list[Entry]:
@@ -93,7 +120,24 @@ class Audit:
         ]
         return sorted(found, key=lambda group: not group.conflict)
 
-    def to_csv(self, file: PathLike, *, overwrite: bool = False) -> None:
+    def sample(self, count: int) -> list[Entry]:
+        """A spot check: the next `count` labels for a person to judge, or as many as are left.
+
+        The order is fixed, so the sample stays the same until its items are reviewed, and then goes on.
+        """
+        if count < 1:
+            raise InputError(f"The sample's size is {count}. It must be at least 1.")
+        if all(entry.label is None for entry in self.entries):
+            raise InputError("No item has a label, so there is nothing to spot-check.")
+        if self.estimated_noise is None:
+            raise InputError(f"There are no verdicts for a spot check to correct. {self.caveat}")
+        if not self._to_check:
+            raise InputError("Every judged label has been reviewed, so there is nothing left to spot-check.")
+        return list(self._to_check[:count])
+
+    def to_csv(self, file: PathLike, *, sample: int | None = None, overwrite: bool = False) -> None:
+        """Write every item or, with `sample`, the spot check of that size."""
+        entries = self.entries if sample is None else self.sample(sample)
         groups = {entry.id: group for group in self.duplicates() for entry in group.entries}
 
         def row(entry: Entry) -> list[object]:
@@ -103,7 +147,7 @@ class Audit:
             key = RowKey.of(entry, str(entry.path), entry.label, entry.suggested_label)
             return [entry.path, entry.domain, *verdict, *found, entry.object, key, None]
 
-        write_table(file, [AUDIT_COLUMNS, *map(row, self.entries)], self._sources, overwrite)
+        write_table(file, [AUDIT_COLUMNS, *map(row, entries)], self._sources, overwrite)
 
     def to_html(self, file: PathLike) -> None:
         """One page that holds its own thumbnails and loads nothing else."""

@@ -16,7 +16,7 @@ from samekind.library.searching import position_of
 from samekind.library.snapshot import Snapshot
 from samekind.methods.samples import ABSENT
 
-Status = Literal["all", "flagged", "unlabelled", "no_class", "reviewed", "set_aside"]
+Status = Literal["all", "flagged", "unlabelled", "no_class", "reviewed", "set_aside", "spot_check"]
 
 _SUREST = 40
 """Of a class in one domain. The examples are the most typical among these."""
@@ -92,7 +92,7 @@ class Browser:
         first: int | None = None,
         limit: int = 100,
     ) -> Page:
-        """Most doubtful first, as the fit had them; the reviewed ones by their last decision.
+        """Most doubtful first; the reviewed ones by their last decision, and spot checks by lot.
 
         The page starts at the item with the id `first`, so decisions on earlier pages do not shift it.
         """
@@ -100,15 +100,15 @@ class Browser:
         for name, numbers in ((label, self._ledger.labels), (suggested_label, self._ledger.suggested)):
             if name is not None:
                 chosen &= numbers == position_of(name, self.classes, "class")
-        order = self._ledger.latest_reviewed if status in ("reviewed", "set_aside") else self._fitted.by_doubt
+        order = self._order(status)
         places = np.flatnonzero(chosen[order])
         passed = np.flatnonzero(self._fitted.ids[order] == (first or 0))
         before = int(np.searchsorted(places, passed[0])) if len(passed) else 0
         return Page(self._entries(order[places[before:][:limit]]), len(places), before)
 
     def groups(self, status: Status = "flagged", *, by_label: bool = True) -> list[Group]:
-        """Largest first, as the fit had them, so that they keep their order while they are worked off."""
-        ledger, fitted, width = self._ledger, self._fitted, len(self.classes) + 1
+        """Largest first, counting decided items too, so that they keep their order while worked off."""
+        ledger, width = self._ledger, len(self.classes) + 1
 
         def pairs(labels: Ints, suggested: Ints) -> Ints:
             return (labels + 1) * by_label * width + suggested + 1
@@ -116,12 +116,11 @@ class Browser:
         found, counts = np.unique(
             pairs(ledger.labels, ledger.suggested)[self._having(status)], return_counts=True
         )
-        at_first = np.sort(pairs(ledger.numbers[fitted.spelt.labels], ledger.numbers[fitted.spelt.suggested]))
+        at_first = pairs(ledger.source_labels, ledger.source_suggested)
+        if status == "flagged":  # otherwise the rightly labelled would be counted too
+            at_first = at_first[self._fitted.judged & (ledger.source_labels != ledger.source_suggested)]
+        at_first.sort()
         sizes = np.searchsorted(at_first, found, side="right") - np.searchsorted(at_first, found)
-        if status == "flagged" and not by_label:  # otherwise the rightly labelled would be counted too
-            sizes = np.bincount(ledger.numbers[fitted.spelt.suggested][fitted.flagged] + 1, minlength=width)[
-                found
-            ]
         order = np.argsort(-sizes, kind="stable")
         return [
             Group(ledger.name(pair // width - 1), ledger.name(pair % width - 1), count)
@@ -197,13 +196,19 @@ class Browser:
             "no_class": self._fitted.no_class & ~ledger.reviewed,
             "reviewed": ledger.reviewed,
             "set_aside": ledger.set_aside,
+            "spot_check": ledger.in_question,
         }
         if status not in masks:
             raise InputError(f'The status is "{status}". It must be one of: {", ".join(masks)}.')
         return np.asarray(masks[status])
 
+    def _order(self, status: Status) -> Ints:
+        if status in ("reviewed", "set_aside"):
+            return self._ledger.latest_reviewed
+        return self._fitted.by_lot if status == "spot_check" else self._fitted.by_doubt
+
     def _in(self, domain: str | None) -> Bools:
         return self._snapshot.index.in_domain(domain)
 
     def _entries(self, positions: Sequence[int] | Ints) -> list[Entry]:
-        return [self._snapshot.generation.catalogue.entry(position) for position in positions]
+        return [self._ledger.entry(position) for position in positions]

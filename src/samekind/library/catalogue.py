@@ -1,20 +1,18 @@
 """The items of one generation, and the verdict on each, in SQLite."""
 
-import copy
 import json
 import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, LiteralString
 from urllib.parse import quote
 
-from samekind.collection import Listing, Skipped, name_key
-from samekind.library.reviews import Review
+from samekind.collection import Listing, Skipped
 
 _SCHEMA = """
 CREATE TABLE items (
@@ -32,13 +30,18 @@ CREATE TABLE items (
     flagged INTEGER NOT NULL,
     no_class INTEGER NOT NULL,
     duplicate_group INTEGER,
-    stamp TEXT NOT NULL
+    stamp TEXT NOT NULL,
+    alternative_label TEXT  -- the likeliest other class; not in format 1
 );
 CREATE INDEX items_by_digest ON items (digest);
 CREATE TABLE skipped (path BLOB NOT NULL, reason TEXT NOT NULL);
 CREATE TABLE listings (path BLOB, cells TEXT NOT NULL);
 """
-_PLAIN = ("digest", "kind", "domain", "label", "object", "suggested_label", "p_wrong")
+_ENTRY_COLUMNS = (
+    "id, path, columns, digest, kind, domain, label, object, suggested_label, p_wrong, flagged, no_class, "
+    "duplicate_group"
+)
+"""In the order of `_row` and `Catalogue._entry`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,37 +75,22 @@ class Entry:
     """Its source has been given yet another label since the review, which stands."""
 
 
-def with_review(entry: Entry, review: Review | None) -> Entry:
-    if review is None:
-        return entry
-    settled = replace(entry, label=review.label, suggested_label=review.label, p_wrong=0.0, flagged=False)
-    now, *agreeable = (
-        name_key(label or "") for label in (entry.source_label, review.source_label, review.label)
-    )
-    aside = review.action == "aside"
-    return replace(settled, no_class=False, reviewed=True, set_aside=aside, clashes=now not in agreeable)
-
-
 def write_catalogue(
     file: Path,
     entries: Iterable[Entry],
     stamps: Iterable[str],
+    alternative_labels: Iterable[str | None],
     skipped: Iterable[Skipped],
     listings: Iterable[Listing],
 ) -> None:
-    """The entries are without their reviews."""
+    """The entries are as the fit has them, without reviews or recalibration."""
+    rows = enumerate(zip(entries, stamps, alternative_labels, strict=True))
     with closing(sqlite3.connect(file)) as database, database:
         database.executescript(_SCHEMA)
         database.executemany(
-            f"INSERT INTO items VALUES ({', '.join('?' * 15)})",
-            (
-                (
-                    *(position, entry.id, os.fsencode(entry.path), json.dumps(dict(entry.columns))),
-                    *(getattr(entry, name) for name in _PLAIN),
-                    *(entry.flagged, entry.no_class, entry.duplicate_group, stamp),
-                )
-                for position, (entry, stamp) in enumerate(zip(entries, stamps, strict=True))
-            ),
+            f"INSERT INTO items (position, {_ENTRY_COLUMNS}, stamp, alternative_label) "
+            f"VALUES ({', '.join('?' * 16)})",
+            ((position, *_row(entry), stamp, alternative) for position, (entry, stamp, alternative) in rows),
         )
         database.executemany(
             "INSERT INTO skipped VALUES (?, ?)", ((os.fsencode(one.path), one.reason) for one in skipped)
@@ -111,6 +99,12 @@ def write_catalogue(
             "INSERT INTO listings VALUES (?, ?)",
             ((one.path and os.fsencode(one.path), json.dumps(dict(one.cells))) for one in listings),
         )
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    file = (entry.id, os.fsencode(entry.path), json.dumps(dict(entry.columns)), entry.digest, entry.kind)
+    verdict = (entry.suggested_label, entry.p_wrong, entry.flagged, entry.no_class, entry.duplicate_group)
+    return *file, entry.domain, entry.label, entry.object, *verdict
 
 
 class _Database:
@@ -131,16 +125,10 @@ class _Database:
 
 
 class Catalogue:
-    """Reads a catalogue, with `reviews` laid over it. `locate` says where a recorded path is now."""
+    """Reads the items as they were stored, without reviews. `locate` says where a recorded path is now."""
 
     def __init__(self, file: Path, locate: Callable[[Path], Path]) -> None:
         self._database, self._locate = _Database(file), locate
-        self.reviews: Mapping[int, Review] = {}
-
-    def with_reviews(self, reviews: Mapping[int, Review]) -> "Catalogue":
-        reviewed = copy.copy(self)
-        reviewed.reviews = reviews
-        return reviewed
 
     def __len__(self) -> int:
         return int(self._database.rows("SELECT count(*) FROM items")[0][0])
@@ -152,25 +140,34 @@ class Catalogue:
         self._database.close()
 
     def entries(self) -> list[Entry]:
-        return [entry for _, entry in self._select("ORDER BY position")]
-
-    def entries_without_reviews(self) -> list[Entry]:
-        return [self._entry(row) for row in self._database.rows("SELECT * FROM items ORDER BY position")]
+        return list(self._select("ORDER BY position").values())
 
     def entry(self, position: int) -> Entry:
-        return next(self._select("WHERE position = ?", int(position)))[1]
+        return self._select("WHERE position = ?", int(position))[int(position)]
 
-    def with_id(self, id_: int) -> tuple[int, Entry] | None:
-        """With its position."""
-        return next(self._select("WHERE id = ?", int(id_)), None) if 0 <= int(id_) < 2**63 else None
+    def position_of(self, id_: int) -> int | None:
+        if not 0 <= int(id_) < 2**63:
+            return None
+        return next(iter(self._select("WHERE id = ?", int(id_))), None)
 
     def with_content(self, digest: str) -> dict[int, Entry]:
-        """By position."""
-        return dict(self._select("WHERE digest = ? ORDER BY position", digest))
+        """The items with this digest, by position."""
+        return self._select("WHERE digest = ? ORDER BY position", digest)
 
     def column(self, name: LiteralString) -> list[Any]:
-        """Without the reviews."""
         return [value for (value,) in self._database.rows(f"SELECT {name} FROM items ORDER BY position")]
+
+    def alternative_labels(self) -> list[str | None]:
+        """Format 1 stored an item's likeliest other class only where it was the suggestion."""
+        names = {name for _, name, *_ in self._database.rows("PRAGMA table_info(items)")}
+        if "alternative_label" in names:
+            return self.column("alternative_label")
+        return self.column("CASE WHEN flagged THEN suggested_label END")
+
+    def grouped(self) -> list[tuple[int, str | int]]:
+        """The position of each item that has an object or else duplicates, and that name or group."""
+        group = "coalesce(object, duplicate_group)"
+        return self._database.rows(f"SELECT position, {group} FROM items WHERE {group} IS NOT NULL")
 
     def digests(self) -> dict[tuple[Path, str], str]:
         """By path and stamp, so that an unchanged file need not be read again."""
@@ -185,22 +182,28 @@ class Catalogue:
         rows = self._database.rows("SELECT * FROM listings ORDER BY rowid")
         return [Listing(path and self._path(path), json.loads(cells)) for path, cells in rows]
 
-    def _select(self, clause: str, *values: object) -> Iterator[tuple[int, Entry]]:
-        for row in self._database.rows(f"SELECT * FROM items {clause}", *values):
-            yield row[0], with_review(self._entry(row), self.reviews.get(row[1]))
+    def _select(self, clause: str, *values: object) -> dict[int, Entry]:
+        rows = self._database.rows(f"SELECT position, {_ENTRY_COLUMNS} FROM items {clause}", *values)
+        return {row[0]: self._entry(row) for row in rows}
 
     def _entry(self, row: tuple[Any, ...]) -> Entry:
-        _, id_, path, columns, *values, flagged, no_class, duplicate_group, _ = row
-        plain = dict(zip(_PLAIN, values, strict=True))
+        _, id_, path, columns, digest, kind, domain, label, object_, *verdict = row
+        suggested_label, p_wrong, flagged, no_class, duplicate_group = verdict
         return Entry(
             id=id_,
             path=self._path(path),
-            source_label=plain["label"],
+            digest=digest,
+            kind=kind,
+            domain=domain,
+            label=label,
+            source_label=label,
+            object=object_,
             columns=json.loads(columns),
+            suggested_label=suggested_label,
+            p_wrong=p_wrong,
             flagged=bool(flagged),
             no_class=bool(no_class),
             duplicate_group=duplicate_group,
-            **plain,
         )
 
     def _path(self, recorded: bytes) -> Path:

@@ -37,6 +37,10 @@ class ClassNames:
         is_date = cell not in self and all(_DATE.fullmatch(text) for text in (written, cell))
         return mark(cell) == written_mark or is_date or _may_have_become(written, cell)
 
+    def marked(self, written_mark: str) -> str | None:
+        """The class that a row's key records, if there still is one of that name."""
+        return self._by_mark.get(written_mark)
+
     def meant_by(self, cell: str, written_mark: str = "") -> str:
         if written_mark in self._by_mark and self.is_unedited(cell, written_mark):
             return self._by_mark[written_mark]

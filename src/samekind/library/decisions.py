@@ -14,9 +14,9 @@ from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
 from samekind.library.exporting import KEY_COLUMN, REVIEW_COLUMN
 from samekind.library.finding import Departed, Finder
-from samekind.library.generation import Generation
 from samekind.library.reviews import Reviews
 from samekind.library.sheet_rows import Cells, Decision, RowReader
+from samekind.library.snapshot import Snapshot
 from samekind.phrases import counted, some_of
 from samekind.progress import Progress
 
@@ -27,7 +27,7 @@ _MANY_FLAGGED = 10
 def read_decisions(
     file: Path,
     library: Path,
-    generation: Generation,
+    now: Snapshot,
     columns: Mapping[str, str],
     new_classes: bool,
     progress: Progress,
@@ -35,9 +35,10 @@ def read_decisions(
     """All rows are understood, or none is taken."""
     if file.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"{file} is not a table. Save the decisions as CSV or XLSX.")
+    generation = now.generation
     notes: list[str] = []
     header, rows = _table(file, columns, generation.record.titles, notes)
-    on_the_header, entries = len(notes), generation.catalogue.entries()
+    on_the_header, entries = len(notes), now.ledger.entries()
     classes = ClassNames(generation.class_names(), new_classes)
     reader = RowReader(Finder(entries, file.parent), classes, {one.id for one in Reviews(library).files()})
     read = _suited(reader, file, header, columns)

@@ -47,7 +47,7 @@ def exported_rows(library: Path, generation: Generation, folder: Path | None) ->
                 cells["path"] = str(listing.path)
             if (entry := entries.get(listing.path)) and record.reading.pair_by_stem:
                 cells["object"] = entry.object or ""
-            if review := catalogue.reviews.get(ids.get(listing.path, 0)):
+            if review := generation.reviews.get(ids.get(listing.path, 0)):
                 cells |= {"label": review.label or "", REVIEW_COLUMN: _state(review, cells.get("label", ""))}
         cells[KEY_COLUMN] = str(RowKey.of(entry, cells["path"], cells.get("label"), cells[REVIEW_COLUMN]))
         yield [cells.get(name, "") for name in names]

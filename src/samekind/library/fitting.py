@@ -16,7 +16,9 @@ from samekind.arrays import Floats, Ints
 from samekind.collection import Item, Skipped, split_by_kind
 from samekind.encoders import Encoded, Encoder, Known, Runtime, Tuned, Weights, find_weights
 from samekind.errors import InputError
+from samekind.library.carrying import StoredVerdicts
 from samekind.library.catalogue import Entry
+from samekind.library.columns import Columns
 from samekind.library.generation import Arrays, write_generation
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
@@ -94,7 +96,7 @@ class Plan:
         """`learn_from` is given the items as reviewed, and which of them are."""
         items, library = self._readable_items(), self._intake.library
         with sole_writer(library, self._progress):
-            previous, next_id = _previous(library)
+            previous, next_id, stored = _previous(library)
             store = Reviews(library)
             store.follow(previous)
             ids, next_id = inherited_ids(self._intake.files(items), previous, store.files(), next_id)
@@ -110,6 +112,9 @@ class Plan:
             places = np.array([numbers[name] for name in domains])
             arrays = Arrays(lesson.features, places, model.space.embed(lesson.features, places))
             verdicts = _verdicts(model, fit, items, arrays, reviewed)
+            for row in np.flatnonzero(reviewed):
+                item, digest = items[row], self._intake.survey.digests[items[row].path]
+                verdicts[row] = _before_review(stored, fit, ids[row], digest, item.label) or verdicts[row]
             draft = self._intake.draft(fit, model.space, items, arrays, verdicts, ids, next_id, reviews)
             with new_generation(library) as folder:
                 write_generation(folder, replace(draft, backbones=lesson.backbones), self._progress)
@@ -179,6 +184,9 @@ class Plan:
             finetune=self.finetune,
             tuned=lesson.tuned,
             second_look=self.second_look,
+            calibration_spread=model.calibration_spread,
+            scorer_weights=model.scorer_weights,
+            indistinguishable=model.indistinguishable,
         )
 
     def _readable_items(self) -> list[Item]:
@@ -250,7 +258,8 @@ def _verdicts(
     model: Model, fit: Fit, items: Sequence[Item], arrays: Arrays, reviewed: Sequence[bool]
 ) -> list[Verdict]:
     """On the sources' labels. The fit took the reviewed ones on trust, but a review may be undone."""
-    verdicts = list(map(Verdict, model.suggested_labels, model.p_wrong.tolist(), model.flagged.tolist()))
+    p_wrong, flagged = model.p_wrong.tolist(), model.flagged.tolist()
+    verdicts = list(map(Verdict, model.suggested_labels, p_wrong, flagged, model.alternative_labels))
     rows = np.flatnonzero(reviewed).tolist()
     earlier = zip(model.suggested_labels, (item.label for item in items), strict=True)
     again = judge(
@@ -261,16 +270,39 @@ def _verdicts(
     return verdicts
 
 
+def _before_review(
+    stored: StoredVerdicts | None, fit: Fit, id_: int, digest: str, label: str | None
+) -> Verdict | None:
+    """A reviewed item's earlier verdict, if a like fit made it.
+
+    The new fit was told the answer, so its own verdict says nothing about its calibration on the other items.
+    """
+    if stored is None or not fit.judged or not _judge_alike(stored.fit, fit):
+        return None
+    verdict = stored.of(id_, digest, label)
+    return verdict if verdict and label in fit.classes and verdict.alternative_label in fit.classes else None
+
+
+def _judge_alike(one: Fit, other: Fit) -> bool:
+    return (one.method, one.encoder, one.finetune) == (other.method, other.encoder, other.finetune)
+
+
 def _known_digests(library: Path) -> Known:
     with suppress(InputError, sqlite3.DatabaseError), closing(read_live(library).catalogue) as catalogue:
         return catalogue.digests()
     return {}
 
 
-def _previous(library: Path) -> tuple[list[Entry], int]:
-    """The live generation's items and next id. There are none at the first fit, or if it is damaged."""
+def _previous(library: Path) -> tuple[list[Entry], int, StoredVerdicts | None]:
+    """The live generation's items, its next id, and its verdicts on the items that are reviewed.
+
+    There are none at the first fit, or if it is damaged.
+    """
     with suppress(InputError, sqlite3.DatabaseError):
-        generation = read_live(library)
-        with closing(generation.catalogue):
-            return generation.catalogue.entries(), generation.record.next_id
-    return [], 1
+        live = read_live(library)
+        with closing(live.catalogue):
+            entries = live.catalogue.entries()
+            reviewed = [entry for entry in entries if entry.id in live.reviews]
+            stored = StoredVerdicts(live, Columns(live), reviewed) if reviewed else None
+            return entries, live.record.next_id, stored
+    return [], 1, None

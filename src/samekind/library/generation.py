@@ -14,7 +14,7 @@ from samekind.collection import Listing, Skipped, name_key
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
 from samekind.library.graphs import Earlier, Graph, graph_files, write_graph
 from samekind.library.record import Record, read_record, write_record
-from samekind.library.reviews import Reviews
+from samekind.library.reviews import Review, Reviews
 from samekind.library.shelves import Shelves, write_shelves
 from samekind.library.sources import Source
 from samekind.methods.spaces import Space, load_space, save_space
@@ -39,6 +39,8 @@ class Arrays:
 class Generation:
     record: Record
     catalogue: Catalogue
+    reviews: Mapping[int, Review]
+    """Those in force, by item id."""
     space: Space
     arrays: Arrays
     sources: list[Source]
@@ -48,10 +50,11 @@ class Generation:
     graphs: Mapping[str, Graph]
     """By domain. A small one has none."""
     shelves: Shelves | None
+    format_version: int
 
     def class_names(self) -> list[str]:
         """Those of the fit, the reviews and the sources, each in its latest spelling."""
-        reviewed = dict.fromkeys(review.label for review in self.catalogue.reviews.values())
+        reviewed = dict.fromkeys(review.label for review in self.reviews.values())
         names = [*self.record.fit.classes, *reviewed, *self.record.classes]
         return sorted({name_key(name): name for name in names if name}.values())
 
@@ -63,6 +66,7 @@ class Draft:
     record: Record
     entries: Sequence[Entry]
     stamps: Sequence[str]
+    alternative_labels: Sequence[str | None]
     skipped: Sequence[Skipped]
     listings: Sequence[Listing]
     space: Space
@@ -72,7 +76,14 @@ class Draft:
 
 def write_generation(folder: Path, draft: Draft, progress: Progress, earlier: Earlier | None = None) -> None:
     write_record(folder / "record.json", draft.record)
-    write_catalogue(folder / "items.sqlite", draft.entries, draft.stamps, draft.skipped, draft.listings)
+    write_catalogue(
+        folder / "items.sqlite",
+        draft.entries,
+        draft.stamps,
+        draft.alternative_labels,
+        draft.skipped,
+        draft.listings,
+    )
     save_space(draft.space, folder / "space.safetensors")
     if draft.backbones is not None:
         (folder / _BACKBONES).write_bytes(draft.backbones.data)
@@ -94,7 +105,7 @@ def _write_index(folder: Path, draft: Draft, progress: Progress, earlier: Earlie
         write_graph(file, draft.arrays.vectors, rows, ids, start, earlier.kept, progress)
 
 
-def read_generation(folder: Path, library: Path) -> Generation:
+def read_generation(folder: Path, library: Path, format_version: int) -> Generation:
     """Opens every file now, so that a later writer cannot take one away."""
     record = read_record(folder / "record.json")
     backbones = np.memmap(folder / _BACKBONES, np.uint8, "r") if record.fit.tuned else None
@@ -108,11 +119,13 @@ def read_generation(folder: Path, library: Path) -> Generation:
     catalogue = Catalogue(folder / "items.sqlite", locate)
     if {len(arrays.features), len(arrays.domains), len(arrays.vectors)} != {len(catalogue)}:
         raise ValueError("its files disagree on the number of items")
-    catalogue = catalogue.with_reviews(Reviews(library).in_force(record.classes))
+    reviews = Reviews(library).in_force(record.classes)
     sources = [replace(source, path=str(locate(Path(source.path)))) for source in record.sources]
     graphs = {name: Graph(file) for name, file in graph_files(folder, record.kinds) if file.exists()}
     shelves = Shelves.open(folder, len(record.fit.classes))
-    return Generation(record, catalogue, space, arrays, sources, backbones, graphs, shelves)
+    return Generation(
+        record, catalogue, reviews, space, arrays, sources, backbones, graphs, shelves, format_version
+    )
 
 
 def _locate(recorded: Path, old_home: Path, home: Path) -> Path:

@@ -81,7 +81,9 @@ class Intake:
                 columns=item.columns,
                 no_class=bool(strays[row]),
                 duplicate_group=groups[row],
-                **verdicts[row]._asdict(),
+                suggested_label=verdicts[row].suggested_label,
+                p_wrong=verdicts[row].p_wrong,
+                flagged=verdicts[row].flagged,
             )
             for row, item in enumerate(items)
         ]
@@ -96,4 +98,7 @@ class Intake:
             next_id=next_id,
         )
         stamps = [self.survey.stamps[item.path] for item in items]
-        return Draft(record, entries, stamps, self.skipped, self.collection.listings, space, arrays)
+        alternatives = [verdict.alternative_label for verdict in verdicts]
+        return Draft(
+            record, entries, stamps, alternatives, self.skipped, self.collection.listings, space, arrays
+        )

@@ -18,6 +18,8 @@ class Verdict(NamedTuple):
     suggested_label: str | None
     p_wrong: float
     flagged: bool
+    alternative_label: str | None
+    """The likeliest other class, to be suggested if reviews show the label to be in doubt after all."""
 
 
 def judge(
@@ -32,7 +34,7 @@ def judge(
 
     A label stands if the fit does not know its class, or could not judge its own labels.
     """
-    standing = [Verdict(item.label, 0.0, False) for item in items]
+    standing = [Verdict(item.label, 0.0, False, None) for item in items]
     if len(fit.classes) < 2 or not items:
         return standing
     numbers = {name_key(name): number for number, name in enumerate(fit.classes)}
@@ -55,10 +57,12 @@ def judge(
     for row, item in enumerate(items):
         if item.label is None or (fit.judged and labels[row] != ABSENT):
             suggested = fit.classes[verdicts.suggested[row]]
+            alternative = verdicts.alternatives[row]
             is_kept = item.label is not None and not verdicts.flagged[row]
             standing[row] = Verdict(
                 item.label if is_kept else suggested,
                 float(verdicts.p_wrong[row]),
                 bool(verdicts.flagged[row]),
+                None if alternative == ABSENT else fit.classes[alternative],
             )
     return standing

@@ -1,131 +1,160 @@
-"""What is known of every item, as arrays, so that counting and filtering never visit the items one by one."""
+"""The items as they stand: the stored verdicts, recalibrated by the reviews, with the reviews laid over them.
 
-from collections.abc import Mapping, Sequence
+Only this module combines the three. It works on arrays, so that counting and filtering never visit the items
+one by one.
+"""
+
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from samekind.arrays import Bools, Doubles, Ints
 from samekind.collection import name_key
+from samekind.library.catalogue import Entry
+from samekind.library.columns import Columns, Spelt
 from samekind.library.generation import Generation
-from samekind.library.reviews import Review
+from samekind.methods.calibration import Calibration, Evidence, coverage
 from samekind.methods.samples import ABSENT
-
-
-class Spelt(NamedTuple):
-    """Labels and suggestions, as places among their spellings."""
-
-    spellings: list[str | None]
-    labels: Ints
-    suggested: Ints
-
-
-class Columns:
-    """A generation's items before any review, by position. Each column is read once, and only if needed."""
-
-    def __init__(self, generation: Generation) -> None:
-        self._column = generation.catalogue.column
-        domains = {name: number for number, name in enumerate(generation.record.kinds)}
-        self.ids: Ints = np.array(self._column("id"))
-        self.domains: Ints = np.array([domains[name] for name in self._column("domain")])
-        self._by_id = np.argsort(self.ids)
-        self._sorted_ids = self.ids[self._by_id]
-
-    @cached_property
-    def spelt(self) -> Spelt:
-        spellings: dict[str | None, int] = {}
-        labels, suggested = (
-            np.array([spellings.setdefault(name, len(spellings)) for name in names])
-            for names in (self._column("label"), self._column("suggested_label"))
-        )
-        return Spelt(list(spellings), labels, suggested)
-
-    @cached_property
-    def p_wrong(self) -> Doubles:
-        return np.array(self._column("p_wrong"))
-
-    @cached_property
-    def flagged(self) -> Bools:
-        return np.array(self._column("flagged"), dtype=bool)
-
-    @cached_property
-    def no_class(self) -> Bools:
-        return np.array(self._column("no_class"), dtype=bool)
-
-    @cached_property
-    def duplicate_groups(self) -> Ints:
-        return np.array([group or 0 for group in self._column("duplicate_group")])
-
-    def positions(self, ids: Sequence[int] | Ints) -> Ints:
-        """ABSENT for an id that no item has."""
-        wanted = np.array(ids, dtype=np.int64)
-        found = self._by_id[np.searchsorted(self._sorted_ids, wanted) % len(self.ids)]
-        return np.where(self.ids[found] == wanted, found, ABSENT)
-
-    @cached_property
-    def by_doubt(self) -> Ints:
-        """Positions, most doubtful first."""
-        return np.argsort(-self.p_wrong, kind="stable")
-
-    @cached_property
-    def members(self) -> list[Ints]:
-        """The positions in each domain."""
-        return np.split(np.argsort(self.domains, kind="stable"), np.bincount(self.domains).cumsum()[:-1])
-
-    @cached_property
-    def shuffled(self) -> Ints:
-        return np.random.default_rng(0).permutation(len(self.ids))
+from samekind.methods.verdicts import FLAG_THRESHOLD
 
 
 class Ledger:
-    """The columns with the reviews laid over them, as `with_review` lays one over an entry."""
+    """Its arrays are by position, and its labels are numbers of `classes`, or ABSENT."""
 
-    def __init__(self, fitted: Columns, classes: list[str], reviews: Mapping[int, Review]) -> None:
-        self.fitted, self.classes = fitted, classes
-        self._by_key = {name_key(name): number for number, name in enumerate(classes)}
-        positions = fitted.positions(list(reviews))
-        self._decided = self._numbers([review.label for review in reviews.values()])[positions != ABSENT]
+    def __init__(self, fitted: Columns, generation: Generation) -> None:
+        self.fitted, self.classes = fitted, generation.class_names()
+        self._catalogue, self._fit, self._reviews = (
+            generation.catalogue,
+            generation.record.fit,
+            generation.reviews,
+        )
+        positions = fitted.positions(list(self._reviews))
+        present = [r for r, here in zip(self._reviews.values(), positions != ABSENT, strict=True) if here]
         self._positions = positions[positions != ABSENT]
+        self._decided = Spelt.of([review.label for review in present])
+        self._replaced = Spelt.of([review.source_label for review in present])
         self.latest_reviewed: Ints = self._positions[::-1]
         """Positions, the last decision first."""
         self.reviewed: Bools = np.zeros(len(fitted.ids), dtype=bool)
         self.set_aside: Bools = self.reviewed.copy()
-        self.reviewed[self._positions], self.set_aside[self._positions] = True, self._decided == ABSENT
+        self.reviewed[self._positions] = True
+        self.set_aside[self._positions] = self._decided.among(self.classes) == ABSENT
 
-    @cached_property
-    def numbers(self) -> Ints:
-        """Of the class that each of the columns' spellings names."""
-        return self._numbers(self.fitted.spelt.spellings)
+    def entry(self, position: int) -> Entry:
+        return self.current(position, self._catalogue.entry(position))
+
+    def entries(self) -> list[Entry]:
+        return [self.current(position, stored) for position, stored in enumerate(self._catalogue.entries())]
+
+    def current(self, position: int, stored: Entry) -> Entry:
+        """A stored entry as it stands now. Without reviews, no column is read for it."""
+        if len(self._positions) == 0:
+            return stored
+        entry = replace(
+            stored,
+            label=self.name(self.labels[position]),
+            suggested_label=self.name(self.suggested[position]),
+            p_wrong=float(self.p_wrong[position]),
+            flagged=bool(self.flagged[position]),
+        )
+        if (review := self._reviews.get(stored.id)) is None:
+            return entry
+        agreeable = {name_key(label or "") for label in (review.source_label, review.label)}
+        return replace(
+            entry,
+            no_class=False,
+            reviewed=True,
+            set_aside=bool(self.set_aside[position]),
+            clashes=name_key(stored.source_label or "") not in agreeable,
+        )
+
+    def name(self, number: int) -> str | None:
+        return None if number == ABSENT else self.classes[number]
 
     @cached_property
     def labels(self) -> Ints:
-        return self._as_reviewed(self.fitted.spelt.labels)
+        return self._as_reviewed(self.source_labels)
 
     @cached_property
     def suggested(self) -> Ints:
-        return self._as_reviewed(self.fitted.spelt.suggested)
+        return self._as_reviewed(self.source_suggested)
 
     @cached_property
     def p_wrong(self) -> Doubles:
-        return np.where(self.reviewed, 0, self.fitted.p_wrong)
+        return np.where(self.reviewed, 0, self._source_p_wrong)
+
+    @cached_property
+    def flagged(self) -> Bools:
+        return self.p_wrong > FLAG_THRESHOLD
 
     @property
     def labelled(self) -> Bools:
         return np.asarray(self.labels != ABSENT)
 
     @property
-    def flagged(self) -> Bools:
-        return self.fitted.flagged & ~self.reviewed
+    def in_question(self) -> Bools:
+        """The labels that the fit has judged and no person has."""
+        return self.fitted.judged & ~self.reviewed
 
-    def name(self, number: int) -> str | None:
-        return None if number == ABSENT else self.classes[number]
+    @cached_property
+    def source_labels(self) -> Ints:
+        return self.fitted.labels.among(self.classes)
 
-    def _numbers(self, names: Sequence[str | None]) -> Ints:
-        known = {name: self._by_key.get(name_key(name or ""), ABSENT) for name in set(names)}
-        return np.array([known[name] for name in names], dtype=np.int64)
+    @cached_property
+    def source_suggested(self) -> Ints:
+        """The suggestions on the sources' labels after recalibration, for reviewed items too."""
+        suggested = self.fitted.suggested.among(self.classes)
+        was_flagged, is_flagged = (p > FLAG_THRESHOLD for p in (self.fitted.p_wrong, self._source_p_wrong))
+        np.copyto(suggested, self.source_labels, where=was_flagged & ~is_flagged)
+        if len(raised := np.flatnonzero(is_flagged & ~was_flagged)):
+            suggested[raised] = Spelt.of(self._fit.classes).among(self.classes)[
+                self.fitted.alternatives(raised)
+            ]
+        return suggested
 
-    def _as_reviewed(self, spelt: Ints) -> Ints:
-        numbers = self.numbers[spelt]
-        numbers[self._positions] = self._decided
-        return numbers
+    @cached_property
+    def estimated_noise(self) -> float | None:
+        doubts = self.p_wrong[self.labelled]
+        return float(doubts.mean()) if len(doubts) and self._fit.judged else None
+
+    @cached_property
+    def noise_range(self) -> tuple[float, float] | None:
+        if self.estimated_noise is None:
+            return None
+        p_wrong, objects = self.fitted.p_wrong[self.in_question], self.fitted.objects[self.in_question]
+        return self._calibration.noise_range(p_wrong, objects, int(self.labelled.sum()), self.estimated_noise)
+
+    @cached_property
+    def _source_p_wrong(self) -> Doubles:
+        if not self._calibration.has_evidence:
+            return self.fitted.p_wrong
+        return np.where(self.fitted.judged, self._calibration.apply(self.fitted.p_wrong), 0)
+
+    @cached_property
+    def _calibration(self) -> Calibration:
+        prior = Calibration.prior(self._fit.calibration_spread)
+        return prior.given(self._evidence()) if len(self._positions) else prior
+
+    def _evidence(self) -> Evidence:
+        fitted = self.fitted
+        eligible = fitted.judged & ~self.set_aside
+        # Once a source has been edited, the verdict is on another label than the one that the person judged.
+        answered = np.zeros_like(eligible)
+        answered[self._positions] = self._replaced.among(self.classes) == self.source_labels[self._positions]
+        answered &= eligible
+        decided = np.full(len(answered), ABSENT)
+        decided[self._positions] = self._decided.among(self._fit.classes)
+        # The fit claims nothing about mistakes between classes that it cannot tell apart.
+        is_right = (decided[answered] != ABSENT) & fitted.alike[
+            fitted.fit_labels[answered], decided[answered]
+        ]
+        orders = (order[eligible[order]] for order in (fitted.by_lot, fitted.by_doubt))
+        return Evidence(
+            fitted.p_wrong[answered], ~is_right, coverage(answered, *orders), fitted.objects[answered]
+        )
+
+    def _as_reviewed(self, numbers: Ints) -> Ints:
+        reviewed = numbers.copy()
+        reviewed[self._positions] = self._decided.among(self.classes)
+        return reviewed

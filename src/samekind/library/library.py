@@ -70,7 +70,7 @@ class Library:
         return Info.of(self._now)
 
     def item(self, id_: int) -> Entry:
-        return self._now.find(id_)[1]
+        return self._now.find(id_)
 
     def thumbnail(self, id_: int, size: int = 256) -> bytes:
         """A JPEG of the item, with no side longer than `size`."""
@@ -84,9 +84,7 @@ class Library:
         return Browser(self._now)
 
     def audit(self) -> Audit:
-        now = self._now
-        entries = sorted(now.generation.catalogue.entries(), key=lambda entry: -entry.p_wrong)
-        return Audit(self.path, entries, now.estimated_noise, now.generation.record.fit.caveat, self._sources)
+        return Audit.of(self.path, self._now, self._sources)
 
     def update(
         self, *, refit: bool = False, allow_removals: bool = False, scheduler: str | None = None
@@ -126,9 +124,9 @@ class Library:
     ) -> Reviewed:
         """Take the decisions in an edited audit or export, or a table of paths and labels: all, or none."""
         with self._changing:
-            path, generation = Path(file).expanduser(), self._reopen().generation
+            path, now = Path(file).expanduser(), self._reopen()
             return self._record(
-                read_decisions(path, self.path, generation, columns or {}, new_classes, self._progress)
+                read_decisions(path, self.path, now, columns or {}, new_classes, self._progress)
             )
 
     def decide(self, labels: Mapping[int, str | None], *, new_classes: bool = False) -> Reviewed:
@@ -140,13 +138,13 @@ class Library:
             def decision(label: str | None) -> Decision:
                 return ("aside", None) if label is None else ("label", classes.exactly(str(label)))
 
-            return self._record([(now.find(id_)[1], decision(label)) for id_, label in labels.items()])
+            return self._record([(now.find(id_), decision(label)) for id_, label in labels.items()])
 
     def withdraw(self, ids: Iterable[int]) -> Reviewed:
         """Forget the decisions on these items, whenever they were taken."""
         with self._changing:
             now = self._reopen()
-            return self._record([(now.find(id_)[1], ("clear", None)) for id_ in dict.fromkeys(ids)])
+            return self._record([(now.find(id_), ("clear", None)) for id_ in dict.fromkeys(ids)])
 
     def undo_review(self, batch: int | None = None) -> int:
         """Take back one `review` or `decide`, by default the last in force, and count its decisions."""

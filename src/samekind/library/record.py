@@ -11,6 +11,7 @@ from typing import Any
 from samekind.encoders import Tuned, Weights
 from samekind.encoders.backbones import Blueprint
 from samekind.library.sources import Reading, Source
+from samekind.methods.calibration import DEFAULT_SPREAD
 
 Json = dict[str, Any]
 
@@ -34,6 +35,9 @@ class Fit:
     """The backbones that the fit trained, starting from `encoder`."""
     second_look: Weights | None
     """The encoder that was asked about the least certain items."""
+    calibration_spread: float
+    scorer_weights: dict[str, float]
+    indistinguishable: list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,9 @@ def _fit_to_json(fit: Fit) -> Json:
         "finetune": fit.finetune,
         "tuned": _tuned_to_json(fit.tuned) if fit.tuned else None,
         "second_look": _weights_to_json(fit.second_look) if fit.second_look else None,
+        "calibration_spread": fit.calibration_spread,
+        "scorer_weights": fit.scorer_weights,
+        "indistinguishable": fit.indistinguishable,
     }
 
 
@@ -124,6 +131,9 @@ def _fit_from_json(stored: Json) -> Fit:
         finetune=stored.get("finetune"),
         tuned=_tuned_from_json(stored["tuned"]) if stored.get("tuned") else None,
         second_look=_weights_from_json(stored["second_look"]) if stored.get("second_look") else None,
+        calibration_spread=stored.get("calibration_spread", DEFAULT_SPREAD),
+        scorer_weights=stored.get("scorer_weights", {}),
+        indistinguishable=[(one, other) for one, other in stored.get("indistinguishable", [])],
     )
 
 

@@ -11,6 +11,7 @@ import jinja2
 from samekind.encoders.previews import thumbnail
 from samekind.formats import UnreadableFile
 from samekind.library.catalogue import Entry
+from samekind.methods.calibration import WIDE_RANGE
 
 if TYPE_CHECKING:
     from samekind.library.audit import Audit
@@ -55,6 +56,7 @@ def render_report(audit: "Audit") -> str:
     )
     return pages.get_template("report.html").render(
         audit=audit,
+        wide_range=WIDE_RANGE,
         labelled_by_domain=Counter(entry.domain for entry in [*flagged, *trusted]),
         flagged_by_domain=Counter(entry.domain for entry in flagged),
         shown=len(shown),

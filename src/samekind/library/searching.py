@@ -128,7 +128,7 @@ class Index:
         hits: list[Hit] = []
         objects: set[str] = set()
         for place in near[np.argsort(-ranking[near], kind="stable")]:
-            entry = self._generation.catalogue.entry(candidates[place])
+            entry = self._ledger.entry(candidates[place])
             if entry.object in objects:
                 continue
             if one_per_object and entry.object is not None:

@@ -72,14 +72,14 @@ class RowReader:
         if word in ("aside", "undo"):
             return entry, ("aside" if word == "aside" else "clear", None)
         if word:
-            # What the person saw in the row, which a later fit may no longer suggest.
-            cell = shown[word]
-            current = entry.label if word == "keep" else entry.suggested_label
-            if not (
-                label := current
-                if cell is None
-                else cell and self.classes.meant_by(cell, marks.get(word, ""))
-            ):
+            # What the person saw in the row, which later reviews or a later fit may no longer suggest.
+            label: str | None
+            if (cell := shown[word]) is not None:
+                label = cell and self.classes.meant_by(cell, marks.get(word, ""))
+            else:
+                current = entry.label if word == "keep" else entry.suggested_label
+                label = self.classes.marked(marks.get(word, "")) or current
+            if not label:
                 raise InputError(f"there is no label to {word}; write a class")
             meant.add(label)
         elif typed:

@@ -7,8 +7,9 @@ from pathlib import Path
 from samekind.arrays import Floats, Ints
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
+from samekind.library.columns import Columns
 from samekind.library.generation import Generation
-from samekind.library.ledger import Columns, Ledger
+from samekind.library.ledger import Ledger
 from samekind.library.mapping import lay_out
 from samekind.library.reviews import Reviews
 from samekind.library.searching import Index
@@ -39,8 +40,7 @@ class Snapshot:
         self.generation: Generation
         if earlier and earlier._is_live():
             self.unreviewed, live = earlier.unreviewed, earlier.generation
-            in_force = reviews.in_force(live.record.classes)
-            self.generation = replace(live, catalogue=live.catalogue.with_reviews(in_force))
+            self.generation = replace(live, reviews=reviews.in_force(live.record.classes))
         else:
             self.unreviewed = Unreviewed(library)
             self.generation = self.unreviewed.generation
@@ -52,26 +52,18 @@ class Snapshot:
         self.unreviewed.stamp = None
         self.generation.catalogue.close()
 
-    def find(self, id_: int) -> tuple[int, Entry]:
-        """An item's position, and the item."""
-        if (found := self.generation.catalogue.with_id(id_)) is None:
+    def find(self, id_: int) -> Entry:
+        if (position := self.generation.catalogue.position_of(id_)) is None:
             raise InputError(f"The library has no item with the id {id_}.")
-        return found
+        return self.ledger.entry(position)
 
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger(
-            self.unreviewed.columns, self.generation.class_names(), self.generation.catalogue.reviews
-        )
+        return Ledger(self.unreviewed.columns, self.generation)
 
     @cached_property
     def index(self) -> Index:
         return Index(self.generation, self.ledger)
-
-    @property
-    def estimated_noise(self) -> float | None:
-        doubts = self.ledger.p_wrong[self.ledger.labelled]
-        return float(doubts.mean()) if len(doubts) and self.generation.record.fit.judged else None
 
     def _is_live(self) -> bool:
         return self.unreviewed.stamp is not None and self.unreviewed.stamp == live_stamp(self._library)

@@ -16,7 +16,8 @@ from samekind.errors import InputError
 from samekind.library.generation import Generation, read_generation
 from samekind.progress import Progress
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The version that is written. Every earlier one is read."""
 
 _LOCK = "samekind.lock"
 _UNFINISHED_MARKER = f"{LIBRARY_MARKER}.new"
@@ -28,10 +29,10 @@ def read_live(library: Path) -> Generation:
     if not (library / LIBRARY_MARKER).is_file():
         state = "is not a library" if library.exists() else "does not exist"
         raise InputError(f"{library} {state}. Name a folder that `samekind fit` made.")
-    _check_version(library)
+    version = _readable_version(library)
     while (live := _live_folder(library)) is not None:
         try:
-            return read_generation(live, library)
+            return read_generation(live, library, version)
         except _DAMAGE as error:
             if _live_folder(library) == live:  # otherwise a writer has just replaced it
                 raise InputError(
@@ -61,7 +62,7 @@ def check_writable(library: Path) -> None:
         # Listed first: another fit may be making the library at this moment.
         names = {path.name for path in library.iterdir()} if nearest == library else set()
         if (library / LIBRARY_MARKER).exists():
-            _check_version(library)
+            _readable_version(library)
         elif any(not name.startswith(".") for name in names - {_LOCK, _UNFINISHED_MARKER}):
             raise InputError(f"{library} holds other files and is not a library. Name a new or empty folder.")
     except OSError as error:
@@ -82,10 +83,7 @@ def sole_writer(library: Path, progress: Progress) -> Iterator[None]:
             lock.acquire()
         try:
             if not (library / LIBRARY_MARKER).exists():
-                marker = library / _UNFINISHED_MARKER
-                marker.write_text(json.dumps({"format_version": FORMAT_VERSION}), encoding="utf-8")
-                _flush(marker)
-                marker.rename(library / LIBRARY_MARKER)
+                _write_marker(library)
             yield
         finally:
             lock.release()
@@ -106,6 +104,9 @@ def new_generation(library: Path) -> Iterator[Path]:
         yield folder
         for path in (*folder.iterdir(), folder, folder.parent, library):
             _flush(path)
+        # Before the generation goes live, so that an older samekind never meets files that it cannot read.
+        if _readable_version(library) != FORMAT_VERSION:
+            _write_marker(library)
         (folder / _COMPLETE).touch()
         _flush(folder)
     finally:
@@ -136,18 +137,27 @@ def _remove_all_but_live(library: Path) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _check_version(library: Path) -> None:
+def _write_marker(library: Path) -> None:
+    marker = library / _UNFINISHED_MARKER
+    marker.write_text(json.dumps({"format_version": FORMAT_VERSION}), encoding="utf-8")
+    _flush(marker)
+    marker.replace(library / LIBRARY_MARKER)
+    _flush(library)
+
+
+def _readable_version(library: Path) -> int:
     try:
         version = json.loads((library / LIBRARY_MARKER).read_bytes())["format_version"]
     except _DAMAGE as error:
         raise InputError(
             f"The library {library} is damaged: {LIBRARY_MARKER} cannot be read ({error}). Restore that file."
         ) from error
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise InputError(
-            f"{library} has format version {version}, and this samekind reads version {FORMAT_VERSION}. "
-            "Upgrade samekind."
+            f"{library} has format version {version}, and this samekind reads versions up to "
+            f"{FORMAT_VERSION}. Upgrade samekind."
         )
+    return int(version)
 
 
 def _flush(path: Path) -> None:

@@ -1,6 +1,6 @@
 """Following the sources' changes without a refit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,8 +11,9 @@ from samekind.arrays import Floats, Ints
 from samekind.collection import Item, NothingToRead, Skipped, name_key, split_by_kind
 from samekind.encoders import Encoder
 from samekind.errors import InputError
-from samekind.library.catalogue import Entry, with_review
-from samekind.library.generation import Arrays, Generation, write_generation
+from samekind.library.carrying import StoredVerdicts
+from samekind.library.catalogue import Entry
+from samekind.library.generation import Arrays, Draft, Generation, write_generation
 from samekind.library.graphs import Earlier
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
@@ -20,8 +21,9 @@ from samekind.library.judging import Verdict, judge
 from samekind.library.queries import Queries, QueryReader, encoder_of
 from samekind.library.removals import check_removals, present_sources
 from samekind.library.reviews import Reviews
+from samekind.library.snapshot import Snapshot
 from samekind.library.sources import Source
-from samekind.library.storage import new_generation, read_live, sole_writer
+from samekind.library.storage import new_generation, sole_writer
 from samekind.progress import Progress
 
 
@@ -45,45 +47,53 @@ class Changes:
 
 def update(library: Path, allow_removals: bool, scheduler: str | None, progress: Progress) -> Changes:
     with sole_writer(library, progress):
-        live = read_live(library)
-        with closing(live.catalogue):
-            before = live.catalogue.entries_without_reviews()
+        with closing(Snapshot(library)) as old:
+            live = old.generation
+            before = live.catalogue.entries()
+            stored = StoredVerdicts(live, old.unreviewed.columns, before)
             encoder = encoder_of(live, progress, scheduler)
             intake, queries = _read_again(library, live, encoder, allow_removals, progress)
-        items, store = split_by_kind(queries.items), Reviews(library)
-        ids, next_id = inherited_ids(intake.files(items), before, store.files(), live.record.next_id)
-        staying = set(ids)
-        removed = [entry for entry in before if entry.id not in staying]
+            items, store = split_by_kind(queries.items), Reviews(library)
+            ids, next_id = inherited_ids(intake.files(items), before, store.files(), live.record.next_id)
+            staying = set(ids)
+            removed = [old.ledger.current(row, e) for row, e in enumerate(before) if e.id not in staying]
         if not allow_removals:
             check_removals(before, removed, intake.sources, intake.skipped)
         check_item_limits(items, live.record.fit.seed)
         store.follow(before)
         store.rename(renamed_classes(before, items, ids))
-        by_id = {entry.id: entry for entry in before}
-        earlier = [by_id.get(id_) for id_ in ids]
         reviews = store.in_force(item.label for item in items)
         arrays = Arrays(queries.features, queries.domains, _vectors(live, queries))
         unmoved = _with_the_same_vector(live, before, items, ids, queries)
-        verdicts = _verdicts(live, before, earlier, items, queries)
+        verdicts = _verdicts(live, before, stored, ids, items, queries)
         draft = intake.draft(live.record.fit, live.space, items, arrays, verdicts, ids, next_id, reviews)
         with new_generation(library) as folder:
             write_generation(
                 folder, replace(draft, backbones=live.backbones), progress, Earlier(live.graphs, unmoved)
             )
+        with closing(Snapshot(library)) as new:
+            return _changes(before, removed, draft, new, intake.survey.encoded)
 
-    after = [with_review(entry, reviews.get(entry.id)) for entry in draft.entries]
-    kept = [(old, new) for old, new in zip(earlier, after, strict=True) if old]
-    fitted = set(map(name_key, live.record.fit.classes))
+
+def _changes(
+    before: Sequence[Entry], removed: list[Entry], draft: Draft, now: Snapshot, encoded: int
+) -> Changes:
+    def current(rows: Iterable[int]) -> list[Entry]:
+        return [now.ledger.current(row, draft.entries[row]) for row in rows]
+
+    earlier = {entry.id: entry for entry in before}
+    kept = [(row, earlier[new.id], new) for row, new in enumerate(draft.entries) if new.id in earlier]
+    fitted = set(map(name_key, draft.record.fit.classes))
     return Changes(
-        added=[new for old, new in zip(earlier, after, strict=True) if not old],
-        changed=[new for old, new in kept if old.digest != new.digest],
-        moved=[new for old, new in kept if old.path != new.path],
-        relabelled=[
-            new for old, new in kept if name_key(old.source_label or "") != name_key(new.source_label or "")
-        ],
-        removed=[with_review(entry, reviews.get(entry.id)) for entry in removed],
-        skipped=intake.skipped,
-        encoded=intake.survey.encoded,
+        added=current(row for row, new in enumerate(draft.entries) if new.id not in earlier),
+        changed=current(row for row, old, new in kept if old.digest != new.digest),
+        moved=current(row for row, old, new in kept if old.path != new.path),
+        relabelled=current(
+            row for row, old, new in kept if name_key(old.label or "") != name_key(new.label or "")
+        ),
+        removed=removed,
+        skipped=list(draft.skipped),
+        encoded=encoded,
         unfitted_classes=[name for name in draft.record.classes if name_key(name) not in fitted],
     )
 
@@ -133,15 +143,16 @@ def _with_the_same_vector(
 def _verdicts(
     live: Generation,
     before: Sequence[Entry],
-    earlier: Sequence[Entry | None],
+    stored: StoredVerdicts,
+    ids: Sequence[int],
     items: Sequence[Item],
     queries: Queries,
 ) -> list[Verdict]:
     """An item keeps its verdict while it keeps its content and its label."""
     verdicts = {
-        row: Verdict(old.suggested_label, old.p_wrong, old.flagged)
-        for row, (old, item) in enumerate(zip(earlier, items, strict=True))
-        if old and (old.digest, old.label) == (queries.survey.digests[item.path], item.label)
+        row: verdict
+        for row, (id_, item) in enumerate(zip(ids, items, strict=True))
+        if (verdict := stored.of(id_, queries.survey.digests[item.path], item.label))
     }
     rows = [row for row in range(len(items)) if row not in verdicts]
     filings = ((entry.suggested_label, entry.label) for entry in before)
