@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from samekind.library import Dot, Group, Status, Tally
+from samekind.methods.calibration import WIDE_RANGE
 from samekind.web.items import Item, printable
 from samekind.web.refitting import RefitStatus
 from samekind.web.searching import MOST_UPLOAD_BYTES
@@ -32,6 +33,9 @@ class Summary(BaseModel):
     counts: dict[str, int]
     skipped: int
     estimated_noise: float | None
+    noise_range: tuple[float, float] | None
+    range_is_wide: bool
+    indistinguishable: list[tuple[str, str]]
     caveat: str | None
     method: str
     encoder: str
@@ -89,11 +93,13 @@ def summary(served: Served) -> Summary:
     library.refresh()
     info, browser = library.info(), library.browse()
     described: dict[str, Any] = vars(info) | {"classes": browser.classes, "skipped": len(info.skipped)}
+    low, high = info.noise_range or (0, 0)
     return Summary(
         **described,
         name=printable(library.path.name.removesuffix(".library")),
         path=printable(str(library.path)),
         fit_version=browser.fit_version,
+        range_is_wide=high - low > WIDE_RANGE,
         counts=browser.counts(),
         read_only=served.access.read_only,
         most_upload_bytes=MOST_UPLOAD_BYTES,
@@ -111,7 +117,7 @@ def items(
     first: int | None = None,
     limit: Limit = 100,
 ) -> Items:
-    """Most doubtful first. `first` is the id to start at."""
+    """Most doubtful first, or by lot for a spot check. `first` is the id to start at."""
     browser = served.library.browse()
     if {label, suggested} - {None, *browser.classes}:  # a class is gone with its last item
         return Items(items=[], total=0, before=0)

@@ -4,6 +4,8 @@ export const counted = (value, noun, plural = `${noun}s`) => `${number(value)} $
 
 export const percent = (share) => `${(100 * share).toFixed(share < 0.095 && share > 0 ? 1 : 0)}%`;
 
+export const probably = ([low, high]) => `probably ${percent(low)} to ${percent(high)}`;
+
 export const KINDS = { image: "pictures", mesh: "meshes", points: "point clouds" };
 
 export const classOf = (item) => (item.set_aside ? "set aside" : (item.label ?? "no label"));

@@ -5,7 +5,7 @@ import { useApp } from "../context.js";
 import { Loaded } from "../parts/states.js";
 import { link } from "../route.js";
 import { html } from "../vendor/preact.js";
-import { counted, number, percent } from "../words.js";
+import { counted, number, percent, probably } from "../words.js";
 import { Confusions } from "./confusions.js";
 import { Duplicates, Skipped } from "./lists.js";
 import { SpaceMap } from "./space_map.js";
@@ -14,7 +14,7 @@ import { ClassTable, DomainTable } from "./tables.js";
 export function Overview() {
   const { library, revision } = useApp();
   const answer = useJson("api/overview", revision);
-  const { counts, estimated_noise: noise } = library;
+  const { counts, estimated_noise: noise, noise_range: range, indistinguishable } = library;
   const domains = counted(Object.keys(library.domains).length, "domain");
   const panel = (title, content) =>
     html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${content}<//></section>`;
@@ -22,12 +22,18 @@ export function Overview() {
     <main class="overview">
       <div class="figures">
         <${Figure} status="all" value=${number(counts.all)}>items in ${domains} and ${counted(library.classes.length, "class", "classes")}<//>
-        <${Figure} status="flagged" value=${noise === null ? "–" : percent(noise)}>of the labels estimated wrong<//>
+        <${Figure} status="flagged" value=${noise === null ? "–" : percent(noise)}>of the labels estimated wrong${range && `, ${probably(range)}`}<//>
         <${Figure} status="flagged" value=${number(counts.flagged)}>doubtful, waiting for review<//>
         <${Figure} status="reviewed" value=${number(counts.reviewed)}>decided by a person<//>
         ${counts.unlabelled > 0 && html`<${Figure} status="unlabelled" value=${number(counts.unlabelled)}>without a label<//>`}
       </div>
       ${library.caveat && html`<p class="notice">${library.caveat}</p>`}
+      ${indistinguishable.length > 0 &&
+      html`<p class="notice">
+        These classes cannot be told apart, so labels are not judged between them: ${indistinguishable.map((pair) => pair.join(" / ")).join("; ")}
+      </p>`}
+      ${library.range_is_wide &&
+      html`<p class="muted">To narrow the range of wrong labels, <a href=${link("review", { status: "spot_check" })}>spot-check about 50 items</a>.</p>`}
       <div class="pair">
         ${panel("What is mistaken for what", (data) => html`<${Confusions} ...${data} />`)}
         <${SpaceMap} />

@@ -8,7 +8,14 @@ import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 import { counted, number } from "../words.js";
 import { Screenful } from "./screenful.js";
 
-const QUEUES = { flagged: "Doubtful", unlabelled: "Unlabelled", no_class: "Like no class", reviewed: "Decided", all: "Everything" };
+const QUEUES = {
+  flagged: "Doubtful",
+  spot_check: "Spot check",
+  unlabelled: "Unlabelled",
+  no_class: "Like no class",
+  reviewed: "Decided",
+  all: "Everything",
+};
 
 export function Review({ values }) {
   const { library, revision } = useApp();
@@ -51,7 +58,7 @@ export function Review({ values }) {
             ([name, text]) =>
               (name === "flagged" || name === status || library.counts[name] > 0) &&
               html`<a href=${link("review", { status: name })} aria-current=${name === status ? "true" : null}>
-                <span>${text}</span><span class="muted">${number(library.counts[name])}</span>
+                <span>${text}</span><span class="muted">${name !== "spot_check" && number(library.counts[name])}</span>
               </a>`,
           )}
         </nav>
@@ -106,6 +113,7 @@ function Finished({ status }) {
         : "Every item looks like the class that it is filed under."}
     </p>
     ${toLabel}
+    ${library.range_is_wide && html`<a href=${link("review", { status: "spot_check" })}>Spot-check the rest</a>`}
     <a href=${link("review", { status: "all" })}>See the least certain ones anyway</a>
     ${canUndo && html`<button onClick=${(event) => event.detail < 2 && undo()}>Undo the last step</button>`}
   <//>`;

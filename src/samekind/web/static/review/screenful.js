@@ -12,8 +12,10 @@ import { ClassPicker } from "./class_picker.js";
 import { ACTIONS, WITHDRAWN } from "./decisions.js";
 import { Evidence } from "./evidence.js";
 import { bestLayout } from "./layout.js";
+import { SpotCheckHeading } from "./spot_check.js";
 
 const MOST_SHOWN = 60;
+const MOST_CHECKED = 12; // few and large, since each needs a verdict of its own
 const GLANCE_MS = 400;
 
 export function Screenful({ values, ...rest }) {
@@ -33,7 +35,8 @@ export function Screenful({ values, ...rest }) {
 function Sheet({ page, values, title, previousGroup, nextGroup }) {
   const app = useApp();
   const grid = useRef();
-  const { columns, side, count } = useLayout(grid, Math.min(page.items.length, MOST_SHOWN));
+  const isSpotCheck = values.status === "spot_check";
+  const { columns, side, count } = useLayout(grid, Math.min(page.items.length, isSpotCheck ? MOST_CHECKED : MOST_SHOWN));
   const items = page.items.slice(0, count);
   const showsDecided = ["reviewed", "set_aside"].includes(values.status);
   const [marks, setMarks] = useState(() => {
@@ -126,14 +129,16 @@ function Sheet({ page, values, title, previousGroup, nextGroup }) {
   }
   return html`
     <section class="screenful">
-      <div class="heading">
-        <h1 class="name">${title}</h1>
-        <span class="muted">
-          ${items.length === page.total
-            ? counted(page.total, "item")
-            : `${number(page.before + 1)}–${number(page.before + items.length)} of ${number(page.total)}`}
-        </span>
-      </div>
+      ${isSpotCheck
+        ? html`<${SpotCheckHeading} title=${title} />`
+        : html`<div class="heading">
+            <h1 class="name">${title}</h1>
+            <span class="muted">
+              ${items.length === page.total
+                ? counted(page.total, "item")
+                : `${number(page.before + 1)}–${number(page.before + items.length)} of ${number(page.total)}`}
+            </span>
+          </div>`}
       <${Evidence} item=${items[cursor] ?? page.items[0]} />
       <div class="tiles" role="listbox" aria-label="Items" ref=${grid} style=${{ "--columns": columns, "--side": `${side}px` }}>
         ${items.map(
@@ -176,10 +181,11 @@ function Caption({ item, mark, values }) {
   const differs = item.suggested_label !== item.label;
   const given = values.label === undefined && (item.label !== null || !differs) && classOf(item);
   const suggested = values.suggested === undefined && differs && `→ ${item.suggested_label}`;
+  const showsDoubt = item.p_wrong >= 0.005 && values.status !== "spot_check"; // it would sway the person who checks it
   return html`
     <span class="caption">
       <span class="name">${[given, suggested].filter(Boolean).join(" ") || item.domain}</span>
-      ${item.p_wrong >= 0.005 && html`<span class="score" title="The chance that its label is wrong">${percent(item.p_wrong)}</span>`}
+      ${showsDoubt && html`<span class="score" title="The chance that its label is wrong">${percent(item.p_wrong)}</span>`}
     </span>
   `;
 }
