@@ -13,6 +13,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from torch.nn.functional import normalize, one_hot
 
 import samekind
+from samekind.evaluation import score_retrieval
 from samekind.methods.baselines.cross_modal import (
     agah,
     clf,
@@ -224,8 +225,30 @@ def test_no_single_flip_improves_agah_s_class_codes():
     for _ in range(6):
         solved = agah.solved_bit_by_bit(solved, codes, labels)
     flips = 1 - 2 * torch.eye(18).view(18, 3, 6)
-    errors = [(codes @ one.T - 6 * (2 * labels - 1)).square().sum() for one in (solved, *(solved * flips))]
+    errors = [
+        (codes @ one.T - 6 * labels).square().sum()
+        + (solved @ one.T - 6 * (2 * torch.eye(3) - 1)).square().sum()
+        for one in (solved, *(solved * flips))
+    ]
     assert errors[0] == min(errors)
+
+
+@pytest.mark.parametrize("each", [4, 16, 128])
+def test_an_anchor_s_triplets_weigh_in_any_batch_as_in_the_authors(each):
+    """All codes are alike, so that each of an anchor's 64 · 64 triplets there falls short by the margin."""
+    rows = torch.arange(2 * each)
+    batch = Batch(torch.ones(2 * each, 8), rows, rows % 2, rows // each, rows)
+    weighed = hashing.triplet_sums(batch.raw, batch, 0.3) * hashing.triplet_weights(batch)
+    assert weighed.tolist() == pytest.approx([64 * 64 * 0.3] * 2 * each, rel=1e-3)
+
+
+@pytest.mark.parametrize("method", ["agah", "dadh"])
+def test_the_bits_stay_balanced_in_the_small_batches_of_a_small_collection(make_world, method):
+    features, truth, domains = make_world().draw(15)
+    vectors = samekind.learn(features, truth, domains, method=method).embed(features, domains)
+    minorities = np.minimum((vectors > 0).mean(axis=0), (vectors < 0).mean(axis=0))
+    assert np.mean(minorities > 0.1) > 0.8  # a bit that parts one class from the rest has a minority of 1/6
+    assert score_retrieval(vectors, truth, domains).map_cross > 0.9
 
 
 def test_a_critic_s_loss_has_the_gradient_penalty_and_neither_loss_moves_the_other_side():

@@ -6,7 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, one_hot
 
-from samekind.methods.baselines.cross_modal.hashing import Coding, Hashing, signs, triplet_sums
+from samekind.methods.baselines.cross_modal.hashing import (
+    Coding,
+    Hashing,
+    signs,
+    triplet_sums,
+    triplet_weights,
+)
 from samekind.methods.baselines.cross_modal.training import Batch, Objective, Scene, frozen, layers
 from samekind.methods.spaces import ViewMaps
 from samekind.methods.spaces.views import attended
@@ -15,8 +21,14 @@ MARGIN, ASYMMETRIC_WEIGHT, PENALTY = 0.3, 1e-3, 10.0
 
 
 def solved_bit_by_bit(class_codes: Tensor, codes: Tensor, labels: Tensor) -> Tensor:
-    """Each column of M in turn takes the signs that minimise ‖H Mᵀ − b(2Y − 1)‖². `labels` is Y."""
-    wanted, overlaps = codes.shape[1] * (2 * labels - 1).T @ codes, (codes.T @ codes).fill_diagonal_(0)
+    """Each column of M in turn takes the signs that minimise ‖H Mᵀ − bY‖² + ‖M₀Mᵀ − b(2I − 1)‖².
+
+    `labels` is Y, and M₀ the class codes so far. That is the authors' update. Their loss aims at 2Y − 1, but
+    codes solved against that reward a bit that is the same for every item.
+    """
+    rows = torch.cat([codes, class_codes])
+    targets = torch.cat([labels, 2 * torch.eye(len(class_codes), device=labels.device) - 1])
+    wanted, overlaps = codes.shape[1] * targets.T @ rows, (rows.T @ rows).fill_diagonal_(0)
     solved = class_codes.clone()
     for bit in range(codes.shape[1]):
         solved[:, bit] = signs(wanted[:, bit] - solved @ overlaps[:, bit])
@@ -52,7 +64,7 @@ class Asymmetric(Coding):
         evenness = normalize(codes.abs()).sum(dim=1) / self.bits**0.5
         wanted = self.bits * (2 * one_hot(known.labels, len(self.class_codes)) - 1)
         loss = (
-            triplet_sums(codes, known, MARGIN).sum()
+            triplet_sums(codes, known, MARGIN) @ triplet_weights(known)
             + (codes - signs(codes)).square().sum()
             + torch.sigmoid(-evenness).sum()
         )

@@ -6,7 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from samekind.methods.baselines.cross_modal.hashing import Coding, Hashing, signs, triplet_sums
+from samekind.methods.baselines.cross_modal.hashing import (
+    Coding,
+    Hashing,
+    signs,
+    triplet_sums,
+    triplet_weights,
+)
 from samekind.methods.baselines.cross_modal.training import Batch, Objective, Scene, frozen, layers
 from samekind.methods.beliefs import sum_by_object
 from samekind.methods.samples import ABSENT
@@ -47,7 +53,8 @@ class Discrete(Coding):
 
     def forward(self, batch: Batch, step: int = 0) -> Tensor:
         known, codes = batch.labelled, self.codes(batch.features)
-        triplets = triplet_sums(codes[batch.labels != ABSENT], known, MARGIN) @ ranking_gains(known)
+        weights = ranking_gains(known) * triplet_weights(known)
+        triplets = triplet_sums(codes[batch.labels != ABSENT], known, MARGIN) @ weights
         loss = TRIPLET_WEIGHT * triplets + (codes - self.targets[batch.objects]).square().sum()
         loss = loss + adversarial_loss(self.of_features, batch.features, batch.domains)
         return (loss + adversarial_loss(self.of_codes, codes, batch.domains)) / len(batch.rows)

@@ -10,6 +10,9 @@ from torch.nn.functional import normalize
 from samekind.methods.baselines.cross_modal.training import Batch, CrossModal, Objective, Scene
 from samekind.methods.spaces import ViewMaps
 
+AUTHORS_BATCH = 128
+"""The items of the other view that an anchor meets in AGAH's and DADH's own code."""
+
 
 @dataclass(frozen=True)
 class Hashing(CrossModal):
@@ -48,13 +51,27 @@ def signs(values: Tensor) -> Tensor:
 def triplet_sums(codes: Tensor, batch: Batch, margin: float) -> Tensor:
     """For each anchor, Σ max(d(a, p) − d(a, n) + margin, 0) over the other views' items, by cosine distance.
 
-    With one view, its own other items serve. Sorting counts the active triplets, so no B³ table is held.
+    Sorting counts the active triplets, so no B³ table is held.
     """
     distances = 1 - normalize(codes) @ normalize(codes).T
-    sides = batch.domains if batch.domains.unique().numel() > 1 else batch.rows
-    across, agree = sides[:, None] != sides, batch.labels[:, None] == batch.labels
+    across, agree = _across_views(batch), batch.labels[:, None] == batch.labels
     reach = (distances.detach() + margin).masked_fill(~(across & agree), -torch.inf)
     rivals = distances.detach().masked_fill(~across | agree, torch.inf)
     as_positive = torch.searchsorted(rivals.sort(dim=1).values, reach)
     as_negative = len(codes) - torch.searchsorted(reach.sort(dim=1).values, rivals, right=True)
     return (as_positive * (distances + margin) - as_negative * distances).sum(dim=1)
+
+
+def triplet_weights(batch: Batch) -> Tensor:
+    """For each anchor, the factor that brings its sum of triplets to the size that it has for the authors.
+
+    That sum grows with the square of the batch, and an item's other terms do not. Without the factor, the
+    pull to ±1 wins in a small batch, and locks each bit at the sign that most items began with.
+    """
+    return (AUTHORS_BATCH / _across_views(batch).sum(dim=1).clamp(min=1)).square()
+
+
+def _across_views(batch: Batch) -> Tensor:
+    """(items, items): whether two are of different views. With one view, its own other items serve."""
+    sides = batch.domains if batch.domains.unique().numel() > 1 else batch.rows
+    return sides[:, None] != sides
