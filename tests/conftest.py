@@ -1,3 +1,7 @@
+import gc
+import io
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -8,17 +12,42 @@ from hypothesis import settings
 from PIL import Image
 
 import samekind
+from samekind.cli import main
+from samekind.encoders import PRESETS
+from samekind.encoders.pipelines import Pretrained
 from samekind.evaluation.synthetic import write_synthetic
+from samekind.methods.registry import make_method
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks through all that torch and its kin have imported
+
+
 @pytest.fixture(scope="session", autouse=True)
 def feature_cache(tmp_path_factory):
+    """One for all of xdist's workers, so that a run converts the encoder and encodes each file once."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "shared-cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SAMEKIND_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
+        patch.setenv("SAMEKIND_CACHE", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def empty_cache(feature_cache, tmp_path_factory):
+    """Make a cache folder without features. It has the default encoder's graph, which is slow to convert."""
+
+    def empty_cache():
+        Pretrained(PRESETS["fast"], "onnx").graph()
+        (graph,) = feature_cache.glob(f"{PRESETS['fast'].revision}*.graph")
+        folder = tmp_path_factory.mktemp("cache")
+        shutil.copy(graph, folder)
+        return folder
+
+    return empty_cache
 
 
 @pytest.fixture(scope="session")
@@ -77,18 +106,52 @@ def notes():
     return Notes()
 
 
+def run_here(words):
+    """Call the command's `main` as a process would, with pipes for its output."""
+    stdout = io.TextIOWrapper(io.BytesIO(), "utf-8")
+    stderr = io.TextIOWrapper(io.BytesIO(), "utf-8", errors="backslashreplace")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "argv", ["samekind", *words])
+        patch.setattr(sys, "stdout", stdout)
+        patch.setattr(sys, "stderr", stderr)
+        with pytest.raises(SystemExit) as ending:
+            main()
+    stdout.seek(0)
+    stderr.seek(0)
+    return subprocess.CompletedProcess(words, ending.value.code or 0, stdout.read(), stderr.read())
+
+
 @pytest.fixture(scope="session")
 def run():
-    """Run the command in a process of its own."""
+    """Run the command in this process, which spares the seconds that importing torch takes.
 
-    def run(*arguments, status=0, python=()):
-        command = [sys.executable, *python, "-m", "samekind", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    It gets a process of its own with `process=True`, or with options for `python`. That is for tests of what
+    is imported, and of settings that are read at the start.
+    """
+
+    def run(*arguments, status=0, python=(), process=False):
+        words = list(map(str, arguments))
+        if process or python:
+            command = [sys.executable, *python, "-m", "samekind", *words]
+            done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        else:
+            done = run_here(words)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def shortened():
+    """A method's settings for so many epochs, of which a quarter warm up. Some methods have none."""
+
+    def shortened(method, epochs):
+        wanted = {"epochs": epochs, "warm_up_epochs": max(1, epochs // 4)}
+        return {key: value for key, value in wanted.items() if hasattr(make_method(method), key)}
+
+    return shortened
 
 
 @dataclass

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -170,6 +171,7 @@ def test_the_manual_s_own_method_runs_in_fit_and_in_bench(
     ).stdout
     assert "| gce:GCE,q=0.5 (last) |" in table
     (tmp_path / "gce.py").unlink()
+    del sys.modules["gce"]
     with samekind.Library("library") as library:
         right = [synthetic[1][entry.path] == entry.suggested_label for entry in library.audit().entries]
         assert sum(right) > 100

@@ -27,7 +27,7 @@ def test_the_demo_runs_and_repairs_its_labels(run, tmp_path):
 
 
 def test_the_version_is_the_package_s(run):
-    assert run("--version").stdout == f"samekind {version('samekind')}\n"
+    assert run("--version", process=True).stdout == f"samekind {version('samekind')}\n"
 
 
 def test_fit_says_what_it_understood_and_a_dry_run_stops_there(run, library, synthetic, tmp_path):
@@ -179,5 +179,5 @@ def test_without_the_weights_or_a_connection_the_message_names_the_download(
 ):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    message = run("fit", colours, "-o", tmp_path / "library", status=2).stderr
+    message = run("fit", colours, "-o", tmp_path / "library", status=2, process=True).stderr
     assert "timm/vit_base_patch32_clip_224.openai could not be downloaded" in message

@@ -47,9 +47,17 @@ class Shop:
             return {entry.path.name: entry for entry in library.audit().entries}
 
 
+@pytest.fixture(scope="session")
+def pristine_shop(synthetic, tmp_path_factory):
+    home = tmp_path_factory.mktemp("pristine").resolve()
+    samekind.fit(shutil.copytree(synthetic[0], home / "shop"), home / "library").close()
+    return home
+
+
 @pytest.fixture
-def shop(synthetic, tmp_path, notes):
+def shop(pristine_shop, synthetic, tmp_path, notes):
     """A copy of the drawings that a test may change, what each shows by file name, and their library."""
-    folder = shutil.copytree(synthetic[0], tmp_path.resolve() / "shop")
-    with samekind.fit(folder, tmp_path / "library", progress=notes) as library:
-        yield Shop(folder, {path.name: thing for path, thing in synthetic[1].items()}, library)
+    home = shutil.copytree(pristine_shop, tmp_path.resolve(), dirs_exist_ok=True)
+    with samekind.Library(home / "library", notes) as library:
+        library.update()  # or it would look for a deleted file in the pristine shop, and find it
+        yield Shop(home / "shop", {path.name: thing for path, thing in synthetic[1].items()}, library)

@@ -22,8 +22,8 @@ def add_sketch(folder, thing, name, seed):
     return folder / name
 
 
-def test_each_kind_of_change_is_followed_and_only_new_content_is_encoded(shop, monkeypatch, tmp_path):
-    monkeypatch.setenv("SAMEKIND_CACHE", str(tmp_path / "an empty cache"))
+def test_each_kind_of_change_is_followed_and_only_new_content_is_encoded(shop, monkeypatch, empty_cache):
+    monkeypatch.setenv("SAMEKIND_CACHE", str(empty_cache()))
     before = shop.entries()
     changed, moved, removed, copied = sorted((shop.folder / "sketch" / "fish").iterdir())[:4]
     added = add_sketch(shop.folder / "sketch" / "car", "car", "new.png", 1)

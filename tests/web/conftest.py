@@ -18,10 +18,12 @@ expect.set_options(timeout=60_000)
 class Running:
     """`samekind serve` in a process of its own, on loopback."""
 
-    def __init__(self, library, *options, port=0, token=None):
-        self.library = library
+    def __init__(self, library, *options, port=0, token=None, cache=None):
+        self.library, self.cache = library, cache
         command = [sys.executable, "-m", "samekind", "serve", library, "--host", "127.0.0.1", "--port", port]
         environment = {name: value for name, value in os.environ.items() if name != "SAMEKIND_TOKEN"}
+        if cache:
+            environment["SAMEKIND_CACHE"] = str(cache)
         self.process = subprocess.Popen(
             [*map(str, command), *options],
             stdout=subprocess.PIPE,
@@ -59,12 +61,15 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def mixed(tmp_path_factory):
-    """Drawings, meshes and scans, fitted with every default. Tests must leave them as they are."""
+def mixed(tmp_path_factory, empty_cache):
+    """Drawings, meshes and scans, fitted with every default. Tests must leave them as they are.
+
+    The server has a cache of its own, so that whatever is written there is its doing.
+    """
     folder = tmp_path_factory.mktemp("mixed").resolve()
     truth = write_synthetic(folder / "things", each=5, domains=["icon", "sketch", "cad", "scan"])
     samekind.fit(folder / "things", folder / "things.library").close()
-    running = Running(folder / "things.library")
+    running = Running(folder / "things.library", cache=empty_cache())
     running.truth = {str(path): thing for path, thing in truth.items()}
     yield running
     running.kill()

@@ -8,7 +8,6 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,9 +21,11 @@ from samekind.web import Access
 
 def test_a_posted_file_gets_the_hits_that_the_library_gives_and_leaves_no_trace(mixed, tmp_path):
     def cached():
-        (cache,) = Path(os.environ["SAMEKIND_CACHE"]).glob("*onnx*.sqlite")
-        with closing(sqlite3.connect(cache)) as database:
-            return database.execute("SELECT count(*) FROM entries").fetchone()
+        count = 0
+        for file in mixed.cache.glob("*.sqlite"):
+            with closing(sqlite3.connect(file)) as database:
+                count += database.execute("SELECT count(*) FROM entries").fetchone()[0]
+        return count
 
     draw("fish", "sketch", np.random.default_rng(98)).save(path := tmp_path / "fish.png")
     before = cached()
