@@ -163,33 +163,32 @@ def test_other_labels_do_not_resume_from_the_checkpoint(tune, colours, notes):
 WORKER = """
 import json, os, sys, torch, samekind
 from samekind.training.course import Course
-colours, work, encoder, method, settings = sys.argv[1:]
+colours, work, encoder, methods = sys.argv[1:]
 rank = int(os.environ["RANK"])
 torch.distributed.init_process_group("gloo", f"file://{work}/meeting", rank=rank, world_size=2)
 
 def note(course, epoch, keep, save=Course._save):
     states = [{"": part} if torch.is_tensor(part) else part.state_dict() for part in keep]
     kept = [one[name].flatten().double() for one in states for name in one if "running" not in name]
-    torch.cat(kept).numpy().tofile(f"{work}/state-{rank}-{epoch}")
+    torch.cat(kept).numpy().tofile(f"{work}/{method}-{rank}-{epoch}")
     save(course, epoch, keep)
 
 Course._save = note
-options = {"encoder": encoder, "method": method, "finetune": "all", "settings": json.loads(settings)}
-library = samekind.fit(colours, f"{work}/library", **options)
-assert library.info().items == 12
+for method, settings in json.loads(methods).items():
+    options = {"encoder": encoder, "method": method, "finetune": "all", "settings": settings}
+    library = samekind.fit(colours, f"{work}/{method}", **options)
+    assert library.info().items == 12
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the loopback interface is named for Linux")
-@pytest.mark.parametrize("method", ["roda", "rono", "dividemix", "jocor"])
-def test_two_processes_keep_the_same_weights_centres_and_division(colours, tmp_path, tiny_encoder, method):
-    arguments = [
-        colours,
-        tmp_path,
-        tiny_encoder,
-        method,
-        json.dumps(SMALL | (SHORT | COMPARED)[method] | {"epochs": 3}),
-    ]
+def test_two_processes_keep_the_same_weights_centres_and_division(colours, tmp_path, tiny_encoder):
+    """One pair of processes fits all four methods, since they take longer to start than to train."""
+    methods = {
+        method: SMALL | (SHORT | COMPARED)[method] | {"epochs": 3}
+        for method in ("roda", "rono", "dividemix", "jocor")
+    }
+    arguments = [colours, tmp_path, tiny_encoder, json.dumps(methods)]
     shared = {
         "WORLD_SIZE": "2",
         "MASTER_ADDR": "127.0.0.1",
@@ -208,11 +207,14 @@ def test_two_processes_keep_the_same_weights_centres_and_division(colours, tmp_p
     finally:
         for worker in workers:
             worker.kill()
-    states = {
-        (rank, epoch): np.fromfile(tmp_path / f"state-{rank}-{epoch}") for rank in (0, 1) for epoch in (2, 3)
-    }
-    assert all(np.array_equal(states[0, epoch], states[1, epoch]) for epoch in (2, 3))
-    assert not np.array_equal(states[0, 2], states[0, 3])
+    for method in methods:
+        states = {
+            (rank, epoch): np.fromfile(tmp_path / f"{method}-{rank}-{epoch}")
+            for rank in (0, 1)
+            for epoch in (2, 3)
+        }
+        assert all(np.array_equal(states[0, epoch], states[1, epoch]) for epoch in (2, 3)), method
+        assert not np.array_equal(states[0, 2], states[0, 3]), method
 
 
 @pytest.mark.parametrize(

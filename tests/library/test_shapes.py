@@ -81,8 +81,8 @@ def test_a_kind_that_the_library_lacks_still_works_as_a_query(mixed, cars, tmp_p
 @pytest.mark.parametrize(
     "method", [name for name in METHODS if not getattr(method_class(name), "NEEDS_PAIRS", False)]
 )
-def test_every_method_that_needs_no_pairs_fits_a_mix_of_kinds(mixed, cars, tmp_path, method):
-    with samekind.fit(mixed[0], tmp_path / "library", method=method) as library:
+def test_every_method_that_needs_no_pairs_fits_a_mix_of_kinds(fit, mixed, cars, tmp_path, method):
+    with fit(mixed[0], tmp_path / "library", method=method) as library:
         assert mixed[1][library.search(cars["points"], in_domain="cad", k=1)[0].path] == "car"
 
 

@@ -22,11 +22,6 @@ NEURAL = [name for name in METHODS if hasattr(method_class(name), "train")]
 NEED_PAIRS = [name for name in METHODS if getattr(method_class(name), "NEEDS_PAIRS", False)]
 
 
-def shortened(method, epochs):
-    wanted = {"epochs": epochs, "warm_up_epochs": 1}
-    return {key: value for key, value in wanted.items() if hasattr(make_method(method), key)}
-
-
 def drawn(world, each):
     """Two thirds of the objects are seen in two of the three domains, and the rest in one."""
     classes = np.repeat(np.arange(world.classes), each)
@@ -97,14 +92,16 @@ def test_a_vector_depends_neither_on_its_batch_nor_on_naming_an_obvious_domain(f
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_the_same_seed_gives_the_same_fit(method, make_world):
+def test_the_same_seed_gives_the_same_fit(method, make_world, shortened):
     *arguments, objects, _ = drawn(make_world(), 10)
     options = {"objects": objects, "method": method, "settings": shortened(method, 3), "seed": 3}
     np.testing.assert_allclose(*(samekind.learn(*arguments, **options).beliefs for _ in "ab"), atol=1e-5)
 
 
 @pytest.mark.parametrize("method", NEURAL)
-def test_a_run_that_is_stopped_after_every_epoch_ends_as_an_unbroken_one(method, make_world, tmp_path):
+def test_a_run_that_is_stopped_after_every_epoch_ends_as_an_unbroken_one(
+    method, make_world, shortened, tmp_path
+):
     samples = pose(*drawn(make_world(), 10)[:4], None, None, 0).samples
 
     class Stopping(Course):
@@ -160,7 +157,7 @@ ITEMS = st.lists(
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @given(items=ITEMS, width=st.sampled_from([1, 2, 30]), copies=st.booleans())
-def test_any_tiny_collection_gives_unit_vectors_and_probabilities(method, items, width, copies):
+def test_any_tiny_collection_gives_unit_vectors_and_probabilities(method, shortened, items, width, copies):
     looks, labels, domains, objects, reviewed = zip(*items, strict=True)
     random = np.random.default_rng(0)
     features = random.normal(size=(4, width))[list(looks)]

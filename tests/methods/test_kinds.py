@@ -9,6 +9,7 @@ from samekind.methods.registry import COMPARED_WITH_RONO, METHODS, method_class
 from samekind.methods.spaces import load_space, save_space
 
 LEARNING = [name for name in METHODS if name != "none"]
+SLOW_TO_LEARN = {"dcca", "dccae", "dscmr"}
 
 
 class Things:
@@ -55,10 +56,10 @@ def own_object_first(model, views):
     [(name, True) for name in LEARNING]
     + [(name, False) for name in LEARNING if not getattr(method_class(name), "NEEDS_PAIRS", False)],
 )
-def test_features_of_unrelated_encoders_meet_in_one_space(method, paired, tmp_path):
-    things = Things()
+def test_features_of_unrelated_encoders_meet_in_one_space(method, paired, shortened, tmp_path):
+    things, settings = Things(blur=(0.4, 0.4)), {} if method in SLOW_TO_LEARN else shortened(method, 8)
     views, truth = things.draw(60)
-    model = learn_pairs(views, things.spoil(truth, 0.2), paired, method=method)
+    model = learn_pairs(views, things.spoil(truth, 0.2), paired, method=method, settings=settings)
     test = things.draw(20)
     # Chance is 0.23. RONO's comparison methods do not rank by class, and some lean on the pairs.
     assert map_cross(model, *test) > (0.75 if method not in COMPARED_WITH_RONO else 0.5 if paired else 0.35)

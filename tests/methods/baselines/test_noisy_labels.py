@@ -1,6 +1,7 @@
 """What sets each of RoDA's comparison methods apart."""
 
 import math
+from functools import cache
 
 import numpy as np
 import pytest
@@ -171,13 +172,20 @@ def test_disc_sorts_by_each_item_s_own_thresholds_and_then_moves_them(supervise)
     assert sorting.thresholds[:, 1].tolist() == pytest.approx([0.36 + 0.09, 0.36 + 0.08])
 
 
-@pytest.mark.parametrize("method", COMPARED_WITH_RODA)
-def test_each_learns_fewer_wrong_labels_by_heart_than_cross_entropy(make_world, method):
+@pytest.fixture(scope="module")
+def remembered(make_world):
+    """The share of the wrong labels that a method's classifier repeats."""
     features, truth, domains = (world := make_world(width=200, spread=1.5)).draw(40)
     labels = world.spoil(truth, 0.4)
 
+    @cache
     def remembered(name):
         space = samekind.learn(features, labels, domains, method=name).space
         return (space.probabilities(features, domains).argmax(axis=1) == labels)[labels != truth].mean()
 
+    return remembered
+
+
+@pytest.mark.parametrize("method", COMPARED_WITH_RODA)
+def test_each_learns_fewer_wrong_labels_by_heart_than_cross_entropy(remembered, method):
     assert remembered(method) < remembered("ce") - 0.1
