@@ -67,7 +67,9 @@ def mixed(tmp_path_factory, empty_cache):
     The server has a cache of its own, so that whatever is written there is its doing.
     """
     folder = tmp_path_factory.mktemp("mixed").resolve()
-    truth = write_synthetic(folder / "things", each=5, domains=["icon", "sketch", "cad", "scan"])
+    # The first three domains are those of the library's tests of shapes, so that they are encoded once.
+    truth = write_synthetic(folder / "things", each=5, domains=["icon", "cad", "scan"])
+    truth |= write_synthetic(folder / "things", each=5, domains=["sketch"])
     samekind.fit(folder / "things", folder / "things.library").close()
     running = Running(folder / "things.library", cache=empty_cache())
     running.truth = {str(path): thing for path, thing in truth.items()}
