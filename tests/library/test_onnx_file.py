@@ -6,7 +6,9 @@ import pytest
 from PIL import Image
 
 import samekind
+from samekind.encoders import find_weights
 from samekind.encoders.onnx.tower import session_of
+from samekind.encoders.pipelines import Pretrained
 from samekind.evaluation.synthetic import draw, write_synthetic
 
 
@@ -33,6 +35,7 @@ def test_the_default_library_s_model_has_only_standard_operators(library, querie
     assert samekind.__path__[0].encode() not in file.read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -40,7 +43,6 @@ def test_the_default_library_s_model_has_only_standard_operators(library, querie
         {"method": "roda", "settings": {"ranking": "features"}},
         {"method": "rono"},
         {"method": "gma"},
-        {"method": "agah", "settings": {"bits": 1024, "epochs": 2}},
         {"method": "ce", "finetune": "last", "settings": {"epochs": 1, "image_size": 48, "ranking": "blend"}},
     ],
     ids=str,
@@ -48,6 +50,16 @@ def test_the_default_library_s_model_has_only_standard_operators(library, querie
 def test_other_methods_models_agree(fit, synthetic, queries, tmp_path, options):
     (library := fit(synthetic[0], tmp_path / "library", **options)).export_onnx(tmp_path / "model.onnx")
     assert least_cosine(library, tmp_path / "model.onnx", queries) > 0.995
+
+
+def test_a_hashing_method_s_model_agrees(fit, synthetic, queries, tmp_path, tiny_encoder):
+    """The queries need no resampling, where ONNX and Pillow differ by enough to flip a bit that is near 0."""
+    (side,) = Pretrained(find_weights(tiny_encoder), "torch").network.framing.resize
+    for path in queries:
+        Image.open(path).resize((side + 20, side)).save(tmp_path / path.name)
+    library = fit(synthetic[0], tmp_path / "library", method="agah", settings={"bits": 1024, "epochs": 2})
+    library.export_onnx(tmp_path / "model.onnx")
+    assert least_cosine(library, tmp_path / "model.onnx", sorted(tmp_path.glob("*.png"))) > 0.995
 
 
 def test_a_library_of_meshes_alone_gives_a_model_for_photos(fit, queries, tmp_path):
