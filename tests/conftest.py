@@ -16,10 +16,18 @@ from samekind.cli import main
 from samekind.encoders import PRESETS
 from samekind.encoders.pipelines import Pretrained
 from samekind.evaluation.synthetic import write_synthetic
-from samekind.methods.registry import make_method
+from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO, make_method
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    compared = COMPARED_WITH_RODA | COMPARED_WITH_RONO
+    for item in items:
+        if item.get_closest_marker("sweep") and item.callspec.params["method"] in compared:
+            item.add_marker(pytest.mark.slow)
 
 
 def pytest_collection_finish():

@@ -15,6 +15,7 @@ def imported(done):
     return set(re.findall(r"\| +(\w+)$", done.stderr, flags=re.MULTILINE))
 
 
+@pytest.mark.slow
 def test_the_demo_runs_and_repairs_its_labels(run, tmp_path):
     output = run("demo", tmp_path / "demo").stdout
     assert "210 synthetic pictures, meshes and point clouds" in output

@@ -77,6 +77,7 @@ def job(request, fit, colours, tmp_path, tiny_encoder):
     return library, refit if request.param == "fit" else ["update", library], before, (11, [(1, "red")])
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_leaves_the_old_library_or_the_new_and_the_rerun_finishes(job, tmp_path):
     library, command, before, after = job
     pristine, seen = shutil.copytree(library, tmp_path / "pristine"), []

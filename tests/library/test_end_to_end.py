@@ -48,7 +48,15 @@ def stored(library):
     return next(library.glob("generations/*/backbones.safetensors")).read_bytes()
 
 
-@pytest.mark.parametrize(("finetune", "precision"), [("last", "fp32"), ("all", "bf16"), ("last", "fp16")])
+@pytest.mark.parametrize(
+    ("finetune", "precision"),
+    [
+        ("last", "fp32"),
+        # A CPU that lacks half precision emulates it, slowly.
+        pytest.param("all", "bf16", marks=pytest.mark.slow),
+        pytest.param("last", "fp16", marks=pytest.mark.slow),
+    ],
+)
 def test_the_result_is_an_ordinary_library(tune, colours, paint, tmp_path, finetune, precision):
     library = tune(
         colours, "ce", finetune=finetune, precision=precision, epochs=16, learning_rate=2e-4, ranking="blend"
@@ -90,16 +98,16 @@ def pairs(tmp_path_factory):
     return folder / "list.csv"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", COMPARED)
 def test_each_comparison_method_trains_the_backbones_of_all_kinds(tune, pairs, method, monkeypatch):
-    moved, save = {}, Course._save
+    moved = {}
 
     def note(course, epoch, keep):
         for name, weights in keep[0].network.named_parameters():
             moved.setdefault(name, []).append(weights.detach().clone())
-        save(course, epoch, keep)
 
-    monkeypatch.setattr(Course, "_save", note)
+    monkeypatch.setattr(Course, "_save", note)  # and no checkpoint of three backbones is written
     library = tune(pairs, method, image_size=48, weight_decay=0)
     changed = {name for name, (first, *_, last) in moved.items() if not torch.equal(first, last)}
     assert all(any(f"branches.{kind}.0" in name for name in changed) for kind in ("image", "points", "mesh"))

@@ -78,6 +78,7 @@ def test_a_kind_that_the_library_lacks_still_works_as_a_query(mixed, cars, tmp_p
         assert [mixed[1][hit.path] for hit in library.search(cars[kind], k=3)] == ["car"] * 3
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "method", [name for name in METHODS if not getattr(method_class(name), "NEEDS_PAIRS", False)]
 )

@@ -154,6 +154,7 @@ ITEMS = st.lists(
 )
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @given(items=ITEMS, width=st.sampled_from([1, 2, 30]), copies=st.booleans())

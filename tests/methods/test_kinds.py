@@ -51,6 +51,7 @@ def own_object_first(model, views):
     return np.mean((first @ second.T).argmax(axis=1) == np.arange(len(first)))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("method", "paired"),
     [(name, True) for name in LEARNING]
