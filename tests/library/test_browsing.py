@@ -45,7 +45,8 @@ def test_deciding_on_one_page_does_not_shift_the_next(copy):
     first = copy.browse().items("flagged", limit=5).entries
     copy.decide({entry.id: entry.suggested_label for entry in first[2:]})
     second = copy.browse().items("flagged", first=doubtful[5].id, limit=5)
-    assert (second.entries, second.before, second.total) == (doubtful[5:10], 2, len(doubtful) - 3)
+    assert [entry.id for entry in second.entries] == [entry.id for entry in doubtful[5:10]]
+    assert (second.before, second.total) == (2, len(doubtful) - 3)
 
 
 def test_examples_are_rightly_labelled_and_from_every_domain(library, synthetic):

@@ -115,7 +115,7 @@ def test_a_folder_that_is_not_a_library_is_neither_written_nor_opened(fit, colou
 def test_a_newer_format_is_neither_opened_nor_replaced(fit, colours, tmp_path):
     opened = fit(colours, tmp_path / "library")
     marker = opened.path / "samekind.json"
-    marker.write_text(json.dumps({"format_version": 2}))
+    marker.write_text(json.dumps({"format_version": 3}))
     for attempt in (
         samekind.Library,
         partial(fit, colours),
@@ -123,7 +123,7 @@ def test_a_newer_format_is_neither_opened_nor_replaced(fit, colours, tmp_path):
         lambda _: opened.decide({1: None}),
         lambda _: opened.undo_review(),
     ):
-        with pytest.raises(samekind.InputError, match="format version 2"):
+        with pytest.raises(samekind.InputError, match="format version 3"):
             attempt(tmp_path / "library")
 
 

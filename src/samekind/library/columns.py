@@ -10,10 +10,9 @@ from samekind.arrays import Bools, Doubles, Ints, blocks
 from samekind.collection import name_key
 from samekind.library.generation import Generation
 from samekind.methods.calibration import spot_check_order
+from samekind.methods.noise import alike_classes
+from samekind.methods.objects import WHOLE_CLASS
 from samekind.methods.samples import ABSENT
-
-_WHOLE_CLASS = 2 / 3
-"""An object with more of its class's items than this is the class itself, and its labels count singly."""
 
 
 class Spelt(NamedTuple):
@@ -59,6 +58,10 @@ class Columns:
         return np.array(self._column("p_wrong"))
 
     @cached_property
+    def flagged(self) -> Bools:
+        return np.array(self._column("flagged"), dtype=bool)
+
+    @cached_property
     def no_class(self) -> Bools:
         return np.array(self._column("no_class"), dtype=bool)
 
@@ -84,7 +87,7 @@ class Columns:
         firsts: dict[Hashable, int] = {}
         for position, group in self._generation.catalogue.grouped():
             objects[position] = firsts.setdefault((group, labels[position]), position)
-        is_class = np.bincount(objects)[objects] > _WHOLE_CLASS * np.bincount(labels)[labels]
+        is_class = np.bincount(objects)[objects] > WHOLE_CLASS * np.bincount(labels)[labels]
         return np.where(is_class, own, objects)
 
     def alternatives(self, positions: Ints) -> Ints:
@@ -106,11 +109,9 @@ class Columns:
     @cached_property
     def alike(self) -> Bools:
         """(classes, classes) of the fit: whether the two are one class, or cannot be told apart."""
-        alike = np.eye(len(self._fit.classes), dtype=bool)
-        for pair in self._fit.indistinguishable:
-            one, other = map(self._fit.classes.index, pair)
-            alike[one, other] = alike[other, one] = True
-        return alike
+        number = self._fit.classes.index
+        pairs = [(number(first), number(second)) for first, second in self._fit.indistinguishable]
+        return alike_classes(len(self._fit.classes), pairs)
 
     def positions(self, ids: Sequence[int] | Ints) -> Ints:
         """ABSENT for an id that no item has."""

@@ -22,7 +22,7 @@ from samekind.library.columns import Columns
 from samekind.library.generation import Arrays, write_generation
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
-from samekind.library.judging import Verdict, judge
+from samekind.library.judging import Judge, Verdict
 from samekind.library.library import Library
 from samekind.library.record import Fit
 from samekind.library.reviews import Review, Reviews
@@ -33,6 +33,7 @@ from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, all_settings, configure, starting_weights
 from samekind.methods.second_look import Sight
 from samekind.methods.tuning import Depth
+from samekind.methods.verdicts import flag_threshold
 from samekind.phrases import counted
 from samekind.progress import SILENT, Progress
 
@@ -117,7 +118,9 @@ class Plan:
                 verdicts[row] = _before_review(stored, fit, ids[row], digest, item.label) or verdicts[row]
             draft = self._intake.draft(fit, model.space, items, arrays, verdicts, ids, next_id, reviews)
             with new_generation(library) as folder:
-                write_generation(folder, replace(draft, backbones=lesson.backbones), self._progress)
+                write_generation(
+                    folder, replace(draft, noise=model.noise, backbones=lesson.backbones), self._progress
+                )
             if lesson.tuned:
                 shutil.rmtree(library / _CHECKPOINTS, ignore_errors=True)
 
@@ -262,9 +265,8 @@ def _verdicts(
     verdicts = list(map(Verdict, model.suggested_labels, p_wrong, flagged, model.alternative_labels))
     rows = np.flatnonzero(reviewed).tolist()
     earlier = zip(model.suggested_labels, (item.label for item in items), strict=True)
-    again = judge(
-        model.space, fit, [items[row] for row in rows], arrays.features[rows], arrays.domains[rows], earlier
-    )
+    judge = Judge(model.space, fit, model.noise, flag_threshold(model.p_wrong))
+    again = judge.verdicts([items[row] for row in rows], arrays.features[rows], arrays.domains[rows], earlier)
     for row, verdict in zip(rows, again, strict=True):
         verdicts[row] = verdict
     return verdicts
@@ -284,7 +286,13 @@ def _before_review(
 
 
 def _judge_alike(one: Fit, other: Fit) -> bool:
-    return (one.method, one.encoder, one.finetune) == (other.method, other.encoder, other.finetune)
+    """A fit in format 1 names no scorers, and its default method judged otherwise."""
+    same_scorers = one.scorer_weights.keys() == other.scorer_weights.keys()
+    return same_scorers and (one.method, one.encoder, one.finetune) == (
+        other.method,
+        other.encoder,
+        other.finetune,
+    )
 
 
 def _known_digests(library: Path) -> Known:

@@ -17,9 +17,11 @@ from samekind.library.record import Record, read_record, write_record
 from samekind.library.reviews import Review, Reviews
 from samekind.library.shelves import Shelves, write_shelves
 from samekind.library.sources import Source
+from samekind.methods.noise import NoiseModel
 from samekind.methods.spaces import Space, load_space, save_space
 from samekind.progress import Progress
 
+_NOISE = "noise.safetensors"
 _BACKBONES = "backbones.safetensors"
 FEWEST_INDEXED = 100_000
 """In a smaller library, comparing a query with every item takes less time than encoding the query."""
@@ -42,6 +44,7 @@ class Generation:
     reviews: Mapping[int, Review]
     """Those in force, by item id."""
     space: Space
+    noise: NoiseModel | None
     arrays: Arrays
     sources: list[Source]
     """Where the record's sources are now."""
@@ -71,6 +74,7 @@ class Draft:
     listings: Sequence[Listing]
     space: Space
     arrays: Arrays
+    noise: NoiseModel | None = None
     backbones: NDArray[np.uint8] | None = None
 
 
@@ -85,6 +89,8 @@ def write_generation(folder: Path, draft: Draft, progress: Progress, earlier: Ea
         draft.listings,
     )
     save_space(draft.space, folder / "space.safetensors")
+    if draft.noise is not None:
+        draft.noise.save(folder / _NOISE)
     if draft.backbones is not None:
         (folder / _BACKBONES).write_bytes(draft.backbones.data)
     np.save(folder / "features.npy", draft.arrays.features)
@@ -111,6 +117,7 @@ def read_generation(folder: Path, library: Path, format_version: int) -> Generat
     backbones = np.memmap(folder / _BACKBONES, np.uint8, "r") if record.fit.tuned else None
     locate = partial(_locate, old_home=Path(record.home), home=library)
     space = load_space(folder / "space.safetensors")
+    noise = NoiseModel.load(folder / _NOISE) if (folder / _NOISE).exists() else None
     arrays = Arrays(
         features=np.load(folder / "features.npy", mmap_mode="r"),
         domains=np.load(folder / "domains.npy", mmap_mode="r"),
@@ -124,7 +131,7 @@ def read_generation(folder: Path, library: Path, format_version: int) -> Generat
     graphs = {name: Graph(file) for name, file in graph_files(folder, record.kinds) if file.exists()}
     shelves = Shelves.open(folder, len(record.fit.classes))
     return Generation(
-        record, catalogue, reviews, space, arrays, sources, backbones, graphs, shelves, format_version
+        record, catalogue, reviews, space, noise, arrays, sources, backbones, graphs, shelves, format_version
     )
 
 

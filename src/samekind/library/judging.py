@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from samekind.arrays import Floats, Ints
-from samekind.collection import Item, name_key
+from samekind.collection import Item
+from samekind.library.columns import Spelt
 from samekind.library.record import Fit
+from samekind.methods.noise import NoiseModel
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
-from samekind.methods.verdicts import Verdicts, believe_newcomers
+from samekind.methods.verdicts import Verdicts
 
 
 class Verdict(NamedTuple):
@@ -22,47 +25,54 @@ class Verdict(NamedTuple):
     """The likeliest other class, to be suggested if reviews show the label to be in doubt after all."""
 
 
-def judge(
-    space: Space,
-    fit: Fit,
-    items: Sequence[Item],
-    features: Floats,
-    domains: Ints,
-    earlier: Iterable[tuple[str | None, str | None]],
-) -> list[Verdict]:
-    """`earlier` holds the suggested and the given label of each item that was judged before.
+@dataclass(frozen=True)
+class Judge:
+    space: Space
+    fit: Fit
+    noise: NoiseModel | None
+    """The fit's, if it kept one."""
+    threshold: float
+    """The doubt above which the library's labels are flagged."""
 
-    A label stands if the fit does not know its class, or could not judge its own labels.
-    """
-    standing = [Verdict(item.label, 0.0, False, None) for item in items]
-    if len(fit.classes) < 2 or not items:
+    def verdicts(
+        self,
+        items: Sequence[Item],
+        features: Floats,
+        domains: Ints,
+        earlier: Iterable[tuple[str | None, str | None]],
+    ) -> list[Verdict]:
+        """`earlier` holds the suggested and the given label of each item that was judged before.
+
+        A label stands if the fit does not know its class, or could not judge its own labels.
+        """
+        standing, classes = [Verdict(item.label, 0.0, False, None) for item in items], self.fit.classes
+        if len(classes) < 2 or not items:
+            return standing
+        labels = Spelt.of([item.label for item in items]).among(classes)
+        objects = np.unique(
+            [f"{row}" if item.object is None else f" {item.object}" for row, item in enumerate(items)],
+            return_inverse=True,
+        )[1]
+        noise = self.noise or NoiseModel.from_counts(_counts(earlier, classes))
+        beliefs = noise.judge(self.space.probabilities(features, domains), labels, objects)
+        verdicts = Verdicts.of(beliefs, labels, self.threshold)
+        for row, item in enumerate(items):
+            if item.label is None or (self.fit.judged and labels[row] != ABSENT):
+                is_kept = item.label is not None and not verdicts.flagged[row]
+                alternative = verdicts.alternatives[row]
+                standing[row] = Verdict(
+                    item.label if is_kept else classes[verdicts.suggested[row]],
+                    float(verdicts.p_wrong[row]),
+                    bool(verdicts.flagged[row]),
+                    None if alternative == ABSENT else classes[alternative],
+                )
         return standing
-    numbers = {name_key(name): number for number, name in enumerate(fit.classes)}
 
-    def number_of(label: str | None) -> int:
-        return numbers.get(name_key(label or ""), ABSENT)
 
-    filings = np.zeros((len(numbers), len(numbers)), dtype=np.float32)
-    for pair, count in Counter(earlier).items():
-        if ABSENT not in (cell := tuple(map(number_of, pair))):
-            filings[cell] += count
-    labels = np.array([number_of(item.label) for item in items])
-    objects = np.unique(
-        [f"{row}" if item.object is None else f" {item.object}" for row, item in enumerate(items)],
-        return_inverse=True,
-    )[1]
-    verdicts = Verdicts.of(
-        believe_newcomers(space.probabilities(features, domains), labels, objects, filings), labels
-    )
-    for row, item in enumerate(items):
-        if item.label is None or (fit.judged and labels[row] != ABSENT):
-            suggested = fit.classes[verdicts.suggested[row]]
-            alternative = verdicts.alternatives[row]
-            is_kept = item.label is not None and not verdicts.flagged[row]
-            standing[row] = Verdict(
-                item.label if is_kept else suggested,
-                float(verdicts.p_wrong[row]),
-                bool(verdicts.flagged[row]),
-                None if alternative == ABSENT else fit.classes[alternative],
-            )
-    return standing
+def _counts(pairs: Iterable[tuple[str | None, str | None]], classes: Sequence[str]) -> Floats:
+    """(first label, second label)."""
+    counted, counts = Counter(pairs), np.zeros((len(classes), len(classes)), dtype=np.float32)
+    first, second = (Spelt.of([pair[side] for pair in counted]).among(classes) for side in (0, 1))
+    known = (first != ABSENT) & (second != ABSENT)
+    np.add.at(counts, (first[known], second[known]), np.array(list(counted.values()))[known])
+    return counts

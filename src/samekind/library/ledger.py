@@ -16,7 +16,7 @@ from samekind.library.columns import Columns, Spelt
 from samekind.library.generation import Generation
 from samekind.methods.calibration import Calibration, Evidence, coverage
 from samekind.methods.samples import ABSENT
-from samekind.methods.verdicts import FLAG_THRESHOLD
+from samekind.methods.verdicts import flag_threshold
 
 
 class Ledger:
@@ -86,7 +86,7 @@ class Ledger:
 
     @cached_property
     def flagged(self) -> Bools:
-        return self.p_wrong > FLAG_THRESHOLD
+        return self._source_flagged & ~self.reviewed
 
     @property
     def labelled(self) -> Bools:
@@ -105,7 +105,7 @@ class Ledger:
     def source_suggested(self) -> Ints:
         """The suggestions on the sources' labels after recalibration, for reviewed items too."""
         suggested = self.fitted.suggested.among(self.classes)
-        was_flagged, is_flagged = (p > FLAG_THRESHOLD for p in (self.fitted.p_wrong, self._source_p_wrong))
+        was_flagged, is_flagged = self.fitted.flagged, self._source_flagged
         np.copyto(suggested, self.source_labels, where=was_flagged & ~is_flagged)
         if len(raised := np.flatnonzero(is_flagged & ~was_flagged)):
             suggested[raised] = Spelt.of(self._fit.classes).among(self.classes)[
@@ -130,6 +130,13 @@ class Ledger:
         if not self._calibration.has_evidence:
             return self.fitted.p_wrong
         return np.where(self.fitted.judged, self._calibration.apply(self.fitted.p_wrong), 0)
+
+    @cached_property
+    def _source_flagged(self) -> Bools:
+        """The reviewed labels count toward the threshold, or it would sink as the flags are worked off."""
+        if not self._calibration.has_evidence:
+            return self.fitted.flagged
+        return self._source_p_wrong > flag_threshold(self._source_p_wrong)
 
     @cached_property
     def _calibration(self) -> Calibration:

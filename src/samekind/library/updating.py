@@ -17,13 +17,14 @@ from samekind.library.generation import Arrays, Draft, Generation, write_generat
 from samekind.library.graphs import Earlier
 from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
-from samekind.library.judging import Verdict, judge
+from samekind.library.judging import Judge, Verdict
 from samekind.library.queries import Queries, QueryReader, encoder_of
 from samekind.library.removals import check_removals, present_sources
 from samekind.library.reviews import Reviews
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import Source
 from samekind.library.storage import new_generation, sole_writer
+from samekind.methods.verdicts import flag_threshold
 from samekind.progress import Progress
 
 
@@ -69,7 +70,10 @@ def update(library: Path, allow_removals: bool, scheduler: str | None, progress:
         draft = intake.draft(live.record.fit, live.space, items, arrays, verdicts, ids, next_id, reviews)
         with new_generation(library) as folder:
             write_generation(
-                folder, replace(draft, backbones=live.backbones), progress, Earlier(live.graphs, unmoved)
+                folder,
+                replace(draft, noise=live.noise, backbones=live.backbones),
+                progress,
+                Earlier(live.graphs, unmoved),
             )
         with closing(Snapshot(library)) as new:
             return _changes(before, removed, draft, new, intake.survey.encoded)
@@ -157,6 +161,8 @@ def _verdicts(
     rows = [row for row in range(len(items)) if row not in verdicts]
     filings = ((entry.suggested_label, entry.label) for entry in before)
     new = [items[row] for row in rows]
-    judged = judge(live.space, live.record.fit, new, queries.features[rows], queries.domains[rows], filings)
+    threshold = flag_threshold(np.array([entry.p_wrong for entry in before]))
+    judge = Judge(live.space, live.record.fit, live.noise, threshold)
+    judged = judge.verdicts(new, queries.features[rows], queries.domains[rows], filings)
     verdicts.update(zip(rows, judged, strict=True))
     return [verdicts[row] for row in range(len(items))]

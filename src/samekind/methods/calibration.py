@@ -24,6 +24,7 @@ The posterior of (a, b) is computed on a grid, and averaged in log odds:
 Averaging the probabilities instead would pull every p_i toward ½ at the first review, whatever it said.
 """
 
+import math
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple, Self
@@ -70,6 +71,8 @@ RANGE_MASS = 0.9
 WIDE_RANGE = 0.05
 """Where the range is wider than this, a spot check is recommended."""
 
+_RANGE_STEPS = 200
+"""A range is rounded outward to half a percent, since its ends are no surer than that."""
 _SHIFT_POINTS = 101
 _LARGEST_SHIFT = 10.0
 _SLOPE_POINTS = 21
@@ -164,8 +167,8 @@ class Calibration:
         counts = (chances @ sizes)[:, None] + np.outer(np.sqrt(variances), normal)
         tail, weights = (1 - RANGE_MASS) / 2, np.repeat(self.weights, _NORMAL_POINTS)
         ends = np.quantile(counts.ravel(), [tail, 1 - tail], weights=weights, method="inverted_cdf")
-        low, high = (min(max(round(end), 0), len(p_wrong)) / label_count for end in ends.tolist())
-        return min(low, estimate), max(high, estimate)
+        low, high = np.clip(ends.round(), 0, len(p_wrong)) / label_count * _RANGE_STEPS
+        return min(math.floor(low) / _RANGE_STEPS, estimate), max(math.ceil(high) / _RANGE_STEPS, estimate)
 
     def _logits(self, fitted: Doubles) -> Doubles:
         """a + b·x. Shapes: (bins,) -> (grid, bins)."""

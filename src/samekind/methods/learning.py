@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 
-from samekind.arrays import Bools, Floats, Ints
+from samekind.arrays import Bools, Floats, Ints, normalised
 from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
 from samekind.methods.method import Learned, Method
+from samekind.methods.noise import NoiseModel
 from samekind.methods.objects import number_objects
 from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, make_method
@@ -42,7 +44,7 @@ class Model:
     p_wrong: NDArray[np.float64]
     """(N,): how likely the given label is to be wrong; 0 where there is none."""
     flagged: Bools
-    """(N,): more likely wrong than right."""
+    """(N,): worth a person's look; see `flag_threshold`."""
     suggested_labels: list[Any]
     """The given label unless it is flagged or absent; then the likeliest other class."""
     alternative_labels: list[Any]
@@ -59,7 +61,19 @@ class Model:
     """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
     caveat: str | None
     """What a person should know before relying on these verdicts."""
+    noise: NoiseModel | None
+    """For judging later items. Only the default method keeps one."""
+    _labels: Ints
     _columns: Columns
+
+    @cached_property
+    def transition(self) -> Floats:
+        """(true class, given label): the share of each class's items that got each label. Rows sum to 1."""
+        rows, count = np.flatnonzero(self._labels != ABSENT), len(self.classes)
+        by_label = sparse.csr_array(
+            (np.ones(len(rows), np.float32), (self._labels[rows], rows)), (count, len(self._labels))
+        )
+        return normalised((by_label @ self.beliefs).T)
 
     def embed(self, features: Features, domains: Iterable[Hashable] | None = None) -> Floats:
         """Unit vectors to rank by dot product. A domain that is not given, or is new, is inferred."""
@@ -205,6 +219,8 @@ def conclude(task: Task, learned: Learned, columns: Columns) -> Model:
         scorer_weights={name: float(weight) for name, weight in learned.scorer_weights.items()},
         indistinguishable=[(classes[one], classes[other]) for one, other in learned.indistinguishable],
         caveat=_caveat(samples, judged, verdicts.flagged),
+        noise=learned.noise,
+        _labels=samples.labels,
         _columns=columns,
     )
 

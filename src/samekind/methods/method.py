@@ -7,6 +7,7 @@ from typing import Protocol
 from samekind.arrays import Floats
 from samekind.errors import InputError
 from samekind.methods.calibration import DEFAULT_SPREAD
+from samekind.methods.noise import NoiseModel
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Space
 from samekind.progress import SILENT, Progress
@@ -25,6 +26,8 @@ class Learned:
     """The weight of each scorer, for a method that combines several."""
     indistinguishable: list[tuple[int, int]] = field(default_factory=list)
     """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
+    noise: NoiseModel | None = None
+    """For judging later items as these were judged."""
 
 
 class Settings:

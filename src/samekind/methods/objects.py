@@ -9,7 +9,8 @@ import numpy as np
 from samekind.arrays import Floats, Ints
 from samekind.methods.samples import ABSENT
 
-_WHOLE_CLASS = 2 / 3
+WHOLE_CLASS = 2 / 3
+"""An object with more of its class's items than this is the class itself, and its labels count singly."""
 
 
 def number_objects(names: Sequence[Hashable], labels: Ints, features: Floats) -> Ints:
@@ -40,4 +41,4 @@ def _whole_classes(names: Sequence[Hashable], labels: Ints) -> set[Hashable]:
     commonest = {name: count.most_common(1)[0] for name, count in counts.items()}
     for label, size in commonest.values():
         sizes[label] += size
-    return {name for name, (label, size) in commonest.items() if size > _WHOLE_CLASS * sizes[label]}
+    return {name for name, (label, size) in commonest.items() if size > WHOLE_CLASS * sizes[label]}

@@ -18,17 +18,36 @@ def principal_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
     """The sums of squares along at most `count` leading axes, widest last, and the axes as columns."""
     filled = centred.any(axis=0)
     used = centred if filled.all() else centred[:, filled]
-    squares, directions = linalg.eigh(used.T @ used, driver="evd")
+    if 2 * (rank := max(len(used), count)) < used.shape[1]:
+        # A few wide rows are decomposed sooner than their scatter. Rows of zeros make up the count.
+        _, lengths, directions = linalg.svd(
+            np.pad(used, ((0, rank - len(used)), (0, 0))), full_matrices=False
+        )
+        squares, directions = lengths[::-1] ** 2, directions[::-1].T
+    else:
+        squares, directions = linalg.eigh(used.T @ used, driver="evd")
     first = max(len(squares) - count, 0)
     axes = np.zeros((centred.shape[1], len(squares) - first), dtype=np.float32)
     axes[filled] = directions[:, first:]
     return np.maximum(squares[first:], 0), axes
 
 
+def principal_projection(centred: Floats, count: int, whitening: float) -> Floats:
+    """The leading principal axes, each divided by its variance to the power `whitening`."""
+    variances, axes = principal_axes(centred, count)
+    return np.asarray(axes * (variances / variances.mean() + 0.01) ** -whitening, dtype=np.float32)
+
+
 def clearly_better(scores: Floats, others: Floats) -> bool:
     """Whether one account scores higher than another on the same cases, by two standard errors."""
     gains = scores - others
     return bool(gains.sum() > _STANDARD_ERRORS * np.linalg.norm(gains))
+
+
+def margins(logits: Floats) -> Floats:
+    """By how much each row's largest entry leads the next."""
+    runner_up, best = np.partition(logits, -2, axis=1)[:, -2:].T
+    return np.asarray(best - runner_up)
 
 
 def ranks_in_groups(groups: Ints, values: Floats | Doubles) -> Ints:

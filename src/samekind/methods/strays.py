@@ -13,26 +13,42 @@ _LEAST_NEARNESS = 0.3
 _FEWEST_MEMBERS = 5
 """A smaller class has no look to compare with, so its members are not strays for being unlike the rest."""
 
+_ENOUGH_LABELS = 30
+_MEMBER_NEARNESS = 0.5
+"""A class with fewer labels also learns its look from unlabelled items that are this near."""
 
 _MOST_REFITTED = 20_000
 """Among more items, the metric owes next to nothing to any one of them."""
 
 
 def find_strays(space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools) -> Bools:
-    """`classes` are those believed, numbered from 0. An unlabelled item has no say in how they look."""
-    strays = np.zeros(len(features), dtype=bool)
+    """`classes` are those believed, numbered from 0."""
     if space.likeness is None:
-        return strays
-    members, count = np.where(labelled, classes, ABSENT), classes.max() + 1
+        return np.zeros(len(features), dtype=bool)
+    count = classes.max() + 1
+    nearness, kinds = _relative_nearness(space, features, domains, classes, labelled)
+    cells = kinds * count + classes
+    labels = np.bincount(cells, labelled)[cells]
+    # A few labels show only a part of their class, and much of the rest would seem strange.
+    if (joining := ~labelled & (labels < _ENOUGH_LABELS) & (nearness >= _MEMBER_NEARNESS)).any():
+        nearness = _relative_nearness(space, features, domains, classes, labelled | joining)[0]
+    return np.asarray((labels >= _FEWEST_MEMBERS) & (nearness < _LEAST_NEARNESS))
+
+
+def _relative_nearness(
+    space: Space, features: Floats, domains: Ints, classes: Ints, is_member: Bools
+) -> tuple[Floats, Ints]:
+    """Each item's cosine to the nearest class over that of its kind's median member, and its kind."""
+    assert space.likeness is not None
+    members, count = np.where(is_member, classes, ABSENT), classes.max() + 1
     if len(features) <= _MOST_REFITTED:
         centred, kinds = space.placed(features, domains)
         nearness = nearest_if_new(space.likeness.metric, centred, _one_hot(members, count), kinds)
     else:
         nearness, kinds = _nearest_in_blocks(space, features, domains, members, count)
-    for own in (kinds == kind for kind in np.unique(kinds[labelled])):
-        is_known = np.bincount(classes[own & labelled], minlength=count)[classes[own]] >= _FEWEST_MEMBERS
-        strays[own] = is_known & (nearness[own] < _LEAST_NEARNESS * np.median(nearness[own & labelled]))
-    return strays
+    for own in (kinds == kind for kind in np.unique(kinds[is_member])):
+        nearness[own] /= max(np.median(nearness[own & is_member]), 1e-6)
+    return nearness, kinds
 
 
 def _nearest_in_blocks(

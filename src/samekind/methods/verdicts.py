@@ -1,22 +1,15 @@
-"""From beliefs to verdicts on labels, also for items that the fit did not see."""
+"""From beliefs to verdicts on labels."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.arrays import Bools, Floats, Ints, blocks, normalised, softmax
+from samekind.arrays import Bools, Floats, Ints, blocks
 from samekind.methods.samples import ABSENT
-from samekind.methods.statistics import averaging
 
-_IMAGINED_LABELS = 10.0
-_LEAST_RATE = 0.05
-"""Of mistakes expected among new labels, however clean the fit's were."""
-
-_ROUNDS = 10
-
-FLAG_THRESHOLD = 0.5
-"""A label is flagged when it is more likely wrong than right."""
+LOWEST_THRESHOLD = 1 / 3
+"""No label is flagged that is twice as likely right as wrong."""
 
 
 class Verdicts(NamedTuple):
@@ -28,37 +21,28 @@ class Verdicts(NamedTuple):
     """The likeliest class other than the given label, flagged or not. ABSENT if none has any belief."""
 
     @classmethod
-    def of(cls, beliefs: Floats, labels: Ints) -> "Verdicts":
-        if beliefs.shape[1] == 0:
-            return cls(np.zeros(len(labels)), np.zeros(len(labels), bool), labels, labels)
-        parts = [cls._of_block(beliefs[block], labels[block]) for block in blocks(*beliefs.shape)]
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-    @classmethod
-    def _of_block(cls, beliefs: Floats, labels: Ints) -> "Verdicts":
-        others = beliefs * (labels[:, None] != np.arange(beliefs.shape[1]))
-        # Summing the other classes keeps the small doubts that 1 - belief would round to zero.
-        doubts = others.sum(axis=1, dtype=np.float64) / beliefs.sum(axis=1, dtype=np.float64)
+    def of(cls, beliefs: Floats, labels: Ints, threshold: float | None = None) -> "Verdicts":
+        """Labels are flagged above `threshold`, which is by default the one that suits these labels."""
+        doubts, likeliest = np.zeros(len(labels)), np.full(len(labels), ABSENT)
+        for block in blocks(*beliefs.shape) if beliefs.shape[1] else ():
+            others = beliefs[block] * (labels[block, None] != np.arange(beliefs.shape[1]))
+            # Summing the other classes keeps the small doubts that 1 - belief would round to zero.
+            doubts[block] = others.sum(axis=1, dtype=np.float64) / beliefs[block].sum(
+                axis=1, dtype=np.float64
+            )
+            likeliest[block] = others.argmax(axis=1)
         p_wrong = np.where(labels != ABSENT, doubts, 0)
-        flagged, likeliest = p_wrong > FLAG_THRESHOLD, others.argmax(axis=1)
+        flagged = p_wrong > (flag_threshold(p_wrong) if threshold is None else threshold)
         suggested = np.where(flagged | (labels == ABSENT), likeliest, labels)
         return cls(p_wrong, flagged, suggested, np.where(doubts > 0, likeliest, ABSENT))
 
 
-def believe_newcomers(looks: Floats, labels: Ints, objects: Ints, filings: Floats) -> Floats:
-    """Beliefs from a classifier's probabilities and the items' labels. An object's items pool their looks.
+def flag_threshold(p_wrong: NDArray[np.float64]) -> float:
+    """The doubt above which flags have the highest expected F1, from a third to a half.
 
-    `filings` is (believed class, given label), and counts the labels judged so far. Mistakes are expected
-    where they went before, but at a rate of their own, since new labels may come from other people.
+    That is half of the F1 that they reach (Lipton, Elkan and Naryanaswamy, 2014). Where mistakes are plain it
+    is about a half. Where they are hard to find, a half would leave most of them unflagged.
     """
-    classes, labelled = len(filings), labels != ABSENT
-    looks = softmax(averaging(objects) @ np.log(looks + np.float32(1e-9)))[objects]
-    wrong = 1 - np.eye(classes, dtype=np.float32)
-    destinations = normalised((filings + _IMAGINED_LABELS / classes) * wrong).T[labels]
-    given = labels[:, None] == np.arange(classes)
-    rate = expected = max(float((filings * wrong).sum() / (filings.sum() + 1)), _LEAST_RATE)
-    for _ in range(_ROUNDS):
-        beliefs = normalised(looks * np.where(labelled[:, None], (1 - rate) * given + rate * destinations, 1))
-        mistakes = (beliefs * ~given)[labelled].sum()
-        rate = (mistakes + _IMAGINED_LABELS * expected) / (labelled.sum() + _IMAGINED_LABELS)
-    return beliefs
+    doubts = np.sort(p_wrong[p_wrong > LOWEST_THRESHOLD])[::-1]
+    halves = doubts.cumsum() / (np.arange(1, len(doubts) + 1) + p_wrong.sum())
+    return float(halves.max(initial=LOWEST_THRESHOLD))

@@ -1,23 +1,21 @@
-"""The fit in blocks, brought down to a size that a test can afford."""
+"""The fit as it runs on large collections, with its sizes brought down to what a test can afford."""
 
 import numpy as np
 import pytest
 
 import samekind
-from samekind.arrays import softmax, unit
 from samekind.bench.speed.synthetic import made_up
 from samekind.evaluation import score_audit, score_retrieval
 from samekind.methods import strays
-from samekind.methods.consensus import method
-from samekind.methods.consensus.dockets import Docket
-from samekind.methods.consensus.large import seats
-from samekind.methods.consensus.large.seats import Seat
+from samekind.methods.consensus import kernel_ridge, priors
 
 
 @pytest.fixture(autouse=True)
-def in_blocks(monkeypatch):
-    monkeypatch.setattr(method, "_MOST_HEARD", 0)
-    monkeypatch.setattr(method, "_FEW_LABELLED_OBJECTS", 0)
+def as_if_large(monkeypatch):
+    monkeypatch.setattr(priors, "HELD_OUT_RANGE", (300, 300))
+    monkeypatch.setattr(priors, "PILOT_OBJECTS", 1500)
+    monkeypatch.setattr(priors, "MOST_UNLABELLED", 300)
+    monkeypatch.setattr(kernel_ridge, "_MOST_KEPT_CELLS", 0)
     monkeypatch.setattr("samekind.arrays.CELLS_PER_BLOCK", 400_000)
     monkeypatch.setattr("samekind.methods.spaces.space._ENOUGH_OBJECTS", 500)
 
@@ -76,9 +74,7 @@ def test_a_small_class_in_a_large_collection_does_not_shelter_its_wrong_labels(m
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_few_labels_among_many_items_are_all_heard(make_world, monkeypatch, seed):
-    monkeypatch.setattr(method, "_MOST_HEARD", 600)
-    monkeypatch.setattr(method, "_FEW_LABELLED_OBJECTS", 1000)
+def test_a_few_labels_among_many_items_are_all_heard(make_world, seed):
     features, truth, domains = make_world(classes=3).draw(1000)
     labels, objects = np.full(3000, -1), np.full(3000, -1)
     labels[::100], labels[1:15], objects[:15] = truth[::100], 2, 7
@@ -86,29 +82,6 @@ def test_a_few_labels_among_many_items_are_all_heard(make_world, monkeypatch, se
     model = samekind.learn(features, labels, domains, objects=objects, seed=seed)
     assert np.flatnonzero(model.flagged).tolist() == list(range(15))
     assert np.mean(model.suggested_labels == truth) > 0.99
-
-
-def test_an_object_s_scores_are_those_of_judges_who_never_saw_it(
-    monkeypatch,
-):
-    random = np.random.default_rng(0)
-    points, lesson = unit(random.normal(size=(30, 8))), softmax(random.normal(size=(30, 3)))
-
-    def taught(count):
-        docket = Docket(
-            np.arange(count), np.ones(8, np.float32), np.ones(count, np.float32), np.eye(8, dtype=np.float32)
-        )
-        seat = Seat(docket, points[:count], np.arange(count), np.arange(count), None)
-        seat.take_landmarks(10)
-        seat.teach(lesson[:count])
-        return seat
-
-    scores = np.zeros((4, 1, 3), np.float32)
-    taught(30).add_scores(scores, np.array([29]), lesson[29:])
-    monkeypatch.setattr(seats, "reweighed", lambda *given: given[-1])
-    others = taught(29).classifier(np.array([1, 1, 0, 0], np.float32), lesson[:29])
-    expected = others.probabilities(points[29:])
-    np.testing.assert_allclose(softmax(scores[0] + scores[1] + others.bias), expected, atol=1e-3)
 
 
 def test_strays_are_found_in_blocks_too(make_world, monkeypatch):

@@ -4,18 +4,21 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.kernel_ridge import KernelRidge
+from sklearn import kernel_ridge
 
 from samekind.arrays import softmax, unit
-from samekind.methods.consensus.hearing import Hearing, deal_folds
-from samekind.methods.consensus.judges import Judges, principal_projection
-from samekind.methods.consensus.leanings import fit_leanings
-from samekind.methods.consensus.mistakes import scattered_mistakes, systematic_mistakes
-from samekind.methods.consensus.neighbours import RIDGE, NeighbourRegression
-from samekind.methods.consensus.panel import LabelLikelihood, Panel
+from samekind.methods.consensus import priors
+from samekind.methods.consensus.class_bias import fit_class_bias
+from samekind.methods.consensus.em import CrossFittedEM, deal_folds
+from samekind.methods.consensus.kernel_ridge import KernelRidge
+from samekind.methods.consensus.scorers import Scorers
+from samekind.methods.consensus.stacking import LabelLikelihood, Stacking
+from samekind.methods.consensus.subsets import Subset
+from samekind.methods.consensus.transition import Tally, estimate_transition
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.samples import Samples
-from samekind.methods.spaces.kernel import nearness
+from samekind.methods.spaces import Centring
+from samekind.methods.spaces.kernel import rbf_kernel
 
 
 def votes_for(labels, objects=None, classes=3):
@@ -31,56 +34,117 @@ def random_rows(random, *shape):
     return random.normal(size=shape).astype(np.float32)
 
 
+def scorers_for(features, landmarks, classes=3, words=None):
+    """The scorers of one kind, whose items are each an object, and the features as they see them."""
+    rows = np.arange(len(features))
+    samples = Samples(features, rows % classes, 0 * rows, rows, rows < 0, classes, 1, words)
+    centring = Centring.fit(samples)
+    subset = Subset.of(samples, centring, 0, rows, np.ones(features.shape[1], np.float32))
+    return Scorers([subset], rows[::-1], landmarks), centring.apply(features, samples.domains)
+
+
+def taught(scorers, targets):
+    """The scores, as (scorers, objects, classes), after learning these targets."""
+    block = scorers.block(np.arange(len(targets)))
+    block.add(targets[:, None])
+    scorers.fit()
+    return block.scores(targets[:, None])[:, :, 0]
+
+
+def left_out_scores(ridge, targets):
+    objects = np.arange(len(targets))
+    rows = ridge.rows(objects)
+    return ridge.leave_out(objects, rows @ ridge.solve(rows.T @ targets), targets)
+
+
+def tally_of(votes, pred_probs, posterior):
+    tally = Tally(len(votes))
+    tally.record(votes, pred_probs, posterior)
+    return tally
+
+
 def test_a_label_that_an_object_s_items_share_counts_once():
     votes = votes_for([2, 2, 2, 2, 0, 1, -1], objects=[0, 0, 0, 0, 0, 1, 2])
-    assert votes.per_object(votes.given).tolist() == [[0.25, 0, 1], [0, 1, 0], [0, 0, 0]]
+    assert votes.per_object(votes.one_hot).tolist() == [[0.25, 0, 1], [0, 1, 0], [0, 0, 0]]
+
+
+@given(count=st.integers(2, 12), seed=st.integers(0, 99))
+def test_the_neighbours_score_is_a_kernel_ridge_refitted_without_the_item(count, seed):
+    random = np.random.default_rng(seed)
+    points, targets = unit(random_rows(random, count, 20)), softmax(random_rows(random, count, 3))
+    scores = left_out_scores(KernelRidge(points, np.arange(count), landmarks=points), targets)
+    for number in range(count):
+        rest = np.arange(count) != number
+        peer = kernel_ridge.KernelRidge(alpha=priors.RIDGE, kernel="rbf", gamma=0.5)
+        expected = peer.fit(points[rest], targets[rest]).predict(points[~rest])[0]
+        np.testing.assert_allclose(scores[number], expected, atol=3e-3)
 
 
 @given(sizes=st.lists(st.integers(1, 4), min_size=2, max_size=8), seed=st.integers(0, 99))
-def test_the_neighbours_score_is_a_kernel_ridge_refitted_without_the_object(sizes, seed):
+def test_an_object_s_target_has_no_part_in_its_own_score(sizes, seed):
     random = np.random.default_rng(seed)
     objects = random.permutation(np.repeat(range(len(sizes)), sizes))
-    points, beliefs = unit(random_rows(random, len(objects), 20)), softmax(random_rows(random, len(sizes), 3))
-    scores = NeighbourRegression(points, objects, landmarks=points).scores(beliefs)
+    points, targets = unit(random_rows(random, len(objects), 20)), softmax(random_rows(random, len(sizes), 3))
+    ridge = KernelRidge(points, objects, landmarks=points)
+    scores = left_out_scores(ridge, targets)
+    # Taught its own score, an object adds nothing to a weighted regression on the items.
     for number in range(len(sizes)):
-        rest = objects != number
-        peer = KernelRidge(alpha=RIDGE, kernel="rbf", gamma=0.5)
-        peer.fit(points[rest], beliefs[objects[rest]], sample_weight=1 / np.array(sizes)[objects[rest]])
-        np.testing.assert_allclose(scores[number], peer.predict(points[~rest]).mean(axis=0), atol=3e-3)
+        peer = kernel_ridge.KernelRidge(alpha=priors.RIDGE, kernel="rbf", gamma=0.5)
+        as_scored = np.where((objects == number)[:, None], scores[number], targets[objects])
+        peer.fit(points, as_scored, sample_weight=1 / np.array(sizes)[objects])
+        expected = peer.predict(points[objects == number]).mean(axis=0)
+        np.testing.assert_allclose(scores[number], expected, atol=3e-3)
 
 
 def test_an_object_with_more_items_than_there_are_landmarks_is_left_out_too():
     random = np.random.default_rng(0)
     objects = np.array([*range(10), *[10] * 30])
-    points, beliefs = unit(random_rows(random, 40, 5)), softmax(random_rows(random, 11, 3))
+    points, targets = unit(random_rows(random, 11, 5))[objects], softmax(random_rows(random, 11, 3))
     landmarks = points[:4]
-    without = NeighbourRegression(points[:10], objects[:10], landmarks).landmark_weights(beliefs[:10])
+    without = KernelRidge(points[:10], objects[:10], landmarks)
+    coefficients = without.solve(without.rows(np.arange(10)).T @ targets[:10])
     np.testing.assert_allclose(
-        NeighbourRegression(points, objects, landmarks).scores(beliefs)[10],
-        (nearness(points[10:], landmarks) @ without).mean(axis=0),
+        left_out_scores(KernelRidge(points, objects, landmarks), targets)[10],
+        (rbf_kernel(points[10:], landmarks) @ coefficients).mean(axis=0),
         atol=1e-4,
     )
 
 
-def test_the_stored_classifier_is_the_panel_s_verdict_on_an_item_that_it_has_not_seen():
+def test_scores_do_not_depend_on_how_the_objects_are_cut_into_blocks(monkeypatch):
     random = np.random.default_rng(0)
-    centred, words = unit(random_rows(random, 30, 10)), random_rows(random, 3, 10)
-    beliefs = softmax(3 * random_rows(random, 30, 3))
-    judges = Judges(centred, principal_projection(centred, 256), np.arange(30), np.arange(1, 20), words)
-    weights = np.array([0.3, 0.5, 0.7, 0.9], dtype=np.float32)
-    beliefs[0] = 0
-    scores = judges.scores(beliefs)[:, 0]
-    evening = -np.log(beliefs.sum(axis=0) + beliefs.sum() / 3)
-    classifier = judges.classifier(weights * [0, 1, 1, 1], beliefs)
+    features, targets = random_rows(random, 50, 10), softmax(3 * random_rows(random, 50, 3))
+    whole = taught(scorers_for(features, 20)[0], targets)
+    monkeypatch.setattr("samekind.methods.consensus.kernel_ridge._MOST_KEPT_CELLS", 0)
+    scorers, parts = scorers_for(features, 20)[0], np.array_split(np.arange(50), 4)
+    for objects in parts:
+        scorers.block(objects).add(targets[objects, None])
+    scorers.fit()
+    in_blocks = [scorers.block(objects).scores(targets[objects, None])[:, :, 0] for objects in parts]
+    np.testing.assert_allclose(np.concatenate(in_blocks, axis=1), whole, atol=1e-3)
+
+
+def test_the_stored_classifier_scores_an_item_as_the_fit_did_without_it(monkeypatch):
+    monkeypatch.setattr(priors, "HANDOVER", (0, 0, 0, 0))
+    random = np.random.default_rng(0)
+    features, words = random_rows(random, 30, 10), random_rows(random, 3, 10)
+    scorers, centred = scorers_for(features, 19, words=words)
+    targets, weights = softmax(3 * random_rows(random, 30, 3)), np.float32([0.3, 0.5, 0.7, 0.9])
+
+    def probabilities(weights):
+        taught(scorers, targets)
+        classifier = scorers.kinds[0].classifier(np.float32(weights), targets[:, None])
+        sizes = targets.sum(axis=0)
+        return softmax(np.log(classifier.probabilities(centred[:1])[0]) + np.log(sizes + sizes.mean()))
+
+    targets[0] = 0
+    scores = taught(scorers, targets)[:, 0]
     np.testing.assert_allclose(
-        classifier.probabilities(centred[:1])[0], softmax(weights[1:] @ scores[1:] + evening), atol=1e-3
+        probabilities(weights * [0, 1, 1, 1]), softmax(weights[1:] @ scores[1:]), atol=1e-3
     )
-    # An item with no beliefs still pulls the regression toward zero, unless it is taught its own score.
-    beliefs[0] = scores[0] / 10
-    evening = -np.log(beliefs.sum(axis=0) + beliefs.sum() / 3)
-    classifier = judges.classifier(weights * [1, 0, 0, 0], beliefs)
+    # An item with no target still pulls the regression toward zero, unless it is taught its own score.
+    targets[0] = scores[0] / priors.SCORE_SCALE
     np.testing.assert_allclose(
-        classifier.probabilities(centred[:1])[0], softmax(weights[0] * scores[0] + evening), atol=1e-3
+        probabilities(weights * [1, 0, 0, 0]), softmax(weights[0] * scores[0]), atol=1e-3
     )
 
 
@@ -88,39 +152,39 @@ def test_mistakes_are_counted_where_they_go():
     truth = np.repeat(range(3), 3000)
     labels = np.where((truth == 0) & (np.arange(9000) % 4 == 0), 2, truth)
     votes, beliefs = votes_for(labels), np.eye(3, dtype=np.float32)[truth]
-    looks = softmax(8 * beliefs + random_rows(np.random.default_rng(0), 9000, 3))
-    expected = [[0, 0, 1 / 3], [0, 0, 0], [0, 0, 0]]
-    np.testing.assert_allclose(systematic_mistakes(votes, beliefs, looks).odds, expected, atol=0.04)
-    assert scattered_mistakes(votes, beliefs).odds.sum(axis=1) == pytest.approx([1 / 11] * 3, abs=1e-3)
+    pred_probs = softmax(8 * beliefs + random_rows(np.random.default_rng(0), 9000, 3))
+    tally, expected = tally_of(votes, pred_probs, beliefs), [[0, 0, 1 / 3], [0, 0, 0], [0, 0, 0]]
+    conditional = estimate_transition(votes, tally, closeness=np.eye(3))
+    np.testing.assert_allclose(conditional.odds, expected, atol=0.04)
+    independent = estimate_transition(votes, tally, closeness=None)
+    assert independent.class_odds == pytest.approx([1 / 11] * 3, abs=1e-3)
 
 
 @given(seed=st.integers(0, 99))
 def test_the_gradient_of_the_labels_likelihood_matches_finite_differences(seed):
     random = np.random.default_rng(seed)
     votes = votes_for(random.integers(3, size=40), objects=np.arange(40) // 2)
-    lure = softmax(random_rows(random, 20, 3))
-    mistakes = systematic_mistakes(votes, lure[votes.objects], lure[votes.objects])
+    posterior = softmax(random_rows(random, 20, 3))
+    transition = estimate_transition(votes, tally_of(votes, posterior, posterior), closeness=np.eye(3))
     floor = np.full((20, 3), 0.01, dtype=np.float32)
-    likelihood = LabelLikelihood(
-        random_rows(random, 2, 20, 3), np.array([1, 0]), floor, votes, mistakes, lure
-    )
-    at = random.uniform([0.5, 0.5, -2, 0.05], [2, 2, 0, 0.25])
+    likelihood = LabelLikelihood(random_rows(random, 2, 20, 3), np.array([1, 0]), floor, votes, transition)
+    at = random.uniform([0.5, 0.5, -2], [2, 2, 0])
     slopes = [
-        (likelihood.loss(at + step)[0] - likelihood.loss(at - step)[0]) / 0.01 for step in 0.005 * np.eye(4)
+        (likelihood.loss(at + step)[0] - likelihood.loss(at - step)[0]) / 0.01 for step in 0.005 * np.eye(3)
     ]
     np.testing.assert_allclose(likelihood.loss(at)[1], slopes, atol=1e-3)
 
 
 def test_no_label_comes_back_to_its_own_object_through_the_neighbours():
-    """On features that are pure noise, any agreement between the looks and the labels is an echo."""
+    """On features that are pure noise, any agreement between the scores and the labels is an echo."""
     random = np.random.default_rng(0)
-    centred, labels = unit(random_rows(random, 600, 200)), random.integers(3, size=600)
-    votes = votes_for(labels)
-    judges = Judges(centred, principal_projection(centred, 256), np.arange(600), np.arange(600), None)
-    hearing = Hearing(votes, judges, deal_folds(votes, random), systematic=False)
-    for _ in range(3):
-        hearing.hold_round()
-        assert np.mean(hearing.panel.looks.argmax(axis=1) == labels) < 0.4
+    features, labels = random_rows(random, 600, 200), random.integers(3, size=600)
+    votes, no_reviews = votes_for(labels), votes_for(np.full(600, -1))
+    em = CrossFittedEM(votes, no_reviews, scorers_for(features, 600)[0], deal_folds(votes, random), False)
+    agreements = []
+    em.run(3, lambda _: agreements.append(np.mean(em.stacking.pred_probs.argmax(axis=1) == labels)))
+    assert len(agreements) == 3
+    assert max(agreements) < 0.4
 
 
 @pytest.mark.parametrize("shift", [-2, 0, 2])
@@ -130,6 +194,8 @@ def test_noisy_labels_move_a_border_back_to_where_it_belongs(shift):
     truth = (logits + random.gumbel(size=logits.shape)).argmax(axis=1)
     chances = np.full((3, 3), 0.25, dtype=np.float32) + 0.25 * np.eye(3, dtype=np.float32)
     labels = (np.log(chances[truth]) + random.gumbel(size=logits.shape)).argmax(axis=1)
-    looks = softmax(logits + np.float32([shift, 0, 0]))
-    leanings = fit_leanings(Panel(None, looks, None, np.log(chances[labels]), None), np.bincount(labels))
-    assert leanings[1:] - leanings[0] == pytest.approx([shift, shift], abs=0.35)
+    pred_probs = softmax(logits + np.float32([shift, 0, 0]))
+    bias = fit_class_bias(
+        Stacking(None, 1, votes_for(labels), None, pred_probs, np.log(chances[labels]), None)
+    )
+    assert bias[1:] - bias[0] == pytest.approx([shift, shift], abs=0.35)

@@ -20,6 +20,8 @@ class Votes:
     weights: Floats
     """1 for an object's commonest label, and less for the others in proportion."""
     reviewed: Bools
+    numbers: Ints
+    """Each vote's row among all votes, of which these may be only some."""
     object_count: int
     class_count: int
 
@@ -39,27 +41,45 @@ class Votes:
             samples.domains[items],
             (counts / commonest[objects[items]]).astype(np.float32),
             samples.reviewed[items],
+            np.arange(len(items)),
             len(commonest),
             samples.class_count,
         )
 
+    def __len__(self) -> int:
+        return len(self.labels)
+
     @cached_property
-    def given(self) -> Floats:
-        """(votes, classes), one-hot."""
+    def one_hot(self) -> Floats:
+        """(votes, classes)."""
         return np.asarray(self.labels[:, None] == np.arange(self.class_count), dtype=np.float32)
 
+    @property
+    def uses(self) -> Floats:
+        """(classes,): the weight of the votes for each label."""
+        return np.bincount(self.labels, self.weights, self.class_count).astype(np.float32)
+
     def of(self, objects: Ints) -> "Votes":
-        """Those on some objects, given in order, which are numbered from 0 anew."""
+        """The votes on some objects, given in order, which are numbered from 0 anew."""
         first, last = np.searchsorted(self.objects, [objects[0], objects[-1] + 1])
         rows = first + np.flatnonzero(np.isin(self.objects[first:last], objects))
-        columns = self.labels[rows], self.domains[rows], self.weights[rows], self.reviewed[rows]
-        return Votes(np.searchsorted(objects, self.objects[rows]), *columns, len(objects), self.class_count)
+        return Votes(
+            np.searchsorted(objects, self.objects[rows]),
+            self.labels[rows],
+            self.domains[rows],
+            self.weights[rows],
+            self.reviewed[rows],
+            self.numbers[rows],
+            len(objects),
+            self.class_count,
+        )
 
     def per_object(self, rows: Floats) -> Floats:
         """The weighted sum of each object's rows: (votes, n) -> (objects, n)."""
-        cells = (self.objects, np.arange(len(self.objects)))
-        return np.asarray(sparse.csr_array((self.weights, cells), (self.object_count, len(rows))) @ rows)
+        cells = (self.objects, np.arange(len(self)))
+        return np.asarray(sparse.csr_array((self.weights, cells), (self.object_count, len(self))) @ rows)
 
-    def by_label(self, weights: Floats) -> sparse.csr_array:
-        """(labels, objects), holding each vote's weight."""
-        return sparse.csr_array((weights, (self.labels, self.objects)), (self.class_count, self.object_count))
+    def shares(self) -> Floats:
+        """(objects, classes): each label's share of an object's votes. A row is zero if it has none."""
+        sums = self.per_object(self.one_hot)
+        return np.asarray(sums / np.maximum(sums.sum(axis=1, keepdims=True), 1))

@@ -7,7 +7,7 @@ import numpy as np
 from samekind.arrays import Floats, softmax, unit
 
 
-def nearness(points: Floats, landmarks: Floats) -> Floats:
+def rbf_kernel(points: Floats, landmarks: Floats) -> Floats:
     """A Gaussian kernel between unit vectors: exp(-|a - b|² / 2)."""
     cosines: Floats = points @ landmarks.T
     cosines -= 1
@@ -32,5 +32,5 @@ class KernelClassifier:
 
     def probabilities(self, centred: Floats) -> Floats:
         points = unit(centred @ self.projection)
-        by_neighbours = nearness(points, self.landmarks) @ self.landmark_weights
+        by_neighbours = rbf_kernel(points, self.landmarks) @ self.landmark_weights
         return softmax(by_neighbours + points @ self.prototypes + centred @ self.words + self.bias)

@@ -1,0 +1,48 @@
+"""How much each block of features counts in a kind's distances: as much as it helps to predict the labels."""
+
+import numpy as np
+
+from samekind.arrays import Floats, Ints, unit
+from samekind.methods.consensus import priors
+from samekind.methods.consensus.kernel_ridge import KernelRidge
+from samekind.methods.consensus.stacking import LabelLikelihood
+from samekind.methods.consensus.transition import Transition
+from samekind.methods.consensus.votes import Votes
+from samekind.methods.samples import Samples
+from samekind.methods.spaces import Centring
+from samekind.methods.statistics import principal_projection
+
+_ENOUGH_ITEMS = 3_000
+_COMPONENTS = 64
+
+
+def column_scales(samples: Samples, centring: Centring, kind: int, order: Ints) -> Floats:
+    """(width,): the factor on each column of the centred features, and 0 where the kind has none.
+
+    Each block's leave-one-out kernel ridge scores are stacked under uniform noise. It takes the kind's first
+    labelled items in `order`.
+    """
+    held = samples.kinds.held[kind]
+    scales = held.astype(np.float32)
+    some = samples.subset(order[(samples.labelled & (samples.item_kinds == kind))[order]][:_ENOUGH_ITEMS])
+    if held.sum() > 1 and len(some) >= priors.FEWEST_TO_WEIGH:
+        centred, votes = centring.apply(some.features, some.domains), Votes.count(some, some.objects)
+        spans = [span for span, is_held in zip(samples.kinds.spans, held, strict=True) if is_held]
+        scores = np.stack([_scores(unit(centred[:, span]), some.objects, votes.shares()) for span in spans])
+        ones, floor = np.ones(len(spans), np.float32), np.zeros_like(scores[0])
+        weights = (
+            LabelLikelihood(scores, ones, floor, votes, Transition.uniform(votes)).maximise(ones).weights
+        )
+        weights += np.float32(1e-3)
+        scales[held] = (weights / weights.max()) ** priors.BLOCK_POWER
+    return np.repeat(scales, samples.kinds.widths)
+
+
+def _scores(block: Floats, objects: Ints, targets: Floats) -> Floats:
+    points = unit(block @ principal_projection(block, _COMPONENTS, priors.WHITENING))
+    ridge, everything = (
+        KernelRidge(points, objects, points[: priors.PILOT_LANDMARKS]),
+        np.arange(len(targets)),
+    )
+    rows = ridge.rows(everything)
+    return priors.SCORE_SCALE * ridge.leave_out(everything, rows @ ridge.solve(rows.T @ targets), targets)
