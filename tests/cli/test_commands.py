@@ -52,6 +52,8 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         *options,
     )
     info = json.loads(run("info", tmp_path / "library", "--json").stdout)
+    low, high = info.pop("noise_range")
+    assert low <= info["estimated_noise"] <= high
     assert info | {"estimated_noise": 0, "encoder_revision": "", "skipped": info["skipped"][0]["path"]} == {
         "items": 12,
         "domains": {"shop": 12},
@@ -71,7 +73,9 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         "reads_words": False,
         "estimated_noise": 0,
         "caveat": None,
-        "format_version": 1,
+        "indistinguishable": [],
+        "scorer_weights": {},
+        "format_version": 2,
     }
 
 
