@@ -8,6 +8,7 @@ from samekind.arrays import Floats, Ints, blocks
 from samekind.methods.consensus import priors
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring
+from samekind.methods.statistics import ranks_in_groups
 
 _PROBES = 256
 _WINDOW = 1024
@@ -49,7 +50,10 @@ def join_bursts(samples: Samples, centring: Centring, random: np.random.Generato
 def _least_cosines(samples: Samples, points: Floats, random: np.random.Generator) -> tuple[float, float]:
     """For two items to be shots of one object, and frames of one burst."""
     labels, rank = samples.labels, -priors.MOST_SHOTS - 1
-    probes = random.permutation(np.flatnonzero(samples.labelled))[:_PROBES]
+    # The labels take turns, so that one long burst does not set the standard.
+    rows = random.permutation(np.flatnonzero(samples.labelled))
+    turns = ranks_in_groups(labels[rows], random.random(len(rows)))
+    probes = rows[np.argsort(turns, kind="stable")[: min(_PROBES, 1 + len(rows) // 4)]]
     beyond_shots, of_other_labels, of_own_label = [], [], []
     for block in blocks(len(probes), len(points)):
         for probe, cosines in zip(probes[block], points[probes[block]] @ points.T, strict=True):

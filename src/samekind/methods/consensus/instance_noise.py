@@ -21,9 +21,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import brentq
+from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_softmax, logsumexp
 
-from samekind.arrays import Bools, Doubles, Floats, softmax
+from samekind.arrays import Bools, Doubles, Floats, Ints, softmax
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.em import CrossFittedEM
 from samekind.methods.statistics import margins
@@ -55,8 +56,8 @@ class InstanceNoise:
     @classmethod
     def fit(cls, em: CrossFittedEM, alike: Bools) -> Self:
         """`alike` marks the classes that cannot be told apart, as in `NoiseModel`."""
-        logits, labels = em.stacking.open_votes()
-        if len(labels) == 0:
+        logits, labels = _merged(*em.stacking.open_votes(), alike)
+        if len(labels) == 0 or logits.shape[1] < 2:
             return cls(p_lookalike=0, rate=0, most=1, sharpness=1, disagreement=1e-6)
         one_hot = labels[:, None] == np.arange(logits.shape[1])
         tilted = softmax(np.float32(priors.TILT) * logits)
@@ -71,7 +72,7 @@ class InstanceNoise:
         p_lookalike *= (1 - em.transition.pattern) * _rises(
             ~alike[em.tally.predicted, em.votes.labels], em.tally.margins
         )
-        disagreement = max(float(np.mean(~alike[logits.argmax(axis=1), labels])), lookalike.rate)
+        disagreement = max(float(np.mean(logits.argmax(axis=1) != labels)), lookalike.rate)
         return cls(
             p_lookalike=p_lookalike,
             rate=lookalike.rate + (disagreement - lookalike.rate) * lookalike.rate / disagreement,
@@ -91,7 +92,7 @@ class InstanceNoise:
         p_random = (1 - self.p_lookalike) * min(rate / least, 1)
         rate = np.clip(rate, least, 1 - 1e-9)
         # The larger the labels' part in the disagreement, the more a disagreement says about its label.
-        slope = max(priors.LEAST_SLOPE, self.rate / self.disagreement) * max(self.sharpness, 1)
+        slope = np.interp(rate / self.disagreement, [0, 1], [priors.LEAST_SLOPE, 1]) * max(self.sharpness, 1)
         b = (1 - p_random) * slope / 2
         a = p_random + b
         c = brentq(lambda c: expit(a * u + b * v + c).mean() - rate, -200, 200, xtol=1e-3)
@@ -102,6 +103,14 @@ class InstanceNoise:
         unexplained = np.log(max(self.disagreement / max(rate, 1e-9), 1))
         by_kind = self.p_lookalike * priors.LOOKALIKE_SPREAD + (1 - self.p_lookalike) * priors.RANDOM_SPREAD
         return float(by_kind + priors.SPREAD_GROWTH * unexplained)
+
+
+def _merged(logits: Floats, labels: Ints, alike: Bools) -> tuple[Floats, Ints]:
+    """The logits and the labels, with classes that cannot be told apart made one."""
+    groups = connected_components(alike, directed=False)[1]
+    order = np.argsort(groups, kind="stable")
+    starts = np.searchsorted(groups[order], np.unique(groups))
+    return np.logaddexp.reduceat(logits[:, order], starts, axis=1), groups[labels]
 
 
 def _rises(disagrees: Bools, leads: Floats) -> float:

@@ -59,7 +59,7 @@ class Consensus(Settings):
             space = Space.fit(samples, beliefs, problem.centring, None, "centred")
             return Learned(space, beliefs, judged=False)
 
-        pairs = indistinguishable_pairs(em.votes, em.tally)
+        pairs = indistinguishable_pairs(em.votes, em.tally, em.transition.pattern)
         alike = alike_classes(samples.class_count, pairs)
         instance = InstanceNoise.fit(em, alike)
         u, v = em.conclude(alike)

@@ -11,6 +11,7 @@ from samekind.methods.consensus import priors
 from samekind.methods.consensus.block_weights import column_scales
 from samekind.methods.consensus.bursts import join_bursts
 from samekind.methods.consensus.em import CrossFittedEM, deal_folds
+from samekind.methods.consensus.instance_noise import InstanceNoise
 from samekind.methods.consensus.scorers import Scorers
 from samekind.methods.consensus.subsets import Subset, choose_rows
 from samekind.methods.consensus.swaps import undo_swaps
@@ -68,9 +69,7 @@ class Problem:
         independent = problem._run(scorers, False, advance, folds)
         conditional = problem._run(scorers, True, advance, folds)
 
-        evidence = conditional.stacking.log_evidence, independent.stacking.log_evidence
-        least_gain = priors.LEAST_GAIN * conditional.tally.p_wrong.mean()
-        is_conditional = clearly_better(*evidence) and bool(np.subtract(*evidence).mean() > least_gain)
+        is_conditional = _depends_on_class(independent, conditional)
         best = conditional if is_conditional else independent
         targets = best.targets[:, 0]
         # Like support vectors, the items between classes are those that a kernel needs.
@@ -104,6 +103,21 @@ class Problem:
         em = CrossFittedEM(votes, reviews, scorers, folds, conditional)
         em.run(priors.STEPS, advance)
         return em
+
+
+def _depends_on_class(independent: CrossFittedEM, conditional: CrossFittedEM) -> bool:
+    """Whether a transition matrix predicts the held-out labels clearly better, and by enough for each mistake.
+
+    It always gains a little by absorbing the encoder's own confusions. So where the plain mistakes land at
+    random, and follow no pattern, it must gain more.
+    """
+    evidence = conditional.stacking.log_evidence, independent.stacking.log_evidence
+    if not clearly_better(*evidence):
+        return False
+    gain = np.subtract(*evidence).mean() / conditional.tally.p_wrong.mean()
+    p_lookalike = InstanceNoise.fit(independent, np.eye(independent.votes.class_count, dtype=bool)).p_lookalike
+    is_random = max(p_lookalike, conditional.transition.pattern) < 0.5
+    return bool(gain > (priors.LEAST_GAIN_IF_RANDOM if is_random else priors.LEAST_GAIN))
 
 
 def some_objects(samples: Samples, among: Bools, count: int, random: np.random.Generator) -> Bools:

@@ -4,6 +4,8 @@ Within that domain the labels are consistent, so its neighbours vouch for them. 
 tell: there, the items of one label look like those of another.
 """
 
+from collections import Counter
+
 import numpy as np
 
 from samekind.arrays import Floats, Ints, unit
@@ -29,20 +31,23 @@ def undo_swaps(samples: Samples, filed: Samples, centring: Centring, random: np.
     for domain in domains:
         totals[domain.classes] += domain.prototypes
     uses = np.bincount(labels[filed.labelled], minlength=filed.class_count)
+    holders = np.bincount(np.concatenate([domain.classes for domain in domains]), minlength=filed.class_count)
+    found = [(domain, domain.cycles(totals[domain.classes] - domain.prototypes)) for domain in domains]
+    dissenters = Counter(
+        label for domain, cycles in found for cycle in cycles for label in domain.classes[cycle]
+    )
 
-    for domain in domains:
-        elsewhere = totals[domain.classes] - domain.prototypes
-        if not (cycles := domain.cycles(elsewhere)):
-            continue
-        is_own = (filed.domains == domain.number) & ~filed.reviewed
+    for domain, cycles in found:
         for cycle in cycles:
             classes = domain.classes[cycle]
-            members = is_own & np.isin(filed.labels, classes)
+            members = (filed.domains == domain.number) & ~filed.reviewed & np.isin(filed.labels, classes)
             reviews = members & samples.reviewed
             is_confirmed = 2 * (reviews & (samples.labels == filed.labels)).sum() > reviews.sum()
             is_wrong = domain.names_say_wrong(cycle, np.concatenate(cycles), samples.class_words)
             if is_wrong is None:
-                is_wrong = 2 * members.sum() < uses[classes].sum()
+                # The side with fewer domains is wrong or, if they are as many, that with fewer items.
+                is_outvoted = all(2 * dissenters[label] < holders[label] for label in classes)
+                is_wrong = is_outvoted or 2 * members.sum() < uses[classes].sum()
             if is_wrong and not is_confirmed:
                 for label, true_class in zip(classes, np.roll(classes, -1), strict=True):
                     labels[members & (filed.labels == label)] = true_class

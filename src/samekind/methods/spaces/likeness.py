@@ -33,10 +33,7 @@ class Likeness:
 
     @classmethod
     def fit(cls, centred: Floats, beliefs: Floats, item_kinds: Ints, kinds: Kinds) -> "Likeness":
-        means = _class_means(centred, beliefs)
-        residuals = centred - beliefs @ means
-        axes, scales = _shrinkage(residuals.T @ residuals, _tolerated(residuals))
-        metric = axes * scales
+        means, metric = _class_means(centred, beliefs), within_class_metric(centred, beliefs)
         probes = np.random.default_rng(0).permutation(len(centred))[:_MOST_PROBES]
         nearest = nearest_if_new(metric, centred[probes], beliefs[probes], item_kinds[probes])
         quantiles = [_TYPICAL_QUANTILE, _FAMILIAR_QUANTILE]
@@ -69,6 +66,13 @@ class Likeness:
 
     def _nearest(self, looks: Floats, kinds: Ints) -> Floats:
         return np.asarray(self.cosines(looks, kinds).max(axis=1))
+
+
+def within_class_metric(centred: Floats, beliefs: Floats) -> Floats:
+    """(width, width): the axes of the scatter within classes, widest last, each shrunk by its spread."""
+    residuals = centred - beliefs @ _class_means(centred, beliefs)
+    axes, scales = _shrinkage(residuals.T @ residuals, _tolerated(residuals))
+    return np.asarray(axes * scales)
 
 
 def cosines_without_self(points: Floats, beliefs: Floats, sums: Floats | None = None) -> Floats:
