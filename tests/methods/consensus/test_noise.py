@@ -10,9 +10,10 @@ from samekind.methods.noise import NoiseModel
 
 
 def labelled_by_people(world, each, blur):
-    """People see each item a little differently, and name the class that it then most resembles."""
+    """People are misled by some of what misleads the encoder, and name the class that they think they see."""
     features, truth, _ = world.draw(each)
-    seen = features - world.offsets[0] + blur * world.random.normal(size=features.shape)
+    quirks = features - world.offsets[0] - world.centres[truth]
+    seen = world.centres[truth] + 0.4 * quirks + blur * world.random.normal(size=features.shape)
     labels = np.linalg.norm(seen[:, None] - world.centres, axis=2).argmin(axis=1)
     return features, labels, truth
 

@@ -1,5 +1,7 @@
 """Frames of a burst, and a few shots that huddle together, show one object even if nobody says so."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
@@ -11,6 +13,7 @@ from samekind.methods.spaces import Centring
 from samekind.methods.statistics import ranks_in_groups
 
 _PROBES = 256
+_ENOUGH_FOR_A_CENTRE = 5_000
 _WINDOW = 1024
 
 
@@ -19,8 +22,12 @@ def join_bursts(samples: Samples, centring: Centring, random: np.random.Generato
     objects, labels = samples.objects, samples.labels
     if len(samples) <= priors.MOST_SHOTS:
         return objects
-    points = centring.apply(samples.features, samples.domains)
-    shot_cosine, burst_cosine = _least_cosines(samples, points, random)
+    # The labels take turns, so that one long burst sets neither the centre nor the usual distances.
+    rows = random.permutation(np.flatnonzero(samples.labelled))
+    turns = ranks_in_groups(labels[rows], random.random(len(rows)))
+    even = rows[np.argsort(turns, kind="stable")[: np.sum(turns <= np.median(np.bincount(labels[rows])))]]
+    points = _centred_on(even[:_ENOUGH_FOR_A_CENTRE], samples, centring)
+    shot_cosine, burst_cosine = _least_cosines(samples, points, even[:_PROBES])
     is_free = (np.bincount(objects)[objects] == 1) & ~samples.reviewed & samples.labelled
     shots, bursts = objects.copy(), objects.copy()
     for label in np.unique(labels[is_free]):
@@ -47,13 +54,18 @@ def join_bursts(samples: Samples, centring: Centring, random: np.random.Generato
     return np.unique(np.where(is_long, bursts, shots), return_inverse=True)[1]
 
 
-def _least_cosines(samples: Samples, points: Floats, random: np.random.Generator) -> tuple[float, float]:
+def _centred_on(rows: Ints, samples: Samples, centring: Centring) -> Floats:
+    """All items' centred features, with the centre moved to the mean of these rows."""
+    features = centring.kinds.evened(samples.features[rows])
+    filled = np.repeat(centring.kinds.parts_of(features), centring.kinds.widths, axis=1)
+    sums = (features - centring.offsets[samples.domains[rows]]).sum(axis=0, where=filled)
+    offsets = centring.offsets + sums / (filled.sum(axis=0, dtype=np.float32) + 1)
+    return replace(centring, offsets=offsets).apply(samples.features, samples.domains)
+
+
+def _least_cosines(samples: Samples, points: Floats, probes: Ints) -> tuple[float, float]:
     """For two items to be shots of one object, and frames of one burst."""
     labels, rank = samples.labels, -priors.MOST_SHOTS - 1
-    # The labels take turns, so that one long burst does not set the standard.
-    rows = random.permutation(np.flatnonzero(samples.labelled))
-    turns = ranks_in_groups(labels[rows], random.random(len(rows)))
-    probes = rows[np.argsort(turns, kind="stable")[: min(_PROBES, 1 + len(rows) // 4)]]
     beyond_shots, of_other_labels, of_own_label = [], [], []
     for block in blocks(len(probes), len(points)):
         for probe, cosines in zip(probes[block], points[probes[block]] @ points.T, strict=True):

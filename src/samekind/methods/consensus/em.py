@@ -83,8 +83,12 @@ class CrossFittedEM:
             self._expect(merge=step == steps)
             advance(1)
 
-    def conclude(self, alike: Bools) -> tuple[Doubles, Doubles]:
-        """The targets become the posterior, and the scorers learn it. It returns u and v of `NoiseModel`."""
+    def conclude(self, alike: Bools, sharpness: float) -> tuple[Doubles, Doubles]:
+        """The targets become the posterior, and the scorers learn it. It returns u and v of `NoiseModel`.
+
+        `sharpness` is a factor on the logits.
+        """
+        self._weights = np.float32(sharpness) * self._weights
         u, v = np.empty((2, len(self.votes)))
         for objects, block in self._blocks():
             votes = self.votes.of(objects)

@@ -1,19 +1,22 @@
 """People's mistakes: how many there are, though most of them pass for the encoder's own.
 
-Two accounts of the held-out labels are compared. In both, a label is wrong with one probability ρ and the
+Three accounts of the held-out labels are compared. In each, a label is wrong with one probability ρ and the
 class probabilities are π = softmax(s · logits), with ρ and s integrated out on a grid:
 
-    random:       P(y | k) = ρ / (classes − 1)
-    look-alike:   P(y | k) = ρ · π[y]^τ / Σ_{j ≠ k} π[j]^τ           (after Xia et al., NeurIPS 2020)
+    P(y | k) = ρ · π[y]^τ / Σ_{j ≠ k} π[j]^τ           (after Xia et al., NeurIPS 2020)
 
-The look-alike ρ is the rate on the clear items, where a disagreement with the encoder must be the label's
-fault. People err more on the others, but there the labels cannot show whose fault it is. With D the share of
-labels that disagree with the encoder, they are taken to cause the same part of the rest as of the whole:
+The tilt τ is 0 in the random account, TILT in the look-alike one, and half of that in the mixed one.
 
-    rate = ρ + (D − ρ) · ρ / D
+The look-alike ρ is about the rate on the clear items. With D the share of labels that disagree with the
+encoder, the encoder errs on D − ρ of all items, and on the cube of that among the clear ones. People err
+more on unclear items, where the labels cannot show whose fault a disagreement is. So if disagreement rises
+on less clear items, the rate is extrapolated, by a rule that is empirical:
+
+    x = (ρ − (D − ρ)³) / D
+    rate = D · (1 − (1 − x)^EXTRAPOLATION_POWER)
 
 Whoever makes no plain mistakes is not presumed to make subtle ones, so the rate is capped at a multiple of
-the random account's ρ. That is what keeps a clean collection of look-alike classes from being flagged.
+the random account's ρ. That keeps clean labels of look-alike classes from being flagged.
 """
 
 from dataclasses import dataclass
@@ -29,17 +32,19 @@ from samekind.methods.consensus import priors
 from samekind.methods.consensus.em import CrossFittedEM
 from samekind.methods.statistics import margins
 
-_SHARPNESSES = 2 ** np.linspace(-0.8, 1.2, 11)
-_RATES = expit(np.linspace(-8, 3, 67))
-_LOG_PRIOR = log_softmax(np.log(_RATES * (1 - _RATES)) / 2)
-"""Jeffreys', on that grid."""
+_SHARPNESSES = 2 ** np.linspace(-0.8, 1.2, 31)
+_RATES = expit(np.linspace(-8, 3, 111))
+_LOG_PRIOR = log_softmax(np.log(_RATES * (1 - _RATES)) / 2 - _RATES / priors.USUAL_RATE)
+"""Jeffreys' on that grid, times an exponential, so that a few labels cannot claim a high rate."""
 
 
 class _Account(NamedTuple):
     rate: float
     sharpness: float
     log_evidence: Doubles
-    """(labels,). All three are posterior means."""
+    """(labels,). These three are posterior means."""
+    least_rate: float
+    """The lowest decile of the rate's posterior."""
 
 
 @dataclass(frozen=True)
@@ -52,33 +57,39 @@ class InstanceNoise:
     """The most that the share can be in any case."""
     sharpness: float
     disagreement: float
+    p_extrapolated: float
+    """The probability that the rate allows for subtle mistakes."""
 
     @classmethod
     def fit(cls, em: CrossFittedEM, alike: Bools) -> Self:
         """`alike` marks the classes that cannot be told apart, as in `NoiseModel`."""
         logits, labels = _merged(*em.stacking.open_votes(), alike)
         if len(labels) == 0 or logits.shape[1] < 2:
-            return cls(p_lookalike=0, rate=0, most=1, sharpness=1, disagreement=1e-6)
+            return cls(p_lookalike=0, rate=0, most=1, sharpness=1, disagreement=1e-6, p_extrapolated=0)
         one_hot = labels[:, None] == np.arange(logits.shape[1])
-        tilted = softmax(np.float32(priors.TILT) * logits)
-        own = tilted[one_hot][:, None]
-        by_looks = ~one_hot * own / np.maximum(tilted.sum(axis=1, keepdims=True) - tilted, own)
-        random, lookalike = _accounts(logits, one_hot, [~one_hot / np.float32(logits.shape[1] - 1), by_looks])
+        random, mixed, lookalike = _accounts(logits, one_hot, [0, priors.TILT / 2, priors.TILT])
 
-        # On unclear items the look-alike account also gains by covering for the encoder, so they count half.
+        # On unclear items a tilt also gains by covering for the encoder, so they count half.
         leads = margins(logits)
-        gain = (lookalike.log_evidence - random.log_evidence) @ np.where(leads >= np.median(leads), 1, 0.5)
-        p_lookalike = float(expit(priors.EVIDENCE_SLOPE * (gain - priors.LEAST_EVIDENCE)))
-        p_lookalike *= (1 - em.transition.pattern) * _rises(
-            ~alike[em.tally.predicted, em.votes.labels], em.tally.margins
+        weights = np.where(leads >= np.median(leads), 1, 0.5)
+        gains = (
+            np.array([account.log_evidence - random.log_evidence for account in (mixed, lookalike)]) @ weights
         )
+        log_odds = priors.EVIDENCE_SLOPE * (gains - [priors.LEAST_MIXED_EVIDENCE, priors.LEAST_EVIDENCE])
+        shares = np.exp(log_softmax(log_odds))
+
         disagreement = max(float(np.mean(logits.argmax(axis=1) != labels)), lookalike.rate)
+        plain = max(lookalike.rate - (disagreement - lookalike.rate) ** 3, 0) / disagreement
+        rises = _rises(~alike[em.tally.predicted, em.votes.labels], em.tally.margins)
+        extrapolated = disagreement * (1 - (1 - plain) ** (1 + rises * (priors.EXTRAPOLATION_POWER - 1)))
+        p_lookalike = float(expit(logsumexp(log_odds))) * (1 - em.transition.pattern)
         return cls(
             p_lookalike=p_lookalike,
-            rate=lookalike.rate + (disagreement - lookalike.rate) * lookalike.rate / disagreement,
-            most=priors.MOST_HIDDEN * random.rate,
-            sharpness=lookalike.sharpness,
+            rate=float(shares @ [mixed.rate, extrapolated]),
+            most=priors.MOST_HIDDEN * random.least_rate,
+            sharpness=float(shares @ [mixed.sharpness, lookalike.sharpness]),
             disagreement=disagreement,
+            p_extrapolated=p_lookalike * float(shares[1]) * rises,
         )
 
     def coefficients(self, u: Doubles, v: Doubles) -> Doubles:
@@ -101,7 +112,7 @@ class InstanceNoise:
     def calibration_spread(self, rate: float) -> float:
         """How far the log odds may be off. It grows with the disagreement that is put down to the encoder."""
         unexplained = np.log(max(self.disagreement / max(rate, 1e-9), 1))
-        by_kind = self.p_lookalike * priors.LOOKALIKE_SPREAD + (1 - self.p_lookalike) * priors.RANDOM_SPREAD
+        by_kind = np.interp(self.p_extrapolated, [0, 1], [priors.RANDOM_SPREAD, priors.LOOKALIKE_SPREAD])
         return float(by_kind + priors.SPREAD_GROWTH * unexplained)
 
 
@@ -126,24 +137,37 @@ def _rises(disagrees: Bools, leads: Floats) -> float:
     return float(np.interp(most, priors.RISE_RANGE, [0, 1]))
 
 
-def _accounts(logits: Floats, one_hot: Bools, destinations: list[Floats]) -> list[_Account]:
-    """Each of `destinations` is (labels, classes): the chance of that label, if that class is mistaken."""
-    right = np.empty((len(_SHARPNESSES), 1, len(logits)), np.float32)
+def _destinations(logits: Floats, one_hot: Bools, tilt: float) -> Floats:
+    """(labels, classes): the chance of that label, if that class is mistaken."""
+    tilted = softmax(np.float32(tilt) * logits)
+    own = tilted[one_hot][:, None]
+    return np.asarray(~one_hot * own / np.maximum(tilted.sum(axis=1, keepdims=True) - tilted, own))
+
+
+def _accounts(logits: Floats, one_hot: Bools, tilts: list[float]) -> list[_Account]:
+    destinations = [_destinations(logits, one_hot, tilt) for tilt in tilts]
+    right = np.empty((len(_SHARPNESSES), len(logits)), np.float32)
     wrong = np.empty((len(destinations), *right.shape), np.float32)
     for row, sharpness in enumerate(_SHARPNESSES.astype(np.float32)):
         pred_probs = softmax(sharpness * logits)
         right[row] = pred_probs[one_hot]
-        wrong[:, row, 0] = [np.einsum("ij,ij->i", pred_probs, table) for table in destinations]
-    accounts, rates = [], _RATES[:, None].astype(np.float32)
-    for one in wrong:
-        log_evidence = np.log((1 - rates) * right + rates * one)
-        totals = log_evidence.sum(axis=2, dtype=np.float64) + _LOG_PRIOR
-        posterior = np.exp(totals - logsumexp(totals))
-        accounts.append(
-            _Account(
-                rate=float(posterior.sum(axis=0) @ _RATES),
-                sharpness=float(posterior.sum(axis=1) @ _SHARPNESSES),
-                log_evidence=np.tensordot(posterior, log_evidence, axes=2),
-            )
-        )
-    return accounts
+        wrong[:, row] = [np.einsum("ij,ij->i", pred_probs, table) for table in destinations]
+    return [_integrated(right, one) for one in wrong]
+
+
+def _integrated(right: Floats, wrong: Floats) -> _Account:
+    """Both are (sharpnesses, labels): the chance of each label if it is right, and if it is wrong."""
+    rates = _RATES[:, None].astype(np.float32)
+
+    def log_evidence(row: int) -> Floats:
+        return np.asarray(np.log((1 - rates) * right[row] + rates * wrong[row]))
+
+    totals = np.array([log_evidence(row).sum(axis=1, dtype=np.float64) for row in range(len(right))])
+    posterior = np.exp(totals + _LOG_PRIOR - logsumexp(totals + _LOG_PRIOR))
+    likely = np.flatnonzero(posterior.sum(axis=1) > 1e-6).tolist()
+    return _Account(
+        rate=float(posterior.sum(axis=0) @ _RATES),
+        sharpness=float(posterior.sum(axis=1) @ _SHARPNESSES),
+        log_evidence=np.sum([posterior[row] @ log_evidence(row) for row in likely], axis=0),
+        least_rate=float(np.interp(0.1, posterior.sum(axis=0).cumsum(), _RATES)),
+    )

@@ -52,8 +52,8 @@ def _clusters(counts: Floats) -> list[Ints]:
 def _closure(counts: Floats, predicted: Floats, group: Ints) -> float:
     """The share of the group's labels that are predicted as one of its classes, less that of other labels.
 
-    `counts` has the rows of the group's labels, and `predicted` the sum of all rows. It is 0 for a group of too
-    few items, and for one that is only a link in a chain of mistakes from class to class.
+    `counts` has the rows of the group's labels, and `predicted` the sum of all rows. It is 0 for a group of
+    too few items, and for one that is only a link in a chain of mistakes from class to class.
     """
     within, others = counts[:, group].sum(axis=1), predicted.sum() - counts.sum()
     if within.min() < priors.FEWEST_IN_A_GROUP or others < 1:
@@ -75,4 +75,6 @@ def _is_indistinguishable(counts: Floats, margins: Floats, closure: float) -> bo
     # Predictions share their teachers, so chance links are up to twice as strong as `error` says.
     may_be_unlinked = kappa - 4 * error <= 0 and closure >= priors.CLEAR_CLOSURE
     has_one_mode = margins.mean() < priors.MODE_SEPARATION * margins.std()
-    return bool(kappa <= priors.MOST_KAPPA and (is_unsure or is_unlinked or (may_be_unlinked and has_one_mode)))
+    return bool(
+        kappa <= priors.MOST_KAPPA and (is_unsure or is_unlinked or (may_be_unlinked and has_one_mode))
+    )

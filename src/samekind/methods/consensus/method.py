@@ -62,7 +62,9 @@ class Consensus(Settings):
         pairs = indistinguishable_pairs(em.votes, em.tally, em.transition.pattern)
         alike = alike_classes(samples.class_count, pairs)
         instance = InstanceNoise.fit(em, alike)
-        u, v = em.conclude(alike)
+        # Within such a group the scores are noise, which has kept the weights too low for the other borders.
+        in_groups = np.mean(alike.sum(axis=1)[em.votes.labels] > 1)
+        u, v = em.conclude(alike, sharpness=max(instance.sharpness, 1) ** in_groups)
         weights, posterior, votes = em.stacking.weights, em.targets[:, 0], em.votes
         classifiers = tuple(kind.classifier(weights, em.targets) for kind in em.scorers.kinds)
         coefficients = instance.coefficients(u[~votes.reviewed], v[~votes.reviewed])

@@ -106,7 +106,7 @@ class Problem:
 
 
 def _depends_on_class(independent: CrossFittedEM, conditional: CrossFittedEM) -> bool:
-    """Whether a transition matrix predicts the held-out labels clearly better, and by enough for each mistake.
+    """Whether a transition matrix predicts the held-out labels clearly better, and by enough.
 
     It always gains a little by absorbing the encoder's own confusions. So where the plain mistakes land at
     random, and follow no pattern, it must gain more.
@@ -115,7 +115,9 @@ def _depends_on_class(independent: CrossFittedEM, conditional: CrossFittedEM) ->
     if not clearly_better(*evidence):
         return False
     gain = np.subtract(*evidence).mean() / conditional.tally.p_wrong.mean()
-    p_lookalike = InstanceNoise.fit(independent, np.eye(independent.votes.class_count, dtype=bool)).p_lookalike
+    p_lookalike = InstanceNoise.fit(
+        independent, np.eye(independent.votes.class_count, dtype=bool)
+    ).p_lookalike
     is_random = max(p_lookalike, conditional.transition.pattern) < 0.5
     return bool(gain > (priors.LEAST_GAIN_IF_RANDOM if is_random else priors.LEAST_GAIN))
 

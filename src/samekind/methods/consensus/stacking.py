@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import betaincinv
 
 from samekind.arrays import Doubles, Floats, Ints, softmax
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.transition import Transition
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.statistics import averaging, margins
+
+_LEAST_FACTOR = 1e-4
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,7 @@ class LabelLikelihood:
         """Start from these weights."""
         # Past this factor, the typical class would get some wrong label more often than its own.
         most = max(1.0, 1 / float(np.median(self._transition.odds.max(axis=1))))
-        least = np.clip(self._least_factor(weights), 1e-4, most)
-        factors = (np.log(least), np.log(most))
+        factors = (np.log(_LEAST_FACTOR), np.log(most))
         best = self._minimise([*weights, 0], [*[(0, None)] * len(weights), factors])
         if (shortfall := self._shortfall(best[:-1])) > 1:
             lowest = shortfall * best[:-1] * self._see_items
@@ -122,25 +122,3 @@ class LabelLikelihood:
         low, middle, high = np.quantile(leads, [0.16, 0.5, 0.84]).tolist()
         separation = middle / ((high - low) / 2 + 1e-9)
         return float(min(separation**2 - priors.CHANCE_SEPARATION, priors.MOST_MARGIN) / (middle + 1e-9))
-
-    def _least_factor(self, weights: Floats) -> float:
-        """The clearest tenth of the objects are taken to be what they look like: their mistakes are real.
-
-        Without this, scorers that are sure of nothing and labels that are never wrong would fit as well.
-        """
-        votes = self._votes
-        open_votes = np.flatnonzero(~votes.reviewed)
-        logits = (weights @ self._vote_scores).reshape(votes.one_hot.shape)[open_votes]
-        order = np.argsort(-margins(logits))[: len(open_votes) // 2]
-        count = len(order) // 5
-        if count == 0:
-            return 0.0
-        classes = logits[order].argmax(axis=1)
-        wrong = classes != votes.labels[open_votes[order]]
-        mistaken, later = wrong[:count].sum(), wrong[count:].mean()
-        rate = betaincinv(mistaken + 0.5, count - mistaken + 1, 0.025)  # the least that the count allows
-        # Real mistakes level off among the clear objects. A rate that is still falling is the encoder's.
-        fall = later - mistaken / count - np.sqrt(later * (1 - later) / count)
-        rate = max(rate - priors.EXTRAPOLATION * max(fall, 0), 0)
-        odds = self._total_odds[open_votes[order[:count]], classes[:count]].mean()
-        return float(rate / (1 - rate) / odds)

@@ -121,7 +121,6 @@ def estimate_transition(votes: Votes, tally: Tally, closeness: Floats | None) ->
         pseudo_wrong, right = priors.PSEUDO_COUNTS * rate, right + priors.PSEUDO_COUNTS * (1 - rate)
         odds = ((wrong + pseudo_wrong) / right / (wrong + strength))[:, None] * (counts + strength * prior)
         rival_odds = (rest_of_row + pseudo_wrong) / right[tally.rivals] * left_out(strength)
-        odds, rival_odds = np.minimum(odds, priors.MOST_ODDS), np.minimum(rival_odds, priors.MOST_ODDS)
 
     wrong, counted = np.bincount(votes.domains, own), np.bincount(votes.domains, weights)
     rates = (wrong + priors.PSEUDO_COUNTS * rate) / (counted + priors.PSEUDO_COUNTS)
