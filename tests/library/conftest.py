@@ -35,6 +35,42 @@ def write_rows():
     return write_rows
 
 
+@pytest.fixture
+def painted(fit, colours, tmp_path, notes):
+    """A library of `colours`, whose notes go to `notes`."""
+    with fit(colours, tmp_path / "library", progress=notes) as library:
+        yield library
+
+
+@pytest.fixture(scope="session")
+def reviews_in():
+    def reviews_in(library):
+        """By folder and file name, as a new reader finds them."""
+        with samekind.Library(library.path) as reopened:
+            return {f"{e.path.parent.name}/{e.path.name}": e.label for e in reopened.audit().reviewed}
+
+    return reviews_in
+
+
+@pytest.fixture(scope="session")
+def entry_of():
+    def entry_of(library, ending):
+        (entry,) = (e for e in library.audit().entries if e.path.as_posix().endswith(f"/{ending}"))
+        return entry
+
+    return entry_of
+
+
+@pytest.fixture(scope="session")
+def decide(entry_of):
+    """As `Library.decide`, by the ends of the items' paths."""
+
+    def decide(library, labels, **options):
+        return library.decide({entry_of(library, end).id: label for end, label in labels.items()}, **options)
+
+    return decide
+
+
 @dataclass
 class Shop:
     folder: Path

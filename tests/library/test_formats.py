@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from safetensors.numpy import load_file
 
 import samekind
@@ -159,3 +160,80 @@ def test_what_is_read_is_written_under_the_same_keys(tmp_path):
 def test_every_array_of_a_space_has_a_key():
     for part, keys in files._KEYS.items():
         assert {field.name for field in fields(part) if field.type not in files._KEYS} == set(keys.values())
+
+
+HISTORY = {
+    "blue/b0.png": "crimson",
+    "blue/b1.png": "blue",
+    "crimson/r0.png": "crimson",
+    "crimson/r1.png": None,
+    "crimson/moved.png": None,
+}
+
+
+@pytest.fixture
+def history(tmp_path):
+    """Format 1, after an undo, a withdrawal and a renamed class.
+
+    Its last update saw one reviewed file moved, one saved again and one taken away, and a copy that was set
+    aside deleted.
+    """
+    return shutil.copytree(FIXTURES / "1-history", tmp_path.resolve() / "project")
+
+
+def test_reviews_with_a_history_come_through_the_upgrade(history, reviews_in, decide):
+    with samekind.Library(history / "library") as library:
+        assert (reviews_in(library), library.info().reviews_without_file) == (HISTORY, 2)
+        decide(library, {"b4.png": "crimson"})
+        for refit in (False, True):
+            library.update(refit=refit)
+            assert reviews_in(library) == HISTORY | {"blue/b4.png": "crimson"}
+        (history / "away.png").rename(history / "files" / "crimson" / "back.png")
+        library.update()
+        assert [library.undo_review(), library.undo_review()] == [1, 1]
+        assert reviews_in(library) == HISTORY | {"crimson/back.png": "crimson", "crimson/r1.png": "blue"}
+
+
+def test_a_backup_from_before_the_upgrade_is_restored_after_it(history, reviews_in):
+    backup = (store := history / "library" / "reviews.sqlite").read_bytes()
+    with samekind.Library(history / "library") as library:
+        library.update(refit=True)
+        store.write_bytes(backup)
+        for _ in range(2):
+            assert reviews_in(library) == HISTORY
+            library.update()
+
+
+def test_a_file_that_was_saved_again_or_replaced_before_the_upgrade_is_told_apart(history, reviews_in, paint):
+    Image.open(resaved := history / "files" / "blue" / "b0.png").save(resaved, compress_level=1)
+    paint(history / "files" / "crimson" / "r0.png", (30, 200, 30))
+    with samekind.Library(history / "library") as library:
+        assert [entry.path.name for entry in library.update().reopened] == ["r0.png"]
+        assert reviews_in(library) == {name: one for name, one in HISTORY.items() if "r0" not in name}
+
+
+@pytest.mark.parametrize("is_restored_first", [True, False])
+@pytest.mark.parametrize("fixture", ["1", "1-mixed", "1-history"])
+def test_a_backup_in_format_1_is_restored_into_a_library_with_other_ids(
+    fit, tmp_path, paint, write_rows, fixture, is_restored_first
+):
+    home = shutil.copytree(FIXTURES / fixture, tmp_path.resolve() / "project")
+    with samekind.Library(home / "library") as old:
+        entries = old.audit().entries
+    # Of a file that was saved again or has a deleted copy, format 1 kept the only record in the generation.
+    entries = [e for e in entries if e.path.name not in ("b1.png", "b5.png")]
+    rows = [{"path": paint(home / "first.png"), "label": ""}]
+    rows += [{"path": e.path, "label": e.source_label} for e in sorted(entries, key=lambda e: -e.id)]
+    (home / "new").mkdir(exist_ok=True)
+    backup, place = home / "library" / "reviews.sqlite", home / "new" / "library"
+    if is_restored_first:
+        place.mkdir()
+        shutil.copy(backup, place)
+    fit(write_rows(home / "again.csv", rows), place, method="none").close()
+    if not is_restored_first:
+        shutil.copy(backup, place)
+    with samekind.Library(place) as library:
+        for _ in range(2):
+            restored = {e.path: e.label for e in library.audit().reviewed}
+            assert restored == {e.path: e.label for e in entries if e.reviewed}
+            library.update()

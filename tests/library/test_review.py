@@ -67,7 +67,9 @@ def test_an_old_audit_means_what_it_showed_after_renames_and_a_refit(shop, audit
     first.path.rename(renamed := first.path.with_name("renamed.png"))
     second.path.rename(first.path)
     shop.library.update(refit=True)
-    shop.library.review(write_rows(tmp_path / "decided.csv", audit_rows))
+    assert shop.library.review(write_rows(tmp_path / "decided.csv", audit_rows)).stale == [first.id]
+    shop.library.withdraw([first.id])
+    shop.library.review(tmp_path / "decided.csv")
     assert decisions(shop.library) == {
         renamed.name: first.suggested_label,
         first.path.name: second.suggested_label,

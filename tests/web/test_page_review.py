@@ -207,3 +207,42 @@ def test_a_refit_does_not_take_the_class_picker_from_under_the_typing(page, serv
     page.keyboard.type("green\n", delay=100)
     expect(page.locator(".saved")).to_have_text("✓ green")
     assert running.reviews() == {first: "green"}
+
+
+def test_a_tab_that_agrees_with_another_is_told_so_and_undoes_only_its_own(page, serve, misfiled):
+    running = serve(misfiled())
+    page.goto(f"{running.link}#/review")
+    names = ready(page)
+    theirs = [item | {"label": "red"} for item in running.api.get("items?status=flagged").json()["items"][:2]]
+    batch = running.api.post("decisions", json={"decisions": theirs}).json()["batch"]
+    page.keyboard.press("a")
+    expect(page.locator(".toast")).to_contain_text(f"Already decided: {names[0]}")
+    page.keyboard.press("Shift+A")
+    expect(page.locator(".toast")).to_contain_text("1 had been decided the same way already")
+    page.keyboard.press("u")
+    expect(page.locator(".toast")).to_contain_text(
+        "Took back 4 decisions. On 1 item, another decision stands."
+    )
+    assert running.reviews() == dict.fromkeys(names[:2], "red")
+    assert running.api.post("undo", json={"batch": batch}).json() == {"decisions": 1}
+    assert running.reviews() == {names[0]: "red"}
+
+
+def test_no_class_is_chosen_for_pictures_that_have_not_loaded(page, serve, misfiled):
+    running, held = serve(misfiled()), []
+    page.route("**/picture*", lambda route: held.append(route))
+    page.goto(f"{running.link}#/review", wait_until="commit")
+    expect(page.locator(".tile")).to_have_count(6)
+    page.keyboard.press("Shift+C")
+    expect(page.get_by_role("heading", name="The pictures had not loaded yet")).to_be_visible()
+    while held:
+        held.pop().continue_()
+    page.unroute("**/picture*")
+    ready(page)
+    page.keyboard.type("askance")
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    assert running.reviews() == {}
+    page.keyboard.press("Shift+C")
+    page.get_by_role("combobox").press_sequentially("green\n")
+    expect(page.locator(".toast")).to_contain_text("Saved: 6 items filed as green")

@@ -192,7 +192,7 @@ def audit(
         summaries.show_spot_check(verdicts.sample(sample), sample, csv)
         return
     if html:
-        verdicts.to_html(html)
+        verdicts.to_html(html, overwrite=overwrite)
     summaries.show_audit(verdicts)
     written = " and ".join(str(file) for file in (csv, html) if file)
     say()
@@ -207,17 +207,27 @@ def review(
     new_classes: Annotated[
         bool, Option("--new-classes", help="Take labels that are not yet classes.")
     ] = False,
-    undo: Annotated[bool, Option("--undo", help="Take back the last review.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Take back the last review or rename.")] = False,
 ) -> None:
     """Take people's decisions on labels. Later fits trust them."""
     if (file is None) != undo:
         raise InputError("Name a file of decisions, or give --undo.")
     opened = samekind.Library(library, TerminalProgress())
     if file is None:
-        say(f"Took back {counted(opened.undo_review(), 'decision')}.")
+        summaries.show_undone(opened.undo_review())
     else:
         summaries.show_reviewed(opened.review(file, columns=column_names(columns), new_classes=new_classes))
     summaries.show_estimate(opened.info())
+
+
+@app.command()
+def rename(
+    library: LibraryPath,
+    old: Annotated[str, Argument(help="A class.")],
+    new: Annotated[str, Argument(help="Its new name. If that is a class too, the two are merged.")],
+) -> None:
+    """Rename a class, or merge it into another. Its reviews go along."""
+    summaries.show_renamed(samekind.Library(library, TerminalProgress()).rename(old, new))
 
 
 @app.command()
@@ -232,7 +242,7 @@ def export(
     """Write the manifest, with its columns and the reviewed labels."""
     opened = samekind.Library(library)
     if onnx or output.suffix.lower() == ".onnx":
-        opened.export_onnx(output)
+        opened.export_onnx(output, overwrite=overwrite)
         say(f"Wrote {output}. It takes `image`, as (height, width, 3) bytes, and gives `vector`.")
     else:
         opened.export(output, overwrite=overwrite)
@@ -267,11 +277,12 @@ def embed(
     layout: Layout = None,
     columns: Columns = None,
     scheduler: Scheduler = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the vectors of any files. The library is unchanged."""
     opened = samekind.Library(library, TerminalProgress())
     embedding = opened.embed(sources, layout=layout, columns=column_names(columns), scheduler=scheduler)
-    embedding.save(output)
+    embedding.save(output, overwrite=overwrite)
     say(f"Wrote {counted(len(embedding.items), 'vector')} to {output}.")
 
 

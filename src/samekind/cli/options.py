@@ -29,9 +29,7 @@ Scheduler = Annotated[
 Finetune = Annotated[
     Literal["last", "all"] | None, Option(help="Train the backbones too: the last stage, or all.")
 ]
-Overwrite = Annotated[
-    bool, Option("--overwrite", help="Replace a table even if it may hold someone's edits.")
-]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a file even if it may hold someone's work.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

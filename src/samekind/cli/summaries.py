@@ -11,7 +11,7 @@ from samekind.phrases import counted, some_of
 if TYPE_CHECKING:
     from samekind.collection import Skipped
     from samekind.evaluation import Evaluation
-    from samekind.library import Audit, Changes, Entry, Info, Plan, Results, Reviewed
+    from samekind.library import Audit, Changes, Entry, Info, Plan, Renamed, Results, Reviewed
 
 _MOST_ROWS = 10
 
@@ -134,10 +134,30 @@ def show_reviewed(reviewed: "Reviewed") -> None:
         "set aside": reviewed.set_aside,
         "no longer reviewed": reviewed.cleared,
         "as already decided": reviewed.unchanged,
+        "passed over": len(reviewed.stale),
     }
     say(f"Reviews: {', '.join(f'{count:,} {what}' for what, count in counts.items() if count)}.")
-    if sum(counts.values()) > reviewed.unchanged:
+    if sum(counts.values()) > reviewed.unchanged + len(reviewed.stale):
         say("`samekind update --refit` learns from them; `samekind review --undo` takes them back.")
+
+
+def show_undone(count: int) -> None:
+    if count:
+        say(f"Took back {counted(count, 'decision')}.")
+    else:
+        say("Nothing changed: there was no review to take back, or other reviews say the same.")
+
+
+def show_renamed(renamed: "Renamed") -> None:
+    items = counted(renamed.items, "item")
+    if renamed.merged:
+        say(
+            f"Merged {renamed.old} into {renamed.new}: {items}. `samekind update --refit` learns them as one."
+        )
+    else:
+        say(f"Renamed {renamed.old} to {renamed.new}: {items}.")
+    say("The sources are not edited; `samekind export` has the new name.")
+    say("`samekind review --undo` takes it back.")
 
 
 def show_changes(changes: "Changes", refitted: bool) -> None:
@@ -146,7 +166,7 @@ def show_changes(changes: "Changes", refitted: bool) -> None:
     say(f"Items: {counts or 'no change'}. {counted(changes.encoded, 'file')} encoded.")
     _show_skipped(changes.skipped, _MOST_ROWS)
     if edited := [str(entry.path) for entry in changes.changed if entry.reviewed]:
-        say(f"Changed since they were reviewed, and keeping their reviews: {some_of(edited)}.")
+        say(f"Saved again since they were reviewed, and keeping their reviews: {some_of(edited)}.")
     if refitted:
         return
     if changes.unfitted_classes:

@@ -6,11 +6,12 @@ from samekind.library.asking import Query
 from samekind.library.audit import Audit, Confusion, Duplicates
 from samekind.library.browsing import Browser, Dot, Group, Page, Status, Tally
 from samekind.library.catalogue import Entry
+from samekind.library.class_renaming import Renamed
 from samekind.library.exporting import SourceEdited
 from samekind.library.fitting import Plan, fit, plan
 from samekind.library.library import Library
 from samekind.library.removals import OutOfReach
-from samekind.library.reviewing import Reviewed
+from samekind.library.reviewing import Reviewed, Seen, Stale
 from samekind.library.searching import Hit, Results
 from samekind.library.updating import Changes
 
@@ -32,9 +33,12 @@ __all__ = [
     "Page",
     "Plan",
     "Query",
+    "Renamed",
     "Results",
     "Reviewed",
+    "Seen",
     "SourceEdited",
+    "Stale",
     "Status",
     "Tally",
     "fit",

@@ -1,5 +1,6 @@
 """What `info` and `embed` return."""
 
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,7 +60,7 @@ class Info:
             classes={ledger.classes[number]: size for number, size in enumerate(classes.tolist()) if size},
             skipped=catalogue.skipped(),
             reviewed=reviewed,
-            reviews_without_file=len(now.generation.reviews) - reviewed,
+            reviews_without_file=len(now.generation.matched.waiting),
             method=record.fit.method,
             settings=record.fit.settings,
             seed=record.fit.seed,
@@ -91,7 +92,15 @@ class Embedding:
     def paths(self) -> list[Path]:
         return [item.path for item in self.items]
 
-    def save(self, file: PathLike) -> None:
+    def save(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write `paths` and `vectors` as an .npz that needs no pickle."""
-        with writing(file, self._kept) as output:
+        with writing(file, self._kept, overwrite, _is_embedding) as output:
             np.savez(output, paths=np.array([str(path) for path in self.paths]), vectors=self.vectors)
+
+
+def _is_embedding(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return archive.namelist() == ["paths.npy", "vectors.npy"]
+    except zipfile.BadZipFile:
+        return False

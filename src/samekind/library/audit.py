@@ -1,17 +1,19 @@
 """Which labels are wrong, and what they should be."""
 
+import csv
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from samekind.collection.cells import unprotect_cell
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
-from samekind.library.outputs import write_table, writing
-from samekind.library.row_keys import AUDIT_COLUMNS, RowKey
+from samekind.library.outputs import opens_with, write_table, writing
+from samekind.library.row_keys import AUDIT_COLUMNS, SET_ASIDE, RowKey, mark
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
 
@@ -62,6 +64,7 @@ class Audit:
     _sources: Sequence[Path]
     _to_check: Sequence[Entry]
     """The labels that are still in question, in the order in which spot checks ask about them."""
+    _last_decision: Callable[[int], int] = field(compare=False, repr=False)
 
     @classmethod
     def of(cls, library: Path, now: Snapshot, sources: Sequence[Path]) -> "Audit":
@@ -78,6 +81,7 @@ class Audit:
             caveat=fit.caveat,
             _sources=sources,
             _to_check=[entries[position] for position in by_lot[ledger.in_question[by_lot]]],
+            _last_decision=now.generation.matched.last_decision,
         )
 
     @property
@@ -144,18 +148,39 @@ class Audit:
             group = groups.get(entry.id)
             verdict = [entry.label, entry.suggested_label, f"{entry.p_wrong:.9g}", str(entry.flagged).lower()]
             found = ["; ".join(_findings(entry, group)), group and entry.duplicate_group]
-            key = RowKey.of(entry, str(entry.path), entry.label, entry.suggested_label)
+            last = self._last_decision(entry.id)
+            key = RowKey.of(entry, str(entry.path), entry.label, entry.suggested_label, last)
             return [entry.path, entry.domain, *verdict, *found, entry.object, key, None]
 
-        write_table(file, [AUDIT_COLUMNS, *map(row, entries)], self._sources, overwrite)
+        write_table(file, [AUDIT_COLUMNS, *map(row, entries)], self._sources, overwrite, _is_unedited_audit)
 
-    def to_html(self, file: PathLike) -> None:
+    def to_html(self, file: PathLike, *, overwrite: bool = False) -> None:
         """One page that holds its own thumbnails and loads nothing else."""
         from samekind.library.report import render_report
 
         page = render_report(self)
-        with writing(file, self._sources) as output:
+        with writing(file, self._sources, overwrite, _is_report) as output:
             output.write(page.encode(errors="replace"))
+
+
+def _is_report(file: Path) -> bool:
+    return opens_with(file, b"<title>Label audit of ", b"default-src 'none'; img-src data:")
+
+
+def _is_unedited_audit(file: Path) -> bool:
+    with file.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
+        try:
+            if text.readline(1000).strip() != ",".join(AUDIT_COLUMNS):
+                return False
+            return all(_is_unedited_row(cells) for cells in csv.reader(text))
+        except (csv.Error, ValueError, InputError):
+            return False
+
+
+def _is_unedited_row(cells: Sequence[str]) -> bool:
+    row = dict(zip(AUDIT_COLUMNS, map(unprotect_cell, cells), strict=True))
+    key, labels = RowKey.read(row["key"]), (mark(row["given_label"]), mark(row["suggested_label"]))
+    return key is not None and (key.label, key.other) == labels and not row["decision"]
 
 
 def _findings(entry: Entry, group: Duplicates | None) -> list[str]:
@@ -164,7 +189,7 @@ def _findings(entry: Entry, group: Duplicates | None) -> list[str]:
         "near duplicate": group and entry.digest not in group.copied,
         "labels conflict": group and group.conflict,
         "no class": entry.no_class,
-        "set aside" if entry.set_aside else "reviewed": entry.reviewed,
+        SET_ASIDE if entry.set_aside else "reviewed": entry.reviewed,
         f"source now says {entry.source_label or 'nothing'}": entry.clashes,
     }
     return [finding for finding, holds in findings.items() if holds]

@@ -8,8 +8,9 @@ import weakref
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any, LiteralString
+from typing import Any, LiteralString, NamedTuple
 from urllib.parse import quote
 
 from samekind.collection import Listing, Skipped
@@ -42,6 +43,32 @@ _ENTRY_COLUMNS = (
     "duplicate_group"
 )
 """In the order of `_row` and `Catalogue._entry`."""
+
+# Shadows the table. A doubt between two classes that are now one is no doubt.
+_RENAMED_VIEW = """
+CREATE TEMP VIEW items AS SELECT
+    position, id, path, columns, digest, kind, domain, object, no_class, duplicate_group, stamp,
+    renamed(label) AS label,
+    renamed(suggested_label) AS suggested_label,
+    nullif(renamed({alternative}), renamed(label)) AS alternative_label,
+    CASE WHEN renamed({alternative}) = renamed(label) THEN 0.0 ELSE p_wrong END AS p_wrong,
+    flagged AND renamed(suggested_label) IS NOT renamed(label) AS flagged
+FROM main.items
+"""
+
+Rename = Callable[[str | None], str | None]
+
+
+class Held(NamedTuple):
+    """What it takes to match an item with a review."""
+
+    row: int
+    id: int
+    path: Path
+    digest: str
+    kind: str
+    label: str | None
+    """The source's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +146,9 @@ class _Database:
         self._turn = threading.Lock()
         self.close = weakref.finalize(self, self._connection.close)
 
+    def define(self, name: str, function: Rename) -> None:
+        self._connection.create_function(name, 1, cache(function), deterministic=True)
+
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._turn:
             return self._connection.execute(query, values).fetchall()
@@ -127,8 +157,17 @@ class _Database:
 class Catalogue:
     """Reads the items as they were stored, without reviews. `locate` says where a recorded path is now."""
 
-    def __init__(self, file: Path, locate: Callable[[Path], Path]) -> None:
-        self._database, self._locate = _Database(file), locate
+    def __init__(self, file: Path, locate: Callable[[Path], Path], rename: Rename | None = None) -> None:
+        self._file, self._locate, self._rename = file, locate, rename
+        self._database = _Database(file)
+        if rename:
+            self._database.define("renamed", rename)
+            self._database.rows(_RENAMED_VIEW.format(alternative=self._alternative_column()))
+
+    def renamed(self, rename: Rename) -> "Catalogue":
+        """The same items, with their classes under other names. It opens the file again."""
+        first = self._rename or (lambda label: label)
+        return Catalogue(self._file, self._locate, lambda label: rename(first(label)))
 
     def __len__(self) -> int:
         return int(self._database.rows("SELECT count(*) FROM items")[0][0])
@@ -154,15 +193,21 @@ class Catalogue:
         """The items with this digest, by position."""
         return self._select("WHERE digest = ? ORDER BY position", digest)
 
+    def held(self, digests: Iterable[str] | None = None) -> list[Held]:
+        """All items, or those with these digests."""
+        query = "SELECT position, id, path, digest, kind, label FROM items"
+        if digests is None:
+            rows = self._database.rows(query)
+        else:
+            wanted = json.dumps(list(digests))
+            rows = self._database.rows(f"{query} WHERE digest IN (SELECT value FROM json_each(?))", wanted)
+        return [Held(row, id_, self._path(path), *rest) for row, id_, path, *rest in rows]
+
     def column(self, name: LiteralString) -> list[Any]:
         return [value for (value,) in self._database.rows(f"SELECT {name} FROM items ORDER BY position")]
 
     def alternative_labels(self) -> list[str | None]:
-        """Format 1 stored an item's likeliest other class only where it was the suggestion."""
-        names = {name for _, name, *_ in self._database.rows("PRAGMA table_info(items)")}
-        if "alternative_label" in names:
-            return self.column("alternative_label")
-        return self.column("CASE WHEN flagged THEN suggested_label END")
+        return self.column(self._alternative_column())
 
     def grouped(self) -> list[tuple[int, str | int]]:
         """The position of each item that has an object or else duplicates, and that name or group."""
@@ -181,6 +226,15 @@ class Catalogue:
     def listings(self) -> list[Listing]:
         rows = self._database.rows("SELECT * FROM listings ORDER BY rowid")
         return [Listing(path and self._path(path), json.loads(cells)) for path, cells in rows]
+
+    def _alternative_column(self) -> LiteralString:
+        """Format 1 stored an item's likeliest other class only where it was the suggestion."""
+        names = {name for _, name, *_ in self._database.rows("PRAGMA table_info(items)")}
+        return (
+            "alternative_label"
+            if "alternative_label" in names
+            else "CASE WHEN flagged THEN suggested_label END"
+        )
 
     def _select(self, clause: str, *values: object) -> dict[int, Entry]:
         rows = self._database.rows(f"SELECT position, {_ENTRY_COLUMNS} FROM items {clause}", *values)

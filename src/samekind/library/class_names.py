@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from functools import cache
 
@@ -19,9 +19,11 @@ _NAMED_CLASS = re.compile(r"class\s*:\s*(.+)", re.IGNORECASE | re.DOTALL)
 
 
 class ClassNames:
-    def __init__(self, names: Iterable[str], allow_new: bool) -> None:
+    def __init__(self, names: Iterable[str], allow_new: bool, former: Mapping[str, str]) -> None:
+        """`former` gives each renamed class's present name, by the `name_key` of its old one."""
         by_key = self._by_key = {name_key(name): name for name in names}
-        self._by_mark = {mark(name): name for name in by_key.values()}
+        self._former = {old: by_key[name_key(new)] for old, new in former.items() if name_key(new) in by_key}
+        self._by_mark = {mark(key): name for key, name in (self._former | by_key).items()}
         self._allow_new = allow_new
         self._altered_to = cache(
             lambda cell: [name for name in by_key.values() if _may_have_become(name, cell)]
@@ -59,6 +61,8 @@ class ClassNames:
             raise InputError("A label cannot be empty.")
         if cell in self or self._allow_new:
             return self._by_key.setdefault(name_key(cell), cell.strip())
+        if name_key(cell) in self._former:
+            return self._former[name_key(cell)]
         if close := self._nearest(cell):
             hint = f'did you mean "{self._by_key[close[0]]}"?'
         elif _DATE.fullmatch(cell):

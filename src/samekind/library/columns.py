@@ -109,9 +109,12 @@ class Columns:
     @cached_property
     def alike(self) -> Bools:
         """(classes, classes) of the fit: whether the two are one class, or cannot be told apart."""
-        number = self._fit.classes.index
-        pairs = [(number(first), number(second)) for first, second in self._fit.indistinguishable]
-        return alike_classes(len(self._fit.classes), pairs)
+        classes = self._fit.classes
+        numbers = Spelt.of(classes).among(classes)  # merged classes share one
+        pairs = [
+            (numbers[classes.index(a)], numbers[classes.index(b)]) for a, b in self._fit.indistinguishable
+        ]
+        return alike_classes(len(classes), pairs)[np.ix_(numbers, numbers)]
 
     def positions(self, ids: Sequence[int] | Ints) -> Ints:
         """ABSENT for an id that no item has."""

@@ -12,10 +12,11 @@ from samekind.errors import InputError
 from samekind.formats import kind_of
 from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
-from samekind.library.exporting import KEY_COLUMN, REVIEW_COLUMN
 from samekind.library.finding import Departed, Finder
-from samekind.library.reviews import Reviews
-from samekind.library.sheet_rows import Cells, Decision, RowReader
+from samekind.library.reviewing import Proposal
+from samekind.library.reviews import Decision, Origin
+from samekind.library.row_keys import KEY_COLUMN, REVIEW_COLUMN, RowKey
+from samekind.library.sheet_rows import Cells, RowReader
 from samekind.library.snapshot import Snapshot
 from samekind.phrases import counted, some_of
 from samekind.progress import Progress
@@ -26,12 +27,11 @@ _MANY_FLAGGED = 10
 
 def read_decisions(
     file: Path,
-    library: Path,
     now: Snapshot,
     columns: Mapping[str, str],
     new_classes: bool,
     progress: Progress,
-) -> list[tuple[Entry, Decision]]:
+) -> list[Proposal]:
     """All rows are understood, or none is taken."""
     if file.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"{file} is not a table. Save the decisions as CSV or XLSX.")
@@ -39,21 +39,27 @@ def read_decisions(
     notes: list[str] = []
     header, rows = _table(file, columns, generation.record.titles, notes)
     on_the_header, entries = len(notes), now.ledger.entries()
-    classes = ClassNames(generation.class_names(), new_classes)
-    reader = RowReader(Finder(entries, file.parent), classes, {one.id for one in Reviews(library).files()})
+    matched = generation.matched
+    classes = ClassNames(generation.class_names(), new_classes, matched.former_names())
+    reader = RowReader(Finder(entries, file.parent, matched.contents), classes, matched.ever_reviewed)
     read = _suited(reader, file, header, columns)
     if read != reader.exported and file.resolve() in (Path(one.path).resolve() for one in generation.sources):
         raise InputError(
             f"{file} is the library's own manifest. Run `samekind update` to follow edits to it."
         )
-    decided: dict[int, tuple[Entry, Decision, int]] = {}
+    decided: dict[int, tuple[Proposal, int]] = {}
+    sheet, key_title = file.resolve(), name_key(KEY_COLUMN) if read == reader.exported else "key"
     faults, departed, titles = [], [], [name_key(title) for title in header.titles]
     for number, cells in rows:
         by_role = {role: cells[place] for role, place in header.roles.items()}
         try:
-            if found := read(dict(zip(titles, cells, strict=True)) | by_role):
-                entry, decision, first = decided.setdefault(found[0].id, (*found, number))
-                if decision != found[1]:
+            if found := read(row := dict(zip(titles, cells, strict=True)) | by_role):
+                entry, decision = found
+                key = None if read == reader.labelled else RowKey.read(row.get(key_title, ""))
+                seen = reader.seen(entry, key, row.get("label") if read == reader.audited else None)
+                proposal = Proposal.after(seen, entry, decision, Origin(sheet, str(key or entry.path)))
+                earlier, first = decided.setdefault(entry.id, (proposal, number))
+                if decision != earlier.decision:
                     raise InputError(f"row {first} decides otherwise on {entry.path.name}")
         except Departed as path:
             departed.append(str(path))
@@ -63,7 +69,8 @@ def read_decisions(
         raise InputError(f"Nothing was taken from {file}. {some_of(faults, separator=' ')}")
     if departed:
         notes.append(
-            f"Passed over {counted(len(departed), 'file')} no longer in the library: {some_of(departed)}."
+            f"Passed over {counted(len(departed), 'file')} no longer in the library, or changed since the "
+            f"table was written: {some_of(departed)}."
         )
     for note in notes[on_the_header:]:
         progress.note(note)
@@ -71,7 +78,7 @@ def read_decisions(
         raise InputError(
             f"{file} holds no decision. Fill in an audit's last column, or list paths with labels."
         )
-    decisions = [(entry, decision) for entry, decision, _ in decided.values()]
+    decisions = [proposal for proposal, _ in decided.values()]
     if read == reader.labelled:
         _check_is_no_manifest(file, entries, decisions)
     return decisions
@@ -111,11 +118,9 @@ def _suited(
     return reader.labelled
 
 
-def _check_is_no_manifest(
-    file: Path, entries: Sequence[Entry], decisions: Sequence[tuple[Entry, Decision]]
-) -> None:
+def _check_is_no_manifest(file: Path, entries: Sequence[Entry], decisions: Sequence[Proposal]) -> None:
     """A copy of the manifest with a few corrections would have all its wrong labels trusted too."""
-    confirmed = sum(entry.flagged and entry.label == label for entry, (_, label) in decisions)
+    confirmed = sum(entry.flagged and entry.label == label for entry, (_, label), *_ in decisions)
     flagged = sum(entry.flagged for entry in entries)
     if len(decisions) > 0.9 * len(entries) and confirmed >= max(_MANY_FLAGGED, flagged / 2):
         raise InputError(

@@ -8,18 +8,20 @@ from samekind.collection.locating import Locator
 from samekind.collection.names import folded
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
+from samekind.library.matching import Contents
 from samekind.library.row_keys import RowKey, path_mark
 from samekind.phrases import some_of
 
 
 class Departed(InputError):
-    """The row is sound, but its file has left the library since it was written."""
+    """The row is sound, but its file has left the library or changed since it was written."""
 
 
 class Finder:
-    def __init__(self, entries: Sequence[Entry], folder: Path) -> None:
+    def __init__(self, entries: Sequence[Entry], folder: Path, contents: Contents) -> None:
         """Relative paths start from `folder`."""
-        self._entries, self._locator = entries, Locator(folder)
+        self._entries, self._locator, self._contents = entries, Locator(folder), contents
+        self._folders = {entry.path.parent.parent for entry in entries}
         self._by_id = {entry.id: entry for entry in entries}
         self._by_path = {entry.path: entry for entry in entries}
         self._by_marks = {(entry.digest[:8], path_mark(str(entry.path))): entry for entry in entries}
@@ -45,14 +47,12 @@ class Finder:
             raise InputError(f"the key is not that of {cell}; was one column sorted without the others?")
         if key.id == 0:
             raise InputError(f"{cell} is a test item or cannot be read; correct it in its manifest instead")
-        listed, same = self._by_path.get(self._locator.locate(cell)[0]), self._by_id.get(key.id)
-        # Ids are another library's if the table was made from one, so the content must agree too.
-        if same and (same == listed or same.digest.startswith(key.content)):
-            return same
-        if listed and listed.digest.startswith(key.content):
-            return listed
-        if moved := self._by_marks.get((key.content, key.path)):
-            return moved
+        path = self._locator.locate(cell)[0]
+        # A table from another place has other paths, and perhaps other ids. Here, a namesake is just a copy.
+        moved = None if path.parent.parent in self._folders else self._by_marks.get((key.content, key.path))
+        for entry in (self._by_path.get(path), self._by_id.get(key.id), moved):
+            if entry and self._contents.has_had(entry.digest, key.content):
+                return entry
         raise Departed(cell)
 
     def _ending_in(self, cell: str) -> list[Entry]:

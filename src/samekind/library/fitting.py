@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -20,14 +20,14 @@ from samekind.library.carrying import StoredVerdicts
 from samekind.library.catalogue import Entry
 from samekind.library.columns import Columns
 from samekind.library.generation import Arrays, write_generation
-from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
 from samekind.library.judging import Judge, Verdict
 from samekind.library.library import Library
 from samekind.library.record import Fit
-from samekind.library.reviews import Review, Reviews
+from samekind.library.reviews import Log, Review, Reviews
 from samekind.library.sources import PathLike, Reading, Source, Sources, source_paths
 from samekind.library.storage import check_writable, new_generation, read_live, sole_writer
+from samekind.library.succession import Succession, catch_up
 from samekind.methods.learning import Model, learn
 from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, all_settings, configure, starting_weights
@@ -38,6 +38,8 @@ from samekind.phrases import counted
 from samekind.progress import SILENT, Progress
 
 _CHECKPOINTS = "checkpoints"
+
+Labels = list[str | None]
 
 
 @dataclass(frozen=True)
@@ -88,25 +90,23 @@ class Plan:
             self.second_look.fetch()  # better to fail now than after the first fit
         if self.finetune is None:
             encoded = intake.encoder.encode(intake.survey, [item.path for item in self._listed])
-            self._write(partial(self._learn, encoded))
+            self._write(partial(self._learn, encoded), encoded.features)
         else:
             self._run_end_to_end()
         return Library(library, self._progress)
 
-    def _write(self, learn_from: Callable[[list[Item], list[bool]], _Lesson]) -> None:
-        """`learn_from` is given the items as reviewed, and which of them are."""
+    def _write(
+        self, learn_from: Callable[[list[Item], list[bool], Labels], _Lesson], features: Floats | None
+    ) -> None:
+        """`learn_from` is given the items as reviewed, which of them are, and their labels as filed."""
         items, library = self._readable_items(), self._intake.library
         with sole_writer(library, self._progress):
-            previous, next_id, stored = _previous(library)
-            store = Reviews(library)
-            store.follow(previous)
-            ids, next_id = inherited_ids(self._intake.files(items), previous, store.files(), next_id)
-            store.rename(renamed_classes(previous, items, ids))
-            reviews = store.in_force(item.label for item in items)
+            previous, next_id, stored, log = _previous(library)
+            succession = Succession.of(self._intake, items, features, previous, next_id, log)
+            items, ids, reviews = succession.items, succession.ids, succession.reviews()
             reviewed = [id_ in reviews for id_ in ids]
-            lesson = learn_from(
-                [_as_reviewed(item, reviews.get(i)) for item, i in zip(items, ids, strict=True)], reviewed
-            )
+            as_reviewed = [_as_reviewed(item, reviews.get(i)) for item, i in zip(items, ids, strict=True)]
+            lesson = learn_from(as_reviewed, reviewed, [item.label for item in items])
             fit, model = self._fit(lesson, items), lesson.model
             domains = [item.domain for item in items]
             numbers = {domain: number for number, domain in enumerate(model.domains)}
@@ -116,22 +116,33 @@ class Plan:
             for row in np.flatnonzero(reviewed):
                 item, digest = items[row], self._intake.survey.digests[items[row].path]
                 verdicts[row] = _before_review(stored, fit, ids[row], digest, item.label) or verdicts[row]
-            draft = self._intake.draft(fit, model.space, items, arrays, verdicts, ids, next_id, reviews)
+            draft = self._intake.draft(
+                fit,
+                model.space,
+                items,
+                arrays,
+                verdicts,
+                ids,
+                succession.next_id,
+                reviews,
+                succession.requested,
+            )
             with new_generation(library) as folder:
                 write_generation(
                     folder, replace(draft, noise=model.noise, backbones=lesson.backbones), self._progress
                 )
+            succession.finish(self._progress)
             if lesson.tuned:
                 shutil.rmtree(library / _CHECKPOINTS, ignore_errors=True)
 
-    def _learn(self, encoded: Encoded, items: list[Item], reviewed: list[bool]) -> _Lesson:
+    def _learn(self, encoded: Encoded, items: list[Item], reviewed: list[bool], filed_as: Labels) -> _Lesson:
         model = learn(
             encoded.features,
             [item.label for item in items],
             [item.domain for item in items],
             objects=[item.object for item in items],
             reviewed=reviewed,
-            filed_as=[item.label for item in self.items],
+            filed_as=filed_as,
             kinds=[item.kind for item in items],
             parts=encoded.parts,
             class_words=self._intake.encoder.encode_class_names,
@@ -160,16 +171,16 @@ class Plan:
         assert tuning is not None
         trainee = Trainee.of(method, self._intake.encoder.weights, tuning, self.items, self._progress)
 
-        def train(items: list[Item], reviewed: list[bool]) -> _Lesson:
+        def train(items: list[Item], reviewed: list[bool], _: Labels) -> _Lesson:
             digests = [self._intake.survey.digests[item.path] for item in items]
             items, digests, reviewed = trainee.processes.from_first((items, digests, reviewed))
             outcome = trainee.train(items, digests, reviewed, self.seed, self._intake.library / _CHECKPOINTS)
             return _Lesson(outcome.model, outcome.features, outcome.tuned, outcome.weights)
 
         if trainee.processes.rank == 0:
-            self._write(train)
+            self._write(train, None)
         else:
-            train([], [])
+            train([], [], [])
         trainee.processes.from_first("written")
 
     def _fit(self, lesson: _Lesson, items: Sequence[Item]) -> Fit:
@@ -229,7 +240,7 @@ def plan(
     configured = configure(method, settings or {}, finetune)
     home, paths = Path(library).expanduser().resolve(), source_paths(sources)
     check_writable(home)
-    Reviews(home).files()  # damaged reviews are better found before the long work
+    Reviews(home).read()  # damaged reviews are better found before the long work
     reading = Reading(layout, dict(columns) if columns else None, pair_by_stem, split)
     as_found = [Source.at(path) for path in paths]
     collection = reading.collection(paths, progress)
@@ -301,16 +312,18 @@ def _known_digests(library: Path) -> Known:
     return {}
 
 
-def _previous(library: Path) -> tuple[list[Entry], int, StoredVerdicts | None]:
-    """The live generation's items, its next id, and its verdicts on the items that are reviewed.
+def _previous(library: Path) -> tuple[list[Entry], int, StoredVerdicts | None, Log]:
+    """The live generation's items, its next id, its verdicts on the reviewed items, and the reviews.
 
-    There are none at the first fit, or if it is damaged.
+    There are no items at the first fit, or if it is damaged.
     """
-    with suppress(InputError, sqlite3.DatabaseError):
-        live = read_live(library)
-        with closing(live.catalogue):
-            entries = live.catalogue.entries()
+    with ExitStack() as stack:
+        try:
+            live = read_live(library)
+            entries = stack.enter_context(closing(live.catalogue)).entries()
             reviewed = [entry for entry in entries if entry.id in live.reviews]
             stored = StoredVerdicts(live, Columns(live), reviewed) if reviewed else None
-            return entries, live.record.next_id, stored
-    return [], 1, None
+        except (InputError, sqlite3.DatabaseError):
+            return [], 1, None, Reviews(library).read()
+        catch_up(library, live)
+        return entries, live.record.next_id, stored, live.matched.log

@@ -13,7 +13,10 @@ from samekind.arrays import Floats, Ints
 from samekind.collection import Listing, Skipped, name_key
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
 from samekind.library.graphs import Earlier, Graph, graph_files, write_graph
+from samekind.library.holdings import StoredHoldings
+from samekind.library.matching import Matched, match
 from samekind.library.record import Record, read_record, write_record
+from samekind.library.renaming import renamed_record, renamer
 from samekind.library.reviews import Review, Reviews
 from samekind.library.shelves import Shelves, write_shelves
 from samekind.library.sources import Source
@@ -41,8 +44,8 @@ class Arrays:
 class Generation:
     record: Record
     catalogue: Catalogue
-    reviews: Mapping[int, Review]
-    """Those in force, by item id."""
+    matched: Matched
+    """The store of reviews, laid over the items."""
     space: Space
     noise: NoiseModel | None
     arrays: Arrays
@@ -55,9 +58,14 @@ class Generation:
     shelves: Shelves | None
     format_version: int
 
+    @property
+    def reviews(self) -> Mapping[int, Review]:
+        """Those in force, by item id."""
+        return self.matched.reviews
+
     def class_names(self) -> list[str]:
         """Those of the fit, the reviews and the sources, each in its latest spelling."""
-        reviewed = dict.fromkeys(review.label for review in self.reviews.values())
+        reviewed = dict.fromkeys(review.label for review in self.matched.in_force.values())
         names = [*self.record.fit.classes, *reviewed, *self.record.classes]
         return sorted({name_key(name): name for name in names if name}.values())
 
@@ -126,12 +134,19 @@ def read_generation(folder: Path, library: Path, format_version: int) -> Generat
     catalogue = Catalogue(folder / "items.sqlite", locate)
     if {len(arrays.features), len(arrays.domains), len(arrays.vectors)} != {len(catalogue)}:
         raise ValueError("its files disagree on the number of items")
-    reviews = Reviews(library).in_force(record.classes)
+    log = (store := Reviews(library)).read()
+    if pending := [(one.old, one.new) for one in log.requested if one.batch not in record.renamings]:
+        rename = renamer(pending, record.classes)
+        record, catalogue = renamed_record(record, rename), catalogue.renamed(rename)
+    frozen_features = None if record.fit.tuned else arrays.features
+    matched = match(
+        store, log, StoredHoldings(catalogue, record.classes, frozen_features, format_version == 1)
+    )
     sources = [replace(source, path=str(locate(Path(source.path)))) for source in record.sources]
     graphs = {name: Graph(file) for name, file in graph_files(folder, record.kinds) if file.exists()}
     shelves = Shelves.open(folder, len(record.fit.classes))
     return Generation(
-        record, catalogue, reviews, space, noise, arrays, sources, backbones, graphs, shelves, format_version
+        record, catalogue, matched, space, noise, arrays, sources, backbones, graphs, shelves, format_version
     )
 
 

@@ -1,85 +1,121 @@
 """Which file is which, and which class, from one generation to the next."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Protocol, TypeVar
 
-from samekind.collection import Item, name_key
-from samekind.library.catalogue import Entry
-from samekind.library.reviews import Identified, ReviewedFile
+from samekind.collection import name_key
 
-_Key = Callable[[Path, str], Hashable]
+T = TypeVar("T")
 
-# Content comes before a path alone, or renumbering a folder would hand each review to the next file.
-_BY_CONTENT: list[_Key] = [
-    lambda path, digest: (path, digest),
-    lambda path, digest: (path.parts[-2:], digest),
-    lambda path, digest: (path.parent, digest),
-    lambda path, digest: (path.name, digest),
-    lambda path, digest: digest,
+
+def _ending(parts: int, path: Path) -> Hashable:
+    return path.parts[-parts:]
+
+
+# Enough parts for source/split/domain/class/file, in a project that has moved.
+BY_ENDING: list[Callable[[Path], Hashable]] = [partial(_ending, parts) for parts in (5, 4, 3, 2)]
+BY_PATH: list[Callable[[Path], Hashable]] = [
+    lambda path: path,
+    *BY_ENDING,
+    lambda path: path.parent,
+    lambda path: path.name,
+    lambda path: None,
 ]
+"""Ever looser likenesses, by which files of one content are told apart."""
 
 _FEWEST_MERGED = 5
 """Fewer items that leave their class for an existing one were more likely corrected than merged."""
+_MOST = 2 / 3
+"""A class whose items part more evenly than this was split, and has no one new name."""
+
+
+class Identified(Protocol):
+    @property
+    def id(self) -> int: ...
+    @property
+    def path(self) -> Path: ...
+    @property
+    def digest(self) -> str: ...
+
+
+def paired(
+    old: Sequence[T], new: Sequence[T], keys: Iterable[Callable[[T], Hashable]]
+) -> list[tuple[int, int]]:
+    """Positions in `old` and `new`, each used once. Every key pairs, in order, what the earlier ones left."""
+    pairs: dict[int, int] = {}
+    unpaired = list(range(len(new)))
+    for key in keys:
+        if not unpaired or len(pairs) == len(old):
+            break
+        free = defaultdict(list)
+        for position in reversed(range(len(old))):
+            if position not in pairs:
+                free[key(old[position])].append(position)
+        left = []
+        for position in unpaired:
+            if matches := free.get(key(new[position])):
+                pairs[matches.pop()] = position
+            else:
+                left.append(position)
+        unpaired = left
+    return list(pairs.items())
 
 
 def inherited_ids(
     files: Sequence[tuple[Path, str]],
     previous: Sequence[Identified],
-    reviewed: Sequence[ReviewedFile],
+    reviewed: Iterable[Identified],
     next_id: int,
+    content_of: Callable[[str], str] = str,
 ) -> tuple[list[int], int]:
     """An id for each path and digest, and the next unused one.
 
-    A reviewed file that had left the library gets its id back, but only by content: its name may have passed
-    to another file since.
+    Content comes before a path alone, or renumbering a folder would hand each id to the next file. A reviewed
+    file that had left the library gets its id back, but only by content. `content_of` gives one digest for
+    those that are known to be resaves of each other.
     """
     present = {item.id for item in previous}
-    known: list[Identified] = [*previous, *(file for file in reviewed if file.id not in present)]
-    passes = [(key, known) for key in _BY_CONTENT] + [(lambda path, _: path, list(previous))]
+    returning = [file for file in reviewed if file.id > 0 and file.id not in present]
+    by_content = [partial(_with_content, key, content_of) for key in BY_PATH]
     ids: dict[int, int] = {}
-    for key, candidates in passes:
-        taken, free = set(ids.values()), defaultdict(list)
-        for candidate in reversed(candidates):
-            if candidate.id not in taken:
-                free[key(candidate.path, candidate.digest)].append(candidate.id)
-        for row, file in enumerate(files):
-            if row not in ids and (matches := free.get(key(*file))):
-                ids[row] = matches.pop()
-    _reunite(ids, [digest for _, digest in files], reviewed)
-    next_id = max([next_id, *(file.id + 1 for file in reviewed)])
-    new = [row for row in range(len(files)) if row not in ids]
-    ids |= {row: next_id + number for number, row in enumerate(new)}
-    return [ids[row] for row in range(len(files))], next_id + len(new)
+    for known, keys in ((previous, by_content), (returning, by_content), (previous, [lambda file: file[0]])):
+        taken, rows = set(ids.values()), [row for row in range(len(files)) if row not in ids]
+        free = [one for one in known if one.id not in taken]
+        pairs = paired([(one.path, one.digest) for one in free], [files[row] for row in rows], keys)
+        ids |= {rows[new]: free[old].id for old, new in pairs}
+    next_id = max([next_id, *(file.id + 1 for file in returning)])
+    added = [row for row in range(len(files)) if row not in ids]
+    ids |= {row: next_id + number for number, row in enumerate(added)}
+    return [ids[row] for row in range(len(files))], next_id + len(added)
 
 
-def _reunite(ids: dict[int, int], digests: Sequence[str], reviewed: Sequence[ReviewedFile]) -> None:
-    """A reviewed label goes to the very content that the person saw, if its own file no longer holds that."""
-    rows, spoken_for = {id_: row for row, id_ in ids.items()}, {file.id for file in reviewed}
-    free = {digest: row for row, digest in enumerate(digests) if ids.get(row) not in spoken_for}
-    for file in reviewed:
-        holder = rows.get(file.id)
-        if file.labelled_digest not in free or (
-            holder is not None and digests[holder] == file.labelled_digest
-        ):
-            continue
-        if holder is None or free[file.labelled_digest] not in ids:
-            ids.pop(-1 if holder is None else holder, None)
-            ids[free.pop(file.labelled_digest)] = file.id
+def _with_content(
+    key: Callable[[Path], Hashable], content_of: Callable[[str], str], file: tuple[Path, str]
+) -> Hashable:
+    return key(file[0]), content_of(file[1])
 
 
-def renamed_classes(previous: Sequence[Entry], items: Sequence[Item], ids: Sequence[int]) -> dict[str, str]:
-    """The classes that the sources no longer have, all of whose items now bear one other label."""
-    before = {entry.id: entry.source_label for entry in previous}
-    successors = defaultdict(list)
-    for item, id_ in zip(items, ids, strict=True):
-        if old := before.get(id_):
-            successors[old].append(item.label)
-    old_classes = {name_key(name) for name in set(before.values()) if name}
-    classes = {name_key(name) for name in {item.label for item in items} if name}
-    return {
-        old: labels[0]
-        for old, labels in successors.items()
-        if labels[0] and len(set(labels)) == 1 and name_key(old) not in classes
-        if name_key(labels[0]) not in old_classes or len(labels) >= _FEWEST_MERGED
-    }
+def renamed_classes(
+    filings: Iterable[tuple[str | None, str | None]], old_classes: Iterable[str], classes: Iterable[str]
+) -> dict[str, str]:
+    """By `name_key`: the classes that the sources have lost, whose items mostly bear one other label.
+
+    `filings` holds items' earlier and present labels.
+    """
+    old_keys, keys = set(map(name_key, old_classes)), set(map(name_key, classes))
+    successors: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    for (old, new), count in Counter(filings).items():
+        if old and name_key(old) not in keys:
+            successors[name_key(old)][new] += count
+    renamed = {}
+    for old, labels in successors.items():
+        # Files that were refiled in the same tidy-up do not count against a new name.
+        fresh = Counter({name: n for name, n in labels.items() if name and name_key(name) not in old_keys})
+        (name, count), *_ = (fresh if 2 * fresh.total() >= labels.total() else labels).most_common(1)
+        is_renamed = name in fresh and count >= _MOST * fresh.total()
+        if name and (is_renamed or count >= max(_FEWEST_MERGED, _MOST * labels.total())):
+            renamed[old] = name
+    return renamed

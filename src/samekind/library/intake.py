@@ -14,7 +14,7 @@ from samekind.library.duplicates import duplicate_groups
 from samekind.library.generation import Arrays, Draft
 from samekind.library.judging import Verdict
 from samekind.library.record import Fit, Record
-from samekind.library.reviews import Review
+from samekind.library.reviews import Renaming, Review
 from samekind.library.sources import Reading, Source
 from samekind.methods.learning import check_limits
 from samekind.methods.spaces import Space
@@ -54,6 +54,7 @@ class Intake:
         ids: Sequence[int],
         next_id: int,
         reviews: Mapping[int, Review],
+        renamings: Sequence[Renaming],
     ) -> Draft:
         """The verdicts are on the items' own labels, whatever their reviews say."""
         digests = [digest for _, digest in self.files(items)]
@@ -96,6 +97,7 @@ class Intake:
             kinds=dict(sorted({entry.domain: entry.kind for entry in entries}.items())),
             classes=sorted({item.label for item in items if item.label is not None}),
             next_id=next_id,
+            renamings=[one.batch for one in renamings if one.batch],
         )
         stamps = [self.survey.stamps[item.path] for item in items]
         alternatives = [verdict.alternative_label for verdict in verdicts]

@@ -46,7 +46,7 @@ class Judge:
         A label stands if the fit does not know its class, or could not judge its own labels.
         """
         standing, classes = [Verdict(item.label, 0.0, False, None) for item in items], self.fit.classes
-        if len(classes) < 2 or not items:
+        if len(set(classes)) < 2 or not items:
             return standing
         labels = Spelt.of([item.label for item in items]).among(classes)
         objects = np.unique(
@@ -54,7 +54,12 @@ class Judge:
             return_inverse=True,
         )[1]
         noise = self.noise or NoiseModel.from_counts(_counts(earlier, classes))
-        beliefs = noise.judge(self.space.probabilities(features, domains), labels, objects)
+        probabilities = self.space.probabilities(features, domains)
+        for column, merged_into in enumerate(Spelt.of(classes).among(classes)):
+            if column != merged_into:
+                probabilities[:, merged_into] += probabilities[:, column]
+                probabilities[:, column] = 0
+        beliefs = noise.judge(probabilities, labels, objects)
         verdicts = Verdicts.of(beliefs, labels, self.threshold)
         for row, item in enumerate(items):
             if item.label is None or (self.fit.judged and labels[row] != ABSENT):

@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
@@ -21,14 +22,16 @@ from samekind.library.audit import Audit
 from samekind.library.browsing import Browser
 from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
+from samekind.library.class_renaming import Renamed, rename_class
 from samekind.library.decisions import read_decisions
 from samekind.library.exporting import exported_rows
 from samekind.library.outputs import table_bytes, write_table, writing
 from samekind.library.queries import Queries, QueryReader, encoder_of
-from samekind.library.reviewing import Reviewed, record_decisions
-from samekind.library.reviews import Reviews
+from samekind.library.recording import undo
+from samekind.library.renaming import with_renamed_classes
+from samekind.library.reviewing import Proposal, Reviewed, Seen, record_decisions
+from samekind.library.reviews import Decision, Reviews
 from samekind.library.searching import Results
-from samekind.library.sheet_rows import Decision
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike, Reading, Sources, source_paths
 from samekind.library.updating import Changes, update
@@ -37,6 +40,7 @@ from samekind.phrases import counted, some_of
 from samekind.progress import SILENT, Progress
 
 T = TypeVar("T")
+SeenItems = Mapping[int, Entry | Seen]
 
 
 class Library:
@@ -48,7 +52,7 @@ class Library:
     def __init__(self, path: PathLike, progress: Progress = SILENT) -> None:
         self.path = Path(path).expanduser().resolve()
         self._progress = progress
-        self._now = Snapshot(self.path)
+        self._now, self._reviews = Snapshot(self.path), Reviews(self.path)
         self._encoders: dict[object, Encoder] = {}
         self._changing, self._choosing_encoder = threading.RLock(), threading.Lock()
 
@@ -122,36 +126,59 @@ class Library:
     def review(
         self, file: PathLike, *, columns: Mapping[str, str] | None = None, new_classes: bool = False
     ) -> Reviewed:
-        """Take the decisions in an edited audit or export, or a table of paths and labels: all, or none."""
-        with self._changing:
-            path, now = Path(file).expanduser(), self._reopen()
-            return self._record(
-                read_decisions(path, self.path, now, columns or {}, new_classes, self._progress)
-            )
+        """Take the decisions in an edited audit or export, or a table of paths and labels: all, or none.
 
-    def decide(self, labels: Mapping[int, str | None], *, new_classes: bool = False) -> Reviewed:
-        """Take a label for each of these item ids. None sets an item aside."""
-        with self._changing:
-            now = self._reopen()
-            classes = ClassNames(now.generation.class_names(), new_classes)
+        A row is passed over, and listed in `stale`, if its item has been decided otherwise since.
+        """
+        with self._deciding() as now:
+            path = Path(file).expanduser()
+            return self._record(now, read_decisions(path, now, columns or {}, new_classes, self._progress))
+
+    def decide(
+        self, labels: Mapping[int, str | None], *, new_classes: bool = False, seen: SeenItems | None = None
+    ) -> Reviewed:
+        """Take a label for each of these item ids. None sets an item aside.
+
+        `seen` gives the entries as the person saw them. If one has since been replaced or decided otherwise,
+        `Stale` is raised and nothing is taken.
+        """
+        with self._deciding() as now:
+            generation = now.generation
+            classes = ClassNames(generation.class_names(), new_classes, generation.matched.former_names())
 
             def decision(label: str | None) -> Decision:
                 return ("aside", None) if label is None else ("label", classes.exactly(str(label)))
 
-            return self._record([(now.find(id_), decision(label)) for id_, label in labels.items()])
+            return self._record(
+                now, _proposals(now, {i: decision(label) for i, label in labels.items()}, seen)
+            )
 
-    def withdraw(self, ids: Iterable[int]) -> Reviewed:
-        """Forget the decisions on these items, whenever they were taken."""
-        with self._changing:
-            now = self._reopen()
-            return self._record([(now.find(id_), ("clear", None)) for id_ in dict.fromkeys(ids)])
+    def withdraw(self, ids: Iterable[int], *, seen: SeenItems | None = None) -> Reviewed:
+        """Forget the decisions on these items, whenever they were taken. `seen` is as for `decide`."""
+        with self._deciding() as now:
+            return self._record(now, _proposals(now, dict.fromkeys(ids, ("clear", None)), seen))
+
+    def rename(self, old: str, new: str) -> Renamed:
+        """Give a class another name, or merge it into the class that has that name. Reviews go along.
+
+        The sources are not edited: their labels are read under the new name from now on.
+        """
+        with self._deciding() as now:
+            return rename_class(self._reviews, now, old, new)
 
     def undo_review(self, batch: int | None = None) -> int:
-        """Take back one `review` or `decide`, by default the last in force, and count its decisions."""
-        with self._changing:
-            self._reopen()
-            undone = Reviews(self.path).undo(batch)
-            self._reopen()
+        """Take back one `review`, `decide` or `rename`, by default the last that stands.
+
+        It returns the number of items, or classes, that this changes. An item that someone else has decided
+        too keeps their decision.
+        """
+        with self._deciding() as now:
+            undone = undo(self._reviews, batch)
+        before, after = (one.generation.matched.log.renamings for one in (now, self._now))
+        if any(one.batch in now.generation.record.renamings for one in set(before) - set(after)):
+            self._progress.note(
+                "The items were stored under the new name. `samekind update` restores the old."
+            )
         return undone
 
     def export(self, file: PathLike | BinaryIO, *, overwrite: bool = False) -> None:
@@ -161,20 +188,20 @@ class Library:
         """
         generation = self._reopen().generation
         if isinstance(file, str | os.PathLike):
-            rows = exported_rows(self.path, generation, Path(file).expanduser().parent)
+            rows = exported_rows(generation, Path(file).expanduser().parent)
             write_table(file, rows, self._sources, overwrite)
         else:
-            file.write(table_bytes(exported_rows(self.path, generation, None)))
+            file.write(table_bytes(exported_rows(generation, None)))
 
-    def export_onnx(self, file: PathLike) -> None:
+    def export_onnx(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write one ONNX model from a picture to its vector, to serve without torch. It is in float32."""
-        from samekind.library.onnx_file import onnx_bytes
+        from samekind.library.onnx_file import is_exported_model, onnx_bytes
 
         if Path(file).suffix.lower() != ".onnx":
             raise InputError(f"{file} is not named as an ONNX model is. End its name in .onnx.")
         now = self._reopen()
         content = onnx_bytes(now.generation, self._reader(now).encoder)
-        with writing(file, self._sources) as output:
+        with writing(file, self._sources, overwrite, is_exported_model) as output:
             output.write(content)
 
     def search(
@@ -251,7 +278,8 @@ class Library:
             raise InputError(f'The split is "{split}". It must be test or all.')
         check_k(k)
         collection = Reading(layout, columns).collection(source_paths(sources), self._progress)
-        items = [item for item in collection.items if item.label is not None]
+        renamings = [(one.old, one.new) for one in self._now.generation.matched.log.requested]
+        items = with_renamed_classes([item for item in collection.items if item.label is not None], renamings)
         if split == "test" and any(item.held_out for item in items):
             items = [item for item in items if item.held_out]
         elif split == "test" and items:
@@ -305,10 +333,15 @@ class Library:
             self._now = Snapshot(self.path, self._now)
             return self._now
 
-    def _record(self, decisions: Sequence[tuple[Entry, Decision]]) -> Reviewed:
-        reviewed = record_decisions(self.path, decisions)
+    @contextmanager
+    def _deciding(self) -> Iterator[Snapshot]:
+        """The library as it is, with every other writer of reviews kept waiting."""
+        with self._reviews.locked():
+            yield self._reopen()
         self._reopen()
-        return reviewed
+
+    def _record(self, now: Snapshot, proposals: Sequence[Proposal]) -> Reviewed:
+        return record_decisions(self._reviews, now.generation.matched, proposals, self._progress)
 
     def _read(
         self, items: Sequence[Item], missing: Sequence[Skipped], scheduler: str | None = None
@@ -320,3 +353,7 @@ class Library:
         for one in skipped:
             self._progress.note(f"Skipped {one.path}: {one.reason}.")
         return queries, now.generation.space.embed(queries.features, queries.domains), skipped
+
+
+def _proposals(now: Snapshot, decisions: Mapping[int, Decision], seen: SeenItems | None) -> list[Proposal]:
+    return [Proposal.after((seen or {}).get(id_), now.find(id_), one) for id_, one in decisions.items()]

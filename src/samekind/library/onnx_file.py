@@ -1,5 +1,7 @@
 """A library's way from a picture to its vector, as one ONNX file."""
 
+from pathlib import Path
+
 import numpy as np
 import torch
 
@@ -8,7 +10,13 @@ from samekind.encoders.onnx.converting import probes
 from samekind.encoders.onnx.standalone import standalone
 from samekind.errors import InputError
 from samekind.library.generation import Generation
+from samekind.library.outputs import opens_with
 from samekind.methods.spaces.portable import PictureSpace
+
+
+def is_exported_model(file: Path) -> bool:
+    """By the name of a tensor in its first nodes."""
+    return opens_with(file, b"framing/framed")
 
 
 def onnx_bytes(generation: Generation, encoder: Encoder) -> bytes:

@@ -54,6 +54,8 @@ class Record:
     classes: list[str]
     """The sources' labels, likewise."""
     next_id: int
+    renamings: list[int]
+    """The batches of `samekind rename` that its labels already reflect."""
 
 
 def write_record(file: Path, record: Record) -> None:
@@ -71,6 +73,7 @@ def write_record(file: Path, record: Record) -> None:
         "kinds": record.kinds,
         "classes": record.classes,
         "next_id": record.next_id,
+        "renamings": record.renamings,
     }
     file.write_text(json.dumps(stored, indent=2), encoding="utf-8")
 
@@ -93,6 +96,7 @@ def read_record(file: Path) -> Record:
         kinds=stored["kinds"],
         classes=stored["classes"],
         next_id=stored["next_id"],
+        renamings=stored.get("renamings", []),
     )
 
 

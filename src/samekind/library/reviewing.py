@@ -1,12 +1,49 @@
-"""Recording decisions."""
+"""The rule for a new decision, whether it comes from a table, the page or a program."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
+from samekind.collection import name_key
+from samekind.errors import InputError
 from samekind.library.catalogue import Entry
-from samekind.library.reviews import Review, Reviews
-from samekind.library.sheet_rows import Decision
+from samekind.library.matching import Matched
+from samekind.library.recording import NewReview, add_reviews
+from samekind.library.reviews import Decision, Origin, Review, Reviews, Taken
+from samekind.phrases import counted, some_of
+from samekind.progress import Progress
+
+
+class Stale(InputError):
+    """An item is no longer as the person saw it. Nothing was recorded."""
+
+
+class Seen(NamedTuple):
+    """An item as a person had it before them. An `Entry` serves too."""
+
+    digest: str | None
+    reviewed: bool
+    label: str | None
+
+
+class Proposal(NamedTuple):
+    entry: Entry
+    decision: Decision
+    is_informed: bool = True
+    """Whether the person saw the decision that is in force, if there is one."""
+    origin: Origin | None = None
+
+    @classmethod
+    def after(
+        cls, seen: Seen | Entry | None, entry: Entry, decision: Decision, origin: Origin | None = None
+    ) -> "Proposal":
+        """Where it is not known what the person saw, they are taken at their word."""
+        if seen is None:
+            return cls(entry, decision, True, origin)
+        if seen.digest not in (None, entry.digest):
+            raise Stale(f"{entry.path.name} has changed since it was shown. Look again.")
+        return cls(entry, decision, seen.reviewed and seen.label == entry.label, origin)
 
 
 @dataclass(frozen=True)
@@ -20,28 +57,81 @@ class Reviewed:
     unchanged: int
     """Those that were in force already."""
     batch: int | None
-    """For `undo_review`. None if nothing was new."""
+    """For `undo_review`. None if nothing was recorded."""
+    stale: list[int]
+    """The ids of the items whose rows in a table were passed over, as decided or changed since."""
 
 
-def record_decisions(library: Path, decisions: Sequence[tuple[Entry, Decision]]) -> Reviewed:
-    """As one batch. Deciding again on a clash settles it, even if the decision is the same."""
-    new = [
-        (entry, Review(action, label, entry.source_label))
-        for entry, (action, label) in decisions
-        if (
-            entry.reviewed
-            if action == "clear"
-            else not entry.reviewed or entry.clashes or entry.label != label
+def record_decisions(
+    store: Reviews, matched: Matched, proposals: Sequence[Proposal], progress: Progress
+) -> Reviewed:
+    """As one batch, for the holder of the store's lock.
+
+    A decision never replaces one that its maker did not see. One that agrees with another's is recorded
+    beside it, so that either may be undone and leave the other.
+    """
+    taken = store.taken(matched.log) if any(proposal.origin for proposal in proposals) else {}
+    new, stale, revised, counts = [], [], [], Counter[str]()
+    for proposal in proposals:
+        entry, (action, label), is_informed, origin = proposal
+        is_repeated = _is_repeated(proposal, taken)
+        earlier = _from_the_same_row(proposal, taken, matched.last_decision(entry.id))
+        agrees = not entry.reviewed if action == "clear" else entry.reviewed and entry.label == label
+        if agrees and not entry.clashes:  # deciding again settles a clash
+            counts["unchanged"] += 1
+            if is_repeated or action == "clear" or (is_informed and origin is None):
+                continue
+        elif not agrees and (is_repeated or (entry.reviewed and not is_informed and not earlier)):
+            if origin is None:
+                raise Stale(f"Someone else has decided otherwise on {entry.path.name} meanwhile. Look again.")
+            stale.append(entry)
+            continue
+        else:
+            counts["confirmed" if action == "label" and label == entry.label else action] += 1
+            if not is_informed and earlier and origin and earlier.sheet != origin.sheet:
+                revised.append(entry)
+        new.append(NewReview(entry.id, entry.digest, Review(action, label, entry.source_label), origin))
+    batch = add_reviews(store, matched, new) if new else None
+    if stale:
+        progress.note(
+            f"Passed over {counted(len(stale), 'row')} whose items have been decided or changed since: "
+            f"{_listed(stale)}. To change those, decide in a new audit or on the page."
         )
-    ]
-    batch = Reviews(library).add(new) if new else None
-    actions = [review.action for _, review in new]
-    confirmed = sum(review.action == "label" and review.label == entry.label for entry, review in new)
+    if revised:
+        progress.note(f"Replaced what another copy of this table had decided on: {_listed(revised)}.")
     return Reviewed(
-        corrected=actions.count("label") - confirmed,
-        confirmed=confirmed,
-        set_aside=actions.count("aside"),
-        cleared=actions.count("clear"),
-        unchanged=len(decisions) - len(new),
+        corrected=counts["label"],
+        confirmed=counts["confirmed"],
+        set_aside=counts["aside"],
+        cleared=counts["clear"],
+        unchanged=counts["unchanged"],
         batch=batch,
+        stale=[entry.id for entry in stale],
     )
+
+
+def _is_repeated(proposal: Proposal, taken: Mapping[str, Sequence[Taken]]) -> bool:
+    """Whether the row has been taken before, and says what it said then."""
+    if proposal.origin is None:
+        return False
+    sheet, subject = proposal.origin
+    history = taken.get(subject, [])
+    if from_this_sheet := [one for one in history if one.sheet == sheet]:
+        history = from_this_sheet[-1:]
+    elif subject == str(proposal.entry.path):
+        return False  # without a key, another table is no copy of the earlier one
+    return any(_is_same(one.decision, proposal.decision) for one in history)
+
+
+def _from_the_same_row(proposal: Proposal, taken: Mapping[str, Sequence[Taken]], number: int) -> Taken | None:
+    """The decision with this number, if it is the row's own earlier one. A person may change their mind."""
+    history = taken.get(proposal.origin.subject, []) if proposal.origin else []
+    return next((one for one in history if one.number == number), None)
+
+
+def _is_same(one: Decision, other: Decision) -> bool:
+    return one[0] == other[0] and name_key(one[1] or "") == name_key(other[1] or "")
+
+
+def _listed(entries: Sequence[Entry]) -> str:
+    return some_of([f"{entry.path} ({entry.label or 'no label'})" for entry in entries])

@@ -1,58 +1,69 @@
-"""People's decisions: the one thing in a library that cannot be computed again. Nothing here is deleted."""
+"""People's decisions: the one thing in a library that cannot be computed again. None is ever deleted.
+
+The store stands alone. It knows a file by content and path, never by an item's id, so it may be copied into
+any library of the same files. `matching.py` finds the items that it speaks of.
+"""
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import cache
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, NamedTuple
+
+from filelock import FileLock
 
 from samekind.collection import name_key
 from samekind.errors import InputError
+from samekind.library.flushing import flush
+from samekind.library.signatures import Signature
 
 REVIEWS = "reviews.sqlite"
+_EXPECTED = "reviews.expected"
+"""Empty, and there from the first decision on, so that a lost store is noticed."""
+_LOCK = "reviews.lock"
+_UNFINISHED = "reviews.sqlite.new"
+REVIEW_FILES = {REVIEWS, f"{REVIEWS}-journal", _EXPECTED, _LOCK, _UNFINISHED}
 
 Action = Literal["label", "aside", "clear"]
+Decision = tuple[Action, str | None]
 
-_SCHEMA = (
-    """CREATE TABLE IF NOT EXISTS decisions (
-        number INTEGER PRIMARY KEY,  -- an item's last decision that is not undone is the one in force
+# Format 1 has the first three tables. They keep their columns, so that its stores need no conversion.
+_TABLES = {
+    "decisions": """
+        number INTEGER PRIMARY KEY,  -- a file's last decision that is not undone is the one in force
         batch INTEGER NOT NULL,
         made_at TEXT NOT NULL,
-        item INTEGER NOT NULL,
+        item INTEGER NOT NULL,  -- in files
         action TEXT NOT NULL,  -- label, aside or clear
         label TEXT,
         source_label TEXT,
         digest TEXT NOT NULL,  -- of the content that the person saw
         undone INTEGER NOT NULL DEFAULT 0
-    )""",
-    "CREATE TABLE IF NOT EXISTS files (item INTEGER PRIMARY KEY, path BLOB NOT NULL, digest TEXT NOT NULL)",
-    # A class that the sources renamed, for the decisions up to that number.
-    "CREATE TABLE IF NOT EXISTS renamings (last_decision INTEGER, old TEXT, new TEXT)",
-)
-
-
-class Identified(Protocol):
-    @property
-    def id(self) -> int: ...
-    @property
-    def path(self) -> Path: ...
-    @property
-    def digest(self) -> str: ...
+    """,
+    "files": "item INTEGER PRIMARY KEY, path BLOB NOT NULL, digest TEXT NOT NULL",
+    "renamings": "last_decision INTEGER, old TEXT, new TEXT",
+    "requested_renamings": "renaming INTEGER PRIMARY KEY, batch INTEGER, undone INTEGER, adopted INTEGER",
+    "absent_files": "item INTEGER PRIMARY KEY",
+    "resaves": "digest TEXT PRIMARY KEY, original TEXT NOT NULL",
+    "signatures": "digest TEXT PRIMARY KEY, form TEXT NOT NULL, data BLOB NOT NULL",
+    "class_members": "last_renaming INTEGER NOT NULL, label TEXT NOT NULL, digest TEXT NOT NULL",
+    "origins": "decision INTEGER PRIMARY KEY, sheet BLOB NOT NULL, subject BLOB NOT NULL",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewedFile:
-    """As it was last seen, so that it is known again if it leaves the library and comes back."""
+    """A reviewed file or a copy of one, as it was last seen."""
 
     id: int
+    """The store's number for it: its item's id when it was recorded, or negative if that was taken."""
     path: Path
     digest: str
-    labelled_digest: str = ""
-    """Of the content that was given the label in force. Empty if the item was set aside, or is unreviewed."""
+    is_absent: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,120 +72,221 @@ class Review:
     label: str | None
     source_label: str | None
     """What the source said when the person decided."""
+    number: int = 0
+    """Its place in the log."""
+
+
+class Origin(NamedTuple):
+    """The row of a table that a decision came from."""
+
+    sheet: Path
+    subject: str
+    """The row's key, or its file's path where it has none."""
+
+
+class Taken(NamedTuple):
+    """A decision that came from a table."""
+
+    sheet: Path
+    decision: Decision
+    number: int
+
+
+class Renaming(NamedTuple):
+    number: int
+    last_decision: int
+    """Later decisions already use the new name."""
+    old: str
+    """A `name_key`."""
+    new: str
+    batch: int | None
+    """None if the sources renamed the class, and not `samekind rename`."""
+    is_adopted: bool
+    """The sources use the new name themselves."""
+
+
+@dataclass(frozen=True)
+class Log:
+    """The store at one moment, with every class under its latest name."""
+
+    files: Mapping[int, ReviewedFile] = field(default_factory=dict)
+    latest: Mapping[int, Review] = field(default_factory=dict)
+    """By file, oldest first: its last decision that is not undone."""
+    decided: frozenset[int] = frozenset()
+    """The files that have ever had a decision."""
+    resaves: Mapping[str, str] = field(default_factory=dict)
+    """From a digest to an earlier one of the same picture or shape."""
+    renamings: Sequence[Renaming] = ()
+    class_members: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The digests of a few items of each class that the sources had."""
+
+    @property
+    def requested(self) -> list[Renaming]:
+        """The renamings that the sources' labels still have to go through."""
+        return [renaming for renaming in self.renamings if not renaming.is_adopted]
 
 
 class Reviews:
-    """Each call is one transaction, which is on disk when it returns."""
-
     def __init__(self, library: Path) -> None:
-        self._file = library / REVIEWS
+        self._library, self._file = library, library / REVIEWS
 
     def stamp(self) -> tuple[int, ...] | None:
         """Changes when anything is written."""
         with suppress(OSError):
             status = self._file.stat()
-            return status.st_ino, status.st_size, status.st_mtime_ns
+            return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         return None
 
-    def in_force(self, classes: Iterable[str | None]) -> dict[int, Review]:
-        """By item id, oldest first, with the labels spelt as `classes` now are."""
-        key = cache(name_key)
-        spellings = {name_key(name): name for name in set(classes) if name}
-        renamings = self._read("SELECT * FROM renamings ORDER BY rowid")
-
-        def current(label: str | None, number: int) -> str | None:
-            for last_decision, old, new in renamings:
-                label = new if label and number <= last_decision and key(label) == old else label
-            return label and spellings.setdefault(key(label), label)
-
-        return {
-            item: Review(action, current(label, number), current(source_label, number))
-            for number, item, action, label, source_label, _ in self._latest()
-            if action != "clear"
-        }
-
-    def files(self) -> list[ReviewedFile]:
-        labelled = {item: digest for _, item, action, _, _, digest in self._latest() if action == "label"}
-        rows = self._read("SELECT item, path, digest FROM files")
-        return [
-            ReviewedFile(id_, Path(os.fsdecode(path)), digest, labelled.get(id_, ""))
-            for id_, path, digest in rows
-        ]
-
-    def add(self, decisions: Sequence[tuple[Identified, Review]]) -> int:
-        """As one batch, whose number it returns."""
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        with self._writing() as database:
-            (batch,) = database.execute("SELECT coalesce(max(batch), 0) + 1 FROM decisions").fetchone()
-            database.executemany(
-                "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)",
-                (
-                    (batch, now, file.id, one.action, one.label, one.source_label, file.digest)
-                    for file, one in decisions
-                ),
-            )
-            _remember(database, (file for file, _ in decisions))
-        return int(batch)
-
-    def undo(self, batch: int | None) -> int:
-        """Takes back that batch, or the last one that is in force, and counts its decisions."""
-        last = "SELECT max(batch) FROM decisions WHERE NOT undone"
-        undo = f"UPDATE decisions SET undone = 1 WHERE NOT undone AND batch = coalesce(?, ({last}))"
-        with self._writing() as database:
-            return database.execute(undo, (batch,)).rowcount
-
-    def follow(self, items: Iterable[Identified]) -> None:
-        """Notes where the reviewed ones among these items are now."""
-        known = {file.id: file for file in self.files()}
-        if moved := [
-            i for i in items if i.id in known and (i.path, i.digest) != (known[i.id].path, known[i.id].digest)
-        ]:
-            with self._writing() as database:
-                _remember(database, moved)
-
-    def rename(self, classes: Mapping[str, str]) -> None:
-        """Carries the decisions so far over to these classes' new names."""
-        if classes and self._file.exists():
-            with self._writing() as database:
-                insert = "INSERT INTO renamings SELECT coalesce(max(number), 0), ?, ? FROM decisions"
-                database.executemany(insert, ((name_key(old), new) for old, new in classes.items()))
-
-    def _latest(self) -> list[sqlite3.Row]:
-        columns = (
-            "max(number), item, action, label, source_label, digest"  # SQLite takes all from the last row
-        )
-        return self._read(f"SELECT {columns} FROM decisions WHERE NOT undone GROUP BY item ORDER BY 1")
-
-    def _read(self, query: str) -> list[sqlite3.Row]:
+    def read(self) -> Log:
+        is_expected = (self._library / _EXPECTED).exists()  # first, since a writer makes it last
         if not self._file.exists():
-            return []
+            if is_expected:
+                raise self._lost("the file is missing")
+            return Log()
+        with self._reading() as database:
+            log = _read_log(database)
+            if is_expected and not (log.decided or _rows(database, "renamings")):
+                raise self._lost("the file holds no decision")
+            return log
+
+    def signature(self, digest: str) -> Signature | None:
+        with self._reading() as database:
+            rows = _rows(database, "signatures", "form, data", "WHERE digest = ?", digest)
+        return Signature(*rows[0]) if rows else None
+
+    def signature_forms(self) -> dict[str, str]:
+        """By digest."""
+        if not self._file.exists():
+            return {}
+        with self._reading() as database:
+            return dict(_rows(database, "signatures", "digest, form"))
+
+    def taken(self, log: Log) -> dict[str, list[Taken]]:
+        """What tables have decided and nobody has undone, by subject, oldest first."""
+        taken = defaultdict(list)
+        if log.decided:
+            columns = "subject, sheet, action, label, number"
+            clause = "JOIN decisions ON number = decision WHERE NOT undone ORDER BY number"
+            with self._reading() as database:
+                rows = _rows(database, "origins", columns, clause)
+            for subject, sheet, action, label, number in rows:
+                decision = action, renamed(label, [r for r in log.renamings if number <= r.last_decision])
+                taken[os.fsdecode(subject)].append(Taken(Path(os.fsdecode(sheet)), decision, number))
+        return dict(taken)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out from a reading until the transaction that rests on it."""
+        with self._unwritable_explained():
+            (lock := FileLock(self._library / _LOCK)).acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """For the holder of the lock. It is on disk when the block ends."""
+        # A new store appears whole, so an empty file always means damage.
+        file = self._file if self._file.exists() else self._library / _UNFINISHED
+        with self._unwritable_explained():
+            (self._library / _UNFINISHED).unlink(missing_ok=True)
+            with closing(sqlite3.connect(file, timeout=600)) as database, database:
+                database.execute("PRAGMA synchronous = EXTRA")
+                database.execute("BEGIN IMMEDIATE")
+                for table, columns in _TABLES.items():
+                    database.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+                yield database
+                holds_work = any(_rows(database, t, "1", "LIMIT 1") for t in ("decisions", "renamings"))
+            if file != self._file:
+                file.replace(self._file)
+                flush(self._library)
+        if holds_work:
+            with suppress(OSError):  # the decisions are saved, and the next writer tries again
+                (self._library / _EXPECTED).touch()
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
         try:
             # Not read-only: after a crash, whoever comes next rolls the unfinished batch back.
             with closing(sqlite3.connect(self._file, timeout=600)) as database:
-                has_tables = database.execute("SELECT 1 FROM sqlite_master").fetchone()
-                return database.execute(query).fetchall() if has_tables else []
-        except sqlite3.Error as error:
-            raise InputError(
-                f"The reviews in {self._file} cannot be read ({error}). Restore that file from a backup, or "
-                "move it out of the library to go on without them."
-            ) from error
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self._file, timeout=600)) as database, database:
-                database.execute("PRAGMA synchronous = EXTRA")
-                database.execute("BEGIN IMMEDIATE")
-                for table in _SCHEMA:
-                    database.execute(table)
+                database.execute("BEGIN")
+                if not _has_table(database, "decisions"):
+                    raise self._lost("the file is empty, or is no store of reviews")
                 yield database
         except sqlite3.Error as error:
+            raise self._lost(str(error)) from error
+
+    def _lost(self, cause: str) -> InputError:
+        in_the_way = " and ".join(name for name in (REVIEWS, _EXPECTED) if (self._library / name).exists())
+        return InputError(
+            f"The reviews in {self._file} cannot be read ({cause}). Restore that file from a backup, or "
+            f"move {in_the_way} out of the library to go on without them."
+        )
+
+    @contextmanager
+    def _unwritable_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
             raise InputError(
                 f"{self._file} could not be written ({error}), and is as it was. Check that there is free "
                 "space and that you may write there."
             ) from error
 
 
-def _remember(database: sqlite3.Connection, files: Iterable[Identified]) -> None:
-    rows = ((file.id, os.fsencode(file.path), file.digest) for file in files)
-    database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", rows)
+def renamed(label: str | None, renamings: Sequence[Renaming]) -> str | None:
+    """The label after each of these in turn."""
+    for renaming in renamings:
+        if label and _key(label) == renaming.old:
+            label = renaming.new
+    return label
+
+
+_key = lru_cache(maxsize=20_000)(name_key)
+
+
+def _read_log(database: sqlite3.Connection) -> Log:
+    requests = {number: rest for number, *rest in _rows(database, "requested_renamings")}
+    renamings = []
+    for number, last_decision, old, new in _rows(database, "renamings", "rowid, *", "ORDER BY rowid"):
+        batch, is_undone, is_adopted = requests.get(number, (None, False, True))
+        if not is_undone:
+            renamings.append(Renaming(number, last_decision, old, new, batch, bool(is_adopted)))
+
+    latest = {}
+    columns = "max(number), item, action, label, source_label"  # SQLite takes all from the last row
+    rows = _rows(database, "decisions", columns, "WHERE NOT undone GROUP BY item ORDER BY 1")
+    for number, item, action, label, source_label in rows:
+        since = [renaming for renaming in renamings if number <= renaming.last_decision]
+        latest[item] = Review(action, renamed(label, since), renamed(source_label, since), number)
+
+    members = defaultdict(list)
+    for last_renaming, label, digest in _rows(database, "class_members"):
+        members[str(renamed(label, [r for r in renamings if r.number > last_renaming]))].append(digest)
+
+    absent = {item for (item,) in _rows(database, "absent_files")}
+    return Log(
+        files={
+            item: ReviewedFile(item, Path(os.fsdecode(path)), digest, item in absent)
+            for item, path, digest in _rows(database, "files")
+        },
+        latest=latest,
+        decided=frozenset(item for (item,) in _rows(database, "decisions", "DISTINCT item")),
+        resaves=dict(_rows(database, "resaves")),
+        renamings=renamings,
+        class_members=dict(members),
+    )
+
+
+def _rows(
+    database: sqlite3.Connection, table: str, columns: str = "*", clause: str = "", *values: object
+) -> list[Any]:
+    """None from a table that an older store lacks."""
+    if not _has_table(database, table):
+        return []
+    return database.execute(f"SELECT {columns} FROM {table} {clause}", values).fetchall()
+
+
+def _has_table(database: sqlite3.Connection, table: str) -> bool:
+    return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone())

@@ -6,6 +6,7 @@ edited cell can be told from a stale one.
 
 import re
 import zlib
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from samekind.collection import name_key
@@ -14,9 +15,11 @@ from samekind.library.catalogue import Entry
 
 _VERDICT = ("path", "domain", "given_label", "suggested_label", "p_wrong", "flagged")
 AUDIT_COLUMNS = (*_VERDICT, "findings", "duplicate_group", "object", "key", "decision")
+REVIEW_COLUMN, KEY_COLUMN = "samekind_review", "samekind_key"
+SET_ASIDE = "set aside"
 
 # The letter keeps a spreadsheet from reading it as a number.
-_KEY = re.compile(r"k(\d{1,18})-([0-9a-f]{8})-([0-9a-f]{6})-([0-9a-f]{6})-([0-9a-f]{6})")
+_KEY = re.compile(r"k(\d{1,18})-([0-9a-f]{8})-([0-9a-f]{6})-([0-9a-f]{6})-([0-9a-f]{6})(?:-([ru]\d{1,18}))?")
 
 
 class RowKey(NamedTuple):
@@ -27,12 +30,17 @@ class RowKey(NamedTuple):
     label: str
     other: str
     """An audit's suggestion, or an export's state of review."""
+    review: str | None = None
+    """`r` if the item was reviewed, or else `u`, and the number of its last decision. Older keys lack it."""
 
     @classmethod
-    def of(cls, entry: Entry | None, path: str, label: str | None, other: str | None) -> "RowKey":
-        """The last three are the row's cells."""
+    def of(
+        cls, entry: Entry | None, path: str, label: str | None, other: str | None, last_decision: int
+    ) -> "RowKey":
+        """`path`, `label` and `other` are the row's cells."""
         id_, content = (entry.id, entry.digest[:8]) if entry else (0, "0" * 8)
-        return cls(id_, content, path_mark(path), mark(label), mark(other))
+        review = f"{'r' if entry and entry.reviewed else 'u'}{last_decision}"
+        return cls(id_, content, path_mark(path), mark(label), mark(other), review)
 
     @classmethod
     def read(cls, cell: str) -> "RowKey | None":
@@ -43,7 +51,17 @@ class RowKey(NamedTuple):
         return cls(int(found[1]), *found.groups()[1:])
 
     def __str__(self) -> str:
-        return "k" + "-".join(map(str, self))
+        return "k" + "-".join(str(part) for part in self if part is not None)
+
+
+def is_listed_as_set_aside(columns: Mapping[str, str], digest: str) -> bool:
+    """Whether an export's or an audit's further columns say so of this content."""
+    cells = {name_key(title): cell for title, cell in columns.items()}
+    key = _KEY.fullmatch(cells.get(name_key(KEY_COLUMN), cells.get("key", "")).lower())
+    if key and int(key[1]) and not digest.startswith(key[2]):
+        return False
+    findings = cells.get("findings", "").split("; ") if key else []
+    return SET_ASIDE in (name_key(cells.get(name_key(REVIEW_COLUMN), "")), *findings)
 
 
 def mark(text: str | None) -> str:

@@ -7,12 +7,11 @@ from samekind.collection import name_key
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
-from samekind.library.exporting import KEY_COLUMN, REVIEW_COLUMN
 from samekind.library.finding import Finder
-from samekind.library.reviews import Action
-from samekind.library.row_keys import RowKey, mark
+from samekind.library.reviewing import Seen
+from samekind.library.reviews import Decision
+from samekind.library.row_keys import KEY_COLUMN, REVIEW_COLUMN, RowKey, mark
 
-Decision = tuple[Action, str | None]
 Cells = Mapping[str, str]
 """By role, and by the `name_key` of each title."""
 
@@ -87,6 +86,16 @@ class RowReader:
         if len(meant) > 1:
             raise InputError(f"its edits and its decision name {' and '.join(sorted(meant))}; leave one")
         return entry, ("label", meant.pop())
+
+    def seen(self, entry: Entry, key: RowKey | None, given: str | None) -> Seen | None:
+        """What a row showed of its item's review, by its key or an audit's given label. None if unknown."""
+        if key is not None:
+            return Seen(
+                None, key.review is None or key.review.startswith("r"), self.classes.marked(key.label)
+            )
+        if given and not self.classes.is_unedited(given, mark(entry.label)):
+            return Seen(None, False, given)
+        return None
 
     def _check_is_unedited(self, path: str, given: str | None) -> None:
         """Without a key, an edited label cannot be told from one that the library has changed since."""

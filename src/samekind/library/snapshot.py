@@ -11,13 +11,14 @@ from samekind.library.columns import Columns
 from samekind.library.generation import Generation
 from samekind.library.ledger import Ledger
 from samekind.library.mapping import lay_out
+from samekind.library.matching import match
 from samekind.library.reviews import Reviews
 from samekind.library.searching import Index
 from samekind.library.storage import live_stamp, read_live
 
 
 class Unreviewed:
-    """What follows from a generation alone."""
+    """What follows from a generation and its classes' names alone."""
 
     def __init__(self, library: Path) -> None:
         self.stamp = live_stamp(library)  # before reading, so that a change in between is seen next time
@@ -38,9 +39,10 @@ class Snapshot:
         self.reviews_stamp = reviews.stamp()
         self.unreviewed: Unreviewed
         self.generation: Generation
-        if earlier and earlier._is_live():
+        log = reviews.read() if earlier and earlier._is_live() else None
+        if earlier and log and log.requested == earlier.generation.matched.log.requested:
             self.unreviewed, live = earlier.unreviewed, earlier.generation
-            self.generation = replace(live, reviews=reviews.in_force(live.record.classes))
+            self.generation = replace(live, matched=match(reviews, log, live.matched.holdings))
         else:
             self.unreviewed = Unreviewed(library)
             self.generation = self.unreviewed.generation

@@ -13,7 +13,9 @@ from safetensors import SafetensorError
 
 from samekind.collection import LIBRARY_MARKER
 from samekind.errors import InputError
+from samekind.library.flushing import flush
 from samekind.library.generation import Generation, read_generation
+from samekind.library.reviews import REVIEW_FILES
 from samekind.progress import Progress
 
 FORMAT_VERSION = 2
@@ -63,7 +65,7 @@ def check_writable(library: Path) -> None:
         names = {path.name for path in library.iterdir()} if nearest == library else set()
         if (library / LIBRARY_MARKER).exists():
             _readable_version(library)
-        elif any(not name.startswith(".") for name in names - {_LOCK, _UNFINISHED_MARKER}):
+        elif any(not name.startswith(".") for name in names - {_LOCK, _UNFINISHED_MARKER} - REVIEW_FILES):
             raise InputError(f"{library} holds other files and is not a library. Name a new or empty folder.")
     except OSError as error:
         raise InputError(f"{library} cannot be used ({error.strerror}). Name another folder.") from error
@@ -103,12 +105,12 @@ def new_generation(library: Path) -> Iterator[Path]:
         folder.mkdir(parents=True)
         yield folder
         for path in (*folder.iterdir(), folder, folder.parent, library):
-            _flush(path)
+            flush(path)
         # Before the generation goes live, so that an older samekind never meets files that it cannot read.
         if _readable_version(library) != FORMAT_VERSION:
             _write_marker(library)
         (folder / _COMPLETE).touch()
-        _flush(folder)
+        flush(folder)
     finally:
         _remove_all_but_live(library)
 
@@ -140,9 +142,9 @@ def _remove_all_but_live(library: Path) -> None:
 def _write_marker(library: Path) -> None:
     marker = library / _UNFINISHED_MARKER
     marker.write_text(json.dumps({"format_version": FORMAT_VERSION}), encoding="utf-8")
-    _flush(marker)
+    flush(marker)
     marker.replace(library / LIBRARY_MARKER)
-    _flush(library)
+    flush(library)
 
 
 def _readable_version(library: Path) -> int:
@@ -158,16 +160,3 @@ def _readable_version(library: Path) -> int:
             f"{FORMAT_VERSION}. Upgrade samekind."
         )
     return int(version)
-
-
-def _flush(path: Path) -> None:
-    if not path.is_dir():
-        with path.open("rb+") as file:
-            os.fsync(file.fileno())
-        return
-    with suppress(OSError):  # Windows and some network disks have no such call for a folder
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

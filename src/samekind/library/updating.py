@@ -13,17 +13,19 @@ from samekind.encoders import Encoder
 from samekind.errors import InputError
 from samekind.library.carrying import StoredVerdicts
 from samekind.library.catalogue import Entry
+from samekind.library.columns import Columns
 from samekind.library.generation import Arrays, Draft, Generation, write_generation
 from samekind.library.graphs import Earlier
-from samekind.library.identity import inherited_ids, renamed_classes
 from samekind.library.intake import Intake, check_item_limits
 from samekind.library.judging import Judge, Verdict
 from samekind.library.queries import Queries, QueryReader, encoder_of
+from samekind.library.record import Fit
 from samekind.library.removals import check_removals, present_sources
-from samekind.library.reviews import Reviews
+from samekind.library.renaming import renamed_record, renamer
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import Source
 from samekind.library.storage import new_generation, sole_writer
+from samekind.library.succession import Succession, catch_up
 from samekind.methods.verdicts import flag_threshold
 from samekind.progress import Progress
 
@@ -35,6 +37,8 @@ class Changes:
     added: list[Entry]
     changed: list[Entry]
     """With other content under the same path."""
+    reopened: list[Entry]
+    """Undecided again, since they no longer show what was reviewed."""
     moved: list[Entry]
     relabelled: list[Entry]
     """By their source."""
@@ -51,23 +55,27 @@ def update(library: Path, allow_removals: bool, scheduler: str | None, progress:
         with closing(Snapshot(library)) as old:
             live = old.generation
             before = live.catalogue.entries()
-            stored = StoredVerdicts(live, old.unreviewed.columns, before)
             encoder = encoder_of(live, progress, scheduler)
             intake, queries = _read_again(library, live, encoder, allow_removals, progress)
-            items, store = split_by_kind(queries.items), Reviews(library)
-            ids, next_id = inherited_ids(intake.files(items), before, store.files(), live.record.next_id)
+            features, items = (
+                None if live.record.fit.tuned else queries.features,
+                split_by_kind(queries.items),
+            )
+            succession = Succession.of(intake, items, features, before, live.record.next_id, live.matched.log)
+            items, ids = succession.items, succession.ids
             staying = set(ids)
             removed = [old.ledger.current(row, e) for row, e in enumerate(before) if e.id not in staying]
-        if not allow_removals:
-            check_removals(before, removed, intake.sources, intake.skipped)
-        check_item_limits(items, live.record.fit.seed)
-        store.follow(before)
-        store.rename(renamed_classes(before, items, ids))
-        reviews = store.in_force(item.label for item in items)
+            if not allow_removals:
+                check_removals(before, removed, intake.sources, intake.skipped)
+            check_item_limits(items, live.record.fit.seed)
+            catch_up(library, live)
+            fit, verdicts = _judged(live, before, succession, queries)
         arrays = Arrays(queries.features, queries.domains, _vectors(live, queries))
         unmoved = _with_the_same_vector(live, before, items, ids, queries)
-        verdicts = _verdicts(live, before, stored, ids, items, queries)
-        draft = intake.draft(live.record.fit, live.space, items, arrays, verdicts, ids, next_id, reviews)
+        reviews, next_id = succession.reviews(), succession.next_id
+        draft = intake.draft(
+            fit, live.space, items, arrays, verdicts, ids, next_id, reviews, succession.requested
+        )
         with new_generation(library) as folder:
             write_generation(
                 folder,
@@ -75,12 +83,32 @@ def update(library: Path, allow_removals: bool, scheduler: str | None, progress:
                 progress,
                 Earlier(live.graphs, unmoved),
             )
+        reopened = succession.finish(progress)
         with closing(Snapshot(library)) as new:
-            return _changes(before, removed, draft, new, intake.survey.encoded)
+            return _changes(before, removed, reopened, draft, new, intake.survey.encoded)
+
+
+def _judged(
+    live: Generation, before: Sequence[Entry], succession: Succession, queries: Queries
+) -> tuple[Fit, list[Verdict]]:
+    """The fit follows a class that the sources renamed, or its verdicts would suggest the old name."""
+    if not succession.renamed:
+        return live.record.fit, _verdicts(live, before, succession.ids, succession.items, queries)
+    rename = renamer(list(succession.renamed.items()), {item.label for item in succession.items})
+    with closing(live.catalogue.renamed(rename)) as catalogue:
+        live = replace(live, record=renamed_record(live.record, rename), catalogue=catalogue)
+        return live.record.fit, _verdicts(
+            live, catalogue.entries(), succession.ids, succession.items, queries
+        )
 
 
 def _changes(
-    before: Sequence[Entry], removed: list[Entry], draft: Draft, now: Snapshot, encoded: int
+    before: Sequence[Entry],
+    removed: list[Entry],
+    reopened: set[int],
+    draft: Draft,
+    now: Snapshot,
+    encoded: int,
 ) -> Changes:
     def current(rows: Iterable[int]) -> list[Entry]:
         return [now.ledger.current(row, draft.entries[row]) for row in rows]
@@ -91,6 +119,7 @@ def _changes(
     return Changes(
         added=current(row for row, new in enumerate(draft.entries) if new.id not in earlier),
         changed=current(row for row, old, new in kept if old.digest != new.digest),
+        reopened=current(row for row, new in enumerate(draft.entries) if new.id in reopened),
         moved=current(row for row, old, new in kept if old.path != new.path),
         relabelled=current(
             row for row, old, new in kept if name_key(old.label or "") != name_key(new.label or "")
@@ -147,12 +176,12 @@ def _with_the_same_vector(
 def _verdicts(
     live: Generation,
     before: Sequence[Entry],
-    stored: StoredVerdicts,
     ids: Sequence[int],
     items: Sequence[Item],
     queries: Queries,
 ) -> list[Verdict]:
     """An item keeps its verdict while it keeps its content and its label."""
+    stored = StoredVerdicts(live, Columns(live), before)
     verdicts = {
         row: verdict
         for row, (id_, item) in enumerate(zip(ids, items, strict=True))

@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from samekind.library import Reviewed, SourceEdited
+from samekind.library import Reviewed, Seen, SourceEdited, Stale
+from samekind.web.items import printable
 from samekind.web.refitting import RefitStatus
 from samekind.web.state import Served, Writable
 
@@ -40,23 +41,26 @@ class Undo(BaseModel):
 
 class Undone(BaseModel):
     decisions: int
+    """The items that it changed. The others keep a decision that someone else made."""
 
 
 @router.post("/decisions")
 def decide(served: Writable, body: Decisions) -> Reviewed:
     """All or none. They are on disk when this answers."""
-    with served.deciding:
-        served.library.refresh()
-        for one in body.decisions:
-            entry = served.item(one.id)
-            if one.digest not in (None, entry.digest):
-                raise HTTPException(409, "A file has changed since it was shown. Look again.")
-            if entry.reviewed and entry.label != (one.replaces or one).label:
-                raise HTTPException(409, "Someone else has decided otherwise meanwhile. Look again.")
+    seen = {
+        served.item(one.id).id: Seen(one.digest, one.replaces is not None, (one.replaces or one).label)
+        for one in body.decisions
+    }
+    try:
         if body.withdraw:
-            return served.library.withdraw(one.id for one in body.decisions)
+            # A script may name the decision that it withdraws by `label` alone.
+            return served.library.withdraw(
+                seen, seen={i: one._replace(reviewed=True) for i, one in seen.items()}
+            )
         labels = {one.id: one.label for one in body.decisions}
-        return served.library.decide(labels, new_classes=body.new_classes)
+        return served.library.decide(labels, new_classes=body.new_classes, seen=seen)
+    except Stale as error:
+        raise HTTPException(409, printable(str(error))) from error
 
 
 @router.post("/undo")

@@ -1,6 +1,5 @@
 """What the routes share."""
 
-import threading
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -25,7 +24,6 @@ class State:
     # rest of the API answers.
     encoding: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2))
     drawing: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(4))
-    deciding: threading.Lock = field(default_factory=threading.Lock)
     _uploads: OrderedDict[str, Query] = field(default_factory=OrderedDict)
 
     def hold(self, id_: str, upload: Query) -> None:

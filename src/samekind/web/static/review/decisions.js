@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { go } from "../route.js";
 import { useMemo, useRef, useState } from "../vendor/preact.js";
-import { counted } from "../words.js";
+import { counted, number } from "../words.js";
 
 const MOST_UNDOS = 200;
 
@@ -56,10 +56,12 @@ export function useDecisions(library, changed, say) {
       replaces: item.reviewed ? { label: item.label } : null,
     }));
     return inTurn(async () => {
-      const { batch } = await post("api/decisions", { decisions, new_classes: isNewClass, withdraw });
+      const { batch, unchanged } = await post("api/decisions", { decisions, new_classes: isNewClass, withdraw });
       // A decision that changed nothing is a step too, or undo would take back the one before it.
-      steps.push({ batch, hash, first: decisions[0].id });
-      say({ text: `Saved: ${described(choices)}.`, undo });
+      steps.push({ batch, hash, first: decisions[0].id, size: decisions.length });
+      const agreed = unchanged ? ` ${number(unchanged)} had been decided the same way already.` : "";
+      const text = unchanged === choices.length ? `Already decided: ${described(choices)}.` : `Saved: ${described(choices)}.${agreed}`;
+      say({ text, undo });
     }, "Not saved.");
   }
 
@@ -71,11 +73,19 @@ export function useDecisions(library, changed, say) {
       steps.pop();
       if (step.hash !== location.hash) go(step.hash);
       setReload(({ count }) => ({ count: count + 1, first: step.first }));
-      say({ text: decisions ? `Took back ${counted(decisions, "decision")}.` : "That step had changed nothing." });
+      say({ text: undone(decisions, step) });
     }, "Not undone.");
   }
 
   return { decide, undo, reload, canUndo: steps.length > 0 };
+}
+
+/** Only what has changed counts as taken back. */
+function undone(count, step) {
+  if (!step.batch) return "That step had changed nothing.";
+  if (!count) return "Nothing changed: that step was undone already, or other decisions on its items stand.";
+  const rest = step.size > count ? ` On ${counted(step.size - count, "item")}, another decision stands.` : "";
+  return `Took back ${counted(count, "decision")}.${rest}`;
 }
 
 function described(choices) {

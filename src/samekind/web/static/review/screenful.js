@@ -3,7 +3,7 @@
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
 import { Picture } from "../parts/picture.js";
-import { Empty, Failure, Loading } from "../parts/states.js";
+import { Dialog, Empty, Failure, Loading } from "../parts/states.js";
 import { go, link, redirect } from "../route.js";
 import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 import { classOf, counted, number, percent } from "../words.js";
@@ -94,14 +94,15 @@ function Sheet({ page, values, title, previousGroup, nextGroup }) {
     const pointedAt = items.slice(cursor, cursor + 1);
     const chosen = isForAll ? open.filter(({ id }) => loaded[id] !== false) : pointedAt;
     if (app.library.read_only) return [];
-    if (action === "choose") return chosen; // at once, or the name that is being typed would be taken for keys
-    const isSeen = isForAll ? isSettled && isGlancedAt : chosen.every(({ id }) => id in loaded);
-    return isSeen ? chosen.filter((item) => labelBy(action, item) !== undefined) : [];
+    // Choosing a class takes longer than a glance.
+    const isSeen = isForAll ? isSettled && (isGlancedAt || action === "choose") : chosen.every(({ id }) => id in loaded);
+    return isSeen ? chosen.filter((item) => action === "choose" || labelBy(action, item) !== undefined) : [];
   }
   function act(action, isForAll) {
     const chosen = targets(action, isForAll);
     if (action !== "choose") decide(chosen.map((item) => [item, labelBy(action, item)]));
-    else if (chosen.length) setPicking(chosen);
+    // A dialog opens even with nothing to decide, or the name that is being typed would be taken for keys.
+    else if (!app.library.read_only && (chosen.length || !isSettled)) setPicking(chosen);
   }
   const enlarge = (item) => item && app.inspect({ item: current(item), decide });
   const move = (step) => items[cursor + step] && setCursor(cursor + step);
@@ -159,7 +160,11 @@ function Sheet({ page, values, title, previousGroup, nextGroup }) {
         )}
       </div>
       <${ActionBar} act=${act} targets=${targets} open=${open.length} skip=${skip} showsDecided=${showsDecided} />
-      ${picking &&
+      ${picking?.length === 0 &&
+      html`<${Dialog} title="The pictures had not loaded yet" close=${() => setPicking()}>
+        <p tabindex="-1" autofocus>Nothing is decided unseen. Close this, look at them, and choose again.</p>
+      <//>`}
+      ${picking?.length > 0 &&
       html`<${ClassPicker}
         title="File ${picking.length === 1 ? picking[0].name : counted(picking.length, "item")} as"
         choose=${(label, isNew) => decide(picking.map((item) => [item, label]), isNew)}
