@@ -200,7 +200,9 @@ def test_a_backup_from_before_the_upgrade_is_restored_after_it(history, reviews_
         library.update(refit=True)
         store.write_bytes(backup)
         for _ in range(2):
-            assert reviews_in(library) == HISTORY
+            # The backup has nothing by which to know the file that was saved again, so that review waits.
+            assert reviews_in(library) == {name: one for name, one in HISTORY.items() if "b1" not in name}
+            assert library.info().reviews_without_file == 3
             library.update()
 
 

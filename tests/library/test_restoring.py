@@ -109,7 +109,8 @@ def test_a_lost_store_stops_every_command_until_it_is_restored_or_given_up(
 ):
     damage(store := painted.path / "reviews.sqlite")
     for command in (["info"], ["update"], ["review", "--undo"], ["export", "-o", tmp_path / "out.csv"]):
-        assert "Restore that file" in run(command[0], painted.path, *command[1:], status=2).stderr
+        told = run(command[0], painted.path, *command[1:], status=2).stderr
+        assert ("Restore that file" in told, "samekind fit" in told) == (True, False)
     for call in (painted.refresh, lambda: painted.decide({1: None}), lambda: fit(colours, painted.path)):
         with pytest.raises(samekind.InputError, match=r"reviews\.sqlite cannot be read.*reviews\.expected"):
             call()

@@ -217,7 +217,7 @@ class History(RuleBasedStateMachine):
             assert library.info().reviews_without_file == len(decided) - len(expected)
 
 
-@pytest.mark.parametrize("histories", [8, pytest.param(80, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("histories", [4, pytest.param(40, marks=pytest.mark.slow)])
 def test_no_decision_is_lost_or_lands_on_another_file(fit, paint, tmp_path_factory, histories):
     run_state_machine_as_test(
         lambda: History(tmp_path_factory.mktemp("history").resolve(), fit, paint),

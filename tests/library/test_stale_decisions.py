@@ -47,7 +47,7 @@ def test_a_table_that_is_reviewed_again_leaves_later_decisions_alone(
     assert reviews_in(painted) == {"red/1.png": "blue"} | (
         {} if later == "withdrawn" else {"red/0.png": later}
     )
-    assert "Passed over 1 row whose items have been decided" in notes.text
+    assert "Passed over 1 row. Decided or changed meanwhile" in notes.text
 
 
 def test_a_row_replaces_only_a_decision_that_its_table_showed_or_cannot_have_shown(

@@ -230,14 +230,14 @@ def test_a_tab_that_agrees_with_another_is_told_so_and_undoes_only_its_own(page,
 
 def test_no_class_is_chosen_for_pictures_that_have_not_loaded(page, serve, misfiled):
     running, held = serve(misfiled()), []
-    page.route("**/picture*", lambda route: held.append(route))
+    page.route("**/items/*/picture*", lambda route: held.append(route))
     page.goto(f"{running.link}#/review", wait_until="commit")
     expect(page.locator(".tile")).to_have_count(6)
     page.keyboard.press("Shift+C")
     expect(page.get_by_role("heading", name="The pictures had not loaded yet")).to_be_visible()
     while held:
         held.pop().continue_()
-    page.unroute("**/picture*")
+    page.unroute("**/items/*/picture*")
     ready(page)
     page.keyboard.type("askance")
     page.keyboard.press("Escape")

@@ -35,7 +35,7 @@ def exported_rows(generation: Generation, folder: Path | None) -> Iterator[list[
     listings, entries = catalogue.listings(), {entry.path: entry for entry in catalogue.entries()}
     matched = generation.matched
     waiting = {file.path: (file, review) for file, review in matched.waiting}
-    rename = renamer([(one.old, one.new) for one in matched.log.requested], ())
+    rename = renamer([one.pair for one in matched.log.requested], ())
 
     found = {name: None for listing in listings for name in listing.cells}
     added = ["label", *["object"] * record.reading.pair_by_stem, REVIEW_COLUMN, KEY_COLUMN]

@@ -135,13 +135,10 @@ def read_generation(folder: Path, library: Path, format_version: int) -> Generat
     if {len(arrays.features), len(arrays.domains), len(arrays.vectors)} != {len(catalogue)}:
         raise ValueError("its files disagree on the number of items")
     log = (store := Reviews(library)).read()
-    if pending := [(one.old, one.new) for one in log.requested if one.batch not in record.renamings]:
+    if pending := [one.pair for one in log.requested if one.batch not in record.renamings]:
         rename = renamer(pending, record.classes)
         record, catalogue = renamed_record(record, rename), catalogue.renamed(rename)
-    frozen_features = None if record.fit.tuned else arrays.features
-    matched = match(
-        store, log, StoredHoldings(catalogue, record.classes, frozen_features, format_version == 1)
-    )
+    matched = match(store, log, StoredHoldings(catalogue, record, arrays.features, format_version == 1))
     sources = [replace(source, path=str(locate(Path(source.path)))) for source in record.sources]
     graphs = {name: Graph(file) for name, file in graph_files(folder, record.kinds) if file.exists()}
     shelves = Shelves.open(folder, len(record.fit.classes))

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from samekind.arrays import Floats
 from samekind.library.catalogue import Catalogue, Held
+from samekind.library.record import Record
 from samekind.library.signatures import Signature, feature_signature, pixel_signature
 
 
 class Holdings(ABC):
-    def __init__(self, classes: Iterable[str], features: Floats | None, is_format_1: bool = False) -> None:
+    def __init__(
+        self, classes: Iterable[str], features: Floats | None, next_id: int, is_format_1: bool = False
+    ) -> None:
         """`features` has a row for each item. Trained ones gather a whole class, and are not given."""
-        self.classes, self.is_format_1, self._features = sorted(classes), is_format_1, features
+        self.classes, self.is_format_1 = sorted(classes), is_format_1
+        self._features, self._next_id = features, next_id
         self._by_digest: dict[str, list[Held]] = {}
 
     @abstractmethod
@@ -21,6 +25,13 @@ class Holdings(ABC):
 
     @abstractmethod
     def _with_digests(self, digests: Set[str]) -> Iterable[Held]: ...
+
+    @abstractmethod
+    def _has(self, id_: int) -> bool: ...
+
+    def has_lost(self, id_: int) -> bool:
+        """Whether the library once had an item with this id, and saw it leave."""
+        return 0 < id_ < self._next_id and not self._has(id_)
 
     def with_digests(self, digests: Set[str]) -> list[Held]:
         """In the library's order. Each digest is looked up once."""
@@ -50,11 +61,12 @@ class Holdings(ABC):
 class StoredHoldings(Holdings):
     """A generation's, found through its index."""
 
-    def __init__(
-        self, catalogue: Catalogue, classes: Iterable[str], features: Floats | None, is_format_1: bool
-    ) -> None:
-        super().__init__(classes, features, is_format_1)
+    def __init__(self, catalogue: Catalogue, record: Record, features: Floats, is_format_1: bool) -> None:
+        super().__init__(record.classes, None if record.fit.tuned else features, record.next_id, is_format_1)
         self._catalogue = catalogue
+
+    def _has(self, id_: int) -> bool:
+        return self._catalogue.position_of(id_) is not None
 
     def all(self) -> Sequence[Held]:
         return self._catalogue.held()
@@ -66,9 +78,12 @@ class StoredHoldings(Holdings):
 class NewHoldings(Holdings):
     """Those of a generation that is yet to be written."""
 
-    def __init__(self, held: Sequence[Held], features: Floats | None) -> None:
-        super().__init__({one.label for one in held if one.label}, features)
-        self._held = held
+    def __init__(self, held: Sequence[Held], features: Floats | None, next_id: int) -> None:
+        super().__init__({one.label for one in held if one.label}, features, next_id)
+        self._held, self._ids = held, {one.id for one in held}
+
+    def _has(self, id_: int) -> bool:
+        return id_ in self._ids
 
     def all(self) -> Sequence[Held]:
         return self._held

@@ -278,7 +278,7 @@ class Library:
             raise InputError(f'The split is "{split}". It must be test or all.')
         check_k(k)
         collection = Reading(layout, columns).collection(source_paths(sources), self._progress)
-        renamings = [(one.old, one.new) for one in self._now.generation.matched.log.requested]
+        renamings = [one.pair for one in self._now.generation.matched.log.requested]
         items = with_renamed_classes([item for item in collection.items if item.label is not None], renamings)
         if split == "test" and any(item.held_out for item in items):
             items = [item for item in items if item.held_out]
@@ -330,7 +330,7 @@ class Library:
 
     def _reopen(self) -> Snapshot:
         with self._changing:
-            self._now = Snapshot(self.path, self._now)
+            self._now = self._now.renewed()
             return self._now
 
     @contextmanager

@@ -92,7 +92,7 @@ class Matched:
     def former_names(self) -> dict[str, str]:
         """By `name_key`: what each renamed class is called now."""
         names: dict[str, str] = {}
-        for old, new in [*((one.old, one.new) for one in self.log.renamings), *self.renamed.items()]:
+        for old, new in [*(one.pair for one in self.log.renamings), *self.renamed.items()]:
             names = {key: new if name_key(name) == old else name for key, name in names.items()} | {old: new}
         return names
 
@@ -159,15 +159,15 @@ def _by_content(log: Log, holdings: Holdings, contents: Contents) -> dict[int, H
         items[contents.of(held.digest)].append(held)
     places = {}
     for content, copies in items.items():
-        if len(copies) == len(files[content]) == 1 and not holdings.is_format_1:
+        if len(copies) == len(files[content]) == 1 and not _is_from_format_1(log, holdings):
             places[files[content][0].id] = copies[0]
         else:
-            places |= _among_copies(log, files[content], copies, holdings.is_format_1)
+            places |= _among_copies(log, files[content], copies, holdings)
     return places
 
 
 def _among_copies(
-    log: Log, files: Sequence[ReviewedFile], copies: Sequence[Held], is_format_1: bool
+    log: Log, files: Sequence[ReviewedFile], copies: Sequence[Held], holdings: Holdings
 ) -> dict[int, Held]:
     """Files of one content, by their paths."""
     places: dict[int, Held] = {}
@@ -181,12 +181,13 @@ def _among_copies(
 
     files = sorted(files, key=lambda file: (file.is_absent, _PRECEDENCE[_action(log, file)]))
     pair(files, BY_PATH[:1])
-    if is_format_1:
-        # Its store lists no copies. It does go by the library's ids, unless it was restored from another's.
-        by_id = {held.id: held for held in copies if held not in places.values()}
-        places |= {file.id: by_id[file.id] for file in files if file.id in by_id and file.id not in places}
+    if _is_from_format_1(log, holdings):
+        # It lists no copies, but its numbers are the library's ids, unless it was restored from another.
         pair(files, BY_ENDING)
-        files = [file for file in files if _action(log, file) != "aside"]
+        taken = set(places.values())
+        by_id = {held.id: held for held in copies if held not in taken}
+        places |= {file.id: by_id[file.id] for file in files if file.id in by_id and file.id not in places}
+        files = [file for file in files if _action(log, file) != "aside" or not holdings.has_lost(file.id)]
     pair([file for file in files if not file.is_absent], BY_PATH)
     pair(files, BY_PATH)
     return places
@@ -214,11 +215,15 @@ def _renamed_meanwhile(matched: Matched) -> dict[str, str]:
             (log.latest[n].source_label, h.label) for n, h in matched.places.items() if n in log.latest
         ]
         return renamed_classes(filings, {str(one.source_label) for one in log.latest.values()}, classes)
-    gone = {
-        d: name for name, some in log.class_members.items() if name_key(name) not in classes for d in some
-    }
+    members = log.class_members.items()
+    gone = {digest: name for name, some in members if name_key(name) not in classes for digest in some}
     filings = [(gone[held.digest], held.label) for held in holdings.with_digests(gone.keys())]
     return renamed_classes(filings, log.class_members, classes)
+
+
+def _is_from_format_1(log: Log, holdings: Holdings) -> bool:
+    """Whether no fit or update of a later format has written to the store yet."""
+    return holdings.is_format_1 or not log.class_members
 
 
 def _action(log: Log, file: ReviewedFile) -> str:

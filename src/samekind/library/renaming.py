@@ -8,6 +8,7 @@ from itertools import compress
 from samekind.collection import Item, name_key
 from samekind.library.catalogue import Rename
 from samekind.library.record import Record
+from samekind.library.reviews import renamed
 
 
 def renamer(renamings: Sequence[tuple[str, str]], classes: Iterable[str | None]) -> Rename:
@@ -22,8 +23,7 @@ def renamer(renamings: Sequence[tuple[str, str]], classes: Iterable[str | None])
 
     @cache
     def rename(label: str | None) -> str | None:
-        for old, new in renamings:
-            label = new if label and name_key(label) == old else label
+        label = renamed(label, renamings)
         return label and spellings.get(name_key(label), label)
 
     return rename

@@ -94,8 +94,8 @@ def record_decisions(
     batch = add_reviews(store, matched, new) if new else None
     if stale:
         progress.note(
-            f"Passed over {counted(len(stale), 'row')} whose items have been decided or changed since: "
-            f"{_listed(stale)}. To change those, decide in a new audit or on the page."
+            f"Passed over {counted(len(stale), 'row')}. Decided or changed meanwhile, and left as now: "
+            f"{_listed(stale)}. To change that, decide in a new audit or on the page."
         )
     if revised:
         progress.note(f"Replaced what another copy of this table had decided on: {_listed(revised)}.")

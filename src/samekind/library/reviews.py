@@ -7,7 +7,7 @@ any library of the same files. `matching.py` finds the items that it speaks of.
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -104,6 +104,10 @@ class Renaming(NamedTuple):
     is_adopted: bool
     """The sources use the new name themselves."""
 
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.old, self.new
+
 
 @dataclass(frozen=True)
 class Log:
@@ -136,6 +140,13 @@ class Reviews:
             status = self._file.stat()
             return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         return None
+
+    def revision(self) -> int:
+        """Counts the writes. Two within one tick of the clock may leave the same `stamp`."""
+        if not self._file.exists():
+            return 0
+        with self._reading() as database:
+            return _revision(database)
 
     def read(self) -> Log:
         is_expected = (self._library / _EXPECTED).exists()  # first, since a writer makes it last
@@ -170,7 +181,10 @@ class Reviews:
             with self._reading() as database:
                 rows = _rows(database, "origins", columns, clause)
             for subject, sheet, action, label, number in rows:
-                decision = action, renamed(label, [r for r in log.renamings if number <= r.last_decision])
+                decision = (
+                    action,
+                    renamed(label, [r.pair for r in log.renamings if number <= r.last_decision]),
+                )
                 taken[os.fsdecode(subject)].append(Taken(Path(os.fsdecode(sheet)), decision, number))
         return dict(taken)
 
@@ -197,6 +211,7 @@ class Reviews:
                 for table, columns in _TABLES.items():
                     database.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
                 yield database
+                database.execute(f"PRAGMA user_version = {_revision(database) + 1}")
                 holds_work = any(_rows(database, t, "1", "LIMIT 1") for t in ("decisions", "renamings"))
             if file != self._file:
                 file.replace(self._file)
@@ -235,11 +250,11 @@ class Reviews:
             ) from error
 
 
-def renamed(label: str | None, renamings: Sequence[Renaming]) -> str | None:
-    """The label after each of these in turn."""
-    for renaming in renamings:
-        if label and _key(label) == renaming.old:
-            label = renaming.new
+def renamed(label: str | None, renamings: Iterable[tuple[str, str]]) -> str | None:
+    """The label after each `name_key` in turn has been given its new name."""
+    for old, new in renamings:
+        if label and _key(label) == old:
+            label = new
     return label
 
 
@@ -258,12 +273,12 @@ def _read_log(database: sqlite3.Connection) -> Log:
     columns = "max(number), item, action, label, source_label"  # SQLite takes all from the last row
     rows = _rows(database, "decisions", columns, "WHERE NOT undone GROUP BY item ORDER BY 1")
     for number, item, action, label, source_label in rows:
-        since = [renaming for renaming in renamings if number <= renaming.last_decision]
+        since = [renaming.pair for renaming in renamings if number <= renaming.last_decision]
         latest[item] = Review(action, renamed(label, since), renamed(source_label, since), number)
 
     members = defaultdict(list)
     for last_renaming, label, digest in _rows(database, "class_members"):
-        members[str(renamed(label, [r for r in renamings if r.number > last_renaming]))].append(digest)
+        members[str(renamed(label, [r.pair for r in renamings if r.number > last_renaming]))].append(digest)
 
     absent = {item for (item,) in _rows(database, "absent_files")}
     return Log(
@@ -286,6 +301,10 @@ def _rows(
     if not _has_table(database, table):
         return []
     return database.execute(f"SELECT {columns} FROM {table} {clause}", values).fetchall()
+
+
+def _revision(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _has_table(database: sqlite3.Connection, table: str) -> bool:

@@ -36,7 +36,7 @@ class Unreviewed:
 class Snapshot:
     def __init__(self, library: Path, earlier: "Snapshot | None" = None) -> None:
         self._library, reviews = library, Reviews(library)
-        self.reviews_stamp = reviews.stamp()
+        self.reviews_stamp, self._revision = reviews.stamp(), reviews.revision()
         self.unreviewed: Unreviewed
         self.generation: Generation
         log = reviews.read() if earlier and earlier._is_live() else None
@@ -49,6 +49,11 @@ class Snapshot:
 
     def is_current(self) -> bool:
         return self._is_live() and Reviews(self._library).stamp() == self.reviews_stamp
+
+    def renewed(self) -> "Snapshot":
+        """The library as it certainly is now, which may be this."""
+        is_same = self.is_current() and Reviews(self._library).revision() == self._revision
+        return self if is_same else Snapshot(self._library, self)
 
     def close(self) -> None:
         self.unreviewed.stamp = None

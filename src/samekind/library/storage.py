@@ -35,6 +35,8 @@ def read_live(library: Path) -> Generation:
     while (live := _live_folder(library)) is not None:
         try:
             return read_generation(live, library, version)
+        except InputError:  # about the reviews, which no fit mends
+            raise
         except _DAMAGE as error:
             if _live_folder(library) == live:  # otherwise a writer has just replaced it
                 raise InputError(

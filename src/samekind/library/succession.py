@@ -53,13 +53,11 @@ class Succession:
         ids, next_id = inherited_ids(files, previous, log.files.values(), next_id, Contents(log.resaves).of)
         earlier = {entry.id: entry.source_label for entry in previous}
         before = [earlier.get(id_) for id_ in ids]
-        labels, pairs = [item.label for item in items], [(one.old, one.new) for one in log.requested]
+        labels, pairs = [item.label for item in items], [one.pair for one in log.requested]
         needed = still_needed(pairs, labels, before)
         items = with_renamed_classes(items, list(compress(pairs, needed)))
-        holdings = NewHoldings(
-            [Held(row, ids[row], *files[row], item.kind, item.label) for row, item in enumerate(items)],
-            features,
-        )
+        held = [Held(row, ids[row], *files[row], item.kind, item.label) for row, item in enumerate(items)]
+        holdings = NewHoldings(held, features, next_id)
         filings = zip(before, (item.label for item in items), strict=True)
         classes = {name for name in earlier.values() if name}
         return cls(
