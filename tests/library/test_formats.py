@@ -199,6 +199,7 @@ def test_a_backup_from_before_the_upgrade_is_restored_after_it(history, reviews_
     with samekind.Library(history / "library") as library:
         library.update(refit=True)
         store.write_bytes(backup)
+        library.refresh()
         for _ in range(2):
             # The backup has nothing by which to know the file that was saved again, so that review waits.
             assert reviews_in(library) == {name: one for name, one in HISTORY.items() if "b1" not in name}
