@@ -122,6 +122,14 @@ def test_the_old_name_is_free_once_the_sources_have_the_new(painted, colours, pa
     assert painted.info().classes == {"blue": 6, "crimson": 6, "red": 1}
 
 
+def test_a_rename_that_the_sources_have_taken_over_is_not_undone(painted, colours, decide):
+    decide(painted, {"red/0.png": "red"})
+    painted.rename("red", "crimson")
+    (colours / "red").rename(colours / "crimson")
+    painted.update()
+    assert (painted.undo_review(), names_in(painted)) == (0, {"blue", "crimson"})
+
+
 def test_a_rename_is_restored_with_the_reviews(painted, colours, fit, tmp_path):
     painted.rename("red", "crimson")
     again = fit(colours, tmp_path / "again")

@@ -145,7 +145,7 @@ def show_undone(count: int) -> None:
     if count:
         say(f"Took back {counted(count, 'decision')}.")
     else:
-        say("Nothing changed: there was no review to take back, or other reviews say the same.")
+        say("Nothing changed: there was no review to take back, or other reviews or the sources agree.")
 
 
 def show_renamed(renamed: "Renamed") -> None:

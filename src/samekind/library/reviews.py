@@ -266,7 +266,7 @@ def _read_log(database: sqlite3.Connection) -> Log:
     renamings = []
     for number, last_decision, old, new in _rows(database, "renamings", "rowid, *", "ORDER BY rowid"):
         batch, is_undone, is_adopted = requests.get(number, (None, False, True))
-        if not is_undone:
+        if is_adopted or not is_undone:  # once the sources have the new name, the reviews must keep it
             renamings.append(Renaming(number, last_decision, old, new, batch, bool(is_adopted)))
 
     latest = {}
