@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
@@ -24,7 +23,8 @@ from samekind.library.outputs import write_table
 from samekind.methods.method import Method
 from samekind.methods.registry import all_settings, configure, method_class, starting_weights
 from samekind.methods.tuning import Tuning
-from samekind.progress import Progress, is_first_process
+from samekind.progress import Progress
+from samekind.training.launch import is_first_process, process_count
 
 Figures = dict[str, float]
 
@@ -76,7 +76,7 @@ class Runner:
 
     def _agreed(self, answer: bool) -> bool:
         """The first process's. One that trained alone would wait for the others for ever."""
-        if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        if process_count() <= 1:
             return answer
         from samekind.training.processes import Processes
 

@@ -19,7 +19,8 @@ from samekind.library.sources import PathLike, Sources, source_paths
 from samekind.methods.registry import all_settings, method_class
 from samekind.methods.tuning import Depth
 from samekind.phrases import KIND_NAMES, counted
-from samekind.progress import SILENT, Progress, is_first_process
+from samekind.progress import SILENT, Progress
+from samekind.training.launch import is_first_process
 
 
 def run_experiment(
