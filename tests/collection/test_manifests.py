@@ -39,8 +39,8 @@ def labels(collection):
 def test_every_column_reaches_the_item_in_row_order(root):
     text = "path,label,domain,object,split,price\nimg/2.jpg,cat,a,sku1,Test,3.50\nimg/../img/1.jpg,,,,val,\n"
     assert read(root, text).items == [
-        Item(root / "img/2.jpg", "image", "a", "cat", "sku1", held_out=True, columns={"price": "3.50"}),
-        Item(root / "img/1.jpg", "image", None, None, None, held_out=False, columns={"price": ""}),
+        Item(root / "img/2.jpg", "image", "a", "cat", "sku1", True, columns={"price": "3.50"}, split="Test"),
+        Item(root / "img/1.jpg", "image", None, None, None, False, columns={"price": ""}, split="val"),
     ]
 
 
@@ -149,7 +149,7 @@ def test_chosen_columns_displace_the_usual_ones_which_are_kept(root):
 def test_notes_name_a_missing_label_column_and_unknown_splits(root):
     notes = " ".join(read(root, "path,species,split\nimg/1.jpg,cat,query\n").notes)
     assert 'no "label" column (found: species)' in notes
-    assert "and not: query" in notes
+    assert "not known to be for training: 1 file in query" in notes
 
 
 def test_a_missing_file_is_skipped_with_the_row_that_a_spreadsheet_shows(root):
@@ -170,6 +170,42 @@ def test_a_path_listed_twice_alike_is_one_item(root):
     assert labels(read(root, "path,label\nimg/1.jpg,\n./img/1.jpg,cat\nimg/1.jpg,Cat\n")) == [
         ("1.jpg", "cat")
     ]
+
+
+def test_products_that_share_a_picture_are_all_kept(root):
+    text = "path,label,sku,price,note\nimg/1.jpg,cat,A-1,5,\nimg/2.jpg,cat,B-1,6,\nimg/1.jpg,cat,A-2,5,new\n"
+    collection = read(root, text)
+    assert collection.items[0].columns == {"sku": "A-1 | A-2", "price": "5", "note": "new"}
+    assert [listing.cells["sku"] for listing in collection.listings] == ["A-1", "B-1", "A-2"]
+    assert [item.object for item in read(root, text, columns={"object": "sku"}).items] == ["A-1 | A-2", "B-1"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["-1", "cat", "dog"], [None, "cat", "dog"]),
+        (["-1", "0", "1"], [None, "0", "1"]),
+        (["-1.0", "0.0", "1.0"], [None, "0.0", "1.0"]),
+        (["-1", "-1"], [None, None]),
+        (["-1", "1"], ["-1", "1"]),
+        (["-1", "-2", "0"], ["-1", "-2", "0"]),
+    ],
+)
+def test_minus_one_is_no_label_unless_it_is_one_of_two_signs_or_on_a_scale(root, cells, expected):
+    rows = "".join(f"img/{number}.jpg,{cell}\n" for number, cell in enumerate(cells, start=1))
+    collection = read(root, "path,label\n" + rows)
+    assert [item.label for item in collection.items] == expected
+    assert any("-1 means unlabelled" in note for note in collection.notes) == (None in expected)
+    assert [listing.cells["label"] for listing in collection.listings] == cells
+
+
+def test_minus_one_yields_to_a_label_in_another_row(root):
+    assert labels(read(root, "path,label\nimg/1.jpg,-1\nimg/1.jpg,cat\n")) == [("1.jpg", "cat")]
+
+
+def test_a_list_of_a_folder_called_minus_one_keeps_that_class(read_tree):
+    files = {"-1/1.jpg": None, "0/1.jpg": None, "m.csv": "path,label\n-1/1.jpg,-1\n0/1.jpg,0\n"}
+    assert [item.label for item in read_tree(files, ["m.csv"]).items] == ["-1", "0"]
 
 
 def test_a_manifest_labels_the_files_of_a_folder_given_with_it(root):

@@ -2,22 +2,25 @@
 
 from samekind.collection.cells import protect_cell
 from samekind.collection.domains import domain_of_kind, fitted_domain, split_by_kind
-from samekind.collection.items import Collection, Item, Listing, Skipped
-from samekind.collection.names import name_key
+from samekind.collection.items import VALUE_SEPARATOR, Collection, Item, Listing, Skipped
+from samekind.collection.names import find_name, loose_key, name_key
 from samekind.collection.scanning import LIBRARY_MARKER
 from samekind.collection.sources import NothingToRead, read_collection
 from samekind.collection.tables import has_values
 
 __all__ = [
     "LIBRARY_MARKER",
+    "VALUE_SEPARATOR",
     "Collection",
     "Item",
     "Listing",
     "NothingToRead",
     "Skipped",
     "domain_of_kind",
+    "find_name",
     "fitted_domain",
     "has_values",
+    "loose_key",
     "name_key",
     "protect_cell",
     "read_collection",

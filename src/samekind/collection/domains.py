@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from samekind.collection.items import Item
-from samekind.collection.names import name_key
+from samekind.collection.names import loose_key
 from samekind.errors import InputError
 
 
@@ -20,7 +20,7 @@ def split_by_kind(items: Sequence[Item]) -> list[Item]:
     for item in items:
         if item.domain is not None:
             kinds[item.domain].add(item.kind)
-    taken = set(map(name_key, kinds))
+    taken = set(map(loose_key, kinds))
     parts: dict[tuple[str | None, str], str] = {
         (domain, kind): _free_name(domain, kind, taken)
         for domain, held in kinds.items()
@@ -35,8 +35,8 @@ def split_by_kind(items: Sequence[Item]) -> list[Item]:
 
 def fitted_domain(domain: str, kind: str, kinds_by_domain: Mapping[str, str]) -> str | None:
     """Which of a library's domains took the items of this domain and kind, if any did."""
-    fitted = {name_key(name): name for name, held in kinds_by_domain.items() if held == kind}
-    keys = map(name_key, (domain, _spare_name(domain, kind), domain_of_kind(domain, kind)))
+    fitted = {loose_key(name): name for name, held in kinds_by_domain.items() if held == kind}
+    keys = map(loose_key, (domain, _spare_name(domain, kind), domain_of_kind(domain, kind)))
     return next((fitted[key] for key in keys if key in fitted), None)
 
 
@@ -48,7 +48,7 @@ def _free_name(domain: str, kind: str, taken: set[str]) -> str:
     """A domain that a person named keeps its name, so the part gives way."""
     names = domain_of_kind(domain, kind), _spare_name(domain, kind)
     for name in names:
-        if name_key(name) not in taken:
+        if loose_key(name) not in taken:
             return name
     raise InputError(
         f'The domain "{domain}" holds several kinds and must be split, but "{names[0]}" and "{names[1]}" '

@@ -7,4 +7,4 @@ class Filing(NamedTuple):
     domain: str | None = None
     label: str | None = None
     object: str | None = None
-    held_out: bool = False
+    split: str | None = None

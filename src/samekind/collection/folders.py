@@ -9,10 +9,10 @@ from samekind.collection.findings import Findings
 from samekind.collection.inferred_layout import InferredLayout
 from samekind.collection.items import Item
 from samekind.collection.model_folders import find_model_folders, out_of_model_folders
-from samekind.collection.names import name_key
+from samekind.collection.names import loose_key
 from samekind.collection.neutral_levels import is_neutral
-from samekind.collection.scanning import FoundFile, KindOf, Levels, scan
-from samekind.collection.splits import split_named
+from samekind.collection.scanning import FoundFile, KindOf, Levels, levels_of, scan
+from samekind.collection.splits import is_held_out, prevailing
 from samekind.collection.stated_layout import StatedLayout
 from samekind.collection.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
@@ -22,8 +22,13 @@ _Filed = dict[Path, list[tuple[FoundFile, Filing]]]
 
 
 def read_folders(
-    sources: Sequence[Path], kind_of: KindOf, layout: StatedLayout | None, findings: Findings
+    sources: Sequence[Path],
+    splits: Mapping[Path, str],
+    kind_of: KindOf,
+    layout: StatedLayout | None,
+    findings: Findings,
 ) -> dict[Path, list[Item]]:
+    """`splits` has the sources that are one split as a whole."""
     files = {}
     for source in sources:
         if found := scan(source, kind_of, findings):
@@ -33,8 +38,7 @@ def read_folders(
     filed = (
         _file_as_stated(files, layout, findings.notes) if layout else _file_as_inferred(files, findings.notes)
     )
-    test_sources = _test_sources(list(files))
-    return {source: list(_items(filed.get(source, []), source in test_sources)) for source in sources}
+    return {source: list(_items(filed.get(source, []), splits.get(source))) for source in sources}
 
 
 def _file_as_inferred(files: Mapping[Path, list[FoundFile]], notes: list[str]) -> _Filed:
@@ -98,7 +102,7 @@ def _file_as_stated(files: Mapping[Path, list[FoundFile]], layout: StatedLayout,
     return filed
 
 
-def _items(filed: list[tuple[FoundFile, Filing]], all_held_out: bool) -> Iterator[Item]:
+def _items(filed: list[tuple[FoundFile, Filing]], source_split: str | None) -> Iterator[Item]:
     # A link filed just like its target adds nothing. Filed otherwise, it is a second opinion, and stays.
     has_links = any(file.is_link for file, _ in filed)
     seen = {(file.path, filing) for file, filing in filed if not file.is_link} if has_links else set()
@@ -107,20 +111,15 @@ def _items(filed: list[tuple[FoundFile, Filing]], all_held_out: bool) -> Iterato
             if (target := (file.path.resolve(), filing)) in seen:
                 continue
             seen.add(target)
+        split = prevailing([filing.split, source_split])
         yield Item(
-            file.path, file.kind, filing.domain, filing.label, filing.object, filing.held_out or all_held_out
+            file.path, file.kind, filing.domain, filing.label, filing.object, is_held_out(split), split=split
         )
-
-
-def _names(source: Path) -> Levels:
-    """The folders from the top of the disk to the source. A link keeps the name that a person gave it."""
-    named = source.resolve() if source.name in ("", "..") else source.parent.resolve() / source.name
-    return named.parts[1:]
 
 
 def _telling_names(source: Path) -> Levels:
     """Both amazon/train and amazon/images are "amazon"."""
-    return tuple(name for name in _names(source) if not is_neutral(name)) or (source.name or str(source),)
+    return tuple(name for name in levels_of(source) if not is_neutral(name)) or (source.name or str(source),)
 
 
 def _domain_names(folders: Mapping[Path, Levels]) -> dict[Path, str]:
@@ -132,7 +131,7 @@ def _domain_names(folders: Mapping[Path, Levels]) -> dict[Path, str]:
     distinct = set(folders.values())
     longest = max(map(len, distinct), default=0)
     holders = {
-        length: Counter(name_key(ending(names, length)) for names in distinct)
+        length: Counter(loose_key(ending(names, length)) for names in distinct)
         for length in range(1, longest + 1)
     }
     return {
@@ -140,21 +139,9 @@ def _domain_names(folders: Mapping[Path, Levels]) -> dict[Path, str]:
             (
                 ending(names, length)
                 for length in holders
-                if holders[length][name_key(ending(names, length))] == 1
+                if holders[length][loose_key(ending(names, length))] == 1
             ),
             names[-1],
         )
         for source, names in folders.items()
     }
-
-
-def _test_sources(sources: Sequence[Path]) -> set[Path]:
-    """The sources that are test parts as a whole, as in `fit data/train data/test`.
-
-    A folder called `test` that is given alone is somebody's trial, and holding it out would leave nothing.
-    """
-    under_test = {source for source in sources if "test" in map(split_named, _names(source))}
-    trained = {_telling_names(source) for source in sources if source not in under_test}
-    named_test = {source for source in under_test if split_named(_names(source)[-1]) == "test"}
-    tests = named_test | {source for source in under_test if _telling_names(source) in trained}
-    return tests if len(tests) < len(sources) else set()

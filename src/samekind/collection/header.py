@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samekind.collection.cells import unprotect_cell
-from samekind.collection.names import name_key
+from samekind.collection.names import loose_key
 from samekind.collection.tables import Row
 from samekind.errors import InputError
 from samekind.phrases import some_of
@@ -108,4 +108,4 @@ def merit_of(header: Header) -> tuple[int, int]:
 
 def _title_key(title: str) -> str:
     # numpy writes its header as a comment, and a form marks what is required with a star.
-    return name_key(title).replace(" ", "").lstrip("#").rstrip(":*")
+    return loose_key(title).replace(" ", "").lstrip("#").rstrip(":*")

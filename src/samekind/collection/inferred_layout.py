@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from samekind.collection.filing import Filing
-from samekind.collection.names import name_key
+from samekind.collection.names import loose_key, name_key
 from samekind.collection.neutral_levels import strip_neutral_levels
 from samekind.collection.scanning import FoundFile, Levels
 from samekind.phrases import counted, some_of
@@ -29,7 +29,7 @@ class InferredLayout:
 
         self.wrappers: Levels = ()
         """Single folders around everything else. The last one names the domain, if there is just one."""
-        while (top := _only_top_folder(self._counts)) and name_key(top) not in classes_elsewhere:
+        while (top := _only_top_folder(self._counts)) and loose_key(top) not in classes_elsewhere:
             self.wrappers += (top,)
             inside: Counter[Levels] = Counter()
             for levels, count in self._counts.items():
@@ -38,18 +38,18 @@ class InferredLayout:
         self.has_domain_folders = _top_folders_share_classes(self._counts)
 
     def top_classes(self) -> set[str]:
-        """The `name_key` of each top folder that is a class or a group of classes."""
+        """The `loose_key` of each top folder that is a class or a group of classes."""
         if self.has_domain_folders or self.wrappers:
             return set()
-        return {name_key(levels[0]) for levels in self._counts if levels}
+        return {loose_key(levels[0]) for levels in self._counts if levels}
 
     def filing(self, levels: Levels, own_domain: str) -> Filing:
         """`own_domain` is the domain of a source that has no domain folders."""
-        stripped, _, held_out = self._stripped[levels]
+        stripped, _, split = self._stripped[levels]
         inside = stripped[len(self.wrappers) :]
         if self.has_domain_folders:
-            return Filing(inside[0] if inside else None, "/".join(inside[1:]) or None, held_out=held_out)
-        return Filing(own_domain, "/".join(inside) or None, held_out=held_out)
+            return Filing(inside[0] if inside else None, "/".join(inside[1:]) or None, split=split)
+        return Filing(own_domain, "/".join(inside) or None, split=split)
 
     def description(self, own_domain: str) -> str:
         """What was understood, to follow "SOURCE is read as"."""
@@ -60,7 +60,9 @@ class InferredLayout:
 
         classes = f"{counted(len(labels), 'class')} ({some_of(labels.values(), limit=3)})"
         if self.has_domain_folders:
-            domains = {name_key(filing.domain): filing.domain for filing in filings.values() if filing.domain}
+            domains = {
+                loose_key(filing.domain): filing.domain for filing in filings.values() if filing.domain
+            }
             named = f"{counted(len(domains), 'domain')} ({some_of(domains.values())})"
             sentences = [f"domain/class/file: {named} and {classes}."]
         else:
@@ -87,7 +89,7 @@ class InferredLayout:
 
     def _other_readings(self, filings: Mapping[Levels, Filing]) -> Iterator[str]:
         """The way out, where the choice was a close one."""
-        pairs = {(filing.domain, name_key(filing.label)) for filing in filings.values() if filing.label}
+        pairs = {(filing.domain, loose_key(filing.label)) for filing in filings.values() if filing.label}
         holders = Counter(label for _, label in pairs)
         nested = any("/" in label for label in holders)
         deepest = max(filings, key=lambda levels: len(self._stripped[levels].levels))
@@ -99,8 +101,8 @@ class InferredLayout:
         kinds: defaultdict[str, set[str]] = defaultdict(set)
         for levels, filing in filings.items():
             if filing.label:
-                sizes[name_key(filing.label)] += self._file_counts[levels]
-                kinds[name_key(filing.label)] |= self._kinds[levels]
+                sizes[loose_key(filing.label)] += self._file_counts[levels]
+                kinds[loose_key(filing.label)] |= self._kinds[levels]
         pictured = [held == {"image"} for held in kinds.values() if len(held) == 1 or "image" not in held]
 
         if 2 * sum(sizes[label] == 1 and held != {"image"} for label, held in kinds.items()) > len(kinds) > 1:
@@ -153,7 +155,7 @@ def _top_folders_share_classes(counts: Mapping[Levels, int]) -> bool:
     filed: Counter[str] = Counter()
     for levels, count in counts.items():
         if len(levels) > 1:
-            subfolders[levels[0]].add(name_key(levels[1]))
+            subfolders[levels[0]].add(loose_key(levels[1]))
             filed[levels[0]] += count
     # A top folder with most of its files loose beside one subfolder (cat/old, dog/old) is itself a class.
     candidates = [

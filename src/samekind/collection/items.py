@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+VALUE_SEPARATOR = " | "
+"""Between the objects, or a column's cells, of the rows that list one file."""
+
 
 @dataclass(frozen=True)
 class Item:
@@ -20,6 +23,8 @@ class Item:
     """A test item: kept out of `fit`, and scored by `evaluate`."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """The manifest's further columns."""
+    split: str | None = None
+    """As it was given: a manifest's cell, or the name of a folder or of a manifest."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,10 @@ class Listing:
 
     path: Path | None
     cells: Mapping[str, str]
-    """By role (`path`, `label`, ...) or by a further column's name, in the manifest's order."""
+    """By role (`path`, `label`, ...) or by a further column's name, in the manifest's order.
+
+    `split` is added where the item has it from the name of a folder or of a manifest.
+    """
 
 
 @dataclass(frozen=True)

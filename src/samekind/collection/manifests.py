@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from samekind.collection.cells import unprotect_cell
-from samekind.collection.findings import Findings, Place
+from samekind.collection.findings import Findings
 from samekind.collection.header import Header, HeaderFinder, merit_of
+from samekind.collection.implied import in_split, with_splits_of_folders, without_minus_one
 from samekind.collection.items import Item, Listing, Skipped
 from samekind.collection.locating import Locator
 from samekind.collection.remarks import is_comment, without_remarks
+from samekind.collection.repeats import Place
 from samekind.collection.scanning import KindOf
-from samekind.collection.splits import split_named
 from samekind.collection.tables import Row, Table, read_table
 from samekind.errors import InputError
 from samekind.phrases import some_of
@@ -35,7 +35,10 @@ def read_rows(
     return header, _fitted(without_remarks(rows, header, finder, manifest, notes), header, manifest, notes)
 
 
-def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, findings: Findings) -> None:
+def read_manifest(
+    manifest: Path, split: str | None, kind_of: KindOf, finder: HeaderFinder, findings: Findings
+) -> None:
+    """`split` is that of the manifest as a whole. It holds for the rows that state none."""
     header, rows = read_rows(manifest, kind_of, finder, findings.notes)
     locator = Locator(manifest.parent)
     further = header.further_columns()
@@ -43,8 +46,7 @@ def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, finding
     findings.titles = {
         role: header.titles[position] for role, position in header.roles.items()
     } | findings.titles
-    split_of = cache(split_named)
-    unknown_splits: set[str] = set()
+    items, places = [], []
     for number, cells in rows:
         place = Place(manifest, number)
         values = {name: cells[position] for name, position in positions.items()}
@@ -64,23 +66,20 @@ def read_manifest(manifest: Path, kind_of: KindOf, finder: HeaderFinder, finding
         elif (kind := kind_of(path)) is None:
             findings.add_unread(path)
         else:
-            split = values.get("split", "")
-            if split and split_of(split) is None:
-                unknown_splits.add(split)
             item = Item(
                 path,
                 kind,
                 domain=values.get("domain") or None,
                 label=values.get("label") or None,
                 object=values.get("object") or None,
-                held_out=split_of(split) == "test",
                 columns={name: values[name] for name in further},
             )
-            findings.add(item, place)
-    if unknown_splits:
-        findings.notes.append(
-            f'In {manifest}, only the split "test" is held out, and not: {some_of(sorted(unknown_splits))}.'
-        )
+            items.append(in_split(item, values.get("split") or split))
+            places.append(place)
+    if split is None and "split" not in header.roles:
+        items = with_splits_of_folders(items, manifest)
+    for item, place in zip(without_minus_one(items, manifest, findings.notes), places, strict=True):
+        findings.add(item, place)
 
 
 def _merit(opening: list[Row], finder: HeaderFinder, kind_of: KindOf) -> tuple[int, ...]:

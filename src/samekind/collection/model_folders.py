@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from samekind.collection.names import name_key
+from samekind.collection.names import loose_key
 from samekind.collection.neutral_levels import is_container
 from samekind.collection.scanning import FoundFile, Levels
 from samekind.collection.splits import split_named
@@ -18,7 +18,7 @@ _STOCK_STEMS = {
 
 def is_stock_stem(stem: str) -> bool:
     """Whether exporters give every model this name, so that only its folder tells it from the next."""
-    return name_key(stem) in _STOCK_STEMS
+    return loose_key(stem) in _STOCK_STEMS
 
 
 def find_model_folders(files: Mapping[Path, Sequence[FoundFile]]) -> dict[Path, set[Levels]]:
@@ -30,14 +30,14 @@ def find_model_folders(files: Mapping[Path, Sequence[FoundFile]]) -> dict[Path, 
     for tree in trees.values():
         for parent, names in tree.subfolders.items():
             for name in names:
-                parents_by_name[name_key(name)].add(tree.telling_name(parent))
+                parents_by_name[loose_key(name)].add(tree.telling_name(parent))
     recurring = {name for name, parents in parents_by_name.items() if len(parents) > 1}
     shelves = {source: tree.shelves(recurring) for source, tree in trees.items()}
     classes = {name for source, tree in trees.items() for name in tree.classes_outside(shelves[source])}
 
     def holds_classes(shelf: Levels, names: set[str]) -> bool:
         # One CAD file for each class, beside that class's photos or scans.
-        shared = (set(map(name_key, names)) & classes) - set(map(name_key, shelf))
+        shared = (set(map(loose_key, names)) & classes) - set(map(loose_key, shelf))
         return bool(shared) and 2 * len(shared) >= min(len(names), len(classes))
 
     return {
@@ -85,7 +85,7 @@ class _Tree:
         self._groups = {folder for home in self._homes for folder in _down_to(home[:-1])}
 
     def telling_name(self, folder: Levels) -> str:
-        return next((name_key(name) for name in reversed(folder) if self._tells(name)), "")
+        return next((loose_key(name) for name in reversed(folder) if self._tells(name)), "")
 
     def shelves(self, recurring: set[str]) -> set[Levels]:
         """`recurring` holds the names found under several parents, as those of classes are."""
@@ -99,7 +99,7 @@ class _Tree:
             wrapping = sum(
                 name.isdigit()
                 or any(is_stock_stem(stem) for _, stem in self._models[(*parent, name)])
-                or (has_peers and name_key(name) not in recurring)
+                or (has_peers and loose_key(name) not in recurring)
                 for name in singles
             )
             if 2 * wrapping > len(names):
@@ -107,7 +107,7 @@ class _Tree:
         # With no folder above that could be their class, the models' own folders stay the classes.
         shelves = {shelf for shelf in found if self.telling_name(shelf)}
         beside_shelves = {shelf[:-1] for shelf in shelves}
-        vehicles = {s for s in found if s and name_key(s[-1]) == "train" and s[:-1] in beside_shelves}
+        vehicles = {s for s in found if s and loose_key(s[-1]) == "train" and s[:-1] in beside_shelves}
         return shelves | vehicles
 
     def classes_outside(self, shelves: set[Levels]) -> Iterator[str]:

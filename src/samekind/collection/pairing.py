@@ -9,7 +9,7 @@ from pathlib import Path
 
 from samekind.collection.items import Item
 from samekind.collection.model_folders import is_stock_stem
-from samekind.collection.names import name_key
+from samekind.collection.names import loose_key, name_key
 from samekind.collection.neutral_levels import is_container
 from samekind.collection.splits import split_named
 from samekind.phrases import counted
@@ -84,7 +84,7 @@ def _file(row: int, item: Item, is_listed: bool, folders: Callable[[Path], _Fold
         "class": name_key(filed_in.name if is_listed else item.label or ""),
         "folder": str(folder.home),
     }
-    key = name_key(stem)
+    key = loose_key(stem)
     return _File(row, stem, _NUMBER.sub("0", key), (item.domain, item.kind), places, (key,))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from samekind.collection.header import Header, HeaderFinder
 from samekind.collection.locating import Locator
-from samekind.collection.names import name_key
+from samekind.collection.names import loose_key
 from samekind.collection.tables import Row
 from samekind.errors import InputError
 from samekind.phrases import some_of
@@ -44,7 +44,7 @@ def without_remarks(
 def _repeats_header(row: Row, header: Header, finder: HeaderFinder, manifest: Path) -> bool:
     """As in manifests that were joined end to end."""
     number, cells = row
-    if list(map(name_key, cells)) == list(map(name_key, header.titles)):
+    if list(map(loose_key, cells)) == list(map(loose_key, header.titles)):
         return True
     roles = finder.likeliest([row]).roles
     if "path" not in roles or len(roles) < 2:

@@ -34,6 +34,12 @@ class FoundFile(NamedTuple):
     is_link: bool
 
 
+def levels_of(source: Path) -> Levels:
+    """The folders from the top of the disk to the source. A link keeps the name that a person gave it."""
+    named = source.resolve() if source.name in ("", "..") else source.parent.resolve() / source.name
+    return named.parts[1:]
+
+
 def scan(source: Path, kind_of: KindOf, findings: Findings) -> list[FoundFile]:
     """Every file of a known kind that is not part of a 3D model, sorted."""
     walked = {folder / entry.name: (levels, entry) for levels, folder, entry in _walk(source, findings)}

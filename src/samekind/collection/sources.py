@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from samekind.collection.findings import Findings, Place
+from samekind.collection.findings import Findings
 from samekind.collection.folders import read_folders
 from samekind.collection.header import HeaderFinder
 from samekind.collection.items import Collection, Item
 from samekind.collection.manifests import read_manifest
 from samekind.collection.pairing import pair_items
+from samekind.collection.repeats import Place
 from samekind.collection.scanning import LIBRARY_MARKER, KindOf
+from samekind.collection.source_splits import source_splits
 from samekind.collection.stated_layout import StatedLayout
 from samekind.collection.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
@@ -43,21 +45,23 @@ def read_collection(
     stated_layout = None if layout is None else StatedLayout(layout, kind_of)
     header_finder = HeaderFinder(columns or {})
     folders = [source for source in sources if _is_folder(source)]
+    manifests = [source for source in sources if _is_manifest(source) and source not in folders]
 
     findings = Findings()
     if layout and not folders:
         findings.notes.append("The layout was not used, since no source is a folder.")
-    if columns and not any(map(_is_manifest, set(sources) - set(folders))):
+    if columns and not manifests:
         findings.notes.append("The column names were not used, since no source is a manifest.")
 
-    items_by_folder = read_folders(folders, kind_of, stated_layout, findings)
+    splits = source_splits(folders, manifests, findings.notes)
+    items_by_folder = read_folders(folders, splits, kind_of, stated_layout, findings)
     for source in sources:
         if source in items_by_folder:
             place = Place(source)
             for item in items_by_folder.pop(source):
                 findings.add(item, place)
         elif _is_manifest(source):
-            read_manifest(source, kind_of, header_finder, findings)
+            read_manifest(source, splits.get(source), kind_of, header_finder, findings)
         elif kind := kind_of(source):
             findings.add(Item(source.parent.resolve() / source.name, kind, domain=None), Place(source))
         else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from samekind.collection.filing import Filing
 from samekind.collection.scanning import KindOf, Levels
-from samekind.collection.splits import split_named
+from samekind.collection.splits import prevailing, split_named
 from samekind.errors import InputError
 
 _FIELDS = {
@@ -62,9 +62,9 @@ class StatedLayout:
         unnamed = [name for level, name in pairs if not level.fields] + list(
             levels[len(self._folder_levels) :]
         )
-        held_out = any(split_named(name) == "test" for name in values["split"] + unnamed)
+        split = prevailing([*values["split"], *filter(split_named, reversed(unnamed))])
         return Filing(
-            (domain or None) if self.names_domain else own_domain, label or None, name or None, held_out
+            (domain or None) if self.names_domain else own_domain, label or None, name or None, split
         )
 
     def _parse(self, text: str) -> _Level:

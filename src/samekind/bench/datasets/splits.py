@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from samekind.collection import Item, name_key
+from samekind.collection import Item, loose_key
 from samekind.errors import InputError
 from samekind.formats import kind_of
 
@@ -57,4 +57,4 @@ def split_by_lists(items: Sequence[Item], folder: Path) -> list[Item]:
 
 
 def _squeezed(text: str) -> str:
-    return name_key(text).replace(" ", "")
+    return loose_key(text).replace(" ", "")
