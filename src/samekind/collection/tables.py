@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import charset_normalizer
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from samekind.collection.workbooks import read_sheets
 from samekind.errors import InputError
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls")
 TABLE_SUFFIXES = _TEXT_SUFFIXES + _WORKBOOK_SUFFIXES
+
+MAX_TABLE_BYTES = 10**9
 
 # A tie goes to the first: in a list of one column, commas and semicolons belong to the file names.
 _DELIMITERS = "\t,;|"
@@ -41,6 +43,8 @@ def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Tab
     The merit's first number says whether they hold the header that is looked for.
     """
     try:
+        if path.stat().st_size > MAX_TABLE_BYTES:
+            raise InputError(f"{path} is larger than {MAX_TABLE_BYTES // 10**6:,} MB. Split it into several.")
         content = path.read_bytes()
     except OSError as error:
         raise InputError(
@@ -83,7 +87,8 @@ def _splittings(path: Path, content: bytes) -> Iterator[Table]:
     for delimiter in delimiters:
         opening: list[Row] = []
         with suppress(csv.Error):  # reported when the rows are read, if this delimiter is the right one
-            opening.extend(islice(_numbered(_reader(text, delimiter, strict=False)), _OPENING_ROWS))
+            records = enumerate(_reader(text, delimiter, strict=False))
+            opening.extend(islice(_numbered(records), _OPENING_ROWS))
         yield Table(opening, _text_rows(path, text, delimiter))
 
 
@@ -126,45 +131,16 @@ def _text_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
                 "Close its quotation marks, and double those that belong to a cell's text."
             ) from error
 
-    return _numbered(records())
+    return _numbered(enumerate(records()))
 
 
 def _sheets(path: Path, content: bytes) -> Iterator[Table]:
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [
-            sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
-        ]
-        for name in names:
-            cells = _sheet_cells(workbook.get_sheet_by_name(name, load_merged_cells=True))
-            opening = list(islice(_numbered(iter(cells)), _OPENING_ROWS))
-            yield Table(opening, _numbered(iter(cells)), name if len(names) > 1 else None)
-    except CalamineError as error:
-        raise InputError(
-            f"{path} cannot be read as a workbook ({error}). "
-            "Save it again as XLSX, without a password, or as CSV."
-        ) from error
+    for name, rows in read_sheets(path, content):
+        yield Table(list(islice(_numbered(rows.items()), _OPENING_ROWS)), _numbered(rows.items()), name)
 
 
-def _sheet_cells(sheet: CalamineSheet) -> list[list[str]]:
-    cells = [[_as_shown(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-    # A label in a cell merged down over several rows is meant for each of them.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in cells[top + 1 : bottom + 1]:
-            row[left : left + 1] = cells[top][left : left + 1]
-    return cells
-
-
-def _as_shown(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))  # a workbook stores 7 as 7.0
-    return str(value)
-
-
-def _numbered(records: Iterator[list[str]]) -> Iterator[Row]:
-    for number, record in enumerate(records, start=1):
+def _numbered(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
+    for place, record in records:
         cells = [cell.strip() for cell in record]
         if any(cells):
-            yield number, cells
+            yield place + 1, cells

@@ -11,7 +11,7 @@ from samekind.arrays import Floats, Ints
 from samekind.encoders.shapes import HEADINGS, read_upright, view
 from samekind.encoders.shapes.simplifying import simplified
 from samekind.encoders.shapes.surface import Surface
-from samekind.formats import is_shape, kind_of, read_image
+from samekind.formats import holding_a_file, is_shape, kind_of, read_image
 
 _MOST_FACES = 60_000
 _PREVIEW_SIZE = 640
@@ -32,6 +32,7 @@ class Preview:
     model: Model | None
 
     @classmethod
+    @holding_a_file()
     def of(cls, path: Path) -> "Preview":
         if not is_shape(path):
             return cls(thumbnail(path, _PREVIEW_SIZE), None)
@@ -39,11 +40,13 @@ class Preview:
         return cls(_jpeg(view(surface, HEADINGS[0], _PREVIEW_SIZE)), _model(path, surface))
 
 
+@holding_a_file()
 def thumbnail(path: Path, size: int) -> bytes:
     """A JPEG with no side longer than `size`. Raises `UnreadableFile`."""
     return _jpeg(view(read_upright(path), HEADINGS[0], size) if is_shape(path) else read_image(path, size))
 
 
+@holding_a_file()
 def model_of(path: Path) -> Model:
     """Raises `UnreadableFile`."""
     return _model(path, read_upright(path))

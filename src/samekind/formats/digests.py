@@ -25,6 +25,15 @@ def content_digest(path: Path) -> str:
     return digest.hexdigest()
 
 
+def stored_bytes(path: Path) -> int:
+    """How much `content_digest` would read. Raises `OSError` as `stat` does."""
+    size = path.stat().st_size
+    for companion in companions_of(path):
+        with suppress(OSError, ValueError):
+            size += companion.stat().st_size
+    return size
+
+
 def companions_of(path: Path) -> list[Path]:
     """The other files that hold some of its geometry. A file that cannot be read has none."""
     shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())

@@ -5,14 +5,16 @@ from pathlib import Path
 import numpy as np
 
 from samekind.formats import limits
+from samekind.formats.digests import stored_bytes
 from samekind.formats.files import is_lfs_pointer, open_regular
 from samekind.formats.readers import FORMAT_BY_SUFFIX
-from samekind.formats.readers.binary import bytes_left
 from samekind.formats.shape import Shape
 from samekind.formats.soundness import sound
+from samekind.formats.turns import holding_a_file
 from samekind.formats.unreadable import UnreadableFile
 
 
+@holding_a_file()
 def read_shape(path: Path) -> Shape:
     """The file's geometry, without its non-finite points and the faces that use them.
 
@@ -22,7 +24,7 @@ def read_shape(path: Path) -> Shape:
         raise UnreadableFile(f"it is in no 3D format that is read; save it as {', '.join(FORMAT_BY_SUFFIX)}")
     with open_regular(path) as file, np.errstate(all="ignore"):
         try:
-            limits.check_bytes(bytes_left(file), limits.MAX_BYTES)
+            limits.check_bytes(stored_bytes(path), limits.MAX_BYTES)
             if is_lfs_pointer(file.read(64)):
                 raise UnreadableFile("the file is a Git LFS pointer; fetch the model with git lfs pull")
             file.seek(0)

@@ -12,7 +12,7 @@ from samekind.encoders.backbones.blueprint import Blueprint
 from samekind.encoders.shapes import HEADINGS, read_upright, view
 from samekind.encoders.shapes.simplifying import simplified
 from samekind.encoders.shapes.surface import Surface
-from samekind.formats import is_shape, read_image
+from samekind.formats import holding_a_file, is_shape, read_image
 
 CENTRE, CORNERS, NORMAL, NEIGHBOURS = slice(0, 3), slice(3, 12), slice(12, 15), slice(15, 18)
 """The columns of a face."""
@@ -24,6 +24,7 @@ def uncropped_side(blueprint: Blueprint) -> int:
     return round(blueprint.image_size * _MARGIN)
 
 
+@holding_a_file()
 def prepare(path: Path, backbone: str, blueprint: Blueprint) -> NDArray[Any]:
     """(3, side, side) bytes with room to crop, (points, 3) or (faces, 18). Raises `UnreadableFile`."""
     if backbone == "image":
