@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 import httpx
@@ -16,9 +17,12 @@ expect.set_options(timeout=60_000)
 
 
 class Running:
-    """`samekind serve` in a process of its own, on loopback."""
+    """`samekind serve` in a process of its own, on loopback. Without a `token`, it makes one."""
 
-    def __init__(self, library, *options, port=0, token=None, cache=None):
+    tokens: ClassVar[dict[int, str]] = {}
+    """By port, for the servers that `api` and the `page` fixture are signed in to."""
+
+    def __init__(self, library, *options, port=0, token=None, cache=None, signed_in=True):
         self.library, self.cache = library, cache
         command = [sys.executable, "-m", "samekind", "serve", library, "--host", "127.0.0.1", "--port", port]
         environment = {name: value for name, value in os.environ.items() if name != "SAMEKIND_TOKEN"}
@@ -33,12 +37,17 @@ class Running:
         )
         first = self.process.stdout.readline()
         assert first.startswith("Serving"), first + self.process.stdout.read()
-        self.link = first.split()[-1]
+        self.link, _, made = first.split()[-1].partition("#token=")
+        self.token = token or made
         self.port = urlsplit(self.link).port
         self.api = httpx.Client(base_url=f"{self.link}api/", timeout=300, trust_env=False)
+        if signed_in:
+            self.api.headers["Authorization"] = f"Bearer {self.token}"
+            self.tokens[self.port] = self.token
 
     def kill(self):
         if self.process.returncode is None:
+            self.tokens.pop(self.port, None)
             self.api.close()
             self.process.kill()
             assert "Traceback" not in self.process.communicate()[0]
@@ -53,7 +62,9 @@ class Running:
 def serve():
     with ExitStack() as stack:
 
-        def serve(*arguments, **options):
+        def serve(*arguments, token=None, **options):
+            """A test that chooses the token signs in by itself. The usual one outlasts a restart."""
+            options |= {"token": token or "the-token-of-the-tests", "signed_in": token is None}
             stack.callback((running := Running(*arguments, **options)).kill)
             return running
 
@@ -113,7 +124,14 @@ def page(browser, serve):
     """
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.set_default_timeout(60_000)
-    page.faults, addresses = [], set()
+
+    def goto_signed_in(address, goto=page.goto, **options):
+        if token := Running.tokens.get(port := urlsplit(address).port):
+            cookie = {"name": f"samekind-{port}", "value": token, "domain": "127.0.0.1", "path": "/"}
+            page.context.add_cookies([cookie])
+        return goto(address, **options)
+
+    page.goto, page.faults, addresses = goto_signed_in, [], set()
     page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
     page.on("pageerror", lambda error: page.faults.append(error.stack))
     page.on("request", lambda request: addresses.add(urlsplit(request.url.removeprefix("blob:")).hostname))

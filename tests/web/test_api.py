@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import httpx
 import numpy as np
 import pytest
 import trimesh
@@ -16,7 +17,7 @@ from PIL import Image
 
 import samekind
 from samekind.evaluation.synthetic import draw
-from samekind.web import Access
+from samekind.web import Access, Server
 
 
 def test_a_posted_file_gets_the_hits_that_the_library_gives_and_leaves_no_trace(mixed, tmp_path):
@@ -55,6 +56,14 @@ def test_a_posted_file_gets_the_hits_that_the_library_gives_and_leaves_no_trace(
         ("search?item=99999999999999999999999", 404, "no item"),
         ("search?upload=gone", 404, "no longer held"),
         ("search?item=1&label=yacht", 400, 'no class "yacht"'),
+        (
+            "search?item=1&domain=cad",
+            422,
+            'no parameter "domain". This address takes: by, each_domain, from,',
+        ),
+        ("search?item=1&in_domain=cad", 422, 'no parameter "in_domain"'),
+        ("search?item=1&in=cad&in=icon", 422, '"in" is given 2 times'),
+        ("items?colour=red", 422, 'no parameter "colour"'),
         ("items/0/picture", 404, "no item"),
         ("items/..%2F..%2Fsamekind.json/picture", 404, "Not Found"),
     ],
@@ -86,7 +95,8 @@ def test_an_upload_past_the_limit_is_refused_before_it_is_sent(mixed):
     with socket.create_connection(("127.0.0.1", mixed.port), timeout=60) as connection:
         connection.sendall(
             b"POST /api/search HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 256000001\r\n"
-            b"Content-Type: multipart/form-data; boundary=b\r\n\r\n"
+            b"Content-Type: multipart/form-data; boundary=b\r\n"
+            + f"Authorization: Bearer {mixed.token}\r\n\r\n".encode()
         )
         assert connection.recv(12) == b"HTTP/1.1 413"
     big = io.BytesIO()
@@ -106,12 +116,28 @@ def test_an_uploaded_model_cannot_have_the_server_s_files_read(mixed, tmp_path, 
     assert (answer.status_code, answer.json()["detail"][:23]) == (400, "box.gltf cannot be read")
 
 
-def test_only_loopback_goes_without_a_token():
-    assert [Access.for_host(host, None, False).token for host in ("127.0.0.1", "::1", "localhost")] == [
-        None
-    ] * 3
-    made = {Access.for_host(host, None, False).token for host in ("0.0.0.0", "::", "", "shop.example")}
-    assert [len(token) for token in made] == [32] * 4
+def test_a_filter_that_a_posted_search_would_ignore_is_refused(mixed):
+    answer = mixed.api.post("search", data={"in": "cad"}, files={"file": b"x"})
+    assert (answer.status_code, 'no form field "in"' in answer.json()["detail"]) == (422, True)
+    assert mixed.api.post("search?text=mug", files={"file": b"x"}).status_code == 422
+
+
+def test_by_default_another_user_of_the_machine_is_not_let_in(mixed):
+    with httpx.Client(base_url=f"{mixed.link}api/", trust_env=False) as stranger:
+        assert [stranger.get(address).status_code for address in ("items", "items/1/picture")] == [401] * 2
+        assert stranger.post("refit").status_code == 401
+
+
+def test_connections_send_small_responses_at_once(library):
+    listening = Server(library, Access("t" * 16), "127.0.0.1", 0)._socket
+    with listening, socket.create_connection(listening.getsockname()), listening.accept()[0] as accepted:
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_every_server_gets_a_token_of_its_own():
+    hosts = ("127.0.0.1", "::1", "localhost", "0.0.0.0", "::", "", "shop.example")
+    made = {Access.for_host(host, None, False).token for host in hosts}
+    assert [len(token) for token in made] == [32] * 7
     with pytest.raises(samekind.InputError, match="at least 16"):
         Access.for_host("0.0.0.0", "", False)
 

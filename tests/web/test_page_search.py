@@ -2,13 +2,16 @@
 
 import io
 import re
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import samekind
 from samekind.evaluation.synthetic import build, draw, write_mesh
+from samekind.web import Access, Server
 
 DOMAINS = ["cad", "icon", "scan", "sketch"]
 
@@ -130,3 +133,22 @@ def test_nothing_spills_over_a_phone_s_width(page, mixed, view):
     expect(page.locator(".card, .tile, .confusions").first).to_be_visible()
     expect(page.locator(".loading")).to_have_count(0)
     assert page.evaluate("() => document.documentElement.scrollWidth") == 360
+
+
+def test_the_browser_is_let_in_by_a_private_file_or_by_pasting_the_link(browser, mixed):
+    with samekind.Library(mixed.library) as library:
+        server = Server(library, Access(mixed.token), "127.0.0.1", 0)
+    server._socket.close()
+    with server.redirecting_file() as file, browser.new_context() as profile:
+        assert sys.platform == "win32" or file.parent.stat().st_mode & 0o077 == 0
+        file.write_text(file.read_text().replace(server.link, mixed.link))  # to the server that runs
+        (page := profile.new_page()).goto(file.as_uri())
+        expect(page.locator(".picture.loaded").first).to_be_visible()
+        expect(page).to_have_url(f"{mixed.link}#/search")
+
+        profile.clear_cookies()
+        page.reload()
+        page.get_by_label("Token").fill(f"{mixed.link}#token={mixed.token}")
+        page.keyboard.press("Enter")
+        expect(page.locator(".picture.loaded").first).to_be_visible()
+    assert not file.exists()

@@ -3,6 +3,7 @@
 import os
 import sys
 import webbrowser
+from contextlib import ExitStack
 from typing import Annotated
 
 from typer import Option
@@ -17,7 +18,7 @@ def serve(
         int | None, Option(metavar="N", min=0, max=65535, help="By default 8765, or any if that is taken.")
     ] = None,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="To listen on. Beyond this machine, a token is needed.")
+        str, Option(metavar="ADDRESS", help="To listen on. By default, this machine only.")
     ] = "127.0.0.1",
     read_only: Annotated[bool, Option("--read-only", help="Allow no reviews and no refit.")] = False,
     browser: Annotated[bool, Option(help="Open the page, if this is a desktop's terminal.")] = True,
@@ -29,11 +30,14 @@ def serve(
     access = Access.for_host(host, os.environ.get("SAMEKIND_TOKEN"), read_only)
     server = Server(Library(library, TerminalProgress()), access, host, port)
     say(f"Serving {library} at {server.link}")
-    if access.token:
-        warn("Whoever has the token is let in. Nothing is encrypted, unless a proxy in front does that.")
+    if access.token_is_new:
+        warn("Whoever has that link is let in. For a token that lasts, as scripts need, set SAMEKIND_TOKEN.")
+    if not access.only_loopback:
+        warn("Nothing is encrypted, unless a proxy in front does that.")
     warn("Press Ctrl+C to stop.")
     # Without a display, Python would start a text browser in this terminal.
     has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if browser and has_desktop and sys.stdout.isatty() and not access.token:
-        webbrowser.open(server.link)
-    server.run()
+    with ExitStack() as files:
+        if browser and has_desktop and sys.stdout.isatty():
+            webbrowser.open(files.enter_context(server.redirecting_file()).as_uri())
+        server.run()

@@ -26,17 +26,18 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Access:
-    token: str | None = None
-    """Without one, only requests that are addressed to this machine's loopback are answered."""
+    token: str
+    """Every user of a machine can reach its loopback, so there is always one."""
     read_only: bool = False
     token_is_new: bool = False
+    only_loopback: bool = False
+    """Whether requests must be addressed to this machine's loopback."""
 
     @classmethod
     def for_host(cls, host: str, token: str | None, read_only: bool) -> "Access":
-        """A server that listens beyond loopback gets a token, if it was given none."""
+        """A token is made if none is given. With one that is given, a proxy may stand in front."""
         if token is None:
-            is_open = not _is_loopback(host)
-            return cls(secrets.token_urlsafe(24) if is_open else None, read_only, is_open)
+            return cls(secrets.token_urlsafe(24), read_only, True, _is_loopback(host))
         if len(token) < _SHORTEST_TOKEN or not (token.isascii() and token.isprintable()) or " " in token:
             raise InputError(
                 f"SAMEKIND_TOKEN must be at least {_SHORTEST_TOKEN} ASCII characters, with no space. "
@@ -48,7 +49,7 @@ class Access:
         headers = request.headers
         host, origin = headers.get("host", ""), headers.get("origin")
         # A stranger's name that resolves to this machine would make the page one of the stranger's own.
-        if self.token is None and not _is_loopback(_name_in(host)):
+        if self.only_loopback and not _is_loopback(_name_in(host)):
             return (
                 403,
                 "This server answers only at localhost. To reach it by another name, set SAMEKIND_TOKEN.",
@@ -59,11 +60,13 @@ class Access:
             return None  # the page itself holds nothing of the library's
         if headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             return 403, "Requests from other sites are refused."
-        if self.token is not None:
-            bearer = headers.get("authorization", "").removeprefix("Bearer ")
-            given = bearer or request.cookies.get(cookie_name(request), "")
-            if not secrets.compare_digest(given.encode(), self.token.encode()):
-                return 401, "This server needs its token. Send it as Authorization: Bearer TOKEN."
+        bearer = headers.get("authorization", "").removeprefix("Bearer ")
+        given = bearer or request.cookies.get(cookie_name(request), "")
+        if not secrets.compare_digest(given.encode(), self.token.encode()):
+            return 401, (
+                "This server needs its token, which is in the link that it printed, or in SAMEKIND_TOKEN. "
+                "Send it as Authorization: Bearer TOKEN."
+            )
         return None
 
 

@@ -5,7 +5,7 @@ import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
@@ -13,6 +13,7 @@ from samekind.errors import InputError
 from samekind.library import Library
 from samekind.web import browsing, previews, reviewing, searching
 from samekind.web.access import Access, Gate, cookie_name
+from samekind.web.parameters import check_query
 from samekind.web.state import Served, State
 
 _MOST_JSON_BYTES = 2_000_000
@@ -32,7 +33,7 @@ def create_app(library: Library, access: Access) -> FastAPI:
     app.state.served = State(library, access)
     library.browse()  # reads the columns now, and not for the first visitor
     for routes in (searching, browsing, previews, reviewing):
-        app.include_router(routes.router, prefix="/api")
+        app.include_router(routes.router, prefix="/api", dependencies=[Depends(check_query)])
     app.post("/api/session", status_code=204, include_in_schema=False)(_open_session)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry often says text/plain
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
@@ -42,9 +43,8 @@ def create_app(library: Library, access: Access) -> FastAPI:
 
 def _open_session(served: Served, request: Request, response: Response) -> None:
     """The gate has seen the token. Pictures cannot send a header, so the page gets a cookie."""
-    if token := served.access.token:
-        is_secure = request.url.scheme == "https"
-        response.set_cookie(cookie_name(request), token, httponly=True, samesite="strict", secure=is_secure)
+    token, is_secure = served.access.token, request.url.scheme == "https"
+    response.set_cookie(cookie_name(request), token, httponly=True, samesite="strict", secure=is_secure)
 
 
 async def _bad_input(_: Request, error: InputError) -> Response:

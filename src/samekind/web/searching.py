@@ -4,12 +4,13 @@ import secrets
 from asyncio import wrap_future
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Query, UploadFile
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from samekind import library
 from samekind.web.items import Item, printable
+from samekind.web.parameters import check_names
 from samekind.web.state import Served, State
 
 MOST_UPLOAD_BYTES = 256_000_000
@@ -48,6 +49,10 @@ class Options:
         self.group, self.by, self.each_domain = group, by, each_domain
 
 
+async def _check_form(request: Request) -> None:
+    check_names((name for name, _ in (await request.form()).multi_items()), ["file"], "form field")
+
+
 @router.get("/search")
 async def search(
     served: Served,
@@ -69,7 +74,7 @@ async def search(
     return await run_in_threadpool(_results, served, options, query, item)
 
 
-@router.post("/search", max_body_size=MOST_UPLOAD_BYTES)
+@router.post("/search", max_body_size=MOST_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
 async def search_by_file(served: Served, options: Annotated[Options, Depends()], file: UploadFile) -> Results:
     """By a picture or a 3D file, of which nothing is kept."""
 
@@ -79,7 +84,7 @@ async def search_by_file(served: Served, options: Annotated[Options, Depends()],
     return await wrap_future(served.encoding.submit(answer))
 
 
-@router.post("/uploads", max_body_size=MOST_UPLOAD_BYTES)
+@router.post("/uploads", max_body_size=MOST_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
 async def hold_upload(served: Served, file: UploadFile) -> Upload:
     """Encode a file, to search by it and to show it."""
     work = served.encoding.submit(served.library.query, file.file, file.filename or "", preview=True)

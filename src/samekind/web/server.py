@@ -1,8 +1,12 @@
 """The socket, and the process that answers on it."""
 
+import html
 import socket
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
 
@@ -19,10 +23,26 @@ class Server:
         """It listens from now on, and answers once it runs."""
         self._library, self._app = library, create_app(library, access)
         self._socket = _listening(host, port)
+        # Connections inherit it. asyncio sets it only on sockets that it made, and without it a response's
+        # body waits 40 ms for its headers to be acknowledged.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         name = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(host, host)
-        self.link = f"http://{f'[{name}]' if ':' in name else name}:{self._socket.getsockname()[1]}/"
-        if access.token_is_new:
-            self.link += f"#token={access.token}"  # a browser sends no fragment, so no log sees it
+        address = f"http://{f'[{name}]' if ':' in name else name}:{self._socket.getsockname()[1]}/"
+        # A browser sends no fragment, so no log sees it.
+        self._entrance = f"{address}#token={access.token}"
+        self.link = self._entrance if access.token_is_new else address
+
+    @contextmanager
+    def redirecting_file(self) -> Iterator[Path]:
+        """A private page that leads here with the token. All users can read a browser's command line."""
+        with TemporaryDirectory(prefix="samekind-") as folder:
+            file, link = Path(folder) / "open.html", html.escape(self._entrance)
+            file.write_text(
+                f'<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url={link}">'
+                f'<a href="{link}">Open samekind</a>',
+                encoding="utf-8",
+            )
+            yield file
 
     def run(self) -> None:
         threading.Thread(target=self._warm_up, daemon=True).start()

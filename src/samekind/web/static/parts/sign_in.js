@@ -1,4 +1,4 @@
-// For a server that has a token.
+// Trades the server's token for a cookie.
 
 import { request } from "../api.js";
 import { html, useState } from "../vendor/preact.js";
@@ -6,11 +6,13 @@ import { html, useState } from "../vendor/preact.js";
 const signIn = (token) =>
   request("api/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
 
+const tokenIn = (link) => link.replace(/^.*?#token=/, "");
+
 /** The token comes in the link that `serve` prints, and is taken out of the address at once. */
 export async function signInByLink() {
   addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
   if (!location.hash.startsWith("#token=")) return;
-  const token = location.hash.slice("#token=".length);
+  const token = tokenIn(location.hash);
   history.replaceState(null, "", "#/search");
   await signIn(token).catch(() => {}); // the form will ask
 }
@@ -19,7 +21,7 @@ export function SignIn() {
   const [fault, setFault] = useState();
   function submit(event) {
     event.preventDefault();
-    signIn(event.target.elements.token.value.trim()).then(
+    signIn(tokenIn(event.target.elements.token.value.trim())).then(
       () => location.reload(),
       (error) => setFault(error.status === 401 ? "That is not the token." : error.message),
     );
@@ -28,7 +30,7 @@ export function SignIn() {
     <form class="state" onSubmit=${submit}>
       <img src="icon.svg" alt="" width="44" />
       <h1>This library needs a token</h1>
-      <p>Whoever started samekind has it.</p>
+      <p>Paste the link that samekind printed when it started, or its token.</p>
       <input name="token" type="password" aria-label="Token" pattern="\\s*[!-~]+\\s*" required autofocus />
       <button class="primary">Open</button>
       ${fault && html`<p class="fault" role="alert">${fault}</p>`}

@@ -1,0 +1,25 @@
+"""Refuses what a route would ignore, so that a mistyped filter does not seem to work."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from fastapi import HTTPException, Request
+from fastapi.dependencies.models import Dependant
+
+
+async def check_query(request: Request) -> None:
+    known = _query_names(request.scope["route"].dependant)
+    check_names((name for name, _ in request.query_params.multi_items()), known, "parameter")
+
+
+def check_names(given: Iterable[str], known: Collection[str], noun: str) -> None:
+    for name, count in Counter(given).items():
+        if name not in known:
+            offered = ", ".join(sorted(known)) or "none"
+            raise HTTPException(422, f'There is no {noun} "{name}". This address takes: {offered}.')
+        if count > 1:
+            raise HTTPException(422, f'The {noun} "{name}" is given {count} times. Give it once.')
+
+
+def _query_names(dependant: Dependant) -> set[str]:
+    return {field.alias for field in dependant.query_params}.union(*map(_query_names, dependant.dependencies))
