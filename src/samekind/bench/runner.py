@@ -14,6 +14,7 @@ import numpy as np
 
 from samekind.arrays import Floats
 from samekind.bench.cells import Contender, Run
+from samekind.bench.code import code_digest
 from samekind.bench.fits import check_readable, fit_end_to_end, fit_on_features
 from samekind.collection import Item
 from samekind.encoders import Encoder, Survey
@@ -96,6 +97,7 @@ class Runner:
             "encoder": asdict(self._encoder.weights),
             "recipe": self._encoder.recipe,
             "samekind": version("samekind"),
+            "code": code_digest(type(method)),
         }
         record |= {"trial": True} if run.is_trial else {}
         return record, self.output / "runs" / f"{_digest(record)}.json"
@@ -171,7 +173,7 @@ class Runner:
             fitted = fit_on_features(method, self._encoder, known, train, test, seed, watch, self.progress)
         else:
             digests = [self._survey.digests[item.path] for item in train]
-            where = self.output / "checkpoints"
+            where = self.output / "checkpoints" / code_digest(type(method))
             fitted = fit_end_to_end(
                 method,
                 self._encoder.weights,
