@@ -13,10 +13,11 @@ from torchvision import transforms
 
 import samekind
 from samekind.encoders import PRESETS, Encoder, find_weights
+from samekind.encoders.devices import find_gpu
 from samekind.encoders.framing import Framing
 from samekind.encoders.onnx import quantising
 from samekind.encoders.pipelines import Pretrained
-from samekind.encoders.torch_tower import TorchTower, gpu
+from samekind.encoders.torch_tower import TorchTower
 
 
 def encode(weights, paths, runtime=None, progress=None):
@@ -85,7 +86,7 @@ def test_a_search_by_a_new_file_imports_no_torch_and_starts_no_telemetry(library
     assert list(home.iterdir()) == []  # where onnxruntime would keep its device id and its events
 
 
-@pytest.mark.parametrize("device", ["cpu", *filter(None, [gpu()])])
+@pytest.mark.parametrize("device", ["cpu", *filter(None, [find_gpu().device])])
 def test_half_precision_differs_from_full_by_rounding(tiny_encoder, colours, device):
     path, network = colours / "red" / "0.png", Pretrained(find_weights(tiny_encoder), "torch").network
     pixels = [network.prepare(Image.open(path))]
@@ -94,7 +95,7 @@ def test_half_precision_differs_from_full_by_rounding(tiny_encoder, colours, dev
     assert not torch.equal(exact, halved)
 
 
-@pytest.mark.skipif(gpu() is not None, reason="this machine has a GPU")
+@pytest.mark.skipif(find_gpu().device is not None, reason="this machine has a GPU")
 def test_without_a_gpu_its_libraries_are_searched_with_a_note(tiny_encoder, colours, tmp_path, paint, notes):
     with pytest.raises(samekind.InputError, match="no GPU"):
         samekind.fit(colours, tmp_path / "library", encoder=tiny_encoder, runtime="gpu")
@@ -114,3 +115,10 @@ def test_weights_are_rounded_from_exact_sums_so_that_every_machine_converts_alik
     sums = np.array([[math.fsum(signs * column) for column in weight.T] for signs in quantising._TURN.T])
     steps = np.abs(sums / 32**0.5).max(axis=0) / 127
     assert np.array_equal(constants["y/steps"], (steps / 127).astype(np.float32))
+
+
+def test_a_product_has_the_weight_s_zero_point_without_which_old_runtimes_abort():
+    constants = {}
+    product, _ = quantising._multiply("x", np.ones((32, 8), dtype=np.float32), "y", constants)
+    zero_point = constants[product.input[5]]
+    assert (zero_point.dtype, zero_point.item()) == (constants[product.input[1]].dtype, 0)

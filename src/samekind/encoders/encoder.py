@@ -45,7 +45,7 @@ class Encoder:
         runtime: str | None = None,
         scheduler: str | None = None,
     ) -> None:
-        self.weights, self.runtime = weights, choose_runtime(weights, runtime, scheduler is None)
+        self.weights, self.runtime = weights, choose_runtime(weights, runtime, scheduler is None, progress)
         self.recipe = RECIPES[self.runtime]
         self.pipeline: Pipeline = Pretrained(weights, self.runtime, progress)
         self._progress, self._workers = progress, Workers(scheduler, progress)

@@ -4,7 +4,7 @@ import importlib
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,15 @@ from samekind.encoders.runtimes import RECIPES, Runtime, choose_runtime, runtime
 from samekind.encoders.shapes import HEADINGS, describe, read_upright, view
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
-from samekind.formats import UnreadableFile, content_digest, is_shape, read_image, read_shape
+from samekind.formats import (
+    UnreadableFile,
+    content_digest,
+    holding_a_file,
+    is_shape,
+    read_image,
+    read_shape,
+    stored_bytes,
+)
 from samekind.progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -29,8 +37,9 @@ if TYPE_CHECKING:
 
 _LONGEST_STRIP = 32
 _VIEW_SIZE = 224
-_LARGE_FILE_BYTES = 20_000_000
-_LARGE_FILE_TURN = threading.Lock()
+_GRAPH_VERSION = 2
+"""Raise it when the converted model changes and its features do not."""
+_READ_BEFORE_HASHING_BYTES = 500 * 10**6
 
 
 class Pipeline(ABC):
@@ -83,6 +92,7 @@ class Pretrained(Pipeline):
         with self._loading:
             return self._tower
 
+    @holding_a_file()
     def read(self, path: Path) -> tuple[list[Any], Floats]:
         """The network's inputs, and the geometry, which is empty for a picture."""
         tower = self.load()
@@ -107,7 +117,7 @@ class Pretrained(Pipeline):
         with self._loading:
             read = self.network.read
         assert read is not None
-        with torch.inference_mode():
+        with torch.inference_mode(), self._explaining("used for words", "Choose another --encoder."):
             return unit(read(texts).numpy())
 
     def graph(self) -> bytes:
@@ -119,8 +129,9 @@ class Pretrained(Pipeline):
             self._progress.note("Converting the encoder for this machine's CPU. That is done only once.")
             return loaded
 
+        name = f"{self.weights.revision}-{RECIPES['onnx']}-{_GRAPH_VERSION}.graph"
         with self._explaining("converted to 8 bits", "Pass --runtime torch."):
-            return cached_graph(cache_folder() / f"{self.weights.revision}-{RECIPES['onnx']}.graph", network)
+            return cached_graph(cache_folder() / name, network)
 
     @cached_property
     def network(self) -> "Network":
@@ -132,11 +143,11 @@ class Pretrained(Pipeline):
             from samekind.encoders.onnx.tower import OnnxTower
 
             return OnnxTower(self.graph())
-        from samekind.encoders.torch_tower import TorchTower, gpu
+        from samekind.encoders.devices import find_gpu
+        from samekind.encoders.torch_tower import TorchTower
 
-        return TorchTower(
-            self.network, gpu() if choose_runtime(self.weights, self.runtime) == "gpu" else None
-        )
+        device = find_gpu().device if choose_runtime(self.weights, self.runtime) == "gpu" else None
+        return TorchTower(self.network, device, self._progress)
 
     def picture_network(self) -> "Network":
         folder = self.weights.fetch()
@@ -152,7 +163,8 @@ class Pretrained(Pipeline):
         except InputError:
             raise
         except Exception as error:  # each library has its own ways to reject a model
-            cause = str(error).strip()[:300]
+            is_code = "trust_remote_code" in str(error)
+            cause = "it needs code of its own, which is never run" if is_code else str(error).strip()[:300]
             raise InputError(f"The encoder {self.weights.name} cannot be {deed} ({cause}). {cure}") from error
 
 
@@ -162,16 +174,21 @@ def _on_worker(weights: Weights, recipe: str) -> Pretrained:
 
 
 def digests_of(paths: Sequence[Path]) -> list[str | UnreadableFile]:
-    return [_attempt(content_digest, path) for path in paths]
+    def digest(path: Path) -> str:
+        if stored_bytes(path) > _READ_BEFORE_HASHING_BYTES:
+            _read_through(path)  # a file past a limit is refused from its size or its header, at once
+        return content_digest(path)
+
+    return [_attempt(digest, path) for path in paths]
 
 
 def faults_of(paths: Sequence[Path]) -> list[UnreadableFile | None]:
-    """Read all of each file, as cheaply as that can be done."""
+    return [_attempt(_read_through, path) for path in paths]
 
-    def check(path: Path) -> None:
-        _ = read_shape(path) if is_shape(path) else read_image(path, longest_side=32)
 
-    return [_attempt(check, path) for path in paths]
+def _read_through(path: Path) -> None:
+    """Read all of the file, as cheaply as that can be done."""
+    _ = read_shape(path) if is_shape(path) else read_image(path, longest_side=32)
 
 
 def check_unchanged(path: Path, digest: str) -> None:
@@ -183,10 +200,9 @@ def check_unchanged(path: Path, digest: str) -> None:
 
 
 def _attempt(work: Callable[..., Any], path: Path, *others: object) -> Any:
-    """Its result, or why the file cannot be read. Large files take turns, to keep the peak memory down."""
+    """Its result, or why the file cannot be read."""
     try:
-        with _LARGE_FILE_TURN if path.stat().st_size > _LARGE_FILE_BYTES else nullcontext():
-            return work(path, *others)
+        return work(path, *others)
     except OSError as error:
         return UnreadableFile(f"the file cannot be opened ({error.strerror})")
     except UnreadableFile as error:

@@ -1,13 +1,12 @@
 """Find a model on the hub or on disk, and pin it so that a library always uses the same weights."""
 
 import hashlib
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from samekind.encoders.families import FAMILIES
+from samekind.encoders.hub import cached, download, stop_telemetry
 from samekind.errors import InputError
 
 _SETTINGS_FILES = ("*.json", "*.txt", "*.model")
@@ -27,6 +26,7 @@ class Weights:
 
     def fetch(self) -> Path:
         """The folder that holds the model, downloaded if need be."""
+        stop_telemetry()  # the library that loads the folder may fetch a part of the model
         if PureWindowsPath(self.name).anchor:  # true of a folder on any system, and a library may have moved
             if not Path(self.name).is_dir() or _folder_digest(Path(self.name), self.family) != self.revision:
                 raise InputError(
@@ -35,7 +35,7 @@ class Weights:
                 )
             return Path(self.name)
         patterns = FAMILIES[self.family].weight_files
-        for source in (_cached, _download):
+        for source in (cached, partial(download, gigabytes=_GIGABYTES.get(self.name))):
             for pattern in patterns:
                 folder = source(self.name, self.revision, [pattern, *_SETTINGS_FILES])
                 if folder is not None and any(folder.glob(pattern)):
@@ -64,7 +64,7 @@ def find_weights(name: str) -> Weights:
     if folder.is_absolute() or name.startswith(".") or name.count("/") > 1 or "\\" in name:
         raise InputError(f"The encoder folder {name} does not exist. Name the folder that holds its config.")
     repository = name if "/" in name else _timm_repository(name)
-    folder = _cached(repository, None, _SETTINGS_FILES) or _download(repository, None, _SETTINGS_FILES)
+    folder = cached(repository, None, _SETTINGS_FILES) or download(repository, None, _SETTINGS_FILES)
     return Weights(repository, revision=folder.name, family=_family_of(folder, name))
 
 
@@ -100,63 +100,3 @@ def _folder_digest(folder: Path, family: str) -> str:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
-
-
-def _cached(repository: str, revision: str | None, patterns: Sequence[str]) -> Path | None:
-    """The folder in the hub's cache, if that is known to hold all these files. It makes no request."""
-    from huggingface_hub import get_cached_repo_tree
-
-    try:
-        # Without the repository's list of files, a part that another program fetched would pass for all.
-        get_cached_repo_tree(repository, revision=revision)
-        return _snapshot(repository, revision, patterns, local_files_only=True)
-    except Exception:  # whatever is wrong, the download mends it or names it
-        return None
-
-
-def _download(repository: str, revision: str | None, patterns: Sequence[str]) -> Path:
-    """The first pattern names the file that is needed, and the others what comes with it."""
-    from huggingface_hub import constants, model_info
-    from huggingface_hub.utils.tqdm import tqdm
-
-    class BarIfSlow(tqdm):
-        def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, **options | {"delay": 2})
-
-    try:
-        # The download's own first request would wait for ever on a hub that does not answer.
-        model_info(repository, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        return _snapshot(repository, revision, patterns, tqdm_class=BarIfSlow)
-    except Exception as error:  # the hub, its HTTP client and the disk share no base class
-        with suppress(Exception):  # what another program has cached may be enough
-            folder = _snapshot(repository, revision, patterns, local_files_only=True)
-            if any(folder.glob(patterns[0])):
-                return folder
-        raise InputError(_how_to_download(repository, revision, patterns, error)) from error
-
-
-def _snapshot(repository: str, revision: str | None, patterns: Sequence[str], **options: Any) -> Path:
-    from huggingface_hub import snapshot_download
-
-    return Path(
-        snapshot_download(
-            repository, revision=revision, allow_patterns=list(patterns), ignore_patterns="*/*", **options
-        )
-    )
-
-
-def _how_to_download(repository: str, revision: str | None, patterns: Sequence[str], error: Exception) -> str:
-    from huggingface_hub import constants
-
-    cause = "HF_HUB_OFFLINE is set" if constants.HF_HUB_OFFLINE else str(error).strip().partition("\n")[0]
-    command, size = f"hf download {repository} --cache-dir weights", ""
-    if revision is not None:
-        command += f" --revision {revision}"
-    if repository in _GIGABYTES:  # of other models, it is not known which weight files they have
-        command += "".join(f' --include "{pattern}"' for pattern in patterns)
-        size = f" It takes {_GIGABYTES[repository]} GB."
-    return (
-        f"The encoder {repository} could not be downloaded from {constants.ENDPOINT} ({cause}).{size} "
-        f"Check its name and the connection. Or run `{command}` on a machine that has a connection, "
-        f"and copy what is in the folder `weights` into {constants.HF_HUB_CACHE}"
-    )

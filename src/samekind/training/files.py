@@ -27,6 +27,8 @@ class FileInputs:
     def __init__(
         self, paths: Sequence[Path], blueprint: Blueprint, processes: Processes, progress: Progress
     ) -> None:
+        if fault := processes.gpu_fault:
+            progress.note(f"PyTorch cannot use this machine's GPU ({fault}), so the CPU trains.")
         self._size, self._processes = blueprint.image_size, processes
         self._crop = v2.Compose([v2.RandomResizedCrop(self._size), v2.RandomHorizontalFlip()])
         self._distort = v2.AutoAugment()

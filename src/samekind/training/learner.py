@@ -8,6 +8,7 @@ from torch import Tensor
 
 from samekind.training.batches import object_batches, shuffled_batches
 from samekind.training.inputs import Inputs
+from samekind.training.memory import explaining_lack_of_memory
 from samekind.training.network import Network, Outputs
 
 BatchLoss = Callable[[Outputs, Tensor], Tensor]
@@ -48,6 +49,7 @@ class Learner:
             return shuffled_batches(rows, self._batch_size)
         return object_batches(rows, objects[rows], self._batch_size)
 
+    @explaining_lack_of_memory()
     def descend(self, loss: Tensor) -> None:
         """One step. `loss` must come from one pass of each network, as several processes need."""
         self._optimiser.zero_grad()

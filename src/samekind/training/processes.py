@@ -15,6 +15,9 @@ from accelerate.utils import DistributedDataParallelKwargs, broadcast_object_lis
 from torch import Tensor, nn
 
 from samekind.encoders.backbones.extractor import Batch
+from samekind.encoders.devices import find_gpu
+from samekind.training.launch import process_count
+from samekind.training.memory import explaining_lack_of_memory
 
 T = TypeVar("T")
 
@@ -26,7 +29,10 @@ class Processes:
         """The device is `auto` or `cpu`, and the precision `auto`, `fp32`, `bf16` or `fp16`."""
         # A kind may be absent from one process's share of a batch.
         unused = DistributedDataParallelKwargs(find_unused_parameters=several_kinds)
-        self._accelerator = Accelerator(cpu=device == "cpu", mixed_precision="no", kwargs_handlers=[unused])
+        # Several processes must all be on GPUs or none, so only one on its own falls back.
+        self.gpu_fault = find_gpu().fault if device != "cpu" and process_count() == 1 else None
+        on_cpu = device == "cpu" or self.gpu_fault is not None
+        self._accelerator = Accelerator(cpu=on_cpu, mixed_precision="no", kwargs_handlers=[unused])
         self.device: torch.device = self._accelerator.device
         self.rank: int = self._accelerator.process_index
         self.count: int = self._accelerator.num_processes
@@ -48,6 +54,7 @@ class Processes:
         shared: T = broadcast_object_list([value])[0]
         return shared
 
+    @explaining_lack_of_memory()
     def shared(self, extractor: nn.Module) -> "Shared":
         return Shared(extractor, self._accelerator.prepare_model(extractor), self)
 
@@ -73,6 +80,7 @@ class Shared(nn.Module):
         self._processes = processes
         self.scales_loss = processes.half_type is torch.float16
 
+    @explaining_lack_of_memory()
     def forward(self, view: tuple[Batch, int]) -> Tensor:
         (batch, size), processes = view, self._processes
         with torch.autocast(

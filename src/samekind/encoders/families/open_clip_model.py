@@ -1,5 +1,6 @@
 """Image-text models saved by open_clip."""
 
+import json
 import logging
 from functools import cache, partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from torch import Tensor
 
 from samekind.encoders.families import FAMILIES
 from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
+from samekind.encoders.families.remote_code import refusing_remote_code
 from samekind.encoders.framing import Framing
 
 
@@ -19,7 +21,8 @@ def load(folder: Path) -> Network:
     name = f"local-dir:{folder}"
     logging.disable(logging.WARNING)  # that the weights are random, which they are only for a moment
     try:
-        model, _, prepare = open_clip.create_model_and_transforms(name, load_weights=False)
+        with refusing_remote_code():
+            model, _, prepare = open_clip.create_model_and_transforms(name, load_weights=False)
     finally:
         logging.disable(logging.NOTSET)
     # The file is mapped and not copied. That halves the peak, and an unused text tower costs nothing.
@@ -37,6 +40,14 @@ def load(folder: Path) -> Network:
         output = model.visual.forward_intermediates(pixels, indices=[DETAIL_BLOCK], output_fmt="NLC")
         return with_detail(output["image_features"], output["image_intermediates"][0])
 
-    tokenizer = cache(lambda: open_clip.get_tokenizer(name))
+    tokenizer = cache(lambda: _tokenizer(folder))
     framing = Framing.of_transform(prepare)
     return Network(model.visual, framing, prepare, see, lambda texts: model.encode_text(tokenizer()(texts)))
+
+
+@refusing_remote_code()
+def _tokenizer(folder: Path) -> Any:
+    config = json.loads((folder / FAMILIES["open_clip"].config_file).read_bytes())["model_cfg"]
+    # open_clip 3 hands the config's own `trust_remote_code` to transformers. Other tokenizers refuse the key.
+    options = {"trust_remote_code": False} if config.get("text_cfg", {}).get("hf_tokenizer_name") else {}
+    return open_clip.get_tokenizer(f"local-dir:{folder}", **options)

@@ -13,7 +13,10 @@ from samekind.encoders.framing import Framing
 
 
 def load(folder: Path) -> Network:
-    model = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False).eval()
+    # A config's own `attn_implementation` may name a kernel on the hub, which would be fetched and run.
+    model = AutoModel.from_pretrained(
+        folder, dtype=torch.float32, trust_remote_code=False, attn_implementation=None
+    ).eval()
     processor = AutoProcessor.from_pretrained(folder, trust_remote_code=False)
     if not hasattr(model, "get_text_features"):
         raise ValueError(f"{type(model).__name__} does not embed pictures and words in one space")

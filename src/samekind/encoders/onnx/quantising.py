@@ -87,7 +87,9 @@ def _multiply(x: str, weight: NDArray[Any], y: str, constants: Constants) -> lis
     steps = np.maximum(np.abs(turned).max(axis=0), 1e-12) / 127
     constants[f"{y}/weight"] = np.round(turned / steps).astype(np.int8)
     constants[f"{y}/steps"] = (steps / 127).astype(np.float32)
-    inputs = [f"{x}/bytes", f"{y}/weight", "int8/one", f"{y}/steps", "int8/zero"]
+    # Optional in the operator's schema, but on x86 without VNNI, onnxruntime before 1.30 aborts without it.
+    constants[f"{y}/zero"] = np.array(0, dtype=np.int8)
+    inputs = [f"{x}/bytes", f"{y}/weight", "int8/one", f"{y}/steps", "int8/zero", f"{y}/zero"]
     return [
         helper.make_node("MatMulIntegerToFloat", inputs, [f"{y}/unscaled"], domain="com.microsoft"),
         helper.make_node("Mul", [f"{y}/unscaled", f"{x}/scale"], [y]),

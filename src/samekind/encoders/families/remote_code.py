@@ -1,0 +1,23 @@
+"""Keeps transformers from running a model's own code, and from asking whether it may."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from transformers import dynamic_module_utils
+
+_TURN = threading.RLock()
+
+
+@contextmanager
+def refusing_remote_code() -> Iterator[None]:
+    """For calls that open_clip makes, to which `trust_remote_code=False` cannot be passed.
+
+    Given no time to wait for an answer, transformers raises an error in place of its question on stdin.
+    """
+    with _TURN:
+        seconds, dynamic_module_utils.TIME_OUT_REMOTE_CODE = dynamic_module_utils.TIME_OUT_REMOTE_CODE, 0
+        try:
+            yield
+        finally:
+            dynamic_module_utils.TIME_OUT_REMOTE_CODE = seconds
