@@ -59,6 +59,7 @@ def test_classes_that_sound_like_splits_stay_classes(read_tree):
         (["train/metadata.csv", "test/metadata.csv"], ["train", "test"]),
         (["train/a.csv", "Holdout/b.csv"], ["train", "Holdout"]),
         (["train/lists/a.csv", "test/lists/b.csv"], ["train", "test"]),
+        (["train/train.csv", "test/val.csv"], ["train", "test"]),
         (["train.csv", "test.csv"], ["train", "test"]),
         (["labels.csv", "eval.csv"], [None, "eval"]),
         (["office_train.csv", "office_test.csv"], ["office_train", "office_test"]),

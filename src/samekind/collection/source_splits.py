@@ -7,7 +7,7 @@ from pathlib import Path
 
 from samekind.collection.neutral_levels import is_container
 from samekind.collection.scanning import Levels, levels_of
-from samekind.collection.splits import is_held_out, split_named, split_within
+from samekind.collection.splits import is_held_out, prevailing, split_named, split_within
 
 
 def source_splits(folders: Sequence[Path], manifests: Sequence[Path], notes: list[str]) -> dict[Path, str]:
@@ -35,8 +35,8 @@ def source_splits(folders: Sequence[Path], manifests: Sequence[Path], notes: lis
             *filter(split_named, levels[:1] if has_training else ()),
             *(name for name in _last(paths[source], depth) if split_named(name) in ("train", "val")),
         ]
-        if names:
-            splits[source] = names[0]
+        if split := prevailing(names):
+            splits[source] = split
     if all(is_held_out(splits.get(source)) for source in paths):
         return {}
     notes.extend(_unnamed_beside_training(own, splits))

@@ -49,7 +49,7 @@ with suppress(ImportError):
 if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 # glibc keeps freed blocks of up to 32 MB for the thread that had them, and Pillow's are 16 MB by default.
-Image.core.set_block_size(128 * 2**20)
+Image.core.set_block_size(128 * 2**20)  # type: ignore[attr-defined]
 
 # The content chooses among these, whatever the suffix. Pillow's others include EPS, which runs Ghostscript.
 _DECODERS = [decoder for decoder in _SUFFIXES_BY_DECODER if decoder in Image.OPEN]
