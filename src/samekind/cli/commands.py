@@ -13,6 +13,7 @@ import samekind
 from samekind.cli import summaries
 from samekind.cli.bench import bench
 from samekind.cli.options import (
+    AllowRemovals,
     AsJson,
     Columns,
     EncoderName,
@@ -98,6 +99,7 @@ def fit(
     pair_by_stem: Annotated[
         bool, Option("--pair-by-stem", help="Files named alike, such as 17.jpg and 17.stl, show one object.")
     ] = False,
+    allow_removals: AllowRemovals = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would be done, and stop.")] = False,
 ) -> None:
     """Learn a space from labelled pictures and 3D models, and judge their labels."""
@@ -116,6 +118,7 @@ def fit(
         columns=column_names(columns),
         split=split,
         pair_by_stem=pair_by_stem,
+        allow_removals=allow_removals,
         progress=TerminalProgress(),
     )
     summaries.show_plan(plan)
@@ -180,7 +183,7 @@ def audit(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Tell which labels are wrong, and what they should be. List duplicates and strays."""
+    """Tell which labels are wrong, and what they should be. List duplicates, leaks and strays."""
     if sample is not None and html:
         raise InputError(
             "--sample does not go with --html. To see a spot check's items, run `samekind serve`."
@@ -255,9 +258,7 @@ def update(
     refit: Annotated[
         bool, Option("--refit", help="Then learn the space again, trusting the reviews.")
     ] = False,
-    allow_removals: Annotated[
-        bool, Option("--allow-removals", help="Let go of files that look like an unplugged disk.")
-    ] = False,
+    allow_removals: AllowRemovals = False,
     scheduler: Scheduler = None,
 ) -> None:
     """Follow added, changed, moved and removed files, and edited labels."""

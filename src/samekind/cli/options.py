@@ -30,6 +30,9 @@ Finetune = Annotated[
     Literal["last", "all"] | None, Option(help="Train the backbones too: the last stage, or all.")
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a file even if it may hold someone's work.")]
+AllowRemovals = Annotated[
+    bool, Option("--allow-removals", help="Let go of files that look like an unplugged disk.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

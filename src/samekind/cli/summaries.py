@@ -38,7 +38,7 @@ def show_plan(plan: "Plan") -> None:
     if sizes := [size for name, size in objects.items() if name is not None and size > 1]:
         say(f"{counted(len(sizes), 'object')} shown by several items, {sum(sizes):,} in all.")
     if plan.held_out:
-        say(f"{counted(plan.held_out, 'test item')} held out for `evaluate`; --split all fits them too.")
+        say(f"{counted(plan.held_out, 'test item')} held out, and only judged; --split all fits them too.")
     _show_skipped(plan.skipped, _MOST_ROWS)
     if plan.finetune:
         say(
@@ -55,11 +55,14 @@ def show_plan(plan: "Plan") -> None:
 
 
 def show_verdict(audit: "Audit") -> None:
-    labelled = sum(entry.label is not None for entry in audit.entries)
+    labelled = Counter(entry.held_out for entry in audit.entries if entry.label is not None)
+    flagged = Counter(entry.held_out for entry in audit.flagged)
     if audit.estimated_noise is not None and audit.noise_range:
-        share = f"About {audit.estimated_noise:.1%} of the {counted(labelled, 'label')} are wrong"
-        say(f"{share}; {len(audit.flagged):,} flagged.")
+        share = f"About {audit.estimated_noise:.1%} of the {counted(labelled[False], 'label')} are wrong"
+        say(f"{share}; {flagged[False]:,} flagged.")
         _show_range(audit.noise_range)
+        if labelled[True]:
+            say(f"Of the test items' {counted(labelled[True], 'label')}, {flagged[True]:,} flagged.")
     _show_reservations(audit)
 
 
@@ -109,6 +112,10 @@ def show_audit(audit: "Audit") -> None:
             (e.duplicate_group, e.label or "", e.path) for g in conflicts or groups for e in g.entries[:3]
         ]
         say_table(("group", "filed as", "path"), shown[:_MOST_ROWS])
+    if leaks := audit.leaks:
+        say()
+        say(f"Leaks: {counted(len(leaks), 'item')} with a copy in another split, or listed in several.")
+        say_table(("split", "path"), [(entry.split or "", entry.path) for entry in leaks[:_MOST_ROWS]])
     if strays := audit.no_class:
         say()
         say(f"Like none of the classes: {counted(len(strays), 'item')}.")
@@ -211,6 +218,8 @@ def show_info(info: "Info") -> None:
     say(f"{counted(info.items, 'item')} in {counted(len(info.classes), 'class')}:")
     rows = [(domain, info.kinds[domain], f"{count:,}") for domain, count in info.domains.items()]
     say_table(("domain", "kind", "items"), rows)
+    if info.test_items:
+        say(f"Besides, {counted(info.test_items, 'test item')}: judged, but neither fitted nor searched.")
     show_estimate(info)
     _show_reservations(info)
     if info.reviewed or info.reviews_without_file:

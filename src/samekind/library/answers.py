@@ -19,6 +19,8 @@ from samekind.library.sources import PathLike
 @dataclass(frozen=True)
 class Info:
     items: int
+    """Without the test items, as are the domains, the classes and the estimate."""
+    test_items: int
     domains: dict[str, int]
     """Items in each."""
     kinds: dict[str, str]
@@ -51,12 +53,14 @@ class Info:
     @classmethod
     def of(cls, now: Snapshot) -> "Info":
         record, catalogue, ledger = now.generation.record, now.generation.catalogue, now.ledger
-        domains, classes = np.bincount(ledger.fitted.domains), np.bincount(ledger.labels[ledger.labelled])
+        fitted = ledger.fitted
+        classes = np.bincount(ledger.labels[ledger.labelled & ~fitted.held_out])
         reviewed = len(ledger.latest_reviewed)
         return cls(
-            items=len(ledger.labels),
-            domains=dict(zip(record.kinds, domains.tolist(), strict=True)),
-            kinds=record.kinds,
+            items=len(ledger.labels) - record.test_items,
+            test_items=record.test_items,
+            domains={name: len(m) for name, m in zip(record.kinds, fitted.members, strict=True) if len(m)},
+            kinds=fitted.searched_kinds,
             classes={ledger.classes[number]: size for number, size in enumerate(classes.tolist()) if size},
             skipped=catalogue.skipped(),
             reviewed=reviewed,

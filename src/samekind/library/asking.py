@@ -1,5 +1,6 @@
 """From a file, an upload, an item or words to hits."""
 
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -62,8 +63,10 @@ class Search:
         if self.group not in (None, "object") or self.by not in ("class", "look"):
             raise InputError('group must be None or "object", and by must be "class" or "look".')
         check_k(self.k)
-        for domain in {self.in_domain, self.from_domain} - {None}:
-            domains_named(str(domain), self.snapshot.generation.record.kinds)
+        if self.in_domain is not None:
+            domains_named(self.in_domain, self.snapshot.ledger.fitted.searched_kinds)
+        if self.from_domain is not None:
+            domains_named(self.from_domain, self.snapshot.generation.record.kinds)
         if self.label is not None:
             position_of(self.label, self.snapshot.ledger.classes, "class")
 
@@ -71,7 +74,7 @@ class Search:
         return self._for_words(text, self.reader.read_words(text))
 
     def by_file(self, file: PathLike) -> Results:
-        if (path := Path(file).expanduser()).is_dir():
+        if os.path.isdir(path := Path(file).expanduser()):  # noqa: PTH112 - this one never raises
             raise InputError(f"{path} is a folder. Search by the files in it.")
         _check_format(path)
         item = self._item(path.parent.resolve() / path.name, kind_of(path) or "image", path)
@@ -137,7 +140,7 @@ class Search:
         if own is not None and ledger.fitted.domains[own] in domains and own not in positions:
             positions = np.append(positions, own)
         positions.sort()
-        scores, kept = index.scores_of(positions, vector), ~ledger.set_aside[positions]
+        scores, kept = index.scores_of(positions, vector), ledger.searched[positions]
         hits = [hit for row in self._rows(positions[kept], scores[kept], own) for hit in row]
         for domain, name in enumerate(self.snapshot.generation.record.kinds):
             if domain in found and len(found[domain]) < len(members[domain]):

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +12,13 @@ import numpy as np
 from samekind.collection.cells import unprotect_cell
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
+from samekind.library.leaks import cross_splits
 from samekind.library.outputs import opens_with, write_table, writing
 from samekind.library.row_keys import AUDIT_COLUMNS, SET_ASIDE, RowKey, mark
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
+
+_COLUMNS_OF_FORMAT_1 = tuple(name for name in AUDIT_COLUMNS if name not in ("split", "confidence"))
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,19 @@ class Duplicates:
     def conflict(self) -> bool:
         return len({entry.label for entry in self.entries} - {None}) > 1
 
+    @cached_property
+    def leak(self) -> bool:
+        """They lie in several splits."""
+        return cross_splits(entry.split for entry in self.entries)
+
 
 @dataclass(frozen=True)
 class Audit:
     library: Path
     entries: list[Entry]
-    """Every item, most doubtful first."""
+    """Every item, most doubtful first. Test items are among them."""
     estimated_noise: float | None
-    """The expected share of wrong labels, from 0 to 1; None if they could not be judged."""
+    """The expected share of wrong labels, from 0 to 1, without the test items'. None if unjudged."""
     noise_range: tuple[float, float] | None
     """A 90% range for that share. Spot checks narrow it."""
     indistinguishable: list[tuple[str, str]]
@@ -64,7 +72,7 @@ class Audit:
     _sources: Sequence[Path]
     _to_check: Sequence[Entry]
     """The labels that are still in question, in the order in which spot checks ask about them."""
-    _last_decision: Callable[[int], int] = field(compare=False, repr=False)
+    _now: Snapshot = field(compare=False, repr=False)
 
     @classmethod
     def of(cls, library: Path, now: Snapshot, sources: Sequence[Path]) -> "Audit":
@@ -81,7 +89,7 @@ class Audit:
             caveat=fit.caveat,
             _sources=sources,
             _to_check=[entries[position] for position in by_lot[ledger.in_question[by_lot]]],
-            _last_decision=now.generation.matched.last_decision,
+            _now=now,
         )
 
     @property
@@ -103,6 +111,20 @@ class Audit:
     @property
     def clashes(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.clashes]
+
+    @property
+    def leaks(self) -> list[Entry]:
+        """The items that have a copy in another split, or are listed in several. Copies come together."""
+        copies = [entry for group in self.duplicates() if group.leak for entry in group.entries]
+        listed = [entry for entry in self.entries if entry.listed_across_splits and not entry.set_aside]
+        return list({entry.id: entry for entry in (*copies, *listed)}.values())
+
+    @cached_property
+    def confidence(self) -> dict[int, float]:
+        """By id: the probability of `suggested_label`. An item whose label was not judged has none."""
+        ledger = self._now.ledger
+        known = ~np.isnan(ledger.confidence)
+        return dict(zip(ledger.fitted.ids[known].tolist(), ledger.confidence[known].tolist(), strict=True))
 
     def confusions(self) -> list[Confusion]:
         """Largest first."""
@@ -143,14 +165,26 @@ class Audit:
         """Write every item or, with `sample`, the spot check of that size."""
         entries = self.entries if sample is None else self.sample(sample)
         groups = {entry.id: group for group in self.duplicates() for entry in group.entries}
+        leaks = {entry.id for entry in self.leaks}
 
         def row(entry: Entry) -> list[object]:
             group = groups.get(entry.id)
             verdict = [entry.label, entry.suggested_label, f"{entry.p_wrong:.9g}", str(entry.flagged).lower()]
-            found = ["; ".join(_findings(entry, group)), group and entry.duplicate_group]
-            last = self._last_decision(entry.id)
+            found = ["; ".join(_findings(entry, group, entry.id in leaks)), group and entry.duplicate_group]
+            confidence = f"{self.confidence[entry.id]:.9g}" if entry.id in self.confidence else None
+            last = self._now.generation.matched.last_decision(entry.id)
             key = RowKey.of(entry, str(entry.path), entry.label, entry.suggested_label, last)
-            return [entry.path, entry.domain, *verdict, *found, entry.object, key, None]
+            return [
+                entry.path,
+                entry.domain,
+                *verdict,
+                *found,
+                entry.object,
+                entry.split,
+                confidence,
+                key,
+                None,
+            ]
 
         write_table(file, [AUDIT_COLUMNS, *map(row, entries)], self._sources, overwrite, _is_unedited_audit)
 
@@ -170,24 +204,28 @@ def _is_report(file: Path) -> bool:
 def _is_unedited_audit(file: Path) -> bool:
     with file.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
         try:
-            if text.readline(1000).strip() != ",".join(AUDIT_COLUMNS):
+            header = tuple(text.readline(1000).strip().split(","))
+            if header not in (AUDIT_COLUMNS, _COLUMNS_OF_FORMAT_1):
                 return False
-            return all(_is_unedited_row(cells) for cells in csv.reader(text))
+            return all(_is_unedited_row(header, cells) for cells in csv.reader(text))
         except (csv.Error, ValueError, InputError):
             return False
 
 
-def _is_unedited_row(cells: Sequence[str]) -> bool:
-    row = dict(zip(AUDIT_COLUMNS, map(unprotect_cell, cells), strict=True))
-    key, labels = RowKey.read(row["key"]), (mark(row["given_label"]), mark(row["suggested_label"]))
-    return key is not None and (key.label, key.other) == labels and not row["decision"]
+def _is_unedited_row(header: Sequence[str], cells: Sequence[str]) -> bool:
+    row = dict(zip(header, map(unprotect_cell, cells), strict=True))
+    if (key := RowKey.read(row["key"])) is None or row["decision"]:
+        return False
+    key = key.in_present_marks(row["given_label"], row["suggested_label"])
+    return (key.label, key.other) == (mark(row["given_label"]), mark(row["suggested_label"]))
 
 
-def _findings(entry: Entry, group: Duplicates | None) -> list[str]:
+def _findings(entry: Entry, group: Duplicates | None, is_leak: bool) -> list[str]:
     findings = {
         "exact duplicate": group and entry.digest in group.copied,
         "near duplicate": group and entry.digest not in group.copied,
         "labels conflict": group and group.conflict,
+        "leak": is_leak,
         "no class": entry.no_class,
         SET_ASIDE if entry.set_aside else "reviewed": entry.reviewed,
         f"source now says {entry.source_label or 'nothing'}": entry.clashes,

@@ -130,7 +130,7 @@ class Browser:
     def examples(self, label: str, count: int = 4) -> list[Entry]:
         """Typical items whose label is not in doubt, from each domain in turn."""
         ledger, vectors = self._ledger, self._snapshot.generation.arrays.vectors
-        trusted = ~ledger.flagged & ~self._having("no_class")
+        trusted = ~ledger.flagged & ~self._having("no_class") & ledger.searched
         members = np.flatnonzero(trusted & (ledger.labels == position_of(label, self.classes, "class")))
         members = members[np.argsort(ledger.p_wrong[members], kind="stable")]
         by_domain = []
@@ -142,12 +142,12 @@ class Browser:
 
     def sample(self, domain: str | None = None, count: int = 12) -> list[Entry]:
         """Some of the items that a search can find. They are the same at every call."""
-        chosen, order = self._in(domain) & ~self._ledger.set_aside, self._fitted.shuffled
+        chosen, order = self._in(domain) & self._ledger.searched, self._fitted.shuffled
         return self._entries(order[chosen[order]][:count])
 
     def tallies(self) -> list[Tally]:
-        """Items that were set aside are left out."""
-        ledger, kept, width = self._ledger, ~self._ledger.set_aside, len(self._domains)
+        """Test items, and items that were set aside, are left out."""
+        ledger, kept, width = self._ledger, self._ledger.searched, len(self._domains)
         cells, members = np.unique(
             ((ledger.labels + 1) * width + self._fitted.domains)[kept], return_inverse=True
         )

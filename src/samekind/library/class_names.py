@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from functools import cache
 
-from samekind.collection import name_key
+from samekind.collection import find_name, name_key
 from samekind.errors import InputError
-from samekind.library.row_keys import mark
+from samekind.library.row_keys import loose_mark, mark
 from samekind.phrases import some_of
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
@@ -23,11 +23,14 @@ class ClassNames:
         """`former` gives each renamed class's present name, by the `name_key` of its old one."""
         by_key = self._by_key = {name_key(name): name for name in names}
         self._former = {old: by_key[name_key(new)] for old, new in former.items() if name_key(new) in by_key}
-        self._by_mark = {mark(key): name for key, name in (self._former | by_key).items()}
+        known = (self._former | by_key).items()
+        # Older keys have loose marks.
+        self._by_mark = {marking(key): name for marking in (loose_mark, mark) for key, name in known}
         self._allow_new = allow_new
         self._altered_to = cache(
             lambda cell: [name for name in by_key.values() if _may_have_become(name, cell)]
         )
+        self._respelt = cache(lambda cell: find_name(cell, by_key.values()))
         self._nearest = cache(lambda cell: difflib.get_close_matches(name_key(cell), by_key, n=1))
 
     def __contains__(self, cell: str) -> bool:
@@ -63,6 +66,8 @@ class ClassNames:
             return self._by_key.setdefault(name_key(cell), cell.strip())
         if name_key(cell) in self._former:
             return self._former[name_key(cell)]
+        if respelt := self._respelt(cell):
+            return respelt
         if close := self._nearest(cell):
             hint = f'did you mean "{self._by_key[close[0]]}"?'
         elif _DATE.fullmatch(cell):

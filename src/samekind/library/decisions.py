@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from samekind.collection import name_key
+from samekind.collection import loose_key
 from samekind.collection.header import Header, HeaderFinder
 from samekind.collection.manifests import read_rows
 from samekind.collection.tables import TABLE_SUFFIXES, Row
@@ -48,15 +48,19 @@ def read_decisions(
             f"{file} is the library's own manifest. Run `samekind update` to follow edits to it."
         )
     decided: dict[int, tuple[Proposal, int]] = {}
-    sheet, key_title = file.resolve(), name_key(KEY_COLUMN) if read == reader.exported else "key"
-    faults, departed, titles = [], [], [name_key(title) for title in header.titles]
+    sheet, key_title = file.resolve(), loose_key(KEY_COLUMN) if read == reader.exported else "key"
+    faults, departed, titles = [], [], [loose_key(title) for title in header.titles]
     for number, cells in rows:
         by_role = {role: cells[place] for role, place in header.roles.items()}
         try:
             if found := read(row := dict(zip(titles, cells, strict=True)) | by_role):
                 entry, decision = found
                 key = None if read == reader.labelled else RowKey.read(row.get(key_title, ""))
-                seen = reader.seen(entry, key, row.get("label") if read == reader.audited else None)
+                seen = reader.seen(
+                    entry,
+                    key and key.in_present_marks(row.get("label"), None),
+                    row.get("label") if read == reader.audited else None,
+                )
                 proposal = Proposal.after(seen, entry, decision, Origin(sheet, str(key or entry.path)))
                 earlier, first = decided.setdefault(entry.id, (proposal, number))
                 if decision != earlier.decision:
@@ -98,12 +102,12 @@ def _table(
 def _suited(
     reader: RowReader, file: Path, header: Header, columns: Mapping[str, str]
 ) -> Callable[[Cells], tuple[Entry, Decision] | None]:
-    titles = {name_key(title): title for title in header.titles}
-    if name_key(KEY_COLUMN) in titles and "label" in header.roles and "label" not in columns:
+    titles = {loose_key(title): title for title in header.titles}
+    if loose_key(KEY_COLUMN) in titles and "label" in header.roles and "label" not in columns:
         return reader.exported
     if "label" in columns:
         return reader.labelled
-    if name_key(REVIEW_COLUMN) in titles:
+    if loose_key(REVIEW_COLUMN) in titles:
         raise InputError(
             f"{file} has lost its labels or {KEY_COLUMN}, so edits cannot be told. Export again."
         )

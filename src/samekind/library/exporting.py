@@ -49,7 +49,7 @@ def exported_rows(generation: Generation, folder: Path | None) -> Iterator[list[
             if not locator or locator.locate(cells["path"])[0] != listing.path:
                 cells["path"] = str(listing.path)
             if (entry := entries.get(listing.path)) and record.reading.pair_by_stem:
-                cells["object"] = entry.object or ""
+                cells["object"] = cells.get("object") or entry.object or ""
             review = generation.reviews.get(entry.id) if entry else None
             # A reviewed item may since have become a test item, or be out of reach.
             if (

@@ -38,7 +38,7 @@ class Finder:
             paths = some_of([str(entry.path) for entry in matches[:2]], separator=" or ")
             raise InputError(f"{cell} could be {paths}; give its whole path")
         if not matches:
-            hint = "; it is a test item, or new and waits for `samekind update`" * exists
+            hint = "; if it is new, run `samekind update` first" if exists else ""
             raise InputError(f"{cell} is not in the library{hint}")
         return matches[0]
 
@@ -46,7 +46,9 @@ class Finder:
         if path_mark(cell) != key.path:
             raise InputError(f"the key is not that of {cell}; was one column sorted without the others?")
         if key.id == 0:
-            raise InputError(f"{cell} is a test item or cannot be read; correct it in its manifest instead")
+            raise InputError(
+                f"{cell} was no item of the library when this table was written; correct it in its manifest"
+            )
         path = self._locator.locate(cell)[0]
         # A table from another place has other paths, and perhaps other ids. Here, a namesake is just a copy.
         moved = None if path.parent.parent in self._folders else self._by_marks.get((key.content, key.path))

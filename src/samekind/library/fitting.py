@@ -1,9 +1,7 @@
 """From sources to a library, in two steps: a plan that can be shown, then the long work."""
 
 import shutil
-import sqlite3
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,28 +11,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samekind.arrays import Floats, Ints
-from samekind.collection import Item, Skipped, split_by_kind
-from samekind.encoders import Encoded, Encoder, Known, Runtime, Tuned, Weights, find_weights
+from samekind.collection import Item, Skipped
+from samekind.encoders import Encoded, Encoder, Runtime, Tuned, TunedEncoder, Weights, find_weights
 from samekind.errors import InputError
-from samekind.library.carrying import StoredVerdicts
-from samekind.library.catalogue import Entry
-from samekind.library.columns import Columns
-from samekind.library.generation import Arrays, write_generation
+from samekind.library.arrays import Arrays
+from samekind.library.domains import inferred_domains, named_domains
+from samekind.library.generation import write_generation
 from samekind.library.intake import Intake, check_item_limits
-from samekind.library.judging import Judge, Verdict
+from samekind.library.judging import fit_verdicts
 from samekind.library.library import Library
+from samekind.library.predecessor import Predecessor
 from samekind.library.record import Fit
-from samekind.library.reviews import Log, Review, Reviews
+from samekind.library.reviews import Review
 from samekind.library.sources import PathLike, Reading, Source, Sources, source_paths
-from samekind.library.storage import check_writable, new_generation, read_live, sole_writer
-from samekind.library.succession import Succession, catch_up
+from samekind.library.storage import check_writable, new_generation, sole_writer
+from samekind.library.succession import Succession
 from samekind.methods.learning import Model, learn
 from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, all_settings, configure, starting_weights
 from samekind.methods.second_look import Sight
 from samekind.methods.tuning import Depth
-from samekind.methods.verdicts import flag_threshold
-from samekind.phrases import counted
+from samekind.phrases import counted, some_of
 from samekind.progress import SILENT, Progress
 
 _CHECKPOINTS = "checkpoints"
@@ -50,6 +47,10 @@ class _Lesson:
     backbones: NDArray[np.uint8] | None = None
 
 
+_Learn = Callable[[list[Item], list[bool], Labels], _Lesson]
+"""Given the items to fit as reviewed, which of them are, and their labels as filed."""
+
+
 @dataclass(frozen=True)
 class Plan:
     """A fit whose input has been read and checked. Nothing has been encoded or written yet."""
@@ -60,17 +61,20 @@ class Plan:
     finetune: str | None
     second_look: Weights | None
     _listed: list[Item]
+    """The test items come last."""
+    _allow_removals: bool
     _intake: Intake
     _progress: Progress
 
     @property
     def items(self) -> list[Item]:
-        return split_by_kind([item for item in self._listed if item.path in self._intake.survey.digests])
+        """Those to fit."""
+        return [item for item in self._intake.readable(self._listed) if not item.held_out]
 
     @property
     def held_out(self) -> int:
-        """The number of test items left out."""
-        return len(self._intake.collection.items) - len(self._listed)
+        """The number of test items, which are judged and not fitted."""
+        return sum(item.held_out and item.path in self._intake.survey.digests for item in self._listed)
 
     @property
     def skipped(self) -> list[Skipped]:
@@ -85,38 +89,43 @@ class Plan:
         return self._intake.encoder.seconds_needed(self._intake.survey) if self.files_to_encode else 0.0
 
     def run(self) -> Library:
-        intake, library = self._intake, self._intake.library
+        survey, library = self._intake.survey, self._intake.library
+        unreadable = len(survey.unreadable)
         if self.second_look:
             self.second_look.fetch()  # better to fail now than after the first fit
         if self.finetune is None:
-            encoded = intake.encoder.encode(intake.survey, [item.path for item in self._listed])
+            encoded = self._encode()
             self._write(partial(self._learn, encoded), encoded.features)
         else:
             self._run_end_to_end()
+        if lost := [f"{path}: {reason}" for path, reason in survey.unreadable.items()][unreadable:]:
+            self._progress.note(
+                f"Skipped during the fit: {counted(len(lost), 'file')} ({some_of(lost, 3, separator='; ')})."
+            )
         return Library(library, self._progress)
 
-    def _write(
-        self, learn_from: Callable[[list[Item], list[bool], Labels], _Lesson], features: Floats | None
-    ) -> None:
-        """`learn_from` is given the items as reviewed, which of them are, and their labels as filed."""
-        items, library = self._readable_items(), self._intake.library
+    def _write(self, learn_from: _Learn, features: Floats | None) -> None:
+        """`features` are a frozen encoder's, of all readable items."""
+        intake, library = self._intake, self._intake.library
         with sole_writer(library, self._progress):
-            previous, next_id, stored, log = _previous(library)
-            succession = Succession.of(self._intake, items, features, previous, next_id, log)
+            previous = Predecessor.of(library, is_replaced=True)
+            succession = self._succession(previous, features)
+            lesson = _taught(learn_from, succession)
+            if features is None:
+                features = self._with_trained_test_features(lesson)
+                if len(features) != len(succession.items):  # a test item has proved unreadable
+                    succession = self._succession(previous, None)
             items, ids, reviews = succession.items, succession.ids, succession.reviews()
-            reviewed = [id_ in reviews for id_ in ids]
-            as_reviewed = [_as_reviewed(item, reviews.get(i)) for item, i in zip(items, ids, strict=True)]
-            lesson = learn_from(as_reviewed, reviewed, [item.label for item in items])
             fit, model = self._fit(lesson, items), lesson.model
-            domains = [item.domain for item in items]
-            numbers = {domain: number for number, domain in enumerate(model.domains)}
-            places = np.array([numbers[name] for name in domains])
-            arrays = Arrays(lesson.features, places, model.space.embed(lesson.features, places))
-            verdicts = _verdicts(model, fit, items, arrays, reviewed)
-            for row in np.flatnonzero(reviewed):
-                item, digest = items[row], self._intake.survey.digests[items[row].path]
-                verdicts[row] = _before_review(stored, fit, ids[row], digest, item.label) or verdicts[row]
-            draft = self._intake.draft(
+            named = named_domains(items, fit.kinds, self._progress)
+            domains = inferred_domains(items, features, named, fit.kinds, model.space)
+            arrays = Arrays(features, domains, model.space.embed(features, domains))
+            verdicts = fit_verdicts(model, fit, items, arrays, [id_ in reviews for id_ in ids])
+            for row, item in enumerate(items):
+                if ids[row] in reviews and not item.held_out:
+                    digest = intake.survey.digests[item.path]
+                    verdicts[row] = previous.before_review(fit, ids[row], digest, item.label) or verdicts[row]
+            draft = intake.draft(
                 fit,
                 model.space,
                 items,
@@ -135,9 +144,41 @@ class Plan:
             if lesson.tuned:
                 shutil.rmtree(library / _CHECKPOINTS, ignore_errors=True)
 
+    def _succession(self, previous: Predecessor, features: Floats | None) -> Succession:
+        """Files may have vanished since the plan was made, so the removals are checked again."""
+        intake, items = self._intake, self._intake.readable(self._listed)
+        if not self._allow_removals:
+            previous.check_replaceable(intake, items)
+        return Succession.of(intake, items, features, previous.entries, previous.next_id, previous.log)
+
+    def _encode(self) -> Encoded:
+        """All readable items, in the columns that the fitted ones have."""
+        encoded = self._intake.encoder.encode(self._intake.survey, [item.path for item in self._listed])
+        if len(encoded.parts) == 1 or any(item.kind != "image" for item in self.items):
+            return encoded
+        return Encoded(encoded.digests, encoded.features[:, : encoded.parts[0]].copy(), encoded.parts[:1])
+
+    def _with_trained_test_features(self, lesson: _Lesson) -> Floats:
+        """The lesson's features, and then the test items' by the backbones that it trained."""
+        first = self._intake.survey
+        paths = [item.path for item in self._listed if item.held_out and item.path in first.digests]
+        if not paths:
+            return lesson.features
+        assert lesson.tuned is not None
+        assert lesson.backbones is not None
+        encoder = TunedEncoder(
+            self._intake.encoder.weights, lesson.tuned, lesson.backbones, self._progress, None
+        )
+        survey = encoder.survey(paths, {(path, first.stamps[path]): first.digests[path] for path in paths})
+        features = encoder.encode(survey, paths).features
+        for path, reason in survey.unreadable.items():
+            first.give_up(path, reason)
+        return np.concatenate([lesson.features, features]) if len(features) else lesson.features
+
     def _learn(self, encoded: Encoded, items: list[Item], reviewed: list[bool], filed_as: Labels) -> _Lesson:
+        features = encoded.features[: len(items)]
         model = learn(
-            encoded.features,
+            features,
             [item.label for item in items],
             [item.domain for item in items],
             objects=[item.object for item in items],
@@ -152,7 +193,7 @@ class Plan:
             second_look=partial(self._look, self.second_look, items) if self.second_look else None,
             progress=self._progress,
         )
-        return _Lesson(model, encoded.features)
+        return _Lesson(model, features)
 
     def _look(self, weights: Weights, items: Sequence[Item], rows: Ints, classes: list[str]) -> Sight:
         encoder, first = self._intake.encoder.with_weights(weights), self._intake.survey
@@ -203,12 +244,6 @@ class Plan:
             indistinguishable=model.indistinguishable,
         )
 
-    def _readable_items(self) -> list[Item]:
-        if items := self.items:
-            return items
-        first = self.skipped[0]
-        raise InputError(f"None of the files can be read. The first is {first.path}: {first.reason}.")
-
 
 def plan(
     sources: Sources,
@@ -226,6 +261,7 @@ def plan(
     columns: Mapping[str, str] | None = None,
     split: Literal["train", "all"] = "train",
     pair_by_stem: bool = False,
+    allow_removals: bool = False,
     progress: Progress = SILENT,
 ) -> Plan:
     """Read and check everything that `fit` would need. The arguments are those of `samekind fit`."""
@@ -240,7 +276,7 @@ def plan(
     configured = configure(method, settings or {}, finetune)
     home, paths = Path(library).expanduser().resolve(), source_paths(sources)
     check_writable(home)
-    Reviews(home).read()  # damaged reviews are better found before the long work
+    previous = Predecessor.of(home)  # damaged reviews are better found before the long work
     reading = Reading(layout, dict(columns) if columns else None, pair_by_stem, split)
     as_found = [Source.at(path) for path in paths]
     collection = reading.collection(paths, progress)
@@ -249,10 +285,23 @@ def plan(
     weights = starting_weights(encoder, method, finetune)
     chosen = Encoder(weights, progress, "torch" if finetune else runtime, scheduler)
     second = find_weights(second_look) if isinstance(second_look, str) else second_look
-    survey = chosen.survey([item.path for item in items], _known_digests(home))
+    survey = chosen.survey([item.path for item in items], previous.digests)
     intake = Intake(home, as_found, reading, collection, chosen, survey)
-    made = Plan(method, all_settings(*configured), int(seed), finetune, second, items, intake, progress)
-    readable = made._readable_items()
+    made = Plan(
+        method,
+        all_settings(*configured),
+        int(seed),
+        finetune,
+        second,
+        items,
+        allow_removals,
+        intake,
+        progress,
+    )
+    if not allow_removals:
+        previous.check_replaceable(intake, intake.readable(items))
+    previous.note_dropped_sources(as_found, progress)
+    readable = made.items
     check_views(configured[0], [item.domain for item in readable], [item.object for item in readable])
     return made
 
@@ -268,62 +317,10 @@ def _as_reviewed(item: Item, review: Review | None) -> Item:
     return replace(item, label=review.label, object=None if review.action == "aside" else item.object)
 
 
-def _verdicts(
-    model: Model, fit: Fit, items: Sequence[Item], arrays: Arrays, reviewed: Sequence[bool]
-) -> list[Verdict]:
-    """On the sources' labels. The fit took the reviewed ones on trust, but a review may be undone."""
-    p_wrong, flagged = model.p_wrong.tolist(), model.flagged.tolist()
-    verdicts = list(map(Verdict, model.suggested_labels, p_wrong, flagged, model.alternative_labels))
-    rows = np.flatnonzero(reviewed).tolist()
-    earlier = zip(model.suggested_labels, (item.label for item in items), strict=True)
-    judge = Judge(model.space, fit, model.noise, flag_threshold(model.p_wrong))
-    again = judge.verdicts([items[row] for row in rows], arrays.features[rows], arrays.domains[rows], earlier)
-    for row, verdict in zip(rows, again, strict=True):
-        verdicts[row] = verdict
-    return verdicts
-
-
-def _before_review(
-    stored: StoredVerdicts | None, fit: Fit, id_: int, digest: str, label: str | None
-) -> Verdict | None:
-    """A reviewed item's earlier verdict, if a like fit made it.
-
-    The new fit was told the answer, so its own verdict says nothing about its calibration on the other items.
-    """
-    if stored is None or not fit.judged or not _judge_alike(stored.fit, fit):
-        return None
-    verdict = stored.of(id_, digest, label)
-    return verdict if verdict and label in fit.classes and verdict.alternative_label in fit.classes else None
-
-
-def _judge_alike(one: Fit, other: Fit) -> bool:
-    """A fit in format 1 names no scorers, and its default method judged otherwise."""
-    same_scorers = one.scorer_weights.keys() == other.scorer_weights.keys()
-    return same_scorers and (one.method, one.encoder, one.finetune) == (
-        other.method,
-        other.encoder,
-        other.finetune,
-    )
-
-
-def _known_digests(library: Path) -> Known:
-    with suppress(InputError, sqlite3.DatabaseError), closing(read_live(library).catalogue) as catalogue:
-        return catalogue.digests()
-    return {}
-
-
-def _previous(library: Path) -> tuple[list[Entry], int, StoredVerdicts | None, Log]:
-    """The live generation's items, its next id, its verdicts on the reviewed items, and the reviews.
-
-    There are no items at the first fit, or if it is damaged.
-    """
-    with ExitStack() as stack:
-        try:
-            live = read_live(library)
-            entries = stack.enter_context(closing(live.catalogue)).entries()
-            reviewed = [entry for entry in entries if entry.id in live.reviews]
-            stored = StoredVerdicts(live, Columns(live), reviewed) if reviewed else None
-        except (InputError, sqlite3.DatabaseError):
-            return [], 1, None, Reviews(library).read()
-        catch_up(library, live)
-        return entries, live.record.next_id, stored, live.matched.log
+def _taught(learn_from: _Learn, succession: Succession) -> _Lesson:
+    """What is learnt from the items as reviewed, without the test items."""
+    reviews = succession.reviews()
+    items = [item for item in succession.items if not item.held_out]
+    decided = [reviews.get(id_) for id_ in succession.ids[: len(items)]]
+    reviewed = [review is not None for review in decided]
+    return learn_from(list(map(_as_reviewed, items, decided)), reviewed, [item.label for item in items])

@@ -3,6 +3,7 @@
 import threading
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,13 @@ class Graph:
         self._saved_checksum = bytes(mapped[-4:])
         self._turn = threading.Lock()
         self._index: Index | None = None
+
+    @classmethod
+    def open(cls, file: Path) -> "Graph | None":
+        """None if there is none, or it is empty."""
+        with suppress(OSError, ValueError):
+            return cls(file)
+        return None
 
     @cached_property
     def is_sound(self) -> bool:

@@ -88,14 +88,29 @@ class Ledger:
     def flagged(self) -> Bools:
         return self._source_flagged & ~self.reviewed
 
+    @cached_property
+    def confidence(self) -> Doubles:
+        """The probability of each suggestion. NaN where there is none, or the label was not judged."""
+        fitted, is_kept = self.fitted, self.labelled & (self.suggested == self.labels)
+        confidence = np.where(is_kept & (fitted.judged | self.reviewed), 1 - self.p_wrong, np.nan)
+        others = np.flatnonzero(fitted.has_alternative & ~is_kept & ~self.reviewed)
+        doubts = np.where(self.labelled[others], self.p_wrong[others], 1)
+        confidence[others] = doubts * fitted.alternative_shares(others)
+        return confidence
+
+    @cached_property
+    def searched(self) -> Bools:
+        """The items that a search can find."""
+        return ~self.set_aside & ~self.fitted.held_out
+
     @property
     def labelled(self) -> Bools:
         return np.asarray(self.labels != ABSENT)
 
     @property
     def in_question(self) -> Bools:
-        """The labels that the fit has judged and no person has."""
-        return self.fitted.judged & ~self.reviewed
+        """The labels that the fit has judged and no person has, without the test items'."""
+        return self.fitted.judged & ~self.reviewed & ~self.fitted.held_out
 
     @cached_property
     def source_labels(self) -> Ints:
@@ -115,7 +130,7 @@ class Ledger:
 
     @cached_property
     def estimated_noise(self) -> float | None:
-        doubts = self.p_wrong[self.labelled]
+        doubts = self.p_wrong[self.labelled & ~self.fitted.held_out]
         return float(doubts.mean()) if len(doubts) and self._fit.judged else None
 
     @cached_property
@@ -123,7 +138,8 @@ class Ledger:
         if self.estimated_noise is None:
             return None
         p_wrong, objects = self.fitted.p_wrong[self.in_question], self.fitted.objects[self.in_question]
-        return self._calibration.noise_range(p_wrong, objects, int(self.labelled.sum()), self.estimated_noise)
+        labels = int(self.labelled[self.fitted.trained].sum())
+        return self._calibration.noise_range(p_wrong, objects, labels, self.estimated_noise)
 
     @cached_property
     def _source_p_wrong(self) -> Doubles:
@@ -136,7 +152,7 @@ class Ledger:
         """The reviewed labels count toward the threshold, or it would sink as the flags are worked off."""
         if not self._calibration.has_evidence:
             return self.fitted.flagged
-        return self._source_p_wrong > flag_threshold(self._source_p_wrong)
+        return self._source_p_wrong > flag_threshold(self._source_p_wrong[self.fitted.trained])
 
     @cached_property
     def _calibration(self) -> Calibration:
@@ -145,7 +161,7 @@ class Ledger:
 
     def _evidence(self) -> Evidence:
         fitted = self.fitted
-        eligible = fitted.judged & ~self.set_aside
+        eligible = fitted.judged & ~self.set_aside & ~fitted.held_out
         # Once a source has been edited, the verdict is on another label than the one that the person judged.
         answered = np.zeros_like(eligible)
         answered[self._positions] = self._replaced.among(self.classes) == self.source_labels[self._positions]

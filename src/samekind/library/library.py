@@ -55,6 +55,8 @@ class Library:
         self._now, self._reviews = Snapshot(self.path), Reviews(self.path)
         self._encoders: dict[object, Encoder] = {}
         self._changing, self._choosing_encoder = threading.RLock(), threading.Lock()
+        for file in self._now.generation.damaged_index:
+            progress.note(f"{file} is damaged, so searches are slower. `samekind update` builds it again.")
 
     def close(self) -> None:
         self._now.close()
@@ -118,6 +120,7 @@ class Library:
                 "finetune": fit.finetune,
                 "runtime": encoder_of(self._now.generation, SILENT, scheduler).runtime,
                 "scheduler": scheduler,
+                "allow_removals": allow_removals,
             }
             plan(self._sources, self.path, **reading | how, progress=self._progress).run().close()
             self._reopen()
@@ -293,11 +296,8 @@ class Library:
         evaluation = score_retrieval(vectors, labels, domains, k)
         if not evaluation.pairs:
             raise InputError("There is nothing to score. It takes two classes, and two items of one of them.")
-        seen = [
-            item.path
-            for item, place in zip(queries.items, queries.positions, strict=True)
-            if place is not None
-        ]
+        catalogue, digests = self._now.generation.catalogue, queries.survey.digests
+        seen = [item.path for item in queries.items if catalogue.has_fitted(digests[item.path])]
         if seen:
             self._progress.note(
                 f"Warning: {len(seen):,} of the {counted(len(labels), 'file')} scored are in the library, "

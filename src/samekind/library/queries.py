@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from samekind.arrays import Floats, Ints, widened
-from samekind.collection import Item, Skipped, fitted_domain
+from samekind.collection import Item, Skipped
 from samekind.encoders import Encoder, Known, Survey, TunedEncoder
 from samekind.encoders.runtimes import has_gpu, runtime_of
 from samekind.errors import InputError
+from samekind.library.domains import inferred_domains, named_domains
 from samekind.library.generation import Generation
 from samekind.methods.samples import ABSENT
-from samekind.phrases import KIND_NAMES
 from samekind.progress import Progress
 
 
@@ -84,7 +84,8 @@ class QueryReader:
         by_path = {(d, entry.path): p for d, copies in stored.items() for p, entry in copies.items()}
         width = arrays.features.shape[1]
         features = np.empty((len(items), width), dtype=np.float32)
-        domains = self._named_domains(items)
+        kinds, space = self._generation.record.fit.kinds, self._generation.space
+        domains = named_domains(items, kinds, self._progress)
         positions: list[int | None] = []
         for row, (item, digest) in enumerate(zip(items, digests, strict=True)):
             if not stored[digest]:
@@ -97,22 +98,4 @@ class QueryReader:
             positions.append(position)
             if domains[row] == ABSENT:
                 domains[row] = arrays.domains[position]
-        return Placed(features, self._inferred(items, features, domains), positions)
-
-    def _named_domains(self, items: Sequence[Item]) -> Ints:
-        kinds = self._generation.record.fit.kinds
-        numbers = {name: number for number, name in enumerate(kinds)}
-        named = {(item.domain, item.kind) for item in items if item.domain}
-        fitted = {(domain, kind): fitted_domain(domain, kind, kinds) for domain, kind in sorted(named)}
-        if new := [f"{domain} of {KIND_NAMES[kind]}" for (domain, kind), name in fitted.items() if not name]:
-            self._progress.note(f"The fit had no domain {', '.join(new)}; each file's is inferred.")
-        return np.array([numbers.get(fitted.get((i.domain or "", i.kind)) or "", ABSENT) for i in items])
-
-    def _inferred(self, items: Sequence[Item], features: Floats, domains: Ints) -> Ints:
-        """Among the domains of the item's own kind, if there are any."""
-        domain_kinds = np.array(list(self._generation.record.fit.kinds.values()))
-        for kind in {item.kind for item in items}:
-            rows = (domains == ABSENT) & [item.kind == kind for item in items]
-            among = domain_kinds == kind if kind in domain_kinds else None
-            domains[rows] = self._generation.space.centring.domains_of(features[rows], domains[rows], among)
-        return domains
+        return Placed(features, inferred_domains(items, features, domains, kinds, space), positions)

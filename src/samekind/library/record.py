@@ -56,6 +56,8 @@ class Record:
     next_id: int
     renamings: list[int]
     """The batches of `samekind rename` that its labels already reflect."""
+    test_items: int
+    """How many there are. They follow all others, in the catalogue and the arrays."""
 
 
 def write_record(file: Path, record: Record) -> None:
@@ -74,6 +76,7 @@ def write_record(file: Path, record: Record) -> None:
         "classes": record.classes,
         "next_id": record.next_id,
         "renamings": record.renamings,
+        "test_items": record.test_items,
     }
     file.write_text(json.dumps(stored, indent=2), encoding="utf-8")
 
@@ -97,6 +100,7 @@ def read_record(file: Path) -> Record:
         classes=stored["classes"],
         next_id=stored["next_id"],
         renamings=stored.get("renamings", []),
+        test_items=stored.get("test_items", 0),
     )
 
 

@@ -50,8 +50,7 @@ def add_renaming(store: Reviews, matched: Matched, old: str, new: str) -> int:
     """As a batch of its own, whose number it returns."""
     with store.transaction() as database:
         _catch_up(database, matched, [], {})
-        batch, renaming = _next_batch(database), _rename(database, name_key(old), new)
-        database.execute("INSERT INTO requested_renamings VALUES (?, ?, 0, 0)", (renaming, batch))
+        _rename(database, name_key(old), new, batch := _next_batch(database))
     return batch
 
 
@@ -123,7 +122,7 @@ def _catch_up(
         ((digest, *signature) for digest, signature in signatures.items()),
     )
     for old, new in matched.renamed.items():
-        _rename(database, old, new)
+        _rename(database, old, new, None)
     if renews_members or set(map(name_key, log.class_members)) != set(
         map(name_key, matched.holdings.classes)
     ):
@@ -157,9 +156,11 @@ def _signatures(matched: Matched, items: Iterable[Held], known: Iterable[str]) -
     }
 
 
-def _rename(database: sqlite3.Connection, old: str, new: str) -> int | None:
+def _rename(database: sqlite3.Connection, old: str, new: str, batch: int | None) -> None:
+    """Without a batch, it is the sources' own renaming, which they have therefore adopted."""
     insert = "INSERT INTO renamings SELECT coalesce(max(number), 0), ?, ? FROM decisions"
-    return database.execute(insert, (old, new)).lastrowid
+    row = database.execute(insert, (old, new)).lastrowid, batch, batch is None
+    database.execute("INSERT INTO requested_renamings VALUES (?, ?, 0, ?)", row)
 
 
 def _next_batch(database: sqlite3.Connection) -> int:

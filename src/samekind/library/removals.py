@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from samekind.collection import Skipped
@@ -16,14 +17,20 @@ _FEW = 10
 """So few items may all be deleted without it looking like an accident."""
 
 
+_CURE = (
+    "If a disk is unplugged, plug it in. If a source has moved, fit it onto this library, which keeps the "
+    "reviews. If the files are gone for good, run this again with --allow-removals."
+)
+
+
 class OutOfReach(InputError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"{cause}. The library is unchanged. If a disk is unplugged, plug it in. If a source has moved, "
-            "fit it onto this library, which keeps the reviews. If the files are gone for good, run this "
-            "again with --allow-removals."
-        )
+    def __init__(self, cause: str, cure: str = _CURE) -> None:
+        super().__init__(f"{cause}. The library is unchanged. {cure}")
         self.cause = cause
+
+
+def is_gone(path: Path) -> bool:
+    return not os.path.exists(path)  # noqa: PTH110 - this one never raises
 
 
 def present_sources(sources: Sequence[Source], allow_removals: bool, progress: Progress) -> list[Path]:
@@ -31,9 +38,9 @@ def present_sources(sources: Sequence[Source], allow_removals: bool, progress: P
     present = []
     for source in sources:
         path = Path(source.path)
-        if os.path.exists(path):  # noqa: PTH110 - this one never raises
+        if not is_gone(path):
             present.append(path)
-        elif not allow_removals and (source.form != "file" or not path.parent.is_dir()):
+        elif not allow_removals and (source.form != "file" or is_gone(path.parent)):
             raise OutOfReach(f"The source {path} is not there")
         elif source.form != "file":
             progress.note(
@@ -52,23 +59,40 @@ def check_removals(
         return
     folders_lost = Counter(folder for entry in removed for folder in entry.path.parents)
     paths_lost = {entry.path for entry in removed}
+    holds_anything = cache(_holds_anything)
     for one in skipped:
         target = Path(os.path.realpath(one.path))
-        if target in folders_lost or (one.path in paths_lost and not _holds_anything(target.parent)):
+        if target in folders_lost or (one.path in paths_lost and not holds_anything(target.parent)):
             raise OutOfReach(f"{one.path} cannot be reached: {one.reason}")
+    folders_held = Counter(folder for entry in before for folder in entry.path.parents)
     for folder in (Path(os.path.realpath(source.path)) for source in sources if source.form == "folder"):
-        if folders_lost[folder] and folders_lost[folder] == sum(
-            folder in entry.path.parents for entry in before
-        ):
+        if 0 < folders_lost[folder] == folders_held[folder]:
             raise OutOfReach(
                 f"The source {folder} has lost all of its {counted(folders_lost[folder], 'item')}"
             )
-    sizes = Counter(entry.domain for entry in before)
-    for domain, count in Counter(entry.domain for entry in removed).items():
+    sizes = Counter(entry.domain for entry in before if not entry.held_out)
+    for domain, count in Counter(entry.domain for entry in removed if not entry.held_out).items():
         if count > max(_FEW, sizes[domain] / 2) or count == sizes[domain] > 1:
             raise OutOfReach(
                 f"The domain {domain} has lost {count:,} of its {counted(sizes[domain], 'item')}"
             )
+
+
+def check_copies(
+    before: Sequence[Entry], staying: Mapping[int, tuple[str, str | None]], twins: Mapping[Path, Path]
+) -> None:
+    """A copied library reads what lies beside it, which may be an older collection with the same name.
+
+    `staying` has each item's digest and label now, by id, and `twins` the original of each such copy.
+    """
+    if twins and (count := sum(staying.get(e.id) != (e.digest, e.label) for e in before)):
+        copy, original = next(iter(twins.items()))
+        raise OutOfReach(
+            f"This library is a copy, and {copy} beside it differs in {counted(count, 'item')} from what it "
+            "was fitted on",
+            f"To go on with {original}, fit that onto this library, which keeps the reviews. To follow "
+            f"{copy}, run this again with --allow-removals.",
+        )
 
 
 def _holds_anything(folder: Path) -> bool:

@@ -38,13 +38,16 @@ def render_report(audit: "Audit") -> str:
     classes = {
         label for confusion, _ in groups for label in (confusion.given_label, confusion.suggested_label)
     }
-    examples = _examples([e for e in reversed(trusted) if e.label in classes and not e.no_class])
+    examples = _examples(
+        [e for e in reversed(trusted) if e.label in classes and not (e.no_class or e.held_out)]
+    )
     doubtful = [entry for entry in trusted[:_NEXT_DOUBTFUL] if entry.p_wrong >= 0.01 and not entry.no_class]
     unlabelled = [entry for entry in audit.unlabelled if entry.suggested_label is not None]
     pictured = [*flagged[:MOST_FLAGGED], *doubtful, *unlabelled[:_MOST_UNLABELLED]]
     duplicates, strays = audit.duplicates(), audit.no_class
     pictured += [entry for group in duplicates[:_MOST_GROUPS] for entry in group.entries[:_MOST_COPIES]]
-    pictured += strays[:_MOST_UNLABELLED]
+    leaks = audit.leaks
+    pictured += [*strays[:_MOST_UNLABELLED], *leaks[:_MOST_UNLABELLED]]
     pictured += [entry for entries in examples.values() for entry in entries]
 
     pages = jinja2.Environment(
@@ -70,6 +73,8 @@ def render_report(audit: "Audit") -> str:
         most_copies=_MOST_COPIES,
         strays=strays[:_MOST_UNLABELLED],
         stray_count=len(strays),
+        leaks=leaks[:_MOST_UNLABELLED],
+        leak_count=len(leaks),
         thumbnails=_thumbnails(pictured),
     )
 

@@ -16,7 +16,7 @@ from typing import Any, Literal, NamedTuple
 
 from filelock import FileLock
 
-from samekind.collection import name_key
+from samekind.collection import loose_key, name_key
 from samekind.errors import InputError
 from samekind.library.flushing import flush
 from samekind.library.signatures import Signature
@@ -143,7 +143,7 @@ class Reviews:
 
     def revision(self) -> int:
         """Counts the writes. Two within one tick of the clock may leave the same `stamp`."""
-        if not self._file.exists():
+        if self.stamp() is None:
             return 0
         with self._reading() as database:
             return _revision(database)
@@ -159,6 +159,13 @@ class Reviews:
             if is_expected and not (log.decided or _rows(database, "renamings")):
                 raise self._lost("the file holds no decision")
             return log
+
+    def check(self) -> None:
+        """Look for damage in the tables that `read` has no use for, too."""
+        if self._file.exists():
+            with self._reading() as database:
+                if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise self._lost("the file is damaged")
 
     def signature(self, digest: str) -> Signature | None:
         with self._reading() as database:
@@ -244,6 +251,8 @@ class Reviews:
         try:
             yield
         except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise self._lost(str(error)) from error
             raise InputError(
                 f"{self._file} could not be written ({error}), and is as it was. Check that there is free "
                 "space and that you may write there."
@@ -263,11 +272,12 @@ _key = lru_cache(maxsize=20_000)(name_key)
 
 def _read_log(database: sqlite3.Connection) -> Log:
     requests = {number: rest for number, *rest in _rows(database, "requested_renamings")}
-    renamings = []
+    renamings: list[Renaming] = []
     for number, last_decision, old, new in _rows(database, "renamings", "rowid, *", "ORDER BY rowid"):
         batch, is_undone, is_adopted = requests.get(number, (None, False, True))
         if is_adopted or not is_undone:  # once the sources have the new name, the reviews must keep it
-            renamings.append(Renaming(number, last_decision, old, new, batch, bool(is_adopted)))
+            keys = [old] if number in requests else _keys_of_format_1(database, old, last_decision, renamings)
+            renamings += [Renaming(number, last_decision, key, new, batch, bool(is_adopted)) for key in keys]
 
     latest = {}
     columns = "max(number), item, action, label, source_label"  # SQLite takes all from the last row
@@ -292,6 +302,15 @@ def _read_log(database: sqlite3.Connection) -> Log:
         renamings=renamings,
         class_members=dict(members),
     )
+
+
+def _keys_of_format_1(
+    database: sqlite3.Connection, old: str, last_decision: int, earlier: Sequence[Renaming]
+) -> list[str]:
+    """The `name_key`s of a renamed class, which format 1 recorded without a code's case and separators."""
+    rows = _rows(database, "decisions", "DISTINCT label, source_label", "WHERE number <= ?", last_decision)
+    names = {name for row in rows for name in row if name} | {renaming.new for renaming in earlier}
+    return sorted({name_key(name) for name in names if loose_key(name) == old}) or [old]
 
 
 def _rows(

@@ -9,12 +9,12 @@ import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from samekind.collection import name_key
+from samekind.collection import loose_key, name_key
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 
 _VERDICT = ("path", "domain", "given_label", "suggested_label", "p_wrong", "flagged")
-AUDIT_COLUMNS = (*_VERDICT, "findings", "duplicate_group", "object", "key", "decision")
+AUDIT_COLUMNS = (*_VERDICT, "findings", "duplicate_group", "object", "split", "confidence", "key", "decision")
 REVIEW_COLUMN, KEY_COLUMN = "samekind_review", "samekind_key"
 SET_ASIDE = "set aside"
 
@@ -50,24 +50,46 @@ class RowKey(NamedTuple):
             raise InputError(f'its key "{cell}" is not one that samekind wrote; put it back, or empty it')
         return cls(int(found[1]), *found.groups()[1:])
 
+    def in_present_marks(self, label: str | None, other: str | None) -> "RowKey":
+        """An older key marked codes without their case and separators. `label` and `other` are the cells."""
+        if self.review is not None:
+            return self
+        return self._replace(
+            label=mark(label) if loose_mark(label) == self.label else self.label,
+            other=mark(other) if loose_mark(other) == self.other else self.other,
+        )
+
     def __str__(self) -> str:
         return "k" + "-".join(str(part) for part in self if part is not None)
 
 
 def is_listed_as_set_aside(columns: Mapping[str, str], digest: str) -> bool:
     """Whether an export's or an audit's further columns say so of this content."""
-    cells = {name_key(title): cell for title, cell in columns.items()}
-    key = _KEY.fullmatch(cells.get(name_key(KEY_COLUMN), cells.get("key", "")).lower())
+    cells = {loose_key(title): cell for title, cell in columns.items()}
+    key = _KEY.fullmatch(cells.get(loose_key(KEY_COLUMN), cells.get("key", "")).lower())
     if key and int(key[1]) and not digest.startswith(key[2]):
         return False
     findings = cells.get("findings", "").split("; ") if key else []
-    return SET_ASIDE in (name_key(cells.get(name_key(REVIEW_COLUMN), "")), *findings)
+    return SET_ASIDE in (loose_key(cells.get(loose_key(REVIEW_COLUMN), "")), *findings)
+
+
+def is_audit_row(columns: Mapping[str, str]) -> bool:
+    """Whether an item's further columns are those of an audit."""
+    return "p_wrong" in columns and "flagged" in columns
 
 
 def mark(text: str | None) -> str:
-    return f"{zlib.crc32(name_key(text or '').encode(errors='replace')) & 0xFFFFFF:06x}"
+    return _hashed(name_key(text or ""))
+
+
+def loose_mark(text: str | None) -> str:
+    return _hashed(loose_key(text or ""))
 
 
 def path_mark(path: str) -> str:
     """Of the file's name and its folder's. The rest changes when a project is moved."""
-    return mark("/".join(path.replace("\\", "/").split("/")[-2:]))
+    return loose_mark("/".join(path.replace("\\", "/").split("/")[-2:]))
+
+
+def _hashed(key: str) -> str:
+    return f"{zlib.crc32(key.encode(errors='replace')) & 0xFFFFFF:06x}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints, blocks, unit
-from samekind.collection import fitted_domain, name_key
+from samekind.collection import find_name, fitted_domain
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.generation import Generation
@@ -42,11 +42,10 @@ class Results:
 
 def position_of(name: str, known: Sequence[str], noun: str) -> int:
     """Where a domain or class stands among the library's, in any of its spellings."""
-    keys = [name_key(one) for one in known]
-    if name_key(name) not in keys:
+    if (found := find_name(name, known)) is None:
         listed = ", ".join(known[:30]) + (", ..." if len(known) > 30 else "") if known else "none"
         raise InputError(f'The library has no {noun} "{name}". It has: {listed}.')
-    return keys.index(name_key(name))
+    return known.index(found)
 
 
 def domains_named(name: str, kinds: Mapping[str, str]) -> list[str]:
@@ -71,7 +70,7 @@ class Index:
         return self.named(name)[self._domains]
 
     def allowed(self, in_domain: str | None, label: str | None) -> Bools:
-        allowed = self.in_domain(in_domain) & ~self._ledger.set_aside
+        allowed = self.in_domain(in_domain) & self._ledger.searched
         if label is not None:
             allowed &= self._ledger.labels == position_of(label, self._ledger.classes, "class")
         return allowed
@@ -100,23 +99,22 @@ class Index:
         return np.concatenate([centre(stored.features[b], stored.domains[b]) @ query for b in parts])
 
     def scores_by_words(self, text: str, words: Floats, use_classes: bool) -> tuple[Floats, bool]:
-        """The scores, and whether the words are about any of the classes.
+        """The scores of all but the test items, and whether the words are about any of the classes.
 
         Cosines to a text run higher in some domains than in others, so each is taken from its domain's mean.
         """
-        stored, classes = self._generation.arrays.features, self._ledger.classes
+        trained, classes = self._ledger.fitted.trained, self._ledger.classes
+        stored, domains = self._generation.arrays.features[trained], self._domains[trained]
         cosines = np.concatenate([unit(stored[b, : len(words)]) @ words for b in blocks(*stored.shape)])
-        means = np.bincount(self._domains, cosines) / np.bincount(self._domains)
-        scores = (cosines - means[self._domains]).astype(np.float32)
-        named = next(
-            (number for number, name in enumerate(classes) if name_key(name) == name_key(text)), None
-        )
+        means = np.bincount(domains, cosines) / np.maximum(np.bincount(domains), 1)
+        scores = (cosines - means[domains]).astype(np.float32)
+        named = find_name(text, classes)
         if named is None:
             return scores, not classes or self._a_class_stands_out(scores)
         if not use_classes:
             return scores, True
         # The library knows this class better than the encoder knows its name, which may be a mere code.
-        return scores + (self._ledger.suggested == named), True
+        return scores + (self._ledger.suggested[trained] == classes.index(named)), True
 
     def best(
         self, candidates: Ints, scores: Floats, k: int, one_per_object: bool, own: int | None
@@ -139,7 +137,8 @@ class Index:
         return hits
 
     def _a_class_stands_out(self, scores: Floats) -> bool:
-        _, classes, sizes = np.unique(self._ledger.suggested, return_inverse=True, return_counts=True)
+        suggested = self._ledger.suggested[self._ledger.fitted.trained]
+        _, classes, sizes = np.unique(suggested, return_inverse=True, return_counts=True)
         if len(sizes) < 2:
             return True
         best = classes == (np.bincount(classes, scores) / sizes).argmax()

@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
-from samekind.collection import name_key
+from samekind.collection import loose_key
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry
 from samekind.library.class_names import ClassNames
@@ -13,7 +13,7 @@ from samekind.library.reviews import Decision
 from samekind.library.row_keys import KEY_COLUMN, REVIEW_COLUMN, RowKey, mark
 
 Cells = Mapping[str, str]
-"""By role, and by the `name_key` of each title."""
+"""By role, and by the `loose_key` of each title."""
 
 _WORDS = {"accept": "accept", "accepted": "accept", "keep": "keep", "kept": "keep", "undo": "undo"}
 _WORDS |= dict.fromkeys(["aside", "set aside", "drop", "remove", "delete", "exclude"], "aside")
@@ -29,26 +29,27 @@ class RowReader:
     def labelled(self, cells: Cells) -> tuple[Entry, Decision] | None:
         if not (label := cells["label"]):
             return None
-        if label not in self.classes and name_key(label) in _WORDS:
+        if label not in self.classes and loose_key(label) in _WORDS:
             raise InputError(f'"{label}" is no class; to use such words, call the column "decision"')
         return self.finder.entry(cells["path"]), ("label", self.classes.meant_by(label))
 
     def exported(self, cells: Cells) -> tuple[Entry, Decision] | None:
         """An unedited row decides nothing, except to restore a review that this library never had."""
-        label, review = cells["label"], cells.get(name_key(REVIEW_COLUMN), "")
-        if (key := RowKey.read(cells[name_key(KEY_COLUMN)])) is None:
+        label, review = cells["label"], cells.get(loose_key(REVIEW_COLUMN), "")
+        if (key := RowKey.read(cells[loose_key(KEY_COLUMN)])) is None:
             return self.labelled(cells)
+        key = key.in_present_marks(label, review)
         new_label, new_review = not self.classes.is_unedited(label, key.label), mark(review) != key.other
         if not (new_label or new_review or (review and key.id)):
             return None
-        entry, word = self.finder.entry(cells["path"], key), _WORDS.get(name_key(review))
+        entry, word = self.finder.entry(cells["path"], key), _WORDS.get(loose_key(review))
         if not (new_label or new_review) and entry.id in self.ever_reviewed:
             return None
-        if new_review and not new_label and name_key(review) in ("", "undo"):
+        if new_review and not new_label and loose_key(review) in ("", "undo"):
             return entry, ("clear", None)
         if not label or (word == "aside" and (new_review or not new_label)):
             return entry, ("aside", None)
-        if new_review and review and word != "keep" and name_key(review) not in ("confirmed", "corrected"):
+        if new_review and review and word != "keep" and loose_key(review) not in ("confirmed", "corrected"):
             raise InputError(
                 f'{REVIEW_COLUMN} is "{review}"; write confirmed or set aside, or edit the label'
             )
@@ -57,6 +58,7 @@ class RowReader:
     def audited(self, cells: Cells) -> tuple[Entry, Decision] | None:
         key, typed = RowKey.read(cells.get("key", "")), cells.get("decision", "")
         shown = {"keep": cells.get("label"), "accept": cells.get("suggested label")}
+        key = key and key.in_present_marks(shown["keep"], shown["accept"])
         marks = {"keep": key.label, "accept": key.other} if key else {}
         meant = {
             self.classes.meant_by(cell)
@@ -107,7 +109,7 @@ class RowReader:
                 raise InputError(f'the library does not have "{given}" there; if you mean it, decide "keep"')
 
     def _word(self, typed: str) -> str | None:
-        key = name_key(typed)
+        key = loose_key(typed)
         if typed in self.classes and key in _WORDS:
             raise InputError(
                 f'"{typed}" is both a class and a decision; write class:{typed}, or another class'

@@ -20,9 +20,9 @@ from samekind.library.storage import live_stamp, read_live
 class Unreviewed:
     """What follows from a generation and its classes' names alone."""
 
-    def __init__(self, library: Path) -> None:
+    def __init__(self, library: Path, thorough: bool) -> None:
         self.stamp = live_stamp(library)  # before reading, so that a change in between is seen next time
-        self.generation = read_live(library)
+        self.generation = read_live(library, thorough)
 
     @cached_property
     def columns(self) -> Columns:
@@ -30,11 +30,13 @@ class Unreviewed:
 
     @cached_property
     def layout(self) -> tuple[Ints, Floats]:
-        return lay_out(self.generation.arrays.vectors, self.columns.domains)
+        trained = self.columns.trained
+        return lay_out(self.generation.arrays.vectors[trained], self.columns.domains[trained])
 
 
 class Snapshot:
-    def __init__(self, library: Path, earlier: "Snapshot | None" = None) -> None:
+    def __init__(self, library: Path, earlier: "Snapshot | None" = None, *, thorough: bool = False) -> None:
+        """With `thorough`, even large files are checked in full for damage."""
         self._library, reviews = library, Reviews(library)
         self.reviews_stamp, self._revision = reviews.stamp(), reviews.revision()
         self.unreviewed: Unreviewed
@@ -44,7 +46,7 @@ class Snapshot:
             self.unreviewed, live = earlier.unreviewed, earlier.generation
             self.generation = replace(live, matched=match(reviews, log, live.matched.holdings))
         else:
-            self.unreviewed = Unreviewed(library)
+            self.unreviewed = Unreviewed(library, thorough)
             self.generation = self.unreviewed.generation
 
     def is_current(self) -> bool:

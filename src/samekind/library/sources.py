@@ -37,17 +37,15 @@ class Reading:
         return collection
 
     def library_items(self, collection: Collection) -> list[Item]:
-        """Those that a library takes, each with a domain."""
-        items = [
-            item if item.domain else replace(item, domain=UNNAMED_DOMAIN)
-            for item in collection.items
-            if self.split == "all" or not item.held_out
-        ]
-        if not items:
+        """Each with a domain. Those to fit come first, and then the test items."""
+        items = [item if item.domain else replace(item, domain=UNNAMED_DOMAIN) for item in collection.items]
+        if self.split == "all":
+            return [replace(item, held_out=False) if item.held_out else item for item in items]
+        if all(item.held_out for item in items):
             raise InputError(
                 "Every item is a test item, and a fit leaves those out. Use --split all to fit them."
             )
-        return items
+        return sorted(items, key=lambda item: item.held_out)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A library's folder: generations side by side, of which the last complete one is live."""
 
+import errno
 import json
 import os
 import shutil
@@ -9,10 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from safetensors import SafetensorError
 
 from samekind.collection import LIBRARY_MARKER
 from samekind.errors import InputError
+from samekind.library.damage import COMPLETE, Damaged, reading, seal
 from samekind.library.flushing import flush
 from samekind.library.generation import Generation, read_generation
 from samekind.library.reviews import REVIEW_FILES
@@ -23,34 +24,36 @@ FORMAT_VERSION = 2
 
 _LOCK = "samekind.lock"
 _UNFINISHED_MARKER = f"{LIBRARY_MARKER}.new"
-_COMPLETE = "complete"
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, sqlite3.Error, SafetensorError)
+_GENERATIONS = "generations"
+_LACK_OF_SPACE = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
-def read_live(library: Path) -> Generation:
-    if not (library / LIBRARY_MARKER).is_file():
-        state = "is not a library" if library.exists() else "does not exist"
+def read_live(library: Path, thorough: bool = False) -> Generation:
+    """Raises `Damaged` for what a fit mends. With `thorough`, large files are checked in full too."""
+    if not _is_library(library):
+        state = "is not a library" if os.path.exists(library) else "does not exist"  # noqa: PTH110
         raise InputError(f"{library} {state}. Name a folder that `samekind fit` made.")
     version = _readable_version(library)
     while (live := _live_folder(library)) is not None:
         try:
-            return read_generation(live, library, version)
-        except InputError:  # about the reviews, which no fit mends
-            raise
-        except _DAMAGE as error:
+            return read_generation(live, library, version, thorough)
+        except Damaged:
             if _live_folder(library) == live:  # otherwise a writer has just replaced it
-                raise InputError(
-                    f"The library {library} is damaged ({error}). Run `samekind fit` onto it again, which "
-                    "keeps its reviews."
-                ) from error
-    raise InputError(f"The first fit of {library} has not finished. Wait for it, or run it again.")
+                raise
+    last = last_folder(library) or library / _GENERATIONS / "1"
+    raise Damaged(last / COMPLETE, "it is missing; if the first fit is still running, wait for it")
+
+
+def last_folder(library: Path) -> Path | None:
+    """The live generation's or, if none is complete, the newest one."""
+    return _live_folder(library) or next(reversed(_folders(library)), None)
 
 
 def live_stamp(library: Path) -> tuple[object, ...] | None:
     """Differs for each generation and format, even if the library was made anew. None without one."""
     with suppress(OSError):
         if (live := _live_folder(library)) is not None:
-            status = (live / _COMPLETE).stat()
+            status = (live / COMPLETE).stat()
             return live.name, status.st_ino, status.st_mtime_ns, (library / LIBRARY_MARKER).read_bytes()
     return None
 
@@ -65,8 +68,9 @@ def check_writable(library: Path) -> None:
             raise InputError(f"{nearest} cannot be written to. Name another place for the library.")
         # Listed first: another fit may be making the library at this moment.
         names = {path.name for path in library.iterdir()} if nearest == library else set()
-        if (library / LIBRARY_MARKER).exists():
-            _readable_version(library)
+        if _is_library(library):
+            with suppress(Damaged):  # the writer mends the marker
+                _readable_version(library)
         elif any(not name.startswith(".") for name in names - {_LOCK, _UNFINISHED_MARKER} - REVIEW_FILES):
             raise InputError(f"{library} holds other files and is not a library. Name a new or empty folder.")
     except OSError as error:
@@ -86,14 +90,15 @@ def sole_writer(library: Path, progress: Progress) -> Iterator[None]:
             progress.note(f"Another samekind is writing {library}. Waiting for it to finish.")
             lock.acquire()
         try:
-            if not (library / LIBRARY_MARKER).exists():
-                _write_marker(library)
+            _mend_marker(library)
             yield
         finally:
             lock.release()
     except (OSError, sqlite3.Error) as error:
+        is_full = isinstance(error, sqlite3.Error) or error.errno in (None, *_LACK_OF_SPACE)
+        cure = "Free some space" if is_full else "Check that path, and that you may write there"
         raise InputError(
-            f"{library} could not be written ({error}), and is as it was. Free some space, and try again."
+            f"{library} could not be written ({error}), and is as it was. {cure}, and try again."
         ) from error
 
 
@@ -101,9 +106,11 @@ def sole_writer(library: Path, progress: Progress) -> Iterator[None]:
 def new_generation(library: Path) -> Iterator[Path]:
     """For the sole writer: an empty folder that goes live, whole, if the block ends well."""
     number = max((int(folder.name) for folder in _folders(library)), default=0) + 1
-    folder = library / "generations" / str(number)
+    folder = library / _GENERATIONS / str(number)
     _remove_all_but_live(library)
     try:
+        if folder.parent.is_file():
+            folder.parent.unlink()
         folder.mkdir(parents=True)
         yield folder
         for path in (*folder.iterdir(), folder, folder.parent, library):
@@ -111,15 +118,14 @@ def new_generation(library: Path) -> Iterator[Path]:
         # Before the generation goes live, so that an older samekind never meets files that it cannot read.
         if _readable_version(library) != FORMAT_VERSION:
             _write_marker(library)
-        (folder / _COMPLETE).touch()
-        flush(folder)
+        seal(folder)
     finally:
         _remove_all_but_live(library)
 
 
 def _folders(library: Path) -> list[Path]:
     """Oldest first."""
-    numbered = (folder for folder in library.glob("generations/*") if folder.name.isdecimal())
+    numbered = (folder for folder in library.glob(f"{_GENERATIONS}/*") if folder.name.isdecimal())
     return sorted(numbered, key=lambda folder: int(folder.name))
 
 
@@ -127,7 +133,7 @@ def _live_folder(library: Path) -> Path | None:
     folders, earlier = _folders(library), None
     while folders != earlier:
         # From old to new, as writers go, so that one who overtakes us cannot hide both.
-        if complete := [folder for folder in folders if (folder / _COMPLETE).exists()]:
+        if complete := [folder for folder in folders if (folder / COMPLETE).exists()]:
             return complete[-1]
         folders, earlier = _folders(library), folders
     return None
@@ -141,22 +147,36 @@ def _remove_all_but_live(library: Path) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _write_marker(library: Path) -> None:
+def _is_library(folder: Path) -> bool:
+    """One that has lost its marker is known by its generations."""
+    with suppress(OSError):
+        return (folder / LIBRARY_MARKER).exists() or any(folder.glob(f"{_GENERATIONS}/*/items.sqlite"))
+    return False
+
+
+def _mend_marker(library: Path) -> None:
+    """For the sole writer. A live generation in format 1 must go on being read as such."""
+    try:
+        _readable_version(library)
+    except Damaged:
+        live = _live_folder(library)
+        _write_marker(library, 1 if live and not (live / COMPLETE).stat().st_size else FORMAT_VERSION)
+
+
+def _write_marker(library: Path, version: int = FORMAT_VERSION) -> None:
     marker = library / _UNFINISHED_MARKER
-    marker.write_text(json.dumps({"format_version": FORMAT_VERSION}), encoding="utf-8")
+    marker.write_text(json.dumps({"format_version": version}), encoding="utf-8")
     flush(marker)
     marker.replace(library / LIBRARY_MARKER)
     flush(library)
 
 
 def _readable_version(library: Path) -> int:
-    try:
-        version = json.loads((library / LIBRARY_MARKER).read_bytes())["format_version"]
-    except _DAMAGE as error:
-        raise InputError(
-            f"The library {library} is damaged: {LIBRARY_MARKER} cannot be read ({error}). Restore that file."
-        ) from error
-    if version not in range(1, FORMAT_VERSION + 1):
+    with reading(library / LIBRARY_MARKER) as marker:
+        version = json.loads(marker.read_bytes())["format_version"]
+    if not isinstance(version, int) or version < 1:
+        raise Damaged(marker, "it names no format version")
+    if version > FORMAT_VERSION:
         raise InputError(
             f"{library} has format version {version}, and this samekind reads versions up to "
             f"{FORMAT_VERSION}. Upgrade samekind."

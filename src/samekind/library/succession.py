@@ -58,13 +58,16 @@ class Succession:
         items = with_renamed_classes(items, list(compress(pairs, needed)))
         held = [Held(row, ids[row], *files[row], item.kind, item.label) for row, item in enumerate(items)]
         holdings = NewHoldings(held, features, next_id)
-        filings = zip(before, (item.label for item in items), strict=True)
+        filings = list(zip(before, (item.label for item in items), strict=True))
         classes = {name for name in earlier.values() if name}
+        # A class that is renamed among the fitted items is followed, whatever the test items still call it.
+        fitted = [filing for filing, item in zip(filings, items, strict=True) if not item.held_out]
+        renamed_for_fit = renamed_classes(fitted, classes, {label for _, label in fitted if label})
         return cls(
             items=items,
             ids=ids,
             next_id=next_id,
-            renamed=renamed_classes(filings, classes, holdings.classes),
+            renamed=renamed_classes(filings, classes, holdings.classes) | renamed_for_fit,
             requested=log.requested,
             _previous_classes=classes,
             _adopted=[one for one, is_needed in zip(log.requested, needed, strict=True) if not is_needed],

@@ -31,6 +31,7 @@ class Summary(BaseModel):
     kinds: dict[str, str]
     classes: list[str]
     counts: dict[str, int]
+    test_items: int
     skipped: int
     estimated_noise: float | None
     noise_range: tuple[float, float] | None
@@ -69,6 +70,7 @@ class Copies(BaseModel):
     total: int
     exact: bool
     conflict: bool
+    leak: bool
 
 
 class Duplicates(BaseModel):
@@ -173,6 +175,7 @@ def duplicates(served: Served, start: Start = 0, limit: Limit = 12) -> Duplicate
             total=len(one.entries),
             exact=one.exact,
             conflict=one.conflict,
+            leak=one.leak,
         )
         for one in found
     ]

@@ -19,6 +19,8 @@ class Item(BaseModel):
     label: str | None
     source_label: str | None
     object: str | None
+    split: str | None
+    held_out: bool
     columns: Mapping[str, str]
     suggested_label: str | None
     p_wrong: float

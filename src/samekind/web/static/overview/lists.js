@@ -9,11 +9,12 @@ import { classOf, counted, number } from "../words.js";
 
 export function Duplicates() {
   const { inspect } = useApp();
-  const group = ({ items, total, exact, conflict }) => html`
+  const group = ({ items, total, exact, conflict, leak }) => html`
     <div class="copies">
       <p class="small">
         ${counted(total, exact ? "identical file" : "near copy", exact ? undefined : "near copies")}
         ${conflict && html` · <strong class="doubt">labels differ</strong>`}
+        ${leak && html` · <strong class="doubt">leak between splits</strong>`}
       </p>
       <div>
         ${items.map(

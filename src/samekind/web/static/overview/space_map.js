@@ -58,7 +58,7 @@ function Dots({ dots, field }) {
   return html`
     <p class="muted">
       Alike items lie together.${field === "label" && " A dot of another colour than its neighbours may be misfiled."}
-      ${dots.length < library.counts.all - library.counts.set_aside && ` This is a sample of ${number(dots.length)}.`}
+      ${dots.length < library.counts.all - library.counts.set_aside - library.test_items && ` This is a sample of ${number(dots.length)}.`}
     </p>
     <div class="map">
       <svg viewBox="0 0 ${SIDE} ${SIDE}" role="img" aria-label="Map of the items" class=${near ? "pointing" : ""}

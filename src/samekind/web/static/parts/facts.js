@@ -10,6 +10,7 @@ export function Facts({ item }) {
     ["Chance of a wrong label", item.p_wrong >= 0.01 && percent(item.p_wrong)],
     ["Note", item.reviewed ? "decided by a person" : item.no_class && "like none of the classes"],
     ["Domain", item.domain],
+    ["Split", item.split && item.split + (item.held_out ? " (not fitted)" : "")],
     ["Object", item.object],
     ...Object.entries(item.columns),
     ["File", item.path],
