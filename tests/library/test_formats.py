@@ -23,8 +23,6 @@ REVIEWS = {"boat0.png": "boat", "boat1.png": "car", "car0.png": None}
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_stored_library_opens_whole_and_lives_on(version, tmp_path, rows_of):
     """Nine drawings from a manifest, by `test_resnet.r160_in1k`, with one review's file away."""
-    if version == FORMAT_VERSION and not (FIXTURES / str(version)).exists():
-        pytest.skip(f"format {version} is not released, and has no fixture yet")
     home = shutil.copytree(FIXTURES / str(version), tmp_path.resolve() / "project")
 
     def reviews():
@@ -44,6 +42,18 @@ def test_a_stored_library_opens_whole_and_lives_on(version, tmp_path, rows_of):
         (home / "files" / "away.png").rename(home / "files" / "car4.png")
         assert len(library.update(refit=True).added) == 1
         assert reviews() == REVIEWS | {"car4.png": "car"}
+
+
+def test_format_2_keeps_its_test_items_leaks_and_renamed_class(tmp_path):
+    home = shutil.copytree(FIXTURES / "2", tmp_path.resolve() / "project")
+    with samekind.Library(home / "library") as library:
+        audit = library.audit()
+        tested = {e.path.name: (e.label, e.suggested_label) for e in audit.entries if e.held_out}
+        assert tested == {"copy.png": ("car", "car"), "misfiled.png": ("car", "boat")}
+        assert [(e.path.name, e.split) for e in audit.leaks] == [("car1.png", "train"), ("copy.png", "test")]
+        assert audit.confidence.keys() == {entry.id for entry in audit.entries if not entry.set_aside}
+        assert ",ship," in (home / "list.csv").read_text()
+        assert library.info().format_version == 2
 
 
 @pytest.fixture

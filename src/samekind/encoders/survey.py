@@ -1,9 +1,11 @@
 """What a list of files holds, and which of them are still to be encoded."""
 
 import time
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from samekind.encoders.pipelines import digests_of
@@ -63,8 +65,20 @@ class Survey:
         key = self.key(path)
         del self.digests[path]
         self.unreadable[path] = reason
-        if self.pending.pop(key, None) and (copies := [p for p in self.digests if self.key(p) == key]):
-            self.pending[key] = copies[0]
+        if self.pending.pop(key, None):
+            copies = self._copies.get(key, [])
+            while copies and copies[-1] not in self.digests:
+                copies.pop()
+            if copies:
+                self.pending[key] = copies[-1]
+
+    @cached_property
+    def _copies(self) -> dict[str, list[Path]]:
+        """By key, the last file first. It is made once, however many files vanish."""
+        copies = defaultdict(list)
+        for path in reversed(self.digests):
+            copies[self.key(path)].append(path)
+        return copies
 
 
 def _stamp(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -61,6 +61,8 @@ class Audit:
     library: Path
     entries: list[Entry]
     """Every item, most doubtful first. Test items are among them."""
+    confidence: dict[int, float]
+    """By id: the probability of `suggested_label`. An item whose label was not judged has none."""
     estimated_noise: float | None
     """The expected share of wrong labels, from 0 to 1, without the test items'. None if unjudged."""
     noise_range: tuple[float, float] | None
@@ -72,7 +74,7 @@ class Audit:
     _sources: Sequence[Path]
     _to_check: Sequence[Entry]
     """The labels that are still in question, in the order in which spot checks ask about them."""
-    _now: Snapshot = field(compare=False, repr=False)
+    _last_decision: Callable[[int], int] = field(compare=False, repr=False)
 
     @classmethod
     def of(cls, library: Path, now: Snapshot, sources: Sequence[Path]) -> "Audit":
@@ -80,16 +82,19 @@ class Audit:
         by_doubt, by_lot = ledger.fitted.by_doubt, ledger.fitted.by_lot
         # Verdicts that recalibration rounds to one value keep the order in which they are browsed.
         by_doubt = by_doubt[np.argsort(-ledger.p_wrong[by_doubt], kind="stable")]
+        known = ~np.isnan(ledger.confidence)
+        ids, confidence = ledger.fitted.ids[known].tolist(), ledger.confidence[known].tolist()
         return cls(
             library=library,
             entries=[entries[position] for position in by_doubt],
+            confidence=dict(zip(ids, confidence, strict=True)),
             estimated_noise=ledger.estimated_noise,
             noise_range=ledger.noise_range,
             indistinguishable=fit.indistinguishable,
             caveat=fit.caveat,
             _sources=sources,
             _to_check=[entries[position] for position in by_lot[ledger.in_question[by_lot]]],
-            _now=now,
+            _last_decision=now.generation.matched.last_decision,
         )
 
     @property
@@ -118,13 +123,6 @@ class Audit:
         copies = [entry for group in self.duplicates() if group.leak for entry in group.entries]
         listed = [entry for entry in self.entries if entry.listed_across_splits and not entry.set_aside]
         return list({entry.id: entry for entry in (*copies, *listed)}.values())
-
-    @cached_property
-    def confidence(self) -> dict[int, float]:
-        """By id: the probability of `suggested_label`. An item whose label was not judged has none."""
-        ledger = self._now.ledger
-        known = ~np.isnan(ledger.confidence)
-        return dict(zip(ledger.fitted.ids[known].tolist(), ledger.confidence[known].tolist(), strict=True))
 
     def confusions(self) -> list[Confusion]:
         """Largest first."""
@@ -172,7 +170,7 @@ class Audit:
             verdict = [entry.label, entry.suggested_label, f"{entry.p_wrong:.9g}", str(entry.flagged).lower()]
             found = ["; ".join(_findings(entry, group, entry.id in leaks)), group and entry.duplicate_group]
             confidence = f"{self.confidence[entry.id]:.9g}" if entry.id in self.confidence else None
-            last = self._now.generation.matched.last_decision(entry.id)
+            last = self._last_decision(entry.id)
             key = RowKey.of(entry, str(entry.path), entry.label, entry.suggested_label, last)
             return [
                 entry.path,

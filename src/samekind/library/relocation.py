@@ -41,10 +41,11 @@ class Relocation:
         files_have_come = any(self._has_come.values())
         for source in sources:
             path = Path(source.path)
-            if source.digest and (neighbour := self._neighbour(path)) not in self._has_come:
-                # A manifest may have been edited since, and is then known by its files.
-                here, there = self._matches(neighbour, {path: source.digest})
-                self._decide(neighbour, here or files_have_come, there or _exists(path))
+            if (neighbour := self._neighbour(path)) not in self._has_come:
+                # An edited manifest, or a folder that holds the library itself, goes where the files went.
+                here, there = self._matches(neighbour, {path: source.digest} if source.digest else {})
+                has_stayed = _exists(path) and not files_have_come
+                self._decide(neighbour, here or files_have_come, there or has_stayed)
 
     def locate(self, recorded: Path) -> Path:
         if self._home == self._old_home:
