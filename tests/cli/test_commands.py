@@ -56,6 +56,7 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
     assert low <= info["estimated_noise"] <= high
     assert info | {"estimated_noise": 0, "encoder_revision": "", "skipped": info["skipped"][0]["path"]} == {
         "items": 12,
+        "test_items": 0,
         "domains": {"shop": 12},
         "kinds": {"shop": "image"},
         "classes": {"blue": 6, "red": 6},
