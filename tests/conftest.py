@@ -1,5 +1,6 @@
 import gc
 import io
+import json
 import os
 import shutil
 import subprocess
@@ -16,6 +17,7 @@ from samekind.cli import main
 from samekind.encoders import PRESETS
 from samekind.encoders.pipelines import Pretrained
 from samekind.evaluation.synthetic import write_synthetic
+from samekind.library.damage import COMPLETE, seal
 from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO, make_method
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
@@ -99,6 +101,20 @@ def colours(tmp_path, paint):
         paint(folder / "red" / f"{seed}.png", (200, 30, 30), seed)
         paint(folder / "blue" / f"{seed}.png", (30, 30, 200), seed)
     return folder
+
+
+@pytest.fixture(scope="session")
+def rewrite_fit():
+    def rewrite_fit(library, **keys):
+        """Make a library's record say that its fit had these values."""
+        (file,) = library.glob("generations/*/record.json")
+        record = json.loads(file.read_text())
+        record["fit"] |= keys
+        file.write_text(json.dumps(record))
+        file.with_name(COMPLETE).unlink()
+        seal(file.parent)
+
+    return rewrite_fit
 
 
 class Notes(samekind.Progress):

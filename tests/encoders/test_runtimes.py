@@ -12,7 +12,7 @@ from PIL import Image
 from torchvision import transforms
 
 import samekind
-from samekind.encoders import PRESETS, Encoder, find_weights
+from samekind.encoders import PRESETS, RECIPES, Encoder, find_weights
 from samekind.encoders.devices import find_gpu
 from samekind.encoders.framing import Framing
 from samekind.encoders.onnx import quantising
@@ -96,12 +96,13 @@ def test_half_precision_differs_from_full_by_rounding(tiny_encoder, colours, dev
 
 
 @pytest.mark.skipif(find_gpu().device is not None, reason="this machine has a GPU")
-def test_without_a_gpu_its_libraries_are_searched_with_a_note(tiny_encoder, colours, tmp_path, paint, notes):
+def test_without_a_gpu_its_libraries_are_searched_with_a_note(
+    tiny_encoder, colours, tmp_path, paint, notes, rewrite_fit
+):
     with pytest.raises(samekind.InputError, match="no GPU"):
         samekind.fit(colours, tmp_path / "library", encoder=tiny_encoder, runtime="gpu")
     samekind.fit(colours, tmp_path / "library", encoder=tiny_encoder).close()
-    (record,) = tmp_path.glob("library/generations/*/record.json")
-    record.write_text(record.read_text().replace("float32", "float16"))
+    rewrite_fit(tmp_path / "library", recipe=RECIPES["gpu"])
     assert (
         samekind.Library(tmp_path / "library", notes).search(paint(tmp_path / "q.png", seed=77))[0].label
         == "red"

@@ -28,6 +28,10 @@ def cut_short(file):
     file.write_bytes(file.read_bytes()[:10])
 
 
+def empty(file):
+    file.write_bytes(b"")
+
+
 def put_other_json(file):
     file.write_text("[1]")
 
@@ -43,7 +47,7 @@ def reviewed(painted, decide):
 def test_any_damage_is_named_and_a_fit_mends_it(reviewed, fit, colours, run, reviews_in, name):
     (file,) = reviewed.path.rglob(name)
     sound = file.read_bytes()
-    for harm in (zero_second_half, cut_short, put_other_json, Path.unlink, flip_last_byte):
+    for harm in (zero_second_half, cut_short, empty, put_other_json, Path.unlink, flip_last_byte):
         file.write_bytes(sound)
         harm(file)
         for command in (["audit"], ["update"], ["search", colours / "red" / "0.png"]):

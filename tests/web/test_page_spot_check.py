@@ -1,6 +1,5 @@
 """Spot checks, in a real browser."""
 
-import json
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -36,12 +35,10 @@ def test_the_queue_asks_for_the_sample_and_the_estimate_follows_the_answers(page
     assert shown(page) == first
 
 
-def test_the_overview_has_the_range_and_names_the_classes_that_cannot_be_told_apart(page, serve, misfiled):
-    library = misfiled()
-    (file,) = library.glob("generations/*/record.json")
-    record = json.loads(file.read_text())
-    record["fit"]["indistinguishable"] = [["green", "red"]]
-    file.write_text(json.dumps(record))
+def test_the_overview_has_the_range_and_names_the_classes_that_cannot_be_told_apart(
+    page, serve, misfiled, rewrite_fit
+):
+    rewrite_fit(library := misfiled(), indistinguishable=[["green", "red"]])
     page.goto(f"{serve(library).link}#/overview")
     expect(page.get_by_text("of the labels estimated wrong, probably")).to_be_visible()
     expect(page.get_by_text("labels are not judged between them: green / red")).to_be_visible()

@@ -191,11 +191,11 @@ class Catalogue:
         self._file, self._locate, self._rename = file, locate, rename
         self._database = _Database(file)
         names = {name for _, name, *_ in self._database.rows("PRAGMA table_info(items)")}
-        self._is_format_1 = "held_out" not in names
+        self.is_format_1 = "held_out" not in names
         if rename:
             self._database.define("renamed", rename)
         view = _RENAMED_VIEW if rename else _PLAIN_VIEW
-        self._database.rows(view.format(items=_FORMAT_1_ITEMS if self._is_format_1 else "main.items"))
+        self._database.rows(view.format(items=_FORMAT_1_ITEMS if self.is_format_1 else "main.items"))
 
     def renamed(self, rename: Rename) -> "Catalogue":
         """The same items, with their classes under other names. It opens the file again."""
@@ -282,7 +282,7 @@ class Catalogue:
     def _listed_splits(self) -> dict[bytes, str]:
         """By path. Format 1 has the splits only in the sources' rows."""
         query = "SELECT path, json_extract(cells, '$.split') AS split FROM listings WHERE split != ''"
-        return dict(self._database.rows(query)) if self._is_format_1 else {}
+        return dict(self._database.rows(query)) if self.is_format_1 else {}
 
     def _select(self, clause: str, *values: object) -> dict[int, Entry]:
         rows = self._database.rows(f"SELECT position, {_ENTRY_COLUMNS} FROM items {clause}", *values)

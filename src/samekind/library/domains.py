@@ -23,7 +23,7 @@ def with_one_kind_a_domain(items: Sequence[Item]) -> list[Item]:
         return fitted
     kinds = {str(item.domain): item.kind for item in fitted}
     given, apart = items[len(fitted) :], split_by_kind(items)[len(fitted) :]
-    names = {pair: fitted_domain(*pair, kinds) for pair in {(str(item.domain), item.kind) for item in given}}
+    names = {pair: _fitted(*pair, kinds) for pair in {(str(item.domain), item.kind) for item in given}}
     return fitted + [
         replace(item, domain=names[str(item.domain), item.kind] or split.domain)
         for item, split in zip(given, apart, strict=True)
@@ -34,7 +34,7 @@ def named_domains(items: Sequence[Item], kinds: Mapping[str, str], progress: Pro
     """Each item's place among the fit's domains, which `kinds` holds. ABSENT if it names none of them."""
     numbers = {name: number for number, name in enumerate(kinds)}
     named = {(item.domain, item.kind) for item in items if item.domain}
-    fitted = {(domain, kind): fitted_domain(domain, kind, kinds) for domain, kind in sorted(named)}
+    fitted = {(domain, kind): _fitted(domain, kind, kinds) for domain, kind in sorted(named)}
     if new := [f"{domain} of {KIND_NAMES[kind]}" for (domain, kind), name in fitted.items() if not name]:
         progress.note(f"The fit had no domain {', '.join(new)}; each file's is inferred.")
     return np.array([numbers.get(fitted.get((i.domain or "", i.kind)) or "", ABSENT) for i in items])
@@ -50,3 +50,8 @@ def inferred_domains(
         among = domain_kinds == kind if kind in domain_kinds else None
         domains[rows] = space.centring.domains_of(features[rows], domains[rows], among)
     return domains
+
+
+def _fitted(domain: str, kind: str, kinds: Mapping[str, str]) -> str | None:
+    """Most are spelt as the fit has them, which spares a pass over all its domains."""
+    return domain if kinds.get(domain) == kind else fitted_domain(domain, kind, kinds)

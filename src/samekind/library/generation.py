@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from samekind.collection import Listing, Skipped, name_key
 from samekind.library.arrays import SPACE, Arrays
 from samekind.library.catalogue import Catalogue, Entry, write_catalogue
-from samekind.library.damage import Checksums, Damaged, reading
+from samekind.library.damage import COMPLETE, Checksums, Damaged, reading
 from samekind.library.graphs import Earlier, Graph, graph_files, write_graph
 from samekind.library.holdings import StoredHoldings
 from samekind.library.matching import Matched, match
@@ -138,6 +138,8 @@ def read_generation(folder: Path, library: Path, format_version: int, thorough: 
         noise = NoiseModel.load(file) if file.exists() else None
     if not checksums.files:
         catalogue.check(thorough)
+        if not catalogue.is_format_1:
+            raise Damaged(folder / COMPLETE, "it is empty")
     arrays = Arrays.load(folder, len(catalogue))
     if not checksums.files:
         arrays.check_against(space, len(record.fit.kinds), folder)
