@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
@@ -15,6 +14,7 @@ import numpy as np
 
 from samekind.arrays import Floats
 from samekind.bench.cells import Contender, Run
+from samekind.bench.code import code_digest
 from samekind.bench.fits import check_readable, fit_end_to_end, fit_on_features
 from samekind.collection import Item
 from samekind.encoders import Encoder, Survey
@@ -24,7 +24,8 @@ from samekind.library.outputs import write_table
 from samekind.methods.method import Method
 from samekind.methods.registry import all_settings, configure, method_class, starting_weights
 from samekind.methods.tuning import Tuning
-from samekind.progress import Progress, is_first_process
+from samekind.progress import Progress
+from samekind.training.launch import is_first_process, process_count
 
 Figures = dict[str, float]
 
@@ -76,7 +77,7 @@ class Runner:
 
     def _agreed(self, answer: bool) -> bool:
         """The first process's. One that trained alone would wait for the others for ever."""
-        if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        if process_count() <= 1:
             return answer
         from samekind.training.processes import Processes
 
@@ -96,6 +97,7 @@ class Runner:
             "encoder": asdict(self._encoder.weights),
             "recipe": self._encoder.recipe,
             "samekind": version("samekind"),
+            "code": code_digest(type(method)),
         }
         record |= {"trial": True} if run.is_trial else {}
         return record, self.output / "runs" / f"{_digest(record)}.json"
@@ -171,7 +173,7 @@ class Runner:
             fitted = fit_on_features(method, self._encoder, known, train, test, seed, watch, self.progress)
         else:
             digests = [self._survey.digests[item.path] for item in train]
-            where = self.output / "checkpoints"
+            where = self.output / "checkpoints" / code_digest(type(method))
             fitted = fit_end_to_end(
                 method,
                 self._encoder.weights,

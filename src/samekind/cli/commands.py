@@ -13,6 +13,7 @@ import samekind
 from samekind.cli import summaries
 from samekind.cli.bench import bench
 from samekind.cli.options import (
+    AllowRemovals,
     AsJson,
     Columns,
     EncoderName,
@@ -98,6 +99,7 @@ def fit(
     pair_by_stem: Annotated[
         bool, Option("--pair-by-stem", help="Files named alike, such as 17.jpg and 17.stl, show one object.")
     ] = False,
+    allow_removals: AllowRemovals = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would be done, and stop.")] = False,
 ) -> None:
     """Learn a space from labelled pictures and 3D models, and judge their labels."""
@@ -116,6 +118,7 @@ def fit(
         columns=column_names(columns),
         split=split,
         pair_by_stem=pair_by_stem,
+        allow_removals=allow_removals,
         progress=TerminalProgress(),
     )
     summaries.show_plan(plan)
@@ -180,7 +183,7 @@ def audit(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Tell which labels are wrong, and what they should be. List duplicates and strays."""
+    """Tell which labels are wrong, and what they should be. List duplicates, leaks and strays."""
     if sample is not None and html:
         raise InputError(
             "--sample does not go with --html. To see a spot check's items, run `samekind serve`."
@@ -192,7 +195,7 @@ def audit(
         summaries.show_spot_check(verdicts.sample(sample), sample, csv)
         return
     if html:
-        verdicts.to_html(html)
+        verdicts.to_html(html, overwrite=overwrite)
     summaries.show_audit(verdicts)
     written = " and ".join(str(file) for file in (csv, html) if file)
     say()
@@ -207,17 +210,27 @@ def review(
     new_classes: Annotated[
         bool, Option("--new-classes", help="Take labels that are not yet classes.")
     ] = False,
-    undo: Annotated[bool, Option("--undo", help="Take back the last review.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Take back the last review or rename.")] = False,
 ) -> None:
     """Take people's decisions on labels. Later fits trust them."""
     if (file is None) != undo:
         raise InputError("Name a file of decisions, or give --undo.")
     opened = samekind.Library(library, TerminalProgress())
     if file is None:
-        say(f"Took back {counted(opened.undo_review(), 'decision')}.")
+        summaries.show_undone(opened.undo_review())
     else:
         summaries.show_reviewed(opened.review(file, columns=column_names(columns), new_classes=new_classes))
     summaries.show_estimate(opened.info())
+
+
+@app.command()
+def rename(
+    library: LibraryPath,
+    old: Annotated[str, Argument(help="A class.")],
+    new: Annotated[str, Argument(help="Its new name. If that is a class too, the two are merged.")],
+) -> None:
+    """Rename a class, or merge it into another. Its reviews go along."""
+    summaries.show_renamed(samekind.Library(library, TerminalProgress()).rename(old, new))
 
 
 @app.command()
@@ -232,7 +245,7 @@ def export(
     """Write the manifest, with its columns and the reviewed labels."""
     opened = samekind.Library(library)
     if onnx or output.suffix.lower() == ".onnx":
-        opened.export_onnx(output)
+        opened.export_onnx(output, overwrite=overwrite)
         say(f"Wrote {output}. It takes `image`, as (height, width, 3) bytes, and gives `vector`.")
     else:
         opened.export(output, overwrite=overwrite)
@@ -245,9 +258,7 @@ def update(
     refit: Annotated[
         bool, Option("--refit", help="Then learn the space again, trusting the reviews.")
     ] = False,
-    allow_removals: Annotated[
-        bool, Option("--allow-removals", help="Let go of files that look like an unplugged disk.")
-    ] = False,
+    allow_removals: AllowRemovals = False,
     scheduler: Scheduler = None,
 ) -> None:
     """Follow added, changed, moved and removed files, and edited labels."""
@@ -267,11 +278,12 @@ def embed(
     layout: Layout = None,
     columns: Columns = None,
     scheduler: Scheduler = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the vectors of any files. The library is unchanged."""
     opened = samekind.Library(library, TerminalProgress())
     embedding = opened.embed(sources, layout=layout, columns=column_names(columns), scheduler=scheduler)
-    embedding.save(output)
+    embedding.save(output, overwrite=overwrite)
     say(f"Wrote {counted(len(embedding.items), 'vector')} to {output}.")
 
 

@@ -11,7 +11,7 @@ from samekind.phrases import counted, some_of
 if TYPE_CHECKING:
     from samekind.collection import Skipped
     from samekind.evaluation import Evaluation
-    from samekind.library import Audit, Changes, Entry, Info, Plan, Results, Reviewed
+    from samekind.library import Audit, Changes, Entry, Info, Plan, Renamed, Results, Reviewed
 
 _MOST_ROWS = 10
 
@@ -38,7 +38,7 @@ def show_plan(plan: "Plan") -> None:
     if sizes := [size for name, size in objects.items() if name is not None and size > 1]:
         say(f"{counted(len(sizes), 'object')} shown by several items, {sum(sizes):,} in all.")
     if plan.held_out:
-        say(f"{counted(plan.held_out, 'test item')} held out for `evaluate`; --split all fits them too.")
+        say(f"{counted(plan.held_out, 'test item')} held out, and only judged; --split all fits them too.")
     _show_skipped(plan.skipped, _MOST_ROWS)
     if plan.finetune:
         say(
@@ -55,11 +55,14 @@ def show_plan(plan: "Plan") -> None:
 
 
 def show_verdict(audit: "Audit") -> None:
-    labelled = sum(entry.label is not None for entry in audit.entries)
+    labelled = Counter(entry.held_out for entry in audit.entries if entry.label is not None)
+    flagged = Counter(entry.held_out for entry in audit.flagged)
     if audit.estimated_noise is not None and audit.noise_range:
-        share = f"About {audit.estimated_noise:.1%} of the {counted(labelled, 'label')} are wrong"
-        say(f"{share}; {len(audit.flagged):,} flagged.")
+        share = f"About {audit.estimated_noise:.1%} of the {counted(labelled[False], 'label')} are wrong"
+        say(f"{share}; {flagged[False]:,} flagged.")
         _show_range(audit.noise_range)
+        if labelled[True]:
+            say(f"Of the test items' {counted(labelled[True], 'label')}, {flagged[True]:,} flagged.")
     _show_reservations(audit)
 
 
@@ -109,6 +112,10 @@ def show_audit(audit: "Audit") -> None:
             (e.duplicate_group, e.label or "", e.path) for g in conflicts or groups for e in g.entries[:3]
         ]
         say_table(("group", "filed as", "path"), shown[:_MOST_ROWS])
+    if leaks := audit.leaks:
+        say()
+        say(f"Leaks: {counted(len(leaks), 'item')} with a copy in another split, or listed in several.")
+        say_table(("split", "path"), [(entry.split or "", entry.path) for entry in leaks[:_MOST_ROWS]])
     if strays := audit.no_class:
         say()
         say(f"Like none of the classes: {counted(len(strays), 'item')}.")
@@ -134,10 +141,30 @@ def show_reviewed(reviewed: "Reviewed") -> None:
         "set aside": reviewed.set_aside,
         "no longer reviewed": reviewed.cleared,
         "as already decided": reviewed.unchanged,
+        "passed over": len(reviewed.stale),
     }
     say(f"Reviews: {', '.join(f'{count:,} {what}' for what, count in counts.items() if count)}.")
-    if sum(counts.values()) > reviewed.unchanged:
+    if sum(counts.values()) > reviewed.unchanged + len(reviewed.stale):
         say("`samekind update --refit` learns from them; `samekind review --undo` takes them back.")
+
+
+def show_undone(count: int) -> None:
+    if count:
+        say(f"Took back {counted(count, 'decision')}.")
+    else:
+        say("Nothing changed: there was no review to take back, or other reviews or the sources agree.")
+
+
+def show_renamed(renamed: "Renamed") -> None:
+    items = counted(renamed.items, "item")
+    if renamed.merged:
+        say(
+            f"Merged {renamed.old} into {renamed.new}: {items}. `samekind update --refit` learns them as one."
+        )
+    else:
+        say(f"Renamed {renamed.old} to {renamed.new}: {items}.")
+    say("The sources are not edited; `samekind export` has the new name.")
+    say("`samekind review --undo` takes it back.")
 
 
 def show_changes(changes: "Changes", refitted: bool) -> None:
@@ -146,7 +173,7 @@ def show_changes(changes: "Changes", refitted: bool) -> None:
     say(f"Items: {counts or 'no change'}. {counted(changes.encoded, 'file')} encoded.")
     _show_skipped(changes.skipped, _MOST_ROWS)
     if edited := [str(entry.path) for entry in changes.changed if entry.reviewed]:
-        say(f"Changed since they were reviewed, and keeping their reviews: {some_of(edited)}.")
+        say(f"Saved again since they were reviewed, and keeping their reviews: {some_of(edited)}.")
     if refitted:
         return
     if changes.unfitted_classes:
@@ -191,6 +218,8 @@ def show_info(info: "Info") -> None:
     say(f"{counted(info.items, 'item')} in {counted(len(info.classes), 'class')}:")
     rows = [(domain, info.kinds[domain], f"{count:,}") for domain, count in info.domains.items()]
     say_table(("domain", "kind", "items"), rows)
+    if info.test_items:
+        say(f"Besides, {counted(info.test_items, 'test item')}: judged, but neither fitted nor searched.")
     show_estimate(info)
     _show_reservations(info)
     if info.reviewed or info.reviews_without_file:

@@ -1,5 +1,6 @@
 """What `info` and `embed` return."""
 
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,8 @@ from samekind.library.sources import PathLike
 @dataclass(frozen=True)
 class Info:
     items: int
+    """Without the test items, as are the domains, the classes and the estimate."""
+    test_items: int
     domains: dict[str, int]
     """Items in each."""
     kinds: dict[str, str]
@@ -50,16 +53,18 @@ class Info:
     @classmethod
     def of(cls, now: Snapshot) -> "Info":
         record, catalogue, ledger = now.generation.record, now.generation.catalogue, now.ledger
-        domains, classes = np.bincount(ledger.fitted.domains), np.bincount(ledger.labels[ledger.labelled])
+        fitted = ledger.fitted
+        classes = np.bincount(ledger.labels[ledger.labelled & ~fitted.held_out])
         reviewed = len(ledger.latest_reviewed)
         return cls(
-            items=len(ledger.labels),
-            domains=dict(zip(record.kinds, domains.tolist(), strict=True)),
-            kinds=record.kinds,
+            items=len(ledger.labels) - record.test_items,
+            test_items=record.test_items,
+            domains={name: len(m) for name, m in zip(record.kinds, fitted.members, strict=True) if len(m)},
+            kinds=fitted.searched_kinds,
             classes={ledger.classes[number]: size for number, size in enumerate(classes.tolist()) if size},
             skipped=catalogue.skipped(),
             reviewed=reviewed,
-            reviews_without_file=len(now.generation.reviews) - reviewed,
+            reviews_without_file=len(now.generation.matched.waiting),
             method=record.fit.method,
             settings=record.fit.settings,
             seed=record.fit.seed,
@@ -91,7 +96,15 @@ class Embedding:
     def paths(self) -> list[Path]:
         return [item.path for item in self.items]
 
-    def save(self, file: PathLike) -> None:
+    def save(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write `paths` and `vectors` as an .npz that needs no pickle."""
-        with writing(file, self._kept) as output:
+        with writing(file, self._kept, overwrite, _is_embedding) as output:
             np.savez(output, paths=np.array([str(path) for path in self.paths]), vectors=self.vectors)
+
+
+def _is_embedding(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return archive.namelist() == ["paths.npy", "vectors.npy"]
+    except zipfile.BadZipFile:
+        return False

@@ -54,6 +54,10 @@ class Record:
     classes: list[str]
     """The sources' labels, likewise."""
     next_id: int
+    renamings: list[int]
+    """The batches of `samekind rename` that its labels already reflect."""
+    test_items: int
+    """How many there are. They follow all others, in the catalogue and the arrays."""
 
 
 def write_record(file: Path, record: Record) -> None:
@@ -71,6 +75,8 @@ def write_record(file: Path, record: Record) -> None:
         "kinds": record.kinds,
         "classes": record.classes,
         "next_id": record.next_id,
+        "renamings": record.renamings,
+        "test_items": record.test_items,
     }
     file.write_text(json.dumps(stored, indent=2), encoding="utf-8")
 
@@ -93,6 +99,8 @@ def read_record(file: Path) -> Record:
         kinds=stored["kinds"],
         classes=stored["classes"],
         next_id=stored["next_id"],
+        renamings=stored.get("renamings", []),
+        test_items=stored.get("test_items", 0),
     )
 
 
