@@ -54,14 +54,14 @@ class Data:
     def features(self, items):
         return np.stack([self._features[item.path] for item in items])
 
-    def trial(self, noise, seed, unseen=0, pictures=None):
+    def trial(self, noise, seed, unseen=0, pictures=None, keep=1, items=None):
         """`noise` is sym:RATE, pair:RATE, or a manifest that holds the labels to give.
 
-        `pictures` is how many of them the fit may have, beside any 3D items.
+        `pictures` is how many of them the fit may have, beside any 3D items. `keep` is the share of a
+        manifest's mistakes that are kept, and `items` how many items are drawn.
         """
         random = np.random.default_rng(seed)
-        items = list(self.items)
-        random.shuffle(items)
+        items = [self.items[row] for row in random.permutation(len(self.items))[:items]]
         classes = sorted({item.label for item in items})
         kept_out = set(classes[len(classes) - unseen :])
         train = [item for item in items if not item.held_out and item.label not in kept_out]
@@ -74,14 +74,14 @@ class Data:
             given = corrupt([item.label for item in train], kind, float(rate), random, objects)
         else:
             labels = {item.path: item.label for item in read_collection([Path(noise)], kind_of).items}
-            given = [labels[item.path] for item in train]
+            given = [labels[item.path] if random.random() < keep else item.label for item in train]
         return Trial(train, given, [item for item in items if item.held_out], kept_out)
 
 
 class Cleanlab:
     """The peer: a 5-fold audit and retraining of a logistic regression, on the same centred features."""
 
-    def __init__(self, features, trial, seed):
+    def __init__(self, features, trial, seed, c=3):
         self.classes, labels = np.unique(trial.given, return_inverse=True)
         self.domains, domains = np.unique([item.domain or "" for item in trial.train], return_inverse=True)
         singles = np.arange(len(labels))
@@ -91,7 +91,7 @@ class Cleanlab:
         self.centring = Centring.fit(samples)
         self.centred = self.centring.apply(features, domains)
         self.labels = labels
-        self.learner = CleanLearning(LogisticRegression(C=3), cv_n_folds=5, seed=seed)
+        self.learner = CleanLearning(LogisticRegression(C=c), cv_n_folds=5, seed=seed)
 
     def fit(self):
         self.learner.fit(self.centred, self.labels)

@@ -31,9 +31,9 @@ def run_samekind(data, trial, method, seed):
     return model.p_wrong, model.flagged, model.embed
 
 
-def run_cleanlab(data, trial, seed):
+def run_cleanlab(data, trial, method, seed):
     """cleanlab does not search, so its retrained classifier is put in samekind's ranking."""
-    peer = Cleanlab(data.features(trial.train), trial, seed)
+    peer = Cleanlab(data.features(trial.train), trial, seed, float(method.partition(",C=")[2] or 3))
     issues = peer.fit()
     beliefs = peer.learner.predict_proba(peer.centred).astype(np.float32)
     likeness = Likeness.fit(peer.centred, beliefs, np.zeros(len(beliefs), int), peer.centring.kinds)
@@ -61,9 +61,8 @@ def own_object_top10(items, vectors):
 
 
 def measure(data, trial, method, seed):
-    p_wrong, flagged, embed = (
-        run_cleanlab(data, trial, seed) if method == "cleanlab" else run_samekind(data, trial, method, seed)
-    )
+    run = run_cleanlab if method.startswith("cleanlab") else run_samekind
+    p_wrong, flagged, embed = run(data, trial, method, seed)
 
     def search(items, name_domains=True):
         domains = [item.domain for item in items]
@@ -72,6 +71,7 @@ def measure(data, trial, method, seed):
 
     audit = score_audit(np.array(trial.given) != [item.label for item in trial.train], p_wrong, flagged)
     figures = {"wrong": audit.wrong, "flagged": audit.flagged}
+    figures["estimated"] = p_wrong.mean() if run is run_samekind else None
     figures |= {"audit AP": audit.average_precision, "audit F1": audit.f1}
     if seen := [item for item in trial.test if item.label not in trial.unseen]:
         scores, vectors = search(seen)
@@ -86,17 +86,22 @@ def measure(data, trial, method, seed):
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--methods", nargs="+", default=["consensus"], help="cleanlab or NAME[,KEY=VALUE]")
+    arguments.add_argument(
+        "--methods", nargs="+", default=["consensus"], help="cleanlab[,C=N] or NAME[,KEY=VALUE]"
+    )
     arguments.add_argument("--noise", nargs="+", default=NOISES, help="sym:RATE, pair:RATE or a manifest")
     arguments.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     arguments.add_argument("--unseen", type=int, default=0, help="keep the last N classes out of the fit")
     arguments.add_argument("--pictures", type=int, help="keep all but N pictures out of the fit")
+    arguments.add_argument("--keep", type=float, default=1, help="keep this share of a manifest's mistakes")
+    arguments.add_argument("--items", type=int, help="draw only N of the items")
     arguments.add_argument("--width", type=int, help="use only this many leading features")
     arguments.add_argument("--runtime", help="onnx, torch or gpu")
     options = arguments.parse_args()
     data = Data(options.truth, options.encoder, options.width, options.runtime)
     for row, (method, noise) in enumerate(product(options.methods, options.noise)):
-        trials = {seed: data.trial(noise, seed, options.unseen, options.pictures) for seed in options.seeds}
+        choices = options.unseen, options.pictures, options.keep, options.items
+        trials = {seed: data.trial(noise, seed, *choices) for seed in options.seeds}
         runs = [measure(data, trial, method, seed) for seed, trial in trials.items()]
         if row == 0:
             print_row("method", "noise", *runs[0])

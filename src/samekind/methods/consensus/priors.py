@@ -147,7 +147,7 @@ EXTRAPOLATION_POWER = 2.3
 MOST_HIDDEN = 18
 """All mistakes, for each plain one that the labels prove. Uncapped, clean Omniglot is put at 6% wrong."""
 
-LEAST_SLOPE = 0.5
+LEAST_SLOPE = 0.6
 """Of the verdict's log odds. Logistic regression on the crowds' true errors finds 0.5 to 1.1."""
 
 LEAST_BLAME = 0.02
@@ -159,8 +159,8 @@ LOOKALIKE_SPREAD = 0.3
 RANDOM_SPREAD = 0.9
 """The same for random mistakes, beside which subtle ones may hide."""
 
-SPREAD_GROWTH = 0.2
-"""Added for each factor of e by which the disagreement exceeds the rate."""
+SPREAD_GROWTH = 0.1
+"""Added for each factor of e by which the disagreement exceeds the rate. At 0.2, spot checks are noisier."""
 
 # Groups of classes that cannot be told apart. Chosen on furniture photos that were split into variants.
 
