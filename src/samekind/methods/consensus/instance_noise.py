@@ -83,10 +83,14 @@ class InstanceNoise:
         rises = _rises(~alike[em.tally.predicted, em.votes.labels], em.tally.margins)
         extrapolated = disagreement * (1 - (1 - plain) ** (1 + rises * (priors.EXTRAPOLATION_POWER - 1)))
         p_lookalike = float(expit(logsumexp(log_odds))) * (1 - em.transition.pattern)
+        most = priors.MOST_HIDDEN * random.least_rate
+        if em.conditional:
+            # Beside random mistakes with no pattern, what a full matrix adds is the encoder's confusions.
+            most = min(most, random.rate + max(p_lookalike, em.transition.pattern))
         return cls(
             p_lookalike=p_lookalike,
             rate=float(shares @ [mixed.rate, extrapolated]),
-            most=priors.MOST_HIDDEN * random.least_rate,
+            most=most,
             sharpness=float(shares @ [mixed.sharpness, lookalike.sharpness]),
             disagreement=disagreement,
             p_extrapolated=p_lookalike * float(shares[1]) * rises,

@@ -86,8 +86,7 @@ class KindScorers:
     def __init__(self, subset: Subset, landmarks: Ints) -> None:
         self._subset = subset
         self._ridge = KernelRidge(subset.points, subset.objects, subset.points[landmarks])
-        is_single = np.array_equal(subset.objects, np.arange(len(subset.objects)))
-        self._points: Floats = subset.points if is_single else averaging(subset.objects) @ subset.points
+        self._pool = averaging(subset.objects)
         self._added: list[np.ndarray] = []
 
     def block(self, objects: Ints) -> _KindBlock:
@@ -99,7 +98,7 @@ class KindScorers:
     def add(self, places: Ints, rows: Floats, targets: Floats) -> None:
         self._shape = targets.shape[1:]
         flat = targets.reshape(len(targets), np.prod(self._shape))
-        sums = [rows.T @ flat, self._points[places].T @ flat, flat.sum(axis=0)]
+        sums = [rows.T @ flat, self._points(places).T @ flat, flat.sum(axis=0)]
         self._added = self._added or [np.zeros(one.shape) for one in sums]
         for total, one in zip(self._added, sums, strict=True):
             total += one
@@ -114,11 +113,15 @@ class KindScorers:
         scores = np.empty((len(SCORERS), *targets.shape), dtype=np.float32)
         columns = scores.reshape(len(SCORERS), *flat.shape)
         columns[_NEIGHBOURS] = self._ridge.leave_out(places, rows @ self._coefficients, flat)
-        columns[_PROTOTYPES] = cosines_without_self(self._points[places], flat, self._sums)
+        columns[_PROTOTYPES] = cosines_without_self(self._points(places), flat, self._sums)
         columns[:_NAMES] *= priors.SCORE_SCALE
         scores[_NAMES] = (self._subset.word_points[places] @ self._subset.names)[:, None]
         columns[_SIZES] = np.log1p(np.maximum(self._sizes - flat, 0))
         return scores
+
+    def _points(self, places: Ints) -> Floats:
+        """The mean of each object's items."""
+        return np.asarray(self._pool[places] @ self._subset.points)
 
     def closeness(self) -> Floats:
         prototypes = unit(self._sums.reshape(-1, *self._shape).sum(axis=1).T)
