@@ -108,3 +108,18 @@ def test_a_source_beside_the_training_split_is_not_fitted_in_silence(read_tree, 
     collection = read_tree(["train/cat/1.jpg", "query/cat/1.jpg"], ["train", "query"])
     assert splits(collection) == [("train", False), (None, False)]
     assert collection.notes[0].startswith(f"{shop / 'query'} is fitted")
+
+
+def test_split_folders_below_a_folder_of_images_count_for_a_manifest_too(read_tree):
+    files = dict.fromkeys(["images/train/1.jpg", "images/test/1.jpg"])
+    collection = read_tree(files | {"a.csv": manifest(*files)}, ["a.csv"])
+    assert splits(collection) == [("train", False), ("test", True)]
+
+
+@pytest.mark.parametrize("manifests", [["all.csv"], ["train.csv", "test.csv"]])
+def test_the_row_of_a_missing_file_keeps_its_split(read_tree, manifests):
+    trained, tested = ["train/1.jpg"], ["test/1.jpg", "test/missing.jpg"]
+    files = {"train/1.jpg": None, "test/1.jpg": None, "all.csv": manifest(*trained, *tested)}
+    files |= {"train.csv": manifest(*trained), "test.csv": manifest(*tested)}
+    listings = read_tree(files, manifests).listings
+    assert [listing.cells.get("split") for listing in listings] == ["train", "test", "test"]

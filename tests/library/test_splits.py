@@ -220,3 +220,16 @@ def test_confidence_is_the_method_s_belief_in_the_suggestion(shop, monkeypatch, 
     assert audited(library)["unlabelled.png"]["confidence"] == "1"
     decide(library, {"unlabelled.png": None})
     assert audited(library)["unlabelled.png"]["confidence"] == ""
+
+
+def test_a_file_in_the_manifests_of_two_splits_is_a_leak(fit, data, tmp_path, write_rows, rows_of):
+    shared = data / "train" / "red" / "r0.png"
+    listed = {"train": sorted(data.glob("train/*/*")), "test": [shared, *data.glob("test/*/*")]}
+    manifests = [
+        write_rows(data / f"{split}.csv", [{"path": path, "label": path.parent.name} for path in paths])
+        for split, paths in listed.items()
+    ]
+    library = fit(manifests, tmp_path / "library")
+    assert [entry.path for entry in library.audit().leaks] == [shared]
+    library.export(export := tmp_path / "export.csv")
+    assert [row["split"] for row in rows_of(export) if row["path"] == str(shared)] == ["train", "test"]

@@ -1,11 +1,13 @@
 """What a manifest's rows mean only when all of them are seen: a label of -1, and splits in the paths."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from samekind.collection.items import Item
+from samekind.collection.neutral_levels import is_container
 from samekind.collection.splits import is_held_out, split_named
 from samekind.phrases import counted
 
@@ -30,14 +32,19 @@ def without_minus_one(items: list[Item], manifest: Path, notes: list[str]) -> li
     return [replace(item, label=None) if item.label in marks else item for item in items]
 
 
-def with_splits_of_folders(items: list[Item], manifest: Path) -> list[Item]:
-    """For a manifest whose files all lie in split folders beside it, one of them for training."""
+def splits_of_folders(items: Sequence[Item], paths: Iterable[Path], manifest: Path) -> dict[Path, str]:
+    """For a manifest whose items all lie in split folders beside it, one of them for training.
+
+    `paths` are all that it lists, missing files too.
+    """
     top = manifest.parent.resolve().parts
-    names = [_folder_below(top, item.path.parts) for item in items]
+    folders = {path: _folder_below(top, path.parts) for path in paths}
+    names = [folders[item.path] for item in items]
     parts = set(map(split_named, set(names)))
     if None in parts or "train" not in parts or _are_classes(names, items):
-        return items
-    return [in_split(item, name) for item, name in zip(items, names, strict=True)]
+        return {}
+    splits = set(filter(split_named, set(folders.values())))
+    return {path: name for path, name in folders.items() if name in splits}
 
 
 def in_split(item: Item, split: str | None) -> Item:
@@ -45,7 +52,9 @@ def in_split(item: Item, split: str | None) -> Item:
 
 
 def _folder_below(top: tuple[str, ...], path: tuple[str, ...]) -> str:
-    return path[len(top)] if len(path) > len(top) + 1 and path[: len(top)] == top else ""
+    """The first that is no mere container, as `images` is in `images/test`."""
+    below = path[len(top) : -1] if path[: len(top)] == top else ()
+    return next(filterfalse(is_container, below), "")
 
 
 def _are_classes(names: Sequence[str], items: Sequence[Item]) -> bool:

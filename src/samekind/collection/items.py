@@ -41,7 +41,7 @@ class Listing:
     cells: Mapping[str, str]
     """By role (`path`, `label`, ...) or by a further column's name, in the manifest's order.
 
-    `split` is added where the item has it from the name of a folder or of a manifest.
+    `split` is added where the row has it from the name of a folder or of a manifest.
     """
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from samekind.collection.cells import unprotect_cell
 from samekind.collection.findings import Findings
 from samekind.collection.header import Header, HeaderFinder, merit_of
-from samekind.collection.implied import in_split, with_splits_of_folders, without_minus_one
+from samekind.collection.implied import in_split, splits_of_folders, without_minus_one
 from samekind.collection.items import Item, Listing, Skipped
 from samekind.collection.locating import Locator
 from samekind.collection.remarks import is_comment, without_remarks
@@ -46,16 +46,18 @@ def read_manifest(
     findings.titles = {
         role: header.titles[position] for role, position in header.roles.items()
     } | findings.titles
-    items, places = [], []
+    items, places, listings = [], [], []
     for number, cells in rows:
         place = Place(manifest, number)
         values = {name: cells[position] for name, position in positions.items()}
+        if split and not values.get("split"):
+            values["split"] = split
         if not (listed := values["path"]):
-            findings.listings.append(Listing(None, values))
+            listings.append(Listing(None, values))
             findings.skipped.append(Skipped(manifest.resolve(), f"{place} has no path"))
             continue
         path, exists = locator.locate(listed)
-        findings.listings.append(Listing(path, values))
+        listings.append(Listing(path, values))
         if not exists:
             if _WEB_ADDRESS.match(listed):
                 raise InputError(
@@ -74,10 +76,16 @@ def read_manifest(
                 object=values.get("object") or None,
                 columns={name: values[name] for name in further},
             )
-            items.append(in_split(item, values.get("split") or split))
+            items.append(in_split(item, values.get("split") or None))
             places.append(place)
     if split is None and "split" not in header.roles:
-        items = with_splits_of_folders(items, manifest)
+        splits = splits_of_folders(items, (one.path for one in listings if one.path), manifest)
+        items = [in_split(item, splits[item.path]) if splits else item for item in items]
+        listings = [
+            Listing(one.path, {**one.cells, "split": splits[one.path]}) if one.path in splits else one
+            for one in listings
+        ]
+    findings.listings += listings
     for item, place in zip(without_minus_one(items, manifest, findings.notes), places, strict=True):
         findings.add(item, place)
 
