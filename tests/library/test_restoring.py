@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from PIL import Image
 
 import samekind
 from samekind.evaluation.synthetic import build, write_mesh
+from samekind.library import holdings
+from samekind.library.signatures import pixel_signature
 
 DECIDED = {"blue/3.png": "red", "red/1.png": "red", "red/4.png": None}
 
@@ -215,3 +218,38 @@ def test_what_was_set_aside_stays_aside_when_a_table_of_it_is_fitted(
     again.withdraw([entry.id])
     again.update(refit=True)
     assert [one.id for one in again.audit().unlabelled] == [entry.id]
+
+
+def test_a_colleague_s_table_tells_copies_apart_by_their_paths(
+    fit, colours, tmp_path, paint, rows_of, write_rows
+):
+    for split in ("train", "test"):
+        shutil.copytree(colours, tmp_path / "mine" / split)
+    shutil.copytree(tmp_path / "mine", tmp_path / "theirs")
+    paint(tmp_path / "theirs" / "train" / "blue" / "0-first.png", seed=9)  # so that their ids are others
+    fit(tmp_path / "theirs", tmp_path / "their.library").audit().to_csv(sheet := tmp_path / "audit.csv")
+    (row,) = (row for row in rows_of(sheet) if Path(row["path"]).match("train/red/1.png"))
+    library = fit(tmp_path / "mine", tmp_path / "my.library")
+    library.review(write_rows(sheet, [row | {"decision": "aside"}]))
+    assert [entry.path.parts[-3:] for entry in library.audit().reviewed] == [("train", "red", "1.png")]
+
+
+def test_a_file_that_has_gone_is_not_compared_with_every_product_s_namesake(
+    fit, tmp_path, paint, write_rows, monkeypatch
+):
+    paths = [paint(tmp_path.resolve() / f"sku{n}" / "images" / "front.png", seed=n) for n in range(30)]
+    rows = [{"path": path, "label": f"class{n % 2}"} for n, path in enumerate(paths)]
+    library = fit(write_rows(tmp_path / "list.csv", rows), tmp_path / "library")
+    library.decide({entry.id: "class0" for entry in library.audit().entries if entry.path in paths[:6]})
+    with Image.open(paths[5]) as picture:
+        picture.copy().save(paths[5], compress_level=0)
+    write_rows(tmp_path / "list.csv", rows[5:])
+    decoded = []
+    monkeypatch.setattr(
+        holdings,
+        "pixel_signature",
+        lambda path, digest: decoded.append(path) or pixel_signature(path, digest),
+    )
+    library.update()
+    assert set(decoded) == {paths[5]}
+    assert [entry.path for entry in library.audit().reviewed] == [paths[5]]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from samekind.collection.locating import Locator
@@ -24,7 +25,9 @@ class Finder:
         self._folders = {entry.path.parent.parent for entry in entries}
         self._by_id = {entry.id: entry for entry in entries}
         self._by_path = {entry.path: entry for entry in entries}
-        self._by_marks = {(entry.digest[:8], path_mark(str(entry.path))): entry for entry in entries}
+        self._by_marks: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._by_marks[entry.digest[:8], path_mark(str(entry.path))].append(entry)
         self._by_ending: dict[int, dict[tuple[str, ...], list[Entry]]] = {}
 
     def entry(self, cell: str, key: RowKey | None = None) -> Entry:
@@ -51,11 +54,15 @@ class Finder:
             )
         path = self._locator.locate(cell)[0]
         # A table from another place has other paths, and perhaps other ids. Here, a namesake is just a copy.
-        moved = None if path.parent.parent in self._folders else self._by_marks.get((key.content, key.path))
-        for entry in (self._by_path.get(path), self._by_id.get(key.id), moved):
-            if entry and self._contents.has_had(entry.digest, key.content):
-                return entry
-        raise Departed(cell)
+        moved = [] if path.parent.parent in self._folders else self._by_marks[key.content, key.path]
+        candidates = [
+            entry
+            for entry in (self._by_path.get(path), self._by_id.get(key.id), *moved)
+            if entry and self._contents.has_had(entry.digest, key.content)
+        ]
+        if not candidates:
+            raise Departed(cell)
+        return max(candidates, key=lambda entry: _shared_ending(entry.path, path))
 
     def _ending_in(self, cell: str) -> list[Entry]:
         """For a bare name, or a path from within a source."""
@@ -65,3 +72,9 @@ class Finder:
             for entry in self._entries:
                 index[tuple(map(folded, entry.path.parts[-len(typed) :]))].append(entry)
         return self._by_ending[len(typed)].get(typed, [])
+
+
+def _shared_ending(one: Path, other: Path) -> int:
+    """The number of parts at their ends that are the same."""
+    pairs = zip(reversed(one.parts), reversed(other.parts), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

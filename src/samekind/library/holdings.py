@@ -10,6 +10,9 @@ from samekind.library.catalogue import Catalogue, Held
 from samekind.library.record import Record
 from samekind.library.signatures import Signature, feature_signature, pixel_signature
 
+_MOST_NAMESAKES = 8
+"""Each is decoded, to be compared with a reviewed file that has gone."""
+
 
 class Holdings(ABC):
     def __init__(
@@ -43,13 +46,22 @@ class Holdings(ABC):
         return sorted(held for digest in digests for held in self._by_digest[digest])
 
     def named_like(self, paths: Iterable[Path]) -> dict[Path, list[Held]]:
-        """For each path, the items with its stem in a folder of its folder's name."""
-        wanted = {path: (path.parent.name, path.stem) for path in paths}
-        stems, found = {stem for _, stem in wanted.values()}, defaultdict(list)
-        for held in self.all() if stems else ():
-            if held.path.stem in stems:
-                found[held.path.parent.name, held.path.stem].append(held)
-        return {path: found[name] for path, name in wanted.items()}
+        """For each path, the items with its stem in a folder of its folder's name.
+
+        Where those are many, as with `SKU/images/front.jpg`, the folders further up must agree too.
+        """
+        found: dict[Path, list[Held]] = {path: [] for path in paths}
+        wanted, folders = list(found), 1
+        stems = {path.stem for path in wanted}
+        items = [held for held in self.all() if held.path.stem in stems] if stems else []
+        while wanted:
+            by_ending = defaultdict(list)
+            for held in items:
+                by_ending[_ending(held.path, folders)].append(held)
+            found |= {path: by_ending[_ending(path, folders)] for path in wanted}
+            wanted = [p for p in wanted if len(found[p]) > _MOST_NAMESAKES and folders < len(p.parts)]
+            folders += 1
+        return found
 
     def pixel_signature(self, held: Held) -> Signature | None:
         return pixel_signature(held.path, held.digest) if held.kind == "image" else None
@@ -90,3 +102,7 @@ class NewHoldings(Holdings):
 
     def _with_digests(self, digests: Set[str]) -> Iterable[Held]:
         return (held for held in self._held if held.digest in digests)
+
+
+def _ending(path: Path, folders: int) -> tuple[str, ...]:
+    return *path.parts[-folders - 1 : -1], path.stem
