@@ -287,3 +287,12 @@ def test_reviews_follow_a_class_that_is_renamed(fit, colours, tmp_path):
     assert (library.info().classes, library.audit().clashes) == ({"blue": 5, "crimson": 7}, [])
     library.decide({2: "red"}, new_classes=True)
     assert library.info().classes == {"blue": 4, "crimson": 7, "red": 1}
+
+
+def test_a_copy_of_the_training_manifest_is_not_taken_as_checked(shop, tmp_path, write_rows, paint):
+    rows = [{"path": entry.path, "label": entry.label} for entry in shop.entries().values()]
+    for seed in range(20):
+        paint(rows[0]["path"].parent / "test" / f"{seed}.png", seed=seed)
+    assert [entry.held_out for entry in shop.library.update().added] == [True] * 20
+    with pytest.raises(samekind.InputError, match="would confirm 16 flagged labels"):
+        shop.library.review(write_rows(tmp_path / "train.csv", rows))

@@ -123,11 +123,17 @@ def _suited(
 
 
 def _check_is_no_manifest(file: Path, entries: Sequence[Entry], decisions: Sequence[Proposal]) -> None:
-    """A copy of the manifest with a few corrections would have all its wrong labels trusted too."""
-    confirmed = sum(entry.flagged and entry.label == label for entry, (_, label), *_ in decisions)
-    flagged = sum(entry.flagged for entry in entries)
-    if len(decisions) > 0.9 * len(entries) and confirmed >= max(_MANY_FLAGGED, flagged / 2):
-        raise InputError(
-            f"{file} lists nearly every item, and would confirm {confirmed:,} flagged labels. Keep only "
-            'the rows that someone has checked or, if all were, rename the label column to "decision".'
-        )
+    """A copy of the manifest with a few corrections would have all its wrong labels trusted too.
+
+    The test items may have a manifest of their own, so they are counted apart.
+    """
+    for held_out in (False, True):
+        part = [entry for entry in entries if entry.held_out == held_out]
+        decided = [(entry, label) for entry, (_, label), *_ in decisions if entry.held_out == held_out]
+        confirmed = sum(entry.flagged and entry.label == label for entry, label in decided)
+        flagged = sum(entry.flagged for entry in part)
+        if len(decided) > 0.9 * len(part) and confirmed >= max(_MANY_FLAGGED, flagged / 2):
+            raise InputError(
+                f"{file} lists nearly every item, and would confirm {confirmed:,} flagged labels. Keep only "
+                'the rows that someone has checked or, if all were, rename the label column to "decision".'
+            )
