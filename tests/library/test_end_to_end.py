@@ -159,6 +159,18 @@ def test_a_resumed_run_equals_an_uninterrupted_one(tune, colours, tmp_path, meth
     assert resumed.audit().entries == whole.audit().entries
 
 
+def test_a_damaged_checkpoint_is_named_and_training_starts_again(tune, colours, tmp_path, notes):
+    with pytest.raises(KeyboardInterrupt):
+        tune(colours, "ce", progress=Interrupting())
+    (file,) = (tmp_path / "library" / "checkpoints").iterdir()
+    content = bytearray(file.read_bytes())
+    content[len(content) // 2] ^= 1
+    file.write_bytes(content)
+    tune(colours, "ce", progress=notes)
+    assert f"{file.name} is damaged" in notes.text
+    assert "goes on from" not in notes.text
+
+
 def test_other_labels_do_not_resume_from_the_checkpoint(tune, colours, notes):
     with pytest.raises(KeyboardInterrupt):
         tune(colours, "ce", progress=Interrupting())

@@ -207,6 +207,7 @@ class Plan:
     def _run_end_to_end(self) -> None:
         """Every process trains, and the first writes the library."""
         from samekind.methods.end_to_end import Trainee
+        from samekind.training.course import discard_damaged_checkpoints
 
         method, tuning = configure(self.method, self.settings, self.finetune)
         assert tuning is not None
@@ -214,6 +215,8 @@ class Plan:
 
         def train(items: list[Item], reviewed: list[bool], _: Labels) -> _Lesson:
             digests = [self._intake.survey.digests[item.path] for item in items]
+            if trainee.processes.rank == 0:
+                discard_damaged_checkpoints(self._intake.library / _CHECKPOINTS, self._progress)
             items, digests, reviewed = trainee.processes.from_first((items, digests, reviewed))
             outcome = trainee.train(items, digests, reviewed, self.seed, self._intake.library / _CHECKPOINTS)
             return _Lesson(outcome.model, outcome.features, outcome.tuned, outcome.weights)

@@ -1,6 +1,7 @@
 """The epochs of a training run: what follows each, and where an interrupted run goes on."""
 
 import os
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,10 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
+from samekind.progress import Progress
 from samekind.training.network import Network
+
+_CHECKSUM = "checksum"
 
 AfterEpoch = Callable[[int, Sequence[Network]], None]
 """Told the number of the epoch just finished, from 1, and the networks as they then stand."""
@@ -42,11 +46,7 @@ class Course:
             self._save(epoch, keep)
 
     def _restore(self, keep: Sequence[Stateful | torch.Tensor]) -> int:
-        if self.checkpoint is None:
-            return 0
-        try:
-            saved = load(self.checkpoint.read_bytes())
-        except (FileNotFoundError, SafetensorError):
+        if self.checkpoint is None or (saved := _read_sound(self.checkpoint)) is None:
             return 0
         for number, part in enumerate(keep):
             prefix = f"{number}/"
@@ -67,12 +67,41 @@ class Course:
         for number, part in enumerate(keep):
             state = {"": part} if isinstance(part, torch.Tensor) else part.state_dict()
             tensors |= {f"{number}/{name}": value for name, value in state.items()}
+        tensors[_CHECKSUM] = torch.tensor(_checksum(tensors))
         self.checkpoint.parent.mkdir(parents=True, exist_ok=True)
         with (unfinished := self.checkpoint.with_suffix(".new")).open("wb") as file:
             file.write(as_safetensors(tensors))
             file.flush()
             os.fsync(file.fileno())
         unfinished.replace(self.checkpoint)
+
+
+def discard_damaged_checkpoints(folder: Path, progress: Progress) -> None:
+    for file in folder.glob("*.safetensors"):
+        if _read_sound(file) is None:
+            progress.note(f"{file} is damaged, so its training starts again from the first epoch.")
+            file.unlink(missing_ok=True)
+
+
+def _read_sound(checkpoint: Path) -> dict[str, torch.Tensor] | None:
+    """None if it is missing or damaged. An older checkpoint has no checksum, and is taken as it is."""
+    try:
+        saved = load(checkpoint.read_bytes())
+    except (FileNotFoundError, SafetensorError):
+        return None
+    checksum = saved.pop(_CHECKSUM, None)
+    is_sound = checksum is None or checksum.tolist() == _checksum(saved)
+    return saved if is_sound and {"epoch", "random"} <= saved.keys() else None
+
+
+def _checksum(tensors: Mapping[str, torch.Tensor]) -> int:
+    checksum = 0
+    for name, value in sorted(tensors.items()):
+        checksum = zlib.crc32(f"{name} {value.dtype} {list(value.shape)}".encode(), checksum)
+        if value.numel():
+            content = value.detach().cpu().contiguous().reshape(-1).view(torch.uint8)
+            checksum = zlib.crc32(content.numpy().data, checksum)
+    return checksum
 
 
 def as_safetensors(tensors: Mapping[str, torch.Tensor]) -> bytes:
