@@ -7,6 +7,8 @@ import pytest
 
 from samekind import InputError
 from samekind.bench import run_speed
+from samekind.bench.speed.measuring import Row
+from samekind.bench.speed.running import PARTS
 
 
 def test_a_short_trial_gives_a_row_for_each_comparison(run, synthetic, tiny_encoder, tmp_path):
@@ -31,3 +33,14 @@ def test_a_short_trial_gives_a_row_for_each_comparison(run, synthetic, tiny_enco
 def test_a_part_that_cannot_run_is_named(tmp_path, part, told):
     with pytest.raises(InputError, match=told):
         list(run_speed(tmp_path, parts=[part]))
+
+
+def test_only_the_bench_s_own_table_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setitem(PARTS, "tail", lambda setting: iter([Row("work", "1 s", "2 s", "")]))
+    for _ in range(2):
+        lines = list(run_speed(tmp_path, parts=["tail"]))
+    assert (tmp_path / "speed.md").read_text().splitlines() == lines
+    (tmp_path / "speed.md").write_text("# My notes on speed")
+    with pytest.raises(InputError, match="may hold someone's work"):
+        list(run_speed(tmp_path, parts=["tail"]))
+    assert (tmp_path / "speed.md").read_text() == "# My notes on speed"

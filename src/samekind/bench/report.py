@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from samekind.bench.extras import require
+from samekind.library.outputs import opens_with, writing
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,11 @@ class Report:
         return "\n".join(lines) + "\n"
 
     def save(self, folder: Path, name: str, plotted: str | None) -> None:
-        (folder / f"{name}.md").write_text(self.markdown(), encoding="utf-8")
         results = [asdict(result) | {"mean": result.mean, "spread": result.spread} for result in self.results]
-        (folder / f"{name}.json").write_text(
-            json.dumps(asdict(self) | {"results": results}, indent=1), encoding="utf-8"
-        )
+        with writing(folder / f"{name}.json", [], None, _is_figures) as output:
+            output.write(json.dumps(asdict(self) | {"results": results}, indent=1).encode())
+        with writing(folder / f"{name}.md", [], None, _is_table) as output:
+            output.write(self.markdown().encode())
         if plotted:
             self._plot(folder / f"{name}.png", plotted)
 
@@ -100,4 +101,17 @@ class Report:
         lines = {line.get_label(): line for axes in figure.axes for line in axes.containers}
         figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=3, fontsize="small")
         figure.suptitle(self.title)
-        figure.savefig(file, dpi=120)
+        with writing(file, [], None, _is_plot) as output:
+            figure.savefig(output, format="png", dpi=120)
+
+
+def _is_figures(file: Path) -> bool:
+    return opens_with(file, b'"title": ', b'"results": ', b'"by_seed": ')
+
+
+def _is_table(file: Path) -> bool:
+    return opens_with(file, b"# ", b"| --- | --- |")
+
+
+def _is_plot(file: Path) -> bool:
+    return opens_with(file, b"Matplotlib version")

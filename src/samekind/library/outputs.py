@@ -23,11 +23,12 @@ IsOwn = Callable[[Path], bool]
 
 @contextmanager
 def writing(
-    file: PathLike, sources: Sequence[Path], overwrite: bool, is_own: IsOwn | None = None
+    file: PathLike, sources: Sequence[Path], overwrite: bool | None, is_own: IsOwn | None = None
 ) -> Iterator[BinaryIO]:
     """A file beside the target, which takes its place if the block ends well.
 
-    `overwrite` gives up a file that is not the command's own, but no source, item or library.
+    `overwrite` gives up a file that is not the command's own, but no source, item or library. It is None
+    for a command that has no such option.
     """
     path = Path(file).expanduser()
     try:
@@ -58,17 +59,16 @@ def writing(
 
 
 def _check_may_write(
-    path: Path, target: Path, sources: Sequence[Path], overwrite: bool, is_own: IsOwn | None
+    path: Path, target: Path, sources: Sequence[Path], overwrite: bool | None, is_own: IsOwn | None
 ) -> None:
-    if reason := _why_kept(target, sources):
+    if reason := _why_kept(target, sources, is_own):
         raise InputError(f"{path} {reason}, and is not overwritten. Name another file.")
     if target.exists() and target.stat().st_size and not overwrite and not (is_own and is_own(target)):
-        raise InputError(
-            f"{path} may hold someone's work, and is not overwritten. Name another file, or pass --overwrite."
-        )
+        cure = "Move it away" if overwrite is None else "Name another file, or pass --overwrite"
+        raise InputError(f"{path} may hold someone's work, and is not overwritten. {cure}.")
 
 
-def _why_kept(path: Path, sources: Sequence[Path]) -> str | None:
+def _why_kept(path: Path, sources: Sequence[Path], is_own: IsOwn | None) -> str | None:
     is_stored = path.parent.parent.name == "generations" and (path.parents[2] / LIBRARY_MARKER).exists()
     is_of_reviews = path.name in REVIEW_FILES and path.with_name(LIBRARY_MARKER).exists()
     if is_stored or is_of_reviews or path.name in (LIBRARY_MARKER, REVIEWS):
@@ -77,7 +77,7 @@ def _why_kept(path: Path, sources: Sequence[Path]) -> str | None:
         return None
     if any(source.exists() and path.samefile(source) for source in sources):
         return "is one of the sources"
-    if kind_of(path):
+    if kind_of(path) and not (is_own and is_own(path)):
         return "is a picture or a 3D file"
     return None if os.access(path, os.W_OK) else "is read-only"
 

@@ -2,6 +2,7 @@
 
 import json
 import platform
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +13,7 @@ from samekind.bench.speed.measuring import Row, Setting
 from samekind.encoders import PRESETS
 from samekind.encoders.workers import cores
 from samekind.errors import InputError
+from samekind.library.outputs import opens_with, writing
 from samekind.library.sources import PathLike, Sources, source_paths
 from samekind.progress import SILENT, Progress
 
@@ -59,12 +61,23 @@ def run_speed(
                     rows.append(row._asdict())
                     lines.append(_line(row))
                     yield lines[-1]
-            (folder / f"speed-{part}.json").write_text(json.dumps(rows, indent=1), encoding="utf-8")
-        (folder / "speed.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
+            with writing(folder / f"speed-{part}.json", [], None, _is_figures) as file:
+                file.write(json.dumps(rows, indent=1).encode())
+        with writing(folder / "speed.md", [], None, _is_table) as file:
+            file.write(("\n".join(lines) + "\n").encode())
     except OSError as error:
         raise InputError(
             f"The bench cannot go on ({error}). A million items need 15 GB in {folder}."
         ) from error
+
+
+def _is_figures(file: Path) -> bool:
+    return file.stat().st_size == len("[]") or opens_with(file, *(f'"{f}": '.encode() for f in Row._fields))
+
+
+def _is_table(file: Path) -> bool:
+    with file.open("rb") as text:
+        return bool(re.fullmatch(rb"On \d+ cores \(.*\)\.\s*", text.readline(200)))
 
 
 def _line(row: Row) -> str:
