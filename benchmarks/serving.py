@@ -1,6 +1,8 @@
 """`samekind serve` on loopback: a query against the bare encoder, many clients, and the first screen."""
 
 import argparse
+import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -26,6 +28,8 @@ from samekind.encoders import PRESETS, Encoder
 from samekind.formats import kind_of
 
 QUERIES, CLIENTS, SECONDS, VISITS = 200, 16, 60, 7
+TOKEN = secrets.token_urlsafe()
+AUTHORISED = {"Authorization": f"Bearer {TOKEN}"}
 PAUSE = 0.1
 """So that neither side's idle threads slow the other."""
 
@@ -42,7 +46,10 @@ ALL_SHOWN = """() => {
 @contextmanager
 def serving(library):
     command = [sys.executable, "-m", "samekind", "serve", library, "--host", "127.0.0.1", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    environment = os.environ | {"SAMEKIND_TOKEN": TOKEN}
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         try:
             yield server.stdout.readline().split()[-1], psutil.Process(server.pid)
         finally:
@@ -50,7 +57,7 @@ def serving(library):
 
 
 def client_of(link):
-    return httpx.Client(base_url=f"{link}api/", timeout=300, trust_env=False)
+    return httpx.Client(base_url=f"{link}api/", headers=AUTHORISED, timeout=300, trust_env=False)
 
 
 def search_by(client, content):
@@ -117,7 +124,8 @@ def first_screens(work):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[only_loopback])
 
         def visit(address):
-            with browser.new_context(viewport={"width": 1280, "height": 720}) as profile:
+            window = {"width": 1280, "height": 720}
+            with browser.new_context(viewport=window, extra_http_headers=AUTHORISED) as profile:
                 (page := profile.new_page()).goto(address, wait_until="commit")
                 return page.wait_for_function(ALL_SHOWN).json_value()
 

@@ -1,6 +1,5 @@
 """How long work reports to whoever waits for it."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -18,8 +17,3 @@ class Progress:
 
 
 SILENT = Progress()
-
-
-def is_first_process() -> bool:
-    """Of several that train as one, the first speaks and writes for all."""
-    return os.environ.get("RANK", "0") == "0"

@@ -6,7 +6,6 @@ from samekind.collection.items import VALUE_SEPARATOR, Collection, Item, Listing
 from samekind.collection.names import find_name, loose_key, name_key
 from samekind.collection.scanning import LIBRARY_MARKER
 from samekind.collection.sources import NothingToRead, read_collection
-from samekind.collection.tables import has_values
 
 __all__ = [
     "LIBRARY_MARKER",
@@ -19,7 +18,6 @@ __all__ = [
     "domain_of_kind",
     "find_name",
     "fitted_domain",
-    "has_values",
     "loose_key",
     "name_key",
     "protect_cell",

@@ -60,19 +60,6 @@ def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Tab
     return unpacked if merit(unpacked.opening)[0] else best
 
 
-def has_values(path: Path, column: str) -> bool:
-    """Whether a file is a table with such a column, and something is written in it."""
-
-    def has_column(opening: list[Row]) -> tuple[int]:
-        return (any(column in cells for _, cells in opening),)
-
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        return False
-    rows = (cells for _, cells in read_table(path, has_column).rows)
-    header = next((cells for cells in rows if column in cells), None)
-    return header is not None and any(any(cells[header.index(column) :][:1]) for cells in rows)
-
-
 def _splittings(path: Path, content: bytes) -> Iterator[Table]:
     # Of the encodings that Excel writes, the one that decodes the whole file, UTF-8 first. The sample is one
     # byte since judging how much a table looks like prose takes a UTF-8 "€" for three Windows-1252 letters.
