@@ -253,3 +253,14 @@ def test_a_file_that_has_gone_is_not_compared_with_every_product_s_namesake(
     library.update()
     assert set(decoded) == {paths[5]}
     assert [entry.path for entry in library.audit().reviewed] == [paths[5]]
+
+
+def test_an_item_stays_aside_through_a_library_that_never_saw_its_file(
+    fit, painted, decide, colours, tmp_path, reviews_in
+):
+    decide(painted, {"red/4.png": None})
+    painted.export(tmp_path / "first.csv")
+    (colours / "red" / "4.png").rename(tmp_path / "away.png")
+    fit(tmp_path / "first.csv", tmp_path / "second").export(tmp_path / "second.csv")
+    (tmp_path / "away.png").rename(colours / "red" / "4.png")
+    assert reviews_in(fit(tmp_path / "second.csv", tmp_path / "third")) == {"red/4.png": None}

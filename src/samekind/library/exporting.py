@@ -58,6 +58,8 @@ def exported_rows(generation: Generation, folder: Path | None) -> Iterator[list[
                 and not _is_replaced(left[0], matched.contents)
             ):
                 review = left[1]
+            if not entry and not cells.get("label") and listing.cells.get(REVIEW_COLUMN) == SET_ASIDE:
+                cells[REVIEW_COLUMN] = SET_ASIDE  # its file was out of reach, so no review was made of it
             if review:
                 entry = entry and replace(entry, reviewed=True)
                 cells |= {"label": review.label or "", REVIEW_COLUMN: _state(review, cells.get("label", ""))}
