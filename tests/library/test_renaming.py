@@ -1,6 +1,7 @@
 """Classes that are renamed or merged, in the sources or by `samekind rename`."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -167,3 +168,39 @@ def test_a_rename_that_makes_no_sense_is_refused(painted, old, new, message):
     with pytest.raises(samekind.InputError, match=message):
         painted.rename(old, new)
     assert painted.undo_review() == 0
+
+
+@pytest.mark.parametrize("decides_meanwhile", [False, True])
+def test_a_backup_from_before_a_merge_keeps_its_classes_apart(painted, decide, reviews_in, decides_meanwhile):
+    decide(painted, {"red/0.png": "blue", "blue/0.png": "red"})
+    backup = (painted.path / "reviews.sqlite").read_bytes()
+    painted.rename("red", "blue")
+    painted.update()
+    (painted.path / "reviews.sqlite").write_bytes(backup)
+    if decides_meanwhile:
+        decide(painted, {"blue/1.png": None})
+    painted.update()
+    later = {"blue/1.png": None} if decides_meanwhile else {}
+    assert reviews_in(painted) == {"red/0.png": "blue", "blue/0.png": "red"} | later
+
+
+@pytest.mark.parametrize("is_older", [True, False])
+def test_a_table_means_the_classes_that_had_its_names_when_it_was_written(
+    painted, tmp_path, rows_of, write_rows, reviews_in, is_older
+):
+    painted.audit().to_csv(sheet := tmp_path / "audit.csv")
+    painted.rename("red", "crimson")
+    painted.rename("blue", "red")
+    if not is_older:
+        painted.audit().to_csv(sheet)
+    first, second = ("red", "blue") if is_older else ("crimson", "red")
+    typed = {("red", "0.png"): "keep", ("blue", "0.png"): "keep"}
+    typed |= {("red", "1.png"): second, ("blue", "1.png"): first}
+    rows = [row | {"decision": typed.get(Path(row["path"]).parts[-2:], "")} for row in rows_of(sheet)]
+    painted.review(write_rows(sheet, rows))
+    assert reviews_in(painted) == {
+        "red/0.png": "crimson",
+        "blue/0.png": "red",
+        "red/1.png": "red",
+        "blue/1.png": "crimson",
+    }

@@ -26,7 +26,9 @@ class ClassNames:
         known = (self._former | by_key).items()
         # Older keys have loose marks.
         self._by_mark = {marking(key): name for marking in (loose_mark, mark) for key, name in known}
-        self._allow_new = allow_new
+        self.passed_on = {mark(k): now for k, now in self._former.items() if by_key.get(k, now) != now}
+        """By the mark of each name that has gone to another class: what its first class is called now."""
+        self._allow_new, self._as_before = allow_new, False
         self._altered_to = cache(
             lambda cell: [name for name in by_key.values() if _may_have_become(name, cell)]
         )
@@ -35,6 +37,11 @@ class ClassNames:
 
     def __contains__(self, cell: str) -> bool:
         return name_key(cell) in self._by_key
+
+    def read_as_before(self) -> None:
+        """For a table that was written before names passed to other classes."""
+        self._by_mark |= self.passed_on
+        self._as_before = True
 
     def is_unedited(self, cell: str, written_mark: str) -> bool:
         """Whether a cell is what samekind wrote there, or what a spreadsheet makes of that."""
@@ -62,6 +69,8 @@ class ClassNames:
     def exactly(self, cell: str) -> str:
         if not cell.strip():
             raise InputError("A label cannot be empty.")
+        if self._as_before and mark(cell) in self.passed_on:
+            return self.passed_on[mark(cell)]
         if cell in self or self._allow_new:
             return self._by_key.setdefault(name_key(cell), cell.strip())
         if name_key(cell) in self._former:

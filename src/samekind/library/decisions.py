@@ -50,10 +50,18 @@ def read_decisions(
     decided: dict[int, tuple[Proposal, int]] = {}
     sheet, key_title = file.resolve(), loose_key(KEY_COLUMN) if read == reader.exported else "key"
     faults, departed, titles = [], [], [loose_key(title) for title in header.titles]
-    for number, cells in rows:
+
+    def titled(cells: list[str]) -> Cells:
         by_role = {role: cells[place] for role, place in header.roles.items()}
+        return dict(zip(titles, cells, strict=True)) | by_role
+
+    if classes.passed_on:
+        rows = iter(listed := list(rows))
+        if reader.predates_renaming((titled(cells) for _, cells in listed), key_title):
+            classes.read_as_before()
+    for number, cells in rows:
         try:
-            if found := read(row := dict(zip(titles, cells, strict=True)) | by_role):
+            if found := read(row := titled(cells)):
                 entry, decision = found
                 key = None if read == reader.labelled else RowKey.read(row.get(key_title, ""))
                 seen = reader.seen(

@@ -20,6 +20,8 @@ class Holdings(ABC):
     ) -> None:
         """`features` has a row for each item. Trained ones gather a whole class, and are not given."""
         self.classes, self.is_format_1 = sorted(classes), is_format_1
+        self.renamings: Sequence[int] = ()
+        """The batches of `samekind rename` that the labels were stored with."""
         self._features, self._next_id = features, next_id
         self._by_digest: dict[str, list[Held]] = {}
 
@@ -75,7 +77,7 @@ class StoredHoldings(Holdings):
 
     def __init__(self, catalogue: Catalogue, record: Record, features: Floats, is_format_1: bool) -> None:
         super().__init__(record.classes, None if record.fit.tuned else features, record.next_id, is_format_1)
-        self._catalogue = catalogue
+        self._catalogue, self.renamings = catalogue, record.renamings
 
     def _has(self, id_: int) -> bool:
         return self._catalogue.position_of(id_) is not None

@@ -74,6 +74,11 @@ class Matched:
         """The reviews whose files are not here."""
         return [(self.log.files[n], review) for n, review in self.in_force.items() if n not in self._holders]
 
+    @property
+    def has_sources_names(self) -> bool:
+        """False while the items are stored under a rename that was undone, or that a backup lacks."""
+        return set(self.holdings.renamings) <= {one.batch for one in self.log.renamings}
+
     def vacated(self) -> set[Path]:
         """The paths of the reviewed files that have left since the store last saw them."""
         files = (self.log.files[number] for number in self.in_force if number not in self.places)

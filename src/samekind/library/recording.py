@@ -121,6 +121,8 @@ def _catch_up(
         "INSERT OR REPLACE INTO signatures VALUES (?, ?, ?)",
         ((digest, *signature) for digest, signature in signatures.items()),
     )
+    if not matched.has_sources_names:  # the next update takes that rename back, and a merge would stay
+        return numbers
     for old, new in matched.renamed.items():
         _rename(database, old, new, None)
     if renews_members or set(map(name_key, log.class_members)) != set(

@@ -1,6 +1,7 @@
 """What one row of a person's table decides, for each of the three sorts of table."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from samekind.collection import loose_key
@@ -98,6 +99,16 @@ class RowReader:
         if given and not self.classes.is_unedited(given, mark(entry.label)):
             return Seen(None, False, given)
         return None
+
+    def predates_renaming(self, rows: Iterable[Cells], key_title: str) -> bool:
+        """Whether the rows use names that have since passed to other classes, going by their items."""
+        votes = 0
+        for cells in rows:
+            with suppress(InputError):  # reported if the row decides something
+                if (key := RowKey.read(cells.get(key_title, ""))) and key.label in self.classes.passed_on:
+                    label = self.finder.entry(cells["path"], key).label
+                    votes += (label == self.classes.passed_on[key.label]) - (mark(label) == key.label)
+        return votes > 0
 
     def _check_is_unedited(self, path: str, given: str | None) -> None:
         """Without a key, an edited label cannot be told from one that the library has changed since."""
