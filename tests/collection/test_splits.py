@@ -1,3 +1,5 @@
+from pathlib import PurePosixPath
+
 import pytest
 
 FITTED = ["train", "Train", "train2017", "train_noisy", "trainA", "val", "VALID", "dev", "unlabelled"]
@@ -123,3 +125,32 @@ def test_the_row_of_a_missing_file_keeps_its_split(read_tree, manifests):
     files |= {"train.csv": manifest(*trained), "test.csv": manifest(*tested)}
     listings = read_tree(files, manifests).listings
     assert [listing.cells.get("split") for listing in listings] == ["train", "test", "test"]
+
+
+@pytest.mark.parametrize(
+    "names", [("a/train", "b/test_public"), ("train_labels", "t/test_labels"), ("train", "final_test")]
+)
+def test_a_manifest_that_mentions_testing_is_held_out_beside_one_for_training(read_tree, names):
+    files = {f"{name}.csv": manifest(f"{n}.jpg") for n, name in enumerate(names)}
+    pictures = {str(PurePosixPath(name).with_name(f"{n}.jpg")): None for n, name in enumerate(names)}
+    assert [item.held_out for item in read_tree(files | pictures, list(files)).items] == [False, True]
+
+
+def test_a_folder_that_mentions_testing_is_held_out_beside_train(read_tree):
+    files = dict.fromkeys(["train/cat/1.jpg", "test_v2/cat/1.jpg"])
+    assert splits(read_tree(files, ["train", "test_v2"])) == [("train", False), ("test_v2", True)]
+
+
+def test_a_class_in_train_is_fitted_whatever_it_mentions(read_tree):
+    files = dict.fromkeys(["train/test_tube/1.jpg", "test/cat/1.jpg"])
+    assert splits(read_tree(files, ["train/test_tube", "test/cat"])) == [("train", False), ("test", True)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"), [("Test", [("train", False), ("Test", True)]), ("bus", [(None, False)] * 2)]
+)
+def test_a_column_of_nothing_but_splits_is_the_split_under_any_title(read_tree, cell, expected):
+    files = {"1.jpg": None, "2.jpg": None, "m.csv": f"path,label,subset\n1.jpg,a,train\n2.jpg,b,{cell}\n"}
+    collection = read_tree(files, ["m.csv"])
+    assert splits(collection) == expected
+    assert [listing.cells.get("split") for listing in collection.listings] == [name for name, _ in expected]

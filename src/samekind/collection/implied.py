@@ -1,12 +1,12 @@
-"""What a manifest's rows mean only when all of them are seen: a label of -1, and splits in the paths."""
+"""What a manifest's rows mean only when all of them are seen: a label of -1, and unstated splits."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 
-from samekind.collection.items import Item
+from samekind.collection.items import Item, Listing
 from samekind.collection.neutral_levels import is_container
 from samekind.collection.splits import is_held_out, split_named
 from samekind.phrases import counted
@@ -32,23 +32,39 @@ def without_minus_one(items: list[Item], manifest: Path, notes: list[str]) -> li
     return [replace(item, label=None) if item.label in marks else item for item in items]
 
 
-def splits_of_folders(items: Sequence[Item], paths: Iterable[Path], manifest: Path) -> dict[Path, str]:
-    """For a manifest whose items all lie in split folders beside it, one of them for training.
-
-    `paths` are all that it lists, missing files too.
-    """
-    top = manifest.parent.resolve().parts
-    folders = {path: _folder_below(top, path.parts) for path in paths}
-    names = [folders[item.path] for item in items]
-    parts = set(map(split_named, set(names)))
-    if None in parts or "train" not in parts or _are_classes(names, items):
-        return {}
-    splits = set(filter(split_named, set(folders.values())))
-    return {path: name for path, name in folders.items() if name in splits}
+def with_implied_splits(
+    items: list[Item], listings: list[Listing], manifest: Path, notes: list[str]
+) -> tuple[list[Item], list[Listing]]:
+    """For a manifest that states none. The listings are all its rows, those of missing files too."""
+    if column := _column_of_splits(items):
+        notes.append(f'In {manifest}, "{column}" is the split.')
+        of_items, of_rows = [one.columns[column] for one in items], [one.cells[column] for one in listings]
+    else:
+        top = manifest.parent.resolve().parts
+        of_items = [_folder_below(top, item.path.parts) for item in items]
+        parts = set(map(split_named, set(of_items)))
+        if None in parts or "train" not in parts or _are_classes(of_items, items):
+            return items, listings
+        of_rows = [_folder_below(top, one.path.parts) if one.path else "" for one in listings]
+    splits = set(filter(split_named, set(of_rows)))
+    items = [in_split(item, name or None) for item, name in zip(items, of_items, strict=True)]
+    return items, [
+        replace(one, cells={**one.cells, "split": name}) if name in splits else one
+        for one, name in zip(listings, of_rows, strict=True)
+    ]
 
 
 def in_split(item: Item, split: str | None) -> Item:
     return replace(item, split=split, held_out=is_held_out(split))
+
+
+def _column_of_splits(items: Sequence[Item]) -> str | None:
+    """A further column such as `subset`, which holds only splits, with training and test among them."""
+    for column in items[0].columns if items else ():
+        names = {item.columns[column] for item in items} - {""}
+        if all(map(split_named, names)) and {"train", "test"} <= set(map(split_named, names)):
+            return column
+    return None
 
 
 def _folder_below(top: tuple[str, ...], path: tuple[str, ...]) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from samekind.collection.cells import unprotect_cell
 from samekind.collection.findings import Findings
 from samekind.collection.header import Header, HeaderFinder, merit_of
-from samekind.collection.implied import in_split, splits_of_folders, without_minus_one
+from samekind.collection.implied import in_split, with_implied_splits, without_minus_one
 from samekind.collection.items import Item, Listing, Skipped
 from samekind.collection.locating import Locator
 from samekind.collection.remarks import is_comment, without_remarks
@@ -79,12 +79,7 @@ def read_manifest(
             items.append(in_split(item, values.get("split") or None))
             places.append(place)
     if split is None and "split" not in header.roles:
-        splits = splits_of_folders(items, (one.path for one in listings if one.path), manifest)
-        items = [in_split(item, splits[item.path]) if splits else item for item in items]
-        listings = [
-            Listing(one.path, {**one.cells, "split": splits[one.path]}) if one.path in splits else one
-            for one in listings
-        ]
+        items, listings = with_implied_splits(items, listings, manifest, findings.notes)
     findings.listings += listings
     for item, place in zip(without_minus_one(items, manifest, findings.notes), places, strict=True):
         findings.add(item, place)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from samekind.collection.neutral_levels import is_container
 from samekind.collection.scanning import Levels, levels_of
-from samekind.collection.splits import is_held_out, prevailing, split_named, split_within
+from samekind.collection.splits import is_held_out, is_known, prevailing, split_named, split_within
 
 
 def source_splits(folders: Sequence[Path], manifests: Sequence[Path], notes: list[str]) -> dict[Path, str]:
@@ -22,6 +22,8 @@ def source_splits(folders: Sequence[Path], manifests: Sequence[Path], notes: lis
     shared = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, above))
     own = {source: levels[shared:] for source, levels in paths.items()}
     has_training = any(split_named(levels[0]) == "train" for levels in own.values() if levels)
+    # Among folders, `train_station` is as likely a domain or a class.
+    names_training = has_training or any(split_within(one.stem)[0] == "train" for one in manifests)
     counterparts: defaultdict[Levels, set[Levels]] = defaultdict(set)
     for levels in own.values():
         counterparts[_without_splits(levels)].add(levels)
@@ -33,6 +35,7 @@ def source_splits(folders: Sequence[Path], manifests: Sequence[Path], notes: lis
             *filter(split_named, _last(levels, depth)),
             *_splits_that_differ(levels, counterparts[_without_splits(levels)]),
             *filter(split_named, levels[:1] if has_training else ()),
+            *(_mentioned(levels) if names_training else ()),
             *(name for name in _last(paths[source], depth) if split_named(name) in ("train", "val")),
         ]
         if split := prevailing(names):
@@ -45,6 +48,13 @@ def source_splits(folders: Sequence[Path], manifests: Sequence[Path], notes: lis
 
 def _last(levels: Levels, count: int) -> list[str]:
     return [name for name in reversed(levels) if not is_container(name)][:count]
+
+
+def _mentioned(levels: Levels) -> list[str]:
+    """`test_public`, but not the class in `train/test_tube`."""
+    if any(map(split_named, levels)):
+        return []
+    return [name for name in levels[-1:] if is_known(name) and split_within(name)[0]]
 
 
 def _splits_that_differ(levels: Levels, counterparts: set[Levels]) -> list[str]:
