@@ -90,7 +90,7 @@ def _read_sound(checkpoint: Path) -> dict[str, torch.Tensor] | None:
     except (FileNotFoundError, SafetensorError):
         return None
     checksum = saved.pop(_CHECKSUM, None)
-    is_sound = checksum is None or checksum.tolist() == _checksum(saved)
+    is_sound = checksum is None or checksum.flatten().tolist() == [_checksum(saved)]
     return saved if is_sound and {"epoch", "random"} <= saved.keys() else None
 
 
