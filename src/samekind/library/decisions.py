@@ -50,10 +50,18 @@ def read_decisions(
     decided: dict[int, tuple[Proposal, int]] = {}
     sheet, key_title = file.resolve(), loose_key(KEY_COLUMN) if read == reader.exported else "key"
     faults, departed, titles = [], [], [loose_key(title) for title in header.titles]
-    for number, cells in rows:
+
+    def titled(cells: list[str]) -> Cells:
         by_role = {role: cells[place] for role, place in header.roles.items()}
+        return dict(zip(titles, cells, strict=True)) | by_role
+
+    if classes.passed_on:
+        rows = iter(listed := list(rows))
+        if reader.predates_renaming((titled(cells) for _, cells in listed), key_title):
+            classes.read_as_before()
+    for number, cells in rows:
         try:
-            if found := read(row := dict(zip(titles, cells, strict=True)) | by_role):
+            if found := read(row := titled(cells)):
                 entry, decision = found
                 key = None if read == reader.labelled else RowKey.read(row.get(key_title, ""))
                 seen = reader.seen(
@@ -123,11 +131,17 @@ def _suited(
 
 
 def _check_is_no_manifest(file: Path, entries: Sequence[Entry], decisions: Sequence[Proposal]) -> None:
-    """A copy of the manifest with a few corrections would have all its wrong labels trusted too."""
-    confirmed = sum(entry.flagged and entry.label == label for entry, (_, label), *_ in decisions)
-    flagged = sum(entry.flagged for entry in entries)
-    if len(decisions) > 0.9 * len(entries) and confirmed >= max(_MANY_FLAGGED, flagged / 2):
-        raise InputError(
-            f"{file} lists nearly every item, and would confirm {confirmed:,} flagged labels. Keep only "
-            'the rows that someone has checked or, if all were, rename the label column to "decision".'
-        )
+    """A copy of the manifest with a few corrections would have all its wrong labels trusted too.
+
+    The test items may have a manifest of their own, so they are counted apart.
+    """
+    for held_out in (False, True):
+        part = [entry for entry in entries if entry.held_out == held_out]
+        decided = [(entry, label) for entry, (_, label), *_ in decisions if entry.held_out == held_out]
+        confirmed = sum(entry.flagged and entry.label == label for entry, label in decided)
+        flagged = sum(entry.flagged for entry in part)
+        if len(decided) > 0.9 * len(part) and confirmed >= max(_MANY_FLAGGED, flagged / 2):
+            raise InputError(
+                f"{file} lists nearly every item, and would confirm {confirmed:,} flagged labels. Keep only "
+                'the rows that someone has checked or, if all were, rename the label column to "decision".'
+            )

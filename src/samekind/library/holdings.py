@@ -10,6 +10,9 @@ from samekind.library.catalogue import Catalogue, Held
 from samekind.library.record import Record
 from samekind.library.signatures import Signature, feature_signature, pixel_signature
 
+_MOST_NAMESAKES = 8
+"""Each is decoded, to be compared with a reviewed file that has gone."""
+
 
 class Holdings(ABC):
     def __init__(
@@ -17,6 +20,8 @@ class Holdings(ABC):
     ) -> None:
         """`features` has a row for each item. Trained ones gather a whole class, and are not given."""
         self.classes, self.is_format_1 = sorted(classes), is_format_1
+        self.renamings: Sequence[int] = ()
+        """The batches of `samekind rename` that the labels were stored with."""
         self._features, self._next_id = features, next_id
         self._by_digest: dict[str, list[Held]] = {}
 
@@ -43,13 +48,22 @@ class Holdings(ABC):
         return sorted(held for digest in digests for held in self._by_digest[digest])
 
     def named_like(self, paths: Iterable[Path]) -> dict[Path, list[Held]]:
-        """For each path, the items with its stem in a folder of its folder's name."""
-        wanted = {path: (path.parent.name, path.stem) for path in paths}
-        stems, found = {stem for _, stem in wanted.values()}, defaultdict(list)
-        for held in self.all() if stems else ():
-            if held.path.stem in stems:
-                found[held.path.parent.name, held.path.stem].append(held)
-        return {path: found[name] for path, name in wanted.items()}
+        """For each path, the items with its stem in a folder of its folder's name.
+
+        Where those are many, as with `SKU/images/front.jpg`, the folders further up must agree too.
+        """
+        found: dict[Path, list[Held]] = {path: [] for path in paths}
+        wanted, folders = list(found), 1
+        stems = {path.stem for path in wanted}
+        items = [held for held in self.all() if held.path.stem in stems] if stems else []
+        while wanted:
+            by_ending = defaultdict(list)
+            for held in items:
+                by_ending[_ending(held.path, folders)].append(held)
+            found |= {path: by_ending[_ending(path, folders)] for path in wanted}
+            wanted = [p for p in wanted if len(found[p]) > _MOST_NAMESAKES and folders < len(p.parts)]
+            folders += 1
+        return found
 
     def pixel_signature(self, held: Held) -> Signature | None:
         return pixel_signature(held.path, held.digest) if held.kind == "image" else None
@@ -63,7 +77,7 @@ class StoredHoldings(Holdings):
 
     def __init__(self, catalogue: Catalogue, record: Record, features: Floats, is_format_1: bool) -> None:
         super().__init__(record.classes, None if record.fit.tuned else features, record.next_id, is_format_1)
-        self._catalogue = catalogue
+        self._catalogue, self.renamings = catalogue, record.renamings
 
     def _has(self, id_: int) -> bool:
         return self._catalogue.position_of(id_) is not None
@@ -90,3 +104,7 @@ class NewHoldings(Holdings):
 
     def _with_digests(self, digests: Set[str]) -> Iterable[Held]:
         return (held for held in self._held if held.digest in digests)
+
+
+def _ending(path: Path, folders: int) -> tuple[str, ...]:
+    return *path.parts[-folders - 1 : -1], path.stem
