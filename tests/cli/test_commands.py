@@ -185,5 +185,6 @@ def test_without_the_weights_or_a_connection_the_message_names_the_download(
 ):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("SAMEKIND_CACHE", str(tmp_path / "cache"))  # the shared one has the converted encoder
     message = run("fit", colours, "-o", tmp_path / "library", status=2, process=True).stderr
     assert "timm/vit_base_patch32_clip_224.openai could not be downloaded" in message

@@ -94,11 +94,11 @@ def test_copies_of_one_object_count_as_one_review():
     assert after(30) == pytest.approx(after(1))
 
 
-@pytest.mark.parametrize(("shots", "expected"), [(1, (0.29, 0.31)), (100, (0.225, 0.375))])
+@pytest.mark.parametrize(("shots", "expected"), [(1, (0.29, 0.31)), (100, (0.22, 0.38))])
 def test_for_a_calibrated_fit_the_range_is_the_binomial_one(shots, expected):
-    """0.3 ± 1.645·sqrt(0.3·0.7 / objects)."""
+    """0.3 ± 1.645·sqrt(0.3·0.7 / objects), rounded outward to half a percent."""
     found = Calibration.prior(0).noise_range(np.full(10_000, 0.3), np.arange(10_000) // shots, 10_000, 0.3)
-    assert found == pytest.approx(expected, abs=0.004)
+    assert found == pytest.approx(expected)
 
 
 def test_recalibration_keeps_the_order_of_even_the_surest_verdicts():

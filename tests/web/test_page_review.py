@@ -162,6 +162,8 @@ def test_a_token_is_taken_from_the_link_or_asked_for(page, serve, misfiled):
     expect(
         page.get_by_role("button", name="Accept").or_(page.get_by_role("button", name="Refit"))
     ).to_have_count(0)
+    # Without its cookie, the old page may ask for something before the new link has reloaded it.
+    page.faults[:] = [fault for fault in page.faults if "401" not in fault]
 
 
 def test_a_stale_screenful_does_not_overwrite_another_s_decision(page, serve, misfiled):
