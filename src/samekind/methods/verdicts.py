@@ -40,7 +40,7 @@ class Verdicts(NamedTuple):
 def flag_threshold(p_wrong: NDArray[np.float64]) -> float:
     """The doubt above which flags have the highest expected F1, from a third to a half.
 
-    That is half of the F1 that they reach (Lipton, Elkan and Naryanaswamy, 2014). Where mistakes are plain it
+    That is half of the F1 that they reach (Lipton, Elkan and Narayanaswamy, 2014). Where mistakes are plain it
     is about a half. Where they are hard to find, a half would leave most of them unflagged.
     """
     doubts = np.sort(p_wrong[p_wrong > LOWEST_THRESHOLD])[::-1]

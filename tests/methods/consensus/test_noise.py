@@ -78,3 +78,13 @@ def test_later_labels_may_be_better_or_worse_than_the_fit_s(make_world, rate):
     labels = world.spoil(truth, rate)
     p_wrong = 1 - noise.judge(pred_probs, labels, rows)[rows, labels]
     assert p_wrong.mean() == pytest.approx(np.mean(labels != truth), abs=0.03)
+
+
+def test_mistakes_that_all_stay_within_families_of_many_classes_are_counted(make_world):
+    world = make_world(classes=150, domains=1, spread=0.5)
+    world.centres = world.centres[::5].repeat(5, axis=0) + 0.3 * world.random.normal(size=(150, world.width))
+    features, truth, _ = world.draw(20)
+    sibling = truth - truth % 5 + (truth + world.random.integers(1, 5, 3000)) % 5
+    labels = np.where(world.random.random(3000) < 0.2, sibling, truth)
+    model = samekind.learn(features, labels, settings={"landmarks": 256})
+    assert model.estimated_noise == pytest.approx(np.mean(labels != truth), abs=0.04)

@@ -3,7 +3,7 @@
 Three accounts of the held-out labels are compared. In each, a label is wrong with one probability ρ and the
 class probabilities are π = softmax(s · logits), with ρ and s integrated out on a grid:
 
-    P(y | k) = ρ · π[y]^τ / Σ_{j ≠ k} π[j]^τ           (after Xia et al., NeurIPS 2020)
+    P(y | k) = ρ · π[y]^τ / Σ_{j ≠ k} π[j]^τ
 
 The tilt τ is 0 in the random account, TILT in the look-alike one, and half of that in the mixed one.
 
@@ -16,7 +16,8 @@ on less clear items, the rate is extrapolated, by a rule that is empirical:
     rate = D · (1 − (1 − x)^EXTRAPOLATION_POWER)
 
 Whoever makes no plain mistakes is not presumed to make subtle ones, so the rate is capped at a multiple of
-the random account's ρ. That keeps clean labels of look-alike classes from being flagged.
+the random account's ρ, or at twice the disagreement on the clearest tenth of the items if that is more. That
+keeps clean labels of look-alike classes from being flagged.
 """
 
 from dataclasses import dataclass
@@ -78,13 +79,16 @@ class InstanceNoise:
         log_odds = priors.EVIDENCE_SLOPE * (gains - [priors.LEAST_MIXED_EVIDENCE, priors.LEAST_EVIDENCE])
         shares = np.exp(log_softmax(log_odds))
 
-        disagreement = max(float(np.mean(logits.argmax(axis=1) != labels)), lookalike.rate)
+        disagrees = logits.argmax(axis=1) != labels
+        disagreement = max(float(disagrees.mean()), lookalike.rate)
         plain = max(lookalike.rate - (disagreement - lookalike.rate) ** 3, 0) / disagreement
         rises = _rises(~alike[em.tally.predicted, em.votes.labels], em.tally.margins)
         extrapolated = disagreement * (1 - (1 - plain) ** (1 + rises * (priors.EXTRAPOLATION_POWER - 1)))
         p_lookalike = float(expit(logsumexp(log_odds))) * (1 - em.transition.pattern)
-        most = priors.MOST_HIDDEN * random.least_rate
-        if em.conditional:
+        # Among many classes, mistakes may all go to near ones, and then show on the clearest items alone.
+        on_clearest = float(disagrees[leads >= np.quantile(leads, 0.9)].mean())
+        most = max(priors.MOST_HIDDEN * random.least_rate, 2 * on_clearest)
+        if em.conditional and 2 * random.rate > on_clearest:
             # Beside random mistakes with no pattern, what a full matrix adds is the encoder's confusions.
             most = min(most, random.rate + max(p_lookalike, em.transition.pattern))
         return cls(
