@@ -40,8 +40,8 @@ class Verdicts(NamedTuple):
 def flag_threshold(p_wrong: NDArray[np.float64]) -> float:
     """The doubt above which flags have the highest expected F1, from a third to a half.
 
-    That is half of the F1 that they reach (Lipton, Elkan and Narayanaswamy, 2014). Where mistakes are plain it
-    is about a half. Where they are hard to find, a half would leave most of them unflagged.
+    That is half of the F1 that they reach (Lipton, Elkan and Narayanaswamy, 2014). Where mistakes are
+    plain it is about a half. Where they are hard to find, a half would leave most of them unflagged.
     """
     doubts = np.sort(p_wrong[p_wrong > LOWEST_THRESHOLD])[::-1]
     halves = doubts.cumsum() / (np.arange(1, len(doubts) + 1) + p_wrong.sum())
