@@ -16,7 +16,7 @@ on less clear items, the rate is extrapolated, by a rule that is empirical:
     rate = D · (1 − (1 − x)^EXTRAPOLATION_POWER)
 
 Whoever makes no plain mistakes is not presumed to make subtle ones, so the rate is capped at a multiple of
-the random account's ρ, or at twice the disagreement on the clearest tenth of the items if that is more. That
+the random account's ρ, or at the disagreement on the clearest tenth of the items if that is more. That
 keeps clean labels of look-alike classes from being flagged.
 """
 
@@ -87,7 +87,7 @@ class InstanceNoise:
         p_lookalike = float(expit(logsumexp(log_odds))) * (1 - em.transition.pattern)
         # Among many classes, mistakes may all go to near ones, and then show on the clearest items alone.
         on_clearest = float(disagrees[leads >= np.quantile(leads, 0.9)].mean())
-        most = max(priors.MOST_HIDDEN * random.least_rate, 2 * on_clearest)
+        most = max(priors.MOST_HIDDEN * random.least_rate, on_clearest)
         if em.conditional and 2 * random.rate > on_clearest:
             # Beside random mistakes with no pattern, what a full matrix adds is the encoder's confusions.
             most = min(most, random.rate + max(p_lookalike, em.transition.pattern))
