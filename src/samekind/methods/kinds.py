@@ -44,6 +44,10 @@ class Kinds:
         """(items, parts)."""
         return np.column_stack([features[:, span].any(axis=1) for span in self.spans])
 
+    def filled(self, features: Floats) -> Bools:
+        """(items, width): the columns of the parts that each item has."""
+        return np.repeat(self.parts_of(features), self.widths, axis=1)
+
     def of(self, features: Floats, domains: Ints) -> Ints:
         """Each item's kind: its domain's, unless another kind has more nearly the same parts."""
         differences = (self.parts_of(features)[:, None] != self.held).sum(axis=2)

@@ -24,8 +24,9 @@ def column_scales(samples: Samples, centring: Centring, kind: int, order: Ints) 
     """
     held = samples.kinds.held[kind]
     scales = held.astype(np.float32)
-    some = samples.subset(order[(samples.labelled & (samples.item_kinds == kind))[order]][:_ENOUGH_ITEMS])
-    if held.sum() > 1 and len(some) >= priors.FEWEST_TO_WEIGH:
+    rows = order[(samples.labelled & (samples.item_kinds == kind))[order]][:_ENOUGH_ITEMS]
+    if held.sum() > 1 and len(rows) >= priors.FEWEST_TO_WEIGH:
+        some = samples.subset(rows)
         centred, votes = centring.apply(some.features, some.domains), Votes.count(some, some.objects)
         spans = [span for span, is_held in zip(samples.kinds.spans, held, strict=True) if is_held]
         scores = np.stack([_scores(unit(centred[:, span]), some.objects, votes.shares()) for span in spans])
@@ -43,9 +44,7 @@ def _stacked(scores: Floats, votes: Votes) -> Stacking:
 
 def _scores(block: Floats, objects: Ints, targets: Floats) -> Floats:
     points = unit(block @ principal_projection(block, _COMPONENTS, priors.WHITENING))
-    ridge, everything = (
-        KernelRidge(points, objects, points[: priors.PILOT_LANDMARKS]),
-        np.arange(len(targets)),
-    )
+    ridge = KernelRidge(points, objects, points[: priors.PILOT_LANDMARKS])
+    everything = np.arange(len(targets))
     rows = ridge.rows(everything)
     return priors.SCORE_SCALE * ridge.leave_out(everything, rows @ ridge.solve(rows.T @ targets), targets)

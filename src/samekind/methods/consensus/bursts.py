@@ -57,7 +57,7 @@ def join_bursts(samples: Samples, centring: Centring, random: np.random.Generato
 def _centred_on(rows: Ints, samples: Samples, centring: Centring) -> Floats:
     """All items' centred features, with the centre moved to the mean of these rows."""
     features = centring.kinds.evened(samples.features[rows])
-    filled = np.repeat(centring.kinds.parts_of(features), centring.kinds.widths, axis=1)
+    filled = centring.kinds.filled(features)
     sums = (features - centring.offsets[samples.domains[rows]]).sum(axis=0, where=filled)
     offsets = centring.offsets + sums / (filled.sum(axis=0, dtype=np.float32) + 1)
     return replace(centring, offsets=offsets).apply(samples.features, samples.domains)

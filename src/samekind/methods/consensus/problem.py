@@ -16,6 +16,7 @@ from samekind.methods.consensus.scorers import Scorers
 from samekind.methods.consensus.subsets import Subset, choose_rows
 from samekind.methods.consensus.swaps import undo_swaps
 from samekind.methods.consensus.votes import Votes
+from samekind.methods.noise import alike_classes
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.spaces import Centring
 from samekind.methods.statistics import clearly_better
@@ -115,9 +116,8 @@ def _depends_on_class(independent: CrossFittedEM, conditional: CrossFittedEM) ->
     if not clearly_better(*evidence):
         return False
     gain = np.subtract(*evidence).mean() / conditional.tally.p_wrong.mean()
-    p_lookalike = InstanceNoise.fit(
-        independent, np.eye(independent.votes.class_count, dtype=bool)
-    ).p_lookalike
+    no_pairs = alike_classes(independent.votes.class_count, [])
+    p_lookalike = InstanceNoise.fit(independent, no_pairs).p_lookalike
     is_random = max(p_lookalike, conditional.transition.pattern) < 0.5
     return bool(gain > (priors.LEAST_GAIN_IF_RANDOM if is_random else priors.LEAST_GAIN))
 

@@ -61,7 +61,7 @@ class Centring:
 
     def _centred(self, features: Floats, domains: Ints) -> Floats:
         centred = self.kinds.evened(features)
-        filled = np.repeat(self.kinds.parts_of(features), self.kinds.widths, axis=1)
+        filled = self.kinds.filled(features)
         np.subtract(centred, self.offsets[self.domains_of(features, domains)], out=centred, where=filled)
         return unit(self.kinds.evened(centred))
 
