@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import samekind
-from samekind.evaluation.synthetic import draw, write_synthetic
+from samekind.demo import draw, write_synthetic
 
 # Python's start is no test of anything, so the clock starts once it has finished.
 COMMAND = "import samekind.cli, samekind.library; print(flush=True); samekind.cli.main()"

@@ -8,8 +8,8 @@ from protocol import Cleanlab, Data, parser, print_row
 import samekind
 from samekind.evaluation import score_audit, score_retrieval
 from samekind.methods.samples import ABSENT
-from samekind.methods.spaces.likeness import Likeness
 from samekind.methods.spaces.space import blend
+from samekind.methods.spaces.whitening import WithinClassWhitening
 
 NOISES = ["sym:0", "sym:0.2", "sym:0.4", "sym:0.6", "sym:0.8", "pair:0.4"]
 
@@ -36,12 +36,14 @@ def run_cleanlab(data, trial, method, seed):
     peer = Cleanlab(data.features(trial.train), trial, seed, float(method.partition(",C=")[2] or 3))
     issues = peer.fit()
     beliefs = peer.learner.predict_proba(peer.centred).astype(np.float32)
-    likeness = Likeness.fit(peer.centred, beliefs, np.zeros(len(beliefs), int), peer.centring.kinds)
+    likeness = WithinClassWhitening.fit(
+        peer.centred, beliefs, np.zeros(len(beliefs), int), peer.centring.kinds
+    )
 
     def embed(features, domains):
         numbers = np.searchsorted(peer.domains, domains) if domains else np.full(len(features), ABSENT)
         centred = peer.centring.apply(features, numbers)
-        looks = likeness.looks(centred)
+        looks = likeness.apply(centred)
         typicality = likeness.typicality(looks, np.zeros(len(looks), int))
         return blend(peer.learner.predict_proba(centred), looks, typicality)
 

@@ -75,7 +75,9 @@ def compare_with_the_encoder(link, paths):
             served.append(seconds)
             time.sleep(PAUSE)
             bare.append(
-                timed(lambda file: tower.see([tower.prepare(Image.open(file).convert("RGB"))]), path)[0]
+                timed(
+                    lambda file: tower.encode_image([tower.prepare(Image.open(file).convert("RGB"))]), path
+                )[0]
             )
             time.sleep(PAUSE)
     ours, theirs = (1000 * np.percentile(times, [50, 95]) for times in (served, bare))

@@ -25,15 +25,15 @@ def compare_kinds(manifests):
     np.random.default_rng(0).shuffle(items)
     encoder, whole, in_network = Encoder(PRESETS["fast"]), Counter(), Counter()
     tower = encoder.pipeline.load()
-    see = tower.see
+    encode_image = tower.encode_image
 
     def timed_see(pixels):
         started = time.process_time()
-        features = see(pixels)
+        features = encode_image(pixels)
         in_network[kind] += (time.process_time() - started) * (batch > 0)
         return features
 
-    tower.see = timed_see
+    tower.encode_image = timed_see
     for batch in range(BATCHES):  # the first warms up
         for kind in dict.fromkeys(item.kind for item in items):
             paths = [item.path for item in items if item.kind == kind][batch * BATCH :][:BATCH]

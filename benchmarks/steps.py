@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from samekind.bench.speed.measuring import alone, timed
-from samekind.encoders.backbones import WIDTH, Blueprint, prepare
+from samekind.demo import write_synthetic
+from samekind.encoders.backbones import WIDTH, BackboneConfig, prepare
 from samekind.encoders.backbones.extractor import Extractor, centre_crop
-from samekind.evaluation.synthetic import write_synthetic
 from samekind.formats import kind_of
 
 SETTINGS = {
@@ -21,12 +21,12 @@ SETTINGS = {
 
 
 def seconds_a_step(files, architecture, kinds, batch_size):
-    blueprint = Blueprint(architecture=architecture, kinds=kinds, image_size=224, points=1024, faces=1024)
+    config = BackboneConfig(architecture=architecture, kinds=kinds, image_size=224, points=1024, faces=1024)
     batch = {}
     for kind, places in zip(kinds, torch.arange(batch_size).tensor_split(len(kinds)), strict=True):
-        inputs = torch.from_numpy(np.stack([prepare(files[kind], kind, blueprint)] * len(places)))
+        inputs = torch.from_numpy(np.stack([prepare(files[kind], kind, config)] * len(places)))
         batch[kind] = places, centre_crop(inputs, 224) if kind == "image" else inputs
-    network = torch.nn.Sequential(Extractor(blueprint), torch.nn.Linear(WIDTH, 10))
+    network = torch.nn.Sequential(Extractor(config), torch.nn.Linear(WIDTH, 10))
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
 
     def step():

@@ -14,9 +14,9 @@ from PIL import Image
 
 import samekind
 from samekind.cli import main
+from samekind.demo import write_synthetic
 from samekind.encoders import PRESETS
 from samekind.encoders.pipelines import Pretrained
-from samekind.evaluation.synthetic import write_synthetic
 from samekind.library.damage import COMPLETE, seal
 from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO, make_method
 

@@ -31,6 +31,15 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True), dtype=np.float32)
 
 
+def one_hot(numbers: Ints, count: int) -> Floats:
+    """Turn class numbers into rows with a single 1. A negative number gives a row of zeros.
+
+    >>> one_hot(np.array([1, -1]), 2).tolist()
+    [[0.0, 1.0], [0.0, 0.0]]
+    """
+    return np.asarray(numbers[:, None] == np.arange(count), dtype=np.float32)
+
+
 def widened(rows: Floats, width: int) -> Floats:
     """With columns of zeros added, if it has fewer than `width`."""
     return rows if rows.shape[1] >= width else np.pad(rows, ((0, 0), (0, width - rows.shape[1])))

@@ -5,7 +5,7 @@ import pytest
 
 from samekind.bench import run_experiment
 from samekind.bench.code import code_digest
-from samekind.evaluation.synthetic import write_synthetic
+from samekind.demo import write_synthetic
 
 METHOD = """
 from samekind.methods.registry import method_class

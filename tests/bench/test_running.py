@@ -13,7 +13,7 @@ from samekind.bench import EXPERIMENTS, run_experiment, runner
 from samekind.bench.cells import Contender
 from samekind.bench.report import published
 from samekind.bench.runner import Runner
-from samekind.evaluation.synthetic import write_synthetic
+from samekind.demo import write_synthetic
 
 QUICK = {"epochs": 2, "warm_up_epochs": 1}
 

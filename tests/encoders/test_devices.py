@@ -38,27 +38,29 @@ def test_a_card_that_cannot_run_a_kernel_is_passed_over_with_the_reason(broken_c
 def test_a_batch_that_does_not_fit_is_halved_once_and_for_all(network, notes):
     sizes = []
 
-    def see(pixels):
+    def encode_image(pixels):
         sizes.append(len(pixels))
         if len(pixels) > 3:
             raise torch.OutOfMemoryError("CUDA out of memory.")
-        return network.see(pixels)
+        return network.encode_image(pixels)
 
     pixels = list(torch.rand(10, 3, 32, 32, generator=torch.Generator().manual_seed(0)))
-    tower = TorchTower(replace(network, see=see), "cpu", notes)
-    np.testing.assert_allclose(tower.see(pixels), TorchTower(network, "cpu").see(pixels), atol=0.02)
-    tower.see(pixels[:3])
+    tower = TorchTower(replace(network, encode_image=encode_image), "cpu", notes)
+    np.testing.assert_allclose(
+        tower.encode_image(pixels), TorchTower(network, "cpu").encode_image(pixels), atol=0.02
+    )
+    tower.encode_image(pixels[:3])
     assert sizes == [10, 5, 2, 2, 2, 2, 2, 2, 1]
     assert notes.text == ""
 
 
 def test_where_not_one_picture_fits_the_cpu_goes_on(network, notes):
-    def see(pixels):
+    def encode_image(pixels):
         if torch.is_autocast_enabled("cpu"):
             raise RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED")
-        return network.see(pixels)
+        return network.encode_image(pixels)
 
     pixels = list(torch.rand(4, 3, 32, 32, generator=torch.Generator().manual_seed(0)))
-    features = TorchTower(replace(network, see=see), "cpu", notes).see(pixels)
-    np.testing.assert_array_equal(features, TorchTower(network, None).see(pixels))
+    features = TorchTower(replace(network, encode_image=encode_image), "cpu", notes).encode_image(pixels)
+    np.testing.assert_array_equal(features, TorchTower(network, None).encode_image(pixels))
     assert notes.text.count("CUBLAS_STATUS_ALLOC_FAILED") == 1

@@ -14,9 +14,9 @@ from torchvision import transforms
 import samekind
 from samekind.encoders import PRESETS, RECIPES, Encoder, find_weights
 from samekind.encoders.devices import find_gpu
-from samekind.encoders.framing import Framing
 from samekind.encoders.onnx import quantising
 from samekind.encoders.pipelines import Pretrained
+from samekind.encoders.preprocessing import Preprocessing
 from samekind.encoders.torch_tower import TorchTower
 
 
@@ -39,8 +39,10 @@ def test_eight_bits_give_nearly_the_exact_features_whatever_the_batch(synthetic,
 def test_a_picture_is_framed_as_torchvision_frames_it(width, height, resize):
     image = Image.fromarray(np.random.default_rng(0).integers(256, size=(height, width, 3), dtype=np.uint8))
     steps = [transforms.Resize(resize, transforms.InterpolationMode.BICUBIC), transforms.CenterCrop(32)]
-    framing = Framing.of_transform(transforms.Compose([*steps, transforms.Normalize([0] * 3, [1] * 3)]))
-    np.testing.assert_array_equal(framing.apply(image), transforms.Compose(steps)(image))
+    preprocessing = Preprocessing.of_transform(
+        transforms.Compose([*steps, transforms.Normalize([0] * 3, [1] * 3)])
+    )
+    np.testing.assert_array_equal(preprocessing.apply(image), transforms.Compose(steps)(image))
 
 
 def test_a_conversion_is_kept_and_done_again_only_if_damaged(
@@ -90,7 +92,7 @@ def test_a_search_by_a_new_file_imports_no_torch_and_starts_no_telemetry(library
 def test_half_precision_differs_from_full_by_rounding(tiny_encoder, colours, device):
     path, network = colours / "red" / "0.png", Pretrained(find_weights(tiny_encoder), "torch").network
     pixels = [network.prepare(Image.open(path))]
-    exact, halved = (torch.tensor(TorchTower(network, on).see(pixels)) for on in (None, device))
+    exact, halved = (torch.tensor(TorchTower(network, on).encode_image(pixels)) for on in (None, device))
     assert torch.cosine_similarity(exact, halved) > 0.9999
     assert not torch.equal(exact, halved)
 

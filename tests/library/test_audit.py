@@ -11,7 +11,7 @@ from PIL import Image
 
 import samekind
 from samekind.collection import read_collection
-from samekind.evaluation.synthetic import draw
+from samekind.demo import draw
 from samekind.formats import kind_of
 
 

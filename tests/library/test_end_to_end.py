@@ -12,7 +12,8 @@ import pytest
 import torch
 
 import samekind
-from samekind.evaluation.synthetic import write_synthetic
+from samekind.demo import write_synthetic
+from samekind.methods.capabilities import capabilities_of
 from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO, method_class
 from samekind.training.course import Course
 
@@ -28,7 +29,7 @@ SHORT = {"roda": {"epochs": 3, "warm_up_epochs": 1}, "rono": {"epochs": 3}, "ce"
 COMPARED = {
     name: {"epochs": 2, "warm_up_epochs": 1} if hasattr(method, "warm_up_epochs") else {"epochs": 2}
     for name in COMPARED_WITH_RODA | COMPARED_WITH_RONO
-    if hasattr(method := method_class(name), "train")
+    if capabilities_of(method := method_class(name)).trains_network
 }
 
 

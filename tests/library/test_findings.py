@@ -7,7 +7,7 @@ import pytest
 import trimesh
 from PIL import Image
 
-from samekind.evaluation.synthetic import build, write_mesh
+from samekind.demo import build, write_mesh
 from samekind.methods.near_pairs import near_pairs
 
 

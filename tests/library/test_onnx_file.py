@@ -6,10 +6,10 @@ import pytest
 from PIL import Image
 
 import samekind
+from samekind.demo import draw, write_synthetic
 from samekind.encoders import find_weights
 from samekind.encoders.onnx.tower import session_of
 from samekind.encoders.pipelines import Pretrained
-from samekind.evaluation.synthetic import draw, write_synthetic
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def test_other_methods_models_agree(fit, synthetic, queries, tmp_path, options):
 
 def test_a_hashing_method_s_model_agrees(fit, synthetic, queries, tmp_path, tiny_encoder):
     """The queries need no resampling, where ONNX and Pillow differ by enough to flip a bit that is near 0."""
-    (side,) = Pretrained(find_weights(tiny_encoder), "torch").network.framing.resize
+    (side,) = Pretrained(find_weights(tiny_encoder), "torch").network.preprocessing.resize
     for path in queries:
         Image.open(path).resize((side + 20, side)).save(tmp_path / path.name)
     library = fit(synthetic[0], tmp_path / "library", method="agah", settings={"bits": 1024, "epochs": 2})

@@ -11,7 +11,7 @@ import trimesh
 from PIL import Image
 
 import samekind
-from samekind.evaluation.synthetic import build, write_mesh
+from samekind.demo import build, write_mesh
 from samekind.library import holdings
 from samekind.library.signatures import pixel_signature
 

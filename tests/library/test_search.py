@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 import samekind
-from samekind.evaluation.synthetic import draw
+from samekind.demo import draw
 
 
 @pytest.fixture

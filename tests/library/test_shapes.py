@@ -7,7 +7,8 @@ import pytest
 import trimesh
 
 import samekind
-from samekind.evaluation.synthetic import build, draw, write_mesh, write_scan, write_synthetic
+from samekind.demo import build, draw, write_mesh, write_scan, write_synthetic
+from samekind.methods.capabilities import capabilities_of
 from samekind.methods.registry import METHODS, method_class
 
 
@@ -80,7 +81,7 @@ def test_a_kind_that_the_library_lacks_still_works_as_a_query(mixed, cars, tmp_p
 
 @pytest.mark.sweep
 @pytest.mark.parametrize(
-    "method", [name for name in METHODS if not getattr(method_class(name), "NEEDS_PAIRS", False)]
+    "method", [name for name in METHODS if not capabilities_of(method_class(name)).needs_pairs]
 )
 def test_every_method_that_needs_no_pairs_fits_a_mix_of_kinds(fit, mixed, cars, tmp_path, method):
     with fit(mixed[0], tmp_path / "library", method=method) as library:

@@ -8,7 +8,7 @@ from PIL import Image
 
 import samekind
 from samekind.bench.speed.libraries import fit_sources, write_sources
-from samekind.evaluation.synthetic import build, write_mesh
+from samekind.demo import build, write_mesh
 from samekind.library import generation, graphs
 from samekind.library.leaks import cross_splits
 

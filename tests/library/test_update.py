@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import samekind
+from samekind.demo import build, draw, write_mesh
 from samekind.encoders import pipelines, survey
-from samekind.evaluation.synthetic import build, draw, write_mesh
 from samekind.library.identity import inherited_ids
 from samekind.library.reviews import ReviewedFile
 

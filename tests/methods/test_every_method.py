@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import samekind
 from samekind.evaluation import score_audit, score_retrieval
-from samekind.methods.learning import pose
+from samekind.methods.capabilities import capabilities_of
+from samekind.methods.learning import make_dataset
 from samekind.methods.neural import Supervision
 from samekind.methods.registry import METHODS, make_method, method_class
 from samekind.methods.spaces import load_space, save_space
@@ -18,8 +19,8 @@ from samekind.training.inputs import CachedFeatures
 from samekind.training.network import Network
 from samekind.training.seeding import seeded
 
-NEURAL = [name for name in METHODS if hasattr(method_class(name), "train")]
-NEED_PAIRS = [name for name in METHODS if getattr(method_class(name), "NEEDS_PAIRS", False)]
+NEURAL = [name for name in METHODS if capabilities_of(method_class(name)).trains_network]
+NEED_PAIRS = [name for name in METHODS if capabilities_of(method_class(name)).needs_pairs]
 
 
 def drawn(world, each):
@@ -102,7 +103,7 @@ def test_the_same_seed_gives_the_same_fit(method, make_world, shortened):
 def test_a_run_that_is_stopped_after_every_epoch_ends_as_an_unbroken_one(
     method, make_world, shortened, tmp_path
 ):
-    samples = pose(*drawn(make_world(), 10)[:4], None, None, 0).samples
+    samples = make_dataset(*drawn(make_world(), 10)[:4], None, None, 0).samples
 
     class Stopping(Course):
         def _save(self, epoch, keep):

@@ -5,6 +5,7 @@ import pytest
 
 import samekind
 from samekind.evaluation import score_retrieval
+from samekind.methods.capabilities import capabilities_of
 from samekind.methods.registry import COMPARED_WITH_RONO, METHODS, method_class
 from samekind.methods.spaces import load_space, save_space
 
@@ -55,7 +56,7 @@ def own_object_first(model, views):
 @pytest.mark.parametrize(
     ("method", "paired"),
     [(name, True) for name in LEARNING]
-    + [(name, False) for name in LEARNING if not getattr(method_class(name), "NEEDS_PAIRS", False)],
+    + [(name, False) for name in LEARNING if not capabilities_of(method_class(name)).needs_pairs],
 )
 def test_features_of_unrelated_encoders_meet_in_one_space(method, paired, shortened, tmp_path):
     things, settings = Things(blur=(0.4, 0.4)), {} if method in SLOW_TO_LEARN else shortened(method, 8)

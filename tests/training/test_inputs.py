@@ -4,7 +4,7 @@ import torch
 from PIL import Image
 
 import samekind
-from samekind.encoders.backbones import Blueprint
+from samekind.encoders.backbones import BackboneConfig
 from samekind.training.files import FileInputs
 from samekind.training.inputs import CachedFeatures, Mix
 from samekind.training.mixing import Part, mixup
@@ -46,8 +46,8 @@ def test_pictures_are_mixed_pixel_by_pixel_and_shapes_not_at_all(tmp_path):
         Image.new("RGB", (64, 64), name).save(tmp_path / f"{name}.png")
     np.save(tmp_path / "cloud.npy", np.random.default_rng(0).normal(size=(200, 3)))
     paths = [tmp_path / name for name in ("black.png", "white.png", "cloud.npy")]
-    blueprint = Blueprint(["image", "points"], "resnet18", 48, 32, 32)
-    inputs = FileInputs(paths, blueprint, Processes("cpu", "auto"), samekind.Progress())
+    config = BackboneConfig(["image", "points"], "resnet18", 48, 32, 32)
+    inputs = FileInputs(paths, config, Processes("cpu", "auto"), samekind.Progress())
     rows = torch.arange(3)
     assert inputs.can_mix(rows).tolist() == [True, True, False]
     batch, _ = inputs.mixed(rows, Mix(rows < 0, torch.tensor([1, 0, 2]), torch.full((3,), 0.8)))

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import samekind
-from samekind.evaluation.synthetic import write_synthetic
+from samekind.demo import write_synthetic
 
 expect.set_options(timeout=60_000)
 

@@ -16,7 +16,7 @@ import trimesh
 from PIL import Image
 
 import samekind
-from samekind.evaluation.synthetic import draw
+from samekind.demo import draw
 from samekind.web import Access, Server
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import samekind
-from samekind.evaluation.synthetic import build, draw, write_mesh
+from samekind.demo import build, draw, write_mesh
 from samekind.web import Access, Server
 
 DOMAINS = ["cad", "icon", "scan", "sketch"]

@@ -12,7 +12,8 @@ from samekind.collection import Item
 from samekind.encoders import Encoder, Known, Survey, Weights
 from samekind.encoders.backbones import WIDTH
 from samekind.errors import InputError
-from samekind.methods.learning import Model, conclude, pose
+from samekind.methods.capabilities import capabilities_of
+from samekind.methods.learning import Model, make_dataset, to_model
 from samekind.methods.method import Method
 from samekind.methods.tables import Columns
 from samekind.methods.tuning import Tuning
@@ -62,20 +63,20 @@ def fit_on_features(
         [getattr(i, role) for i in train] for role in ("label", "domain", "object", "kind")
     )
     columns = Columns(encoded.parts, by_width=False)
-    task = pose(rows, labels, domains, objects, None, kinds, seed).prepared_for(
+    dataset = make_dataset(rows, labels, domains, objects, None, kinds, seed).prepared_for(
         method, columns, encoder.encode_class_names
     )
-    if after_epoch and hasattr(method, "train"):
-        numbers = np.array([task.domains.index(item.domain) for item in test])
+    if after_epoch and capabilities_of(method).trains_network:
+        numbers = np.array([dataset.domains.index(item.domain) for item in test])
         learned = cast(Any, method).fit(
-            task.samples,
+            dataset.samples,
             seed,
             progress,
             lambda epoch, space: after_epoch(epoch, space.embed(test_rows, numbers)),
         )
     else:
-        learned = method.fit(task.samples, seed, progress)
-    return Fitted.of(conclude(task, learned, columns), test_rows, test)
+        learned = method.fit(dataset.samples, seed, progress)
+    return Fitted.of(to_model(dataset, learned, columns), test_rows, test)
 
 
 def fit_end_to_end(
@@ -90,19 +91,19 @@ def fit_end_to_end(
     after_epoch: AfterEpoch,
     progress: Progress,
 ) -> Fitted:
-    from samekind.methods.end_to_end import Trainee
+    from samekind.methods.end_to_end import Finetuner
     from samekind.methods.neural import maps_of
 
-    trainee = Trainee.of(method, weights, tuning, train, progress)
-    inputs, names = trainee.inputs(test), sorted({str(item.domain) for item in train})
+    finetuner = Finetuner.of(method, weights, tuning, train, progress)
+    inputs, names = finetuner.inputs(test), sorted({str(item.domain) for item in train})
     domains = np.array([names.index(str(item.domain)) for item in test])
 
     def watch(epoch: int, networks: Sequence[Any]) -> None:
-        by_peer = unit(trainee.features(networks, inputs).reshape(len(test), -1, WIDTH))
+        by_peer = unit(finetuner.features(networks, inputs).reshape(len(test), -1, WIDTH))
         vectors, maps = unit(by_peer.reshape(len(test), -1)), maps_of(networks)
         after_epoch(epoch, vectors if maps is None else maps.apply(vectors, domains))
 
-    outcome = trainee.train(train, digests, [False] * len(train), seed, checkpoints, watch)
-    fitted = Fitted.of(outcome.model, trainee.features(outcome.networks, inputs), test)
+    outcome = finetuner.train(train, digests, [False] * len(train), seed, checkpoints, watch)
+    fitted = Fitted.of(outcome.model, finetuner.features(outcome.networks, inputs), test)
     outcome.checkpoint.unlink(missing_ok=True)
     return fitted

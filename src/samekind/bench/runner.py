@@ -21,6 +21,7 @@ from samekind.encoders import Encoder, Survey
 from samekind.encoders.workers import Workers
 from samekind.evaluation import corrupt, score_retrieval
 from samekind.library.outputs import write_table
+from samekind.methods.capabilities import capabilities_of
 from samekind.methods.method import Method
 from samekind.methods.registry import all_settings, configure, method_class, starting_weights
 from samekind.methods.tuning import Tuning
@@ -47,14 +48,14 @@ class Runner:
     def has_epochs(self, contender: Contender) -> bool:
         """A blend is fitted only after the last."""
         method = self.configured(contender)[0]
-        return hasattr(method, "train") and getattr(method, "ranking", None) == "features"
+        return capabilities_of(method).trains_network and vars(method)["ranking"] == "features"
 
     def configured(self, contender: Contender) -> tuple[Method, Tuning | None]:
         """Neural methods rank by their features, as in the papers, unless told otherwise."""
         method_type = method_class(contender.method)
         shared: dict[str, object] = {}
         known = {field.name for field in fields(method_type)}
-        if hasattr(method_type, "train"):
+        if capabilities_of(method_type).trains_network:
             shared = {"ranking": "features"}
             if self.finetune and "preset" not in {**self.settings, **dict(contender.settings)}:
                 from samekind.methods.neural import RODA_TRAINING, RONO_TRAINING

@@ -16,6 +16,7 @@ from samekind.bench.searching import searched_cells
 from samekind.collection import Item
 from samekind.errors import InputError
 from samekind.library.sources import PathLike, Sources, source_paths
+from samekind.methods.capabilities import capabilities_of
 from samekind.methods.registry import all_settings, method_class
 from samekind.methods.tuning import Depth
 from samekind.phrases import KIND_NAMES, counted
@@ -63,7 +64,11 @@ def run_experiment(
         runner = Runner(
             data, items, folder, encoder, runtime, finetune, settings or {}, name.partition("-")[0], progress
         )
-        usual = [one for one in experiment.methods if not finetune or hasattr(method_class(one), "train")]
+        usual = [
+            one
+            for one in experiment.methods
+            if not finetune or capabilities_of(method_class(one)).trains_network
+        ]
         contenders = [Contender.parse(text) for text in methods or usual]
         scope = Scope(contenders, chosen, rates or experiment.rates, runner.has_epochs, bool(finetune))
         if not (cells := list(experiment.cells(scope))):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from samekind.bench.cells import Cell, Contender, Run
 from samekind.bench.runner import Runner
 from samekind.errors import InputError
+from samekind.methods.capabilities import capabilities_of
 from samekind.methods.registry import method_class
 
 NOISE = 0.4
@@ -19,8 +20,9 @@ def search(runner: Runner, trial: Run, seed: int) -> Contender:
     """
     contender = trial.contender
     method, given = runner.configured(contender)[0], {*runner.settings, *dict(contender.settings)}
-    setting, values = getattr(method, "TRIED", ("", ()))
-    if runner.finetune or setting in given or ("preset" in given and hasattr(method, "PRESETS")):
+    capabilities = capabilities_of(method)
+    setting, values = capabilities.tried or ("", ())
+    if runner.finetune or setting in given or ("preset" in given and capabilities.presets):
         return contender
     best, best_score, (a, b) = contender, 0.0, trial.domains
     for value in values:
@@ -43,7 +45,7 @@ def searched_cells(
     chosen: dict[tuple[Contender, float], Contender] = {}
 
     def searched(run: Run) -> Run:
-        if getattr(method_class(run.contender.method), "NEEDS_PAIRS", False):
+        if capabilities_of(method_class(run.contender.method)).needs_pairs:
             run = replace(run, noise="sym", rate=NOISE)  # it reads no labels, so one run serves all rates
         if (key := (run.contender, NOISE if run.rate else 0)) not in chosen:
             chosen[key] = search(runner, Run(run.contender, domains, "sym", key[1], is_trial=True), seed)

@@ -7,8 +7,8 @@ import numpy as np
 import samekind
 from samekind.cli import summaries
 from samekind.cli.terminal import TerminalProgress, say
+from samekind.demo import build, draw, write_scan, write_synthetic
 from samekind.errors import InputError
-from samekind.evaluation.synthetic import build, draw, write_scan, write_synthetic
 
 _MARKER = "samekind-demo.txt"
 

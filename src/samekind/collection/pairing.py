@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from samekind.collection.folders.model_folders import is_stock_stem
+from samekind.collection.folders.neutral_levels import is_container
 from samekind.collection.items import Item
-from samekind.collection.model_folders import is_stock_stem
 from samekind.collection.names import loose_key, name_key
-from samekind.collection.neutral_levels import is_container
 from samekind.collection.splits import split_named
 from samekind.phrases import counted
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from samekind.collection.neutral_levels import is_container
-from samekind.collection.scanning import Levels, levels_of
+from samekind.collection.folders.neutral_levels import is_container
+from samekind.collection.folders.scanning import Levels, levels_of
 from samekind.collection.splits import is_held_out, is_known, prevailing, split_named, split_within
 
 

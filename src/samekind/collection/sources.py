@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from samekind.collection.findings import Findings
-from samekind.collection.folders import read_folders
-from samekind.collection.header import HeaderFinder
+from samekind.collection.folders.reader import read_folders
+from samekind.collection.folders.scanning import LIBRARY_MARKER, KindOf
+from samekind.collection.folders.stated_layout import StatedLayout
 from samekind.collection.items import Collection, Item
-from samekind.collection.manifests import read_manifest
+from samekind.collection.manifests.header import HeaderFinder
+from samekind.collection.manifests.reader import read_manifest
+from samekind.collection.manifests.tables import TABLE_SUFFIXES
 from samekind.collection.pairing import pair_items
 from samekind.collection.repeats import Place
-from samekind.collection.scanning import LIBRARY_MARKER, KindOf
 from samekind.collection.source_splits import source_splits
-from samekind.collection.stated_layout import StatedLayout
-from samekind.collection.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
 from samekind.phrases import some_of
 

@@ -13,13 +13,13 @@ from samekind.arrays import Floats, unit
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, faults_of
 from samekind.encoders.runtimes import RECIPES, choose_runtime
-from samekind.encoders.shapes import GEOMETRY_WIDTH
 from samekind.encoders.survey import FILES_READ_TOGETHER, Known, Survey
 from samekind.encoders.weights import PRESETS, Weights
 from samekind.encoders.workers import Workers
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, is_shape, read_image
 from samekind.progress import SILENT, Progress
+from samekind.shapes import GEOMETRY_WIDTH
 
 _WORDS_READ_TOGETHER = 16
 _TIMED_BATCHES = 4
@@ -135,7 +135,7 @@ class Encoder:
         captions = [f"a photo of a {name.replace('_', ' ')}." for name in classes]
         return self.encode_words(captions) if self.weights.reads_words else None
 
-    def glimpses(self, paths: Mapping[str, Path]) -> dict[str, Floats]:
+    def pixel_signatures(self, paths: Mapping[str, Path]) -> dict[str, Floats]:
         """By digest: a picture's pixels, shrunk, centred and at unit length. Zero if it is unreadable now."""
         seen = {key.removeprefix("glimpse:"): v for key, v in self._cache.get(f"glimpse:{d}" for d in paths)}
         new = {}

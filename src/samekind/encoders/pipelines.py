@@ -16,7 +16,6 @@ from samekind.arrays import Floats, unit
 from samekind.encoders.cache import cache_folder
 from samekind.encoders.families import FAMILIES
 from samekind.encoders.runtimes import RECIPES, Runtime, choose_runtime, runtime_of
-from samekind.encoders.shapes import HEADINGS, describe, read_upright, view
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
 from samekind.formats import (
@@ -29,6 +28,7 @@ from samekind.formats import (
     stored_bytes,
 )
 from samekind.progress import SILENT, Progress
+from samekind.shapes import HEADINGS, describe, read_upright, view
 
 if TYPE_CHECKING:
     from samekind.encoders.families.network import Network
@@ -103,7 +103,7 @@ class Pretrained(Pipeline):
         return [tower.prepare(view(surface, heading, _VIEW_SIZE)) for heading in HEADINGS], describe(surface)
 
     def features(self, read: Sequence[tuple[list[Any], Floats]]) -> list[Floats]:
-        seen = unit(self.load().see([pixels for views, _ in read for pixels in views]))
+        seen = unit(self.load().encode_image([pixels for views, _ in read for pixels in views]))
         looks = np.split(seen, np.cumsum([len(views) for views, _ in read])[:-1])
         return [
             np.concatenate([unit(views.sum(axis=0)), geometry])
@@ -115,7 +115,7 @@ class Pretrained(Pipeline):
         import torch
 
         with self._loading:
-            read = self.network.read
+            read = self.network.encode_text
         assert read is not None
         with torch.inference_mode(), self._explaining("used for words", "Choose another --encoder."):
             return unit(read(texts).numpy())

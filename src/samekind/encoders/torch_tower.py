@@ -31,7 +31,7 @@ class TorchTower:
         except RuntimeError as error:
             self._leave_the_gpu(error)
 
-    def see(self, pixels: Sequence[Any]) -> Floats:
+    def encode_image(self, pixels: Sequence[Any]) -> Floats:
         """A batch that the GPU fails on is halved, for good. If it fails on one picture, the CPU goes on."""
         waiting, parts = torch.stack(list(pixels)), []
         with self._turn:
@@ -53,9 +53,9 @@ class TorchTower:
         halved = torch.autocast(self._device, torch.float16) if self._device else nullcontext()
         with torch.inference_mode():
             with halved:
-                features = self._network.see(batch)
+                features = self._network.encode_image(batch)
             if not features.isfinite().all():  # half precision has overflowed
-                features = self._network.see(batch)
+                features = self._network.encode_image(batch)
         return np.asarray(features.float().numpy(force=True))
 
     def _leave_the_gpu(self, error: RuntimeError) -> None:

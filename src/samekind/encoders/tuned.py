@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samekind.arrays import Floats
-from samekind.encoders.backbones import Blueprint, prepare
+from samekind.encoders.backbones import BackboneConfig, prepare
 from samekind.encoders.backbones.preparing import uncropped_side
 from samekind.encoders.encoder import Encoder
-from samekind.encoders.framing import Framing
 from samekind.encoders.pipelines import Pipeline
+from samekind.encoders.preprocessing import Preprocessing
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
 from samekind.formats import kind_of
@@ -30,14 +30,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Tuned:
-    blueprint: Blueprint
+    config: BackboneConfig
     peers: int
     digest: str
     """Of the weights."""
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Tuned":
-        return cls(Blueprint(**fields["blueprint"]), fields["peers"], fields["digest"])
+        return cls(BackboneConfig(**fields["blueprint"]), fields["peers"], fields["digest"])
 
 
 class TunedEncoder(Encoder):
@@ -86,7 +86,7 @@ class Trained(Pipeline):
             else Path(self._content).read_bytes()
         )
         with torch.random.fork_rng(devices=[]):
-            peers = torch.nn.ModuleList(Extractor(self._tuned.blueprint) for _ in range(self._tuned.peers))
+            peers = torch.nn.ModuleList(Extractor(self._tuned.config) for _ in range(self._tuned.peers))
         peers.load_state_dict(load(content))
         return peers.eval()
 
@@ -95,21 +95,22 @@ class Trained(Pipeline):
 
         from samekind.encoders.families.network import Network
 
-        if "image" not in self._tuned.blueprint.kinds:
+        if "image" not in self._tuned.config.kinds:
             raise InputError("This library has no backbone for pictures, since it was trained without any.")
         branches = torch.nn.ModuleList(cast(Any, peer).branches["image"] for peer in self.load())
-        size, side = self._tuned.blueprint.image_size, uncropped_side(self._tuned.blueprint)
-        framing = Framing([side, side], [size, size], "BILINEAR", [0] * 3, [1 / 255] * 3)  # they take bytes
+        size, side = self._tuned.config.image_size, uncropped_side(self._tuned.config)
+        # The backbones take bytes.
+        preprocessing = Preprocessing([side, side], [size, size], "BILINEAR", [0] * 3, [1 / 255] * 3)
         return Network(
             branches,
-            framing,
-            lambda image: torch.tensor(framing.apply(image)).permute(2, 0, 1),
+            preprocessing,
+            lambda image: torch.tensor(preprocessing.apply(image)).permute(2, 0, 1),
             lambda pixels: torch.cat([branch(pixels) for branch in branches], dim=1),
         )
 
     def read(self, path: Path) -> tuple[str, NDArray[Any]]:
-        backbone = self._tuned.blueprint.backbone_for(kind_of(path) or "image")
-        return backbone, prepare(path, backbone, self._tuned.blueprint)
+        backbone = self._tuned.config.backbone_for(kind_of(path) or "image")
+        return backbone, prepare(path, backbone, self._tuned.config)
 
     def features(self, read: Sequence[tuple[str, NDArray[Any]]]) -> list[Floats]:
         import torch
@@ -120,7 +121,7 @@ class Trained(Pipeline):
         for backbone in {backbone for backbone, _ in read}:
             places = [place for place, (own, _) in enumerate(read) if own == backbone]
             inputs = torch.from_numpy(np.stack([read[place][1] for place in places]))
-            cropped = centre_crop(inputs, self._tuned.blueprint.image_size) if backbone == "image" else inputs
+            cropped = centre_crop(inputs, self._tuned.config.image_size) if backbone == "image" else inputs
             batch[backbone] = torch.tensor(places), cropped
         with self._turn, torch.inference_mode():  # each calling thread would get a full set of threads
             return list(torch.cat([peer(batch) for peer in self.load()], dim=1).numpy())

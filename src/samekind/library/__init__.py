@@ -1,6 +1,5 @@
 """The public API: fit a library, then search, audit, review and update it."""
 
-from samekind.encoders.previews import Model
 from samekind.library.answers import Embedding, Info
 from samekind.library.asking import Query
 from samekind.library.audit import Audit, Confusion, Duplicates
@@ -14,6 +13,7 @@ from samekind.library.removals import OutOfReach
 from samekind.library.reviewing import Reviewed, Seen, Stale
 from samekind.library.searching import Hit, Results
 from samekind.library.updating import Changes
+from samekind.previews import Mesh
 
 __all__ = [
     "Audit",
@@ -28,7 +28,7 @@ __all__ = [
     "Hit",
     "Info",
     "Library",
-    "Model",
+    "Mesh",
     "OutOfReach",
     "Page",
     "Plan",

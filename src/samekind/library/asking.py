@@ -16,7 +16,6 @@ import numpy as np
 from samekind.arrays import Floats, Ints
 from samekind.collection import Item
 from samekind.encoders import Encoder
-from samekind.encoders.previews import Preview
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, companions_of, content_digest, is_shape, kind_of
 from samekind.library.queries import Placed, QueryReader
@@ -24,6 +23,7 @@ from samekind.library.searching import Hit, Results, domains_named, position_of
 from samekind.library.snapshot import Snapshot
 from samekind.library.sources import PathLike
 from samekind.phrases import KIND_NAMES
+from samekind.previews import Preview
 
 _OBJECT_SIZE = 10
 """So many candidates are asked for, for each object that is wanted."""

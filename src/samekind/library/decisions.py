@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from samekind.collection import loose_key
-from samekind.collection.header import Header, HeaderFinder
-from samekind.collection.manifests import read_rows
-from samekind.collection.tables import TABLE_SUFFIXES, Row
+from samekind.collection.manifests.header import Header, HeaderFinder
+from samekind.collection.manifests.reader import read_rows
+from samekind.collection.manifests.tables import TABLE_SUFFIXES, Row
 from samekind.errors import InputError
 from samekind.formats import kind_of
 from samekind.library.catalogue import Entry

@@ -30,7 +30,7 @@ def duplicate_groups(
         rows = originals[kinds[originals] == kind]
         pairs = near_pairs(features, rows, _PICTURE_SHARE if kind == "image" else _SHAPE_SHARE).tolist()
         if kind == "image":
-            seen = encoder.glimpses({digests[row]: items[row].path for pair in pairs for row in pair})
+            seen = encoder.pixel_signatures({digests[row]: items[row].path for pair in pairs for row in pair})
             pairs = [(a, b) for a, b in pairs if seen[digests[a]] @ seen[digests[b]] >= _LEAST_CORRELATION]
         links += pairs
     graph = sparse.coo_array((np.ones(len(links)), np.transpose(links)), (len(items), len(items)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from samekind.collection import name_key
-from samekind.collection.locating import Locator
+from samekind.collection.manifests.locating import Locator
 from samekind.errors import InputError
 from samekind.formats import content_digest
 from samekind.library.generation import Generation

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from samekind.collection.locating import Locator
+from samekind.collection.manifests.locating import Locator
 from samekind.collection.names import folded
 from samekind.errors import InputError
 from samekind.library.catalogue import Entry

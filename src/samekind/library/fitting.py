@@ -26,8 +26,8 @@ from samekind.library.reviews import Review
 from samekind.library.sources import PathLike, Reading, Source, Sources, source_paths
 from samekind.library.storage import check_writable, new_generation, sole_writer
 from samekind.library.succession import Succession
+from samekind.methods.capabilities import check_views
 from samekind.methods.learning import Model, learn
-from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, all_settings, configure, starting_weights
 from samekind.methods.second_look import Sight
 from samekind.methods.tuning import Depth
@@ -206,26 +206,28 @@ class Plan:
 
     def _run_end_to_end(self) -> None:
         """Every process trains, and the first writes the library."""
-        from samekind.methods.end_to_end import Trainee
+        from samekind.methods.end_to_end import Finetuner
         from samekind.training.course import discard_damaged_checkpoints
 
         method, tuning = configure(self.method, self.settings, self.finetune)
         assert tuning is not None
-        trainee = Trainee.of(method, self._intake.encoder.weights, tuning, self.items, self._progress)
+        finetuner = Finetuner.of(method, self._intake.encoder.weights, tuning, self.items, self._progress)
 
         def train(items: list[Item], reviewed: list[bool], _: Labels) -> _Lesson:
             digests = [self._intake.survey.digests[item.path] for item in items]
-            if trainee.processes.rank == 0:
+            if finetuner.processes.rank == 0:
                 discard_damaged_checkpoints(self._intake.library / _CHECKPOINTS, self._progress)
-            items, digests, reviewed = trainee.processes.from_first((items, digests, reviewed))
-            outcome = trainee.train(items, digests, reviewed, self.seed, self._intake.library / _CHECKPOINTS)
+            items, digests, reviewed = finetuner.processes.from_first((items, digests, reviewed))
+            outcome = finetuner.train(
+                items, digests, reviewed, self.seed, self._intake.library / _CHECKPOINTS
+            )
             return _Lesson(outcome.model, outcome.features, outcome.tuned, outcome.weights)
 
-        if trainee.processes.rank == 0:
+        if finetuner.processes.rank == 0:
             self._write(train, None)
         else:
             train([], [], [])
-        trainee.processes.from_first("written")
+        finetuner.processes.from_first("written")
 
     def _fit(self, lesson: _Lesson, items: Sequence[Item]) -> Fit:
         model, kinds = lesson.model, {item.domain: item.kind for item in items}

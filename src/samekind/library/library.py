@@ -12,7 +12,6 @@ from typing import Any, BinaryIO, Literal, Self, TypeVar, cast
 from samekind.arrays import Floats
 from samekind.collection import Item, Skipped, split_by_kind
 from samekind.encoders import Encoder
-from samekind.encoders.previews import Model, model_of, thumbnail
 from samekind.errors import InputError
 from samekind.evaluation import Evaluation, score_retrieval
 from samekind.formats import UnreadableFile
@@ -37,6 +36,7 @@ from samekind.library.sources import PathLike, Reading, Sources, source_paths
 from samekind.library.updating import Changes, update
 from samekind.methods.registry import METHODS
 from samekind.phrases import counted, some_of
+from samekind.previews import Mesh, mesh_of, thumbnail
 from samekind.progress import SILENT, Progress
 
 T = TypeVar("T")
@@ -82,9 +82,9 @@ class Library:
         """A JPEG of the item, with no side longer than `size`."""
         return self._shown(id_, partial(thumbnail, size=size))
 
-    def model(self, id_: int) -> Model:
+    def model(self, id_: int) -> Mesh:
         """A 3D item's vertices and faces, few enough to be drawn at once."""
-        return self._shown(id_, model_of)
+        return self._shown(id_, mesh_of)
 
     def browse(self) -> Browser:
         return Browser(self._now)

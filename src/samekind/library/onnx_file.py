@@ -22,7 +22,7 @@ def is_exported_model(file: Path) -> bool:
 def onnx_bytes(generation: Generation, encoder: Encoder) -> bytes:
     network = encoder.pipeline.picture_network()
     with torch.inference_mode():
-        example = network.see(network.prepare(probes()[0])[None])[0].numpy()
+        example = network.encode_image(network.prepare(probes()[0])[None])[0].numpy()
     is_pictures = np.array([kind == "image" for kind in generation.record.fit.kinds.values()])
     space = PictureSpace(generation.space, example, is_pictures | ~is_pictures.any())
     try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from samekind.encoders import Tuned, Weights
-from samekind.encoders.backbones import Blueprint
+from samekind.encoders.backbones import BackboneConfig
 from samekind.library.sources import Reading, Source
 from samekind.methods.calibration import DEFAULT_SPREAD
 
@@ -156,11 +156,11 @@ def _weights_from_json(stored: Json) -> Weights:
 def _tuned_to_json(tuned: Tuned) -> Json:
     return {
         "blueprint": {
-            "kinds": tuned.blueprint.kinds,
-            "architecture": tuned.blueprint.architecture,
-            "image_size": tuned.blueprint.image_size,
-            "points": tuned.blueprint.points,
-            "faces": tuned.blueprint.faces,
+            "kinds": tuned.config.kinds,
+            "architecture": tuned.config.architecture,
+            "image_size": tuned.config.image_size,
+            "points": tuned.config.points,
+            "faces": tuned.config.faces,
         },
         "peers": tuned.peers,
         "digest": tuned.digest,
@@ -169,7 +169,7 @@ def _tuned_to_json(tuned: Tuned) -> Json:
 
 def _tuned_from_json(stored: Json) -> Tuned:
     return Tuned(
-        blueprint=Blueprint(
+        config=BackboneConfig(
             kinds=stored["blueprint"]["kinds"],
             architecture=stored["blueprint"]["architecture"],
             image_size=stored["blueprint"]["image_size"],

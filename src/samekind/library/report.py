@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from samekind.encoders.previews import thumbnail
 from samekind.formats import UnreadableFile
 from samekind.library.catalogue import Entry
 from samekind.methods.calibration import WIDE_RANGE
+from samekind.previews import thumbnail
 
 if TYPE_CHECKING:
     from samekind.library.audit import Audit

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from samekind.collection import Collection, Item, read_collection
-from samekind.collection.tables import TABLE_SUFFIXES
+from samekind.collection.manifests.tables import TABLE_SUFFIXES
 from samekind.errors import InputError
 from samekind.formats import content_digest, kind_of
 from samekind.progress import Progress

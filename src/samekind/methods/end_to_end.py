@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from samekind.arrays import Floats
 from samekind.collection import Item
 from samekind.encoders import Weights
-from samekind.encoders.backbones import WIDTH, Blueprint
+from samekind.encoders.backbones import WIDTH, BackboneConfig
 from samekind.encoders.backbones.extractor import Extractor
 from samekind.encoders.tuned import Tuned
 from samekind.errors import InputError
-from samekind.methods.learning import Model, conclude, pose
+from samekind.methods.learning import Model, make_dataset, to_model
 from samekind.methods.method import Learned
 from samekind.methods.neural import NeuralMethod, Supervision, export_readout, maps_of
 from samekind.methods.spaces import Centring, Ranking, Space
@@ -32,41 +32,41 @@ from samekind.training.seeding import seeded
 
 
 @dataclass(frozen=True)
-class Trainee:
+class Finetuner:
     """Backbones for some kinds of item, and the processes that train them."""
 
     method: NeuralMethod
     weights: Weights
     tuning: Tuning
-    blueprint: Blueprint
+    config: BackboneConfig
     processes: Processes
     progress: Progress
 
     @classmethod
     def of(
         cls, method: object, weights: Weights, tuning: Tuning, items: Sequence[Item], progress: Progress
-    ) -> "Trainee":
+    ) -> "Finetuner":
         assert isinstance(method, NeuralMethod)
         kinds = sorted({item.kind for item in items})
-        config = json.loads((weights.fetch() / "config.json").read_bytes()) if "image" in kinds else {}
-        if config.get("model_args"):
+        published = json.loads((weights.fetch() / "config.json").read_bytes()) if "image" in kinds else {}
+        if published.get("model_args"):
             raise InputError(
                 f"{weights.name} alters its architecture with model_args. Train a plain timm model."
             )
-        blueprint = Blueprint(
-            kinds, config.get("architecture", ""), tuning.image_size, tuning.points, tuning.faces
+        config = BackboneConfig(
+            kinds, published.get("architecture", ""), tuning.image_size, tuning.points, tuning.faces
         )
         return cls(
             method,
             weights,
             tuning,
-            blueprint,
+            config,
             Processes(tuning.device, tuning.precision, len(kinds) > 1),
             progress,
         )
 
     def inputs(self, items: Sequence[Item]) -> FileInputs:
-        return FileInputs([item.path for item in items], self.blueprint, self.processes, self.progress)
+        return FileInputs([item.path for item in items], self.config, self.processes, self.progress)
 
     def features(self, networks: Sequence[Network], inputs: FileInputs) -> Floats:
         """(items, peers · WIDTH), before normalisation."""
@@ -93,15 +93,17 @@ class Trainee:
         labels, domains, objects = (
             [getattr(item, role) for item in items] for role in ("label", "domain", "object")
         )
-        task = pose(contents, labels, domains, objects, reviewed, [item.kind for item in items], seed)
-        task.check_views(self.method)
-        if len(task.classes) < 2:
+        dataset = make_dataset(
+            contents, labels, domains, objects, reviewed, [item.kind for item in items], seed
+        )
+        dataset.check_views(self.method)
+        if len(dataset.classes) < 2:
             raise InputError("Training takes labels of two classes or more. Fit without --finetune.")
         run: list[object] = [
             repr(type(self.method)),
             asdict(self.method),
             self.weights.revision,
-            asdict(self.blueprint),
+            asdict(self.config),
         ]
         run += [asdict(self.tuning), seed, list(digests), labels, domains, objects, list(reviewed)]
         checkpoint = checkpoints / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.safetensors"
@@ -110,9 +112,9 @@ class Trainee:
         inputs, device = self.inputs(items), self.processes.device
 
         def new_network() -> Network:
-            pretrained = self.weights.fetch() if "image" in self.blueprint.kinds else None
-            extractor = Extractor(self.blueprint, pretrained, self.tuning.finetune == "last")
-            return Network(self.processes.shared(extractor), WIDTH, len(task.classes)).to(device)
+            pretrained = self.weights.fetch() if "image" in self.config.kinds else None
+            extractor = Extractor(self.config, pretrained, self.tuning.finetune == "last")
+            return Network(self.processes.shared(extractor), WIDTH, len(dataset.classes)).to(device)
 
         with seeded(seed), self.progress.task("Training", self.method.all_epochs) as advance:
             done = 0
@@ -124,29 +126,29 @@ class Trainee:
                 done = epoch
 
             course = Course(finish, checkpoint, saves=self.processes.rank == 0)
-            trained = self.method.train(new_network, inputs, Supervision.of(task.samples, device), course)
+            trained = self.method.train(new_network, inputs, Supervision.of(dataset.samples, device), course)
 
         features, parts = self.features(trained.networks, inputs), (WIDTH,) * len(trained.networks)
         beliefs = trained.beliefs.numpy(force=True)
         if not np.isfinite(features).all():
             checkpoint.unlink(missing_ok=True)
             raise InputError("The training diverged with these settings. Lower learning_rate.")
-        samples = replace(task.samples, features=features, parts=parts)
+        samples = replace(dataset.samples, features=features, parts=parts)
         # The networks have aligned the domains themselves.
         centring = Centring.fit(samples)
         centring = replace(centring, offsets=np.zeros_like(centring.offsets))
         ranking: Ranking = "centred" if self.method.ranking == "features" else "blend"
         space = Space.fit(samples, beliefs, centring, export_readout(trained.networks), ranking)
         space = replace(space, maps=maps_of(trained.networks))
-        model = conclude(
-            replace(task, samples=samples), Learned(space, beliefs), Columns(parts, by_width=False)
+        model = to_model(
+            replace(dataset, samples=samples), Learned(space, beliefs), Columns(parts, by_width=False)
         )
         content = as_safetensors(
             torch.nn.ModuleList(
                 peer.get_submodule("extractor.extractor") for peer in trained.networks
             ).state_dict()
         )
-        tuned = Tuned(self.blueprint, len(trained.networks), hashlib.sha256(content).hexdigest())
+        tuned = Tuned(self.config, len(trained.networks), hashlib.sha256(content).hexdigest())
         return Outcome(model, features, tuned, np.frombuffer(content, np.uint8), trained.networks, checkpoint)
 
 

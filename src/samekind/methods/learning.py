@@ -13,10 +13,10 @@ from samekind.arrays import Bools, Floats, Ints, normalised
 from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
+from samekind.methods.capabilities import capabilities_of, check_views
 from samekind.methods.method import Learned, Method
 from samekind.methods.noise import NoiseModel
 from samekind.methods.objects import number_objects
-from samekind.methods.pairs import check_views
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.second_look import Look, look_again
@@ -120,25 +120,25 @@ def learn(
     columns = Columns.of(features, parts)
     if kinds is None and columns.by_width:
         kinds = row_widths(features)
-    task = pose(columns.table(features), labels, domains, objects, reviewed, kinds, seed)
+    dataset = make_dataset(columns.table(features), labels, domains, objects, reviewed, kinds, seed)
     if filed_as is not None:
-        filed = _numbers(_names(filed_as, len(task.samples), "filed_as"), task.classes)
-        task = replace(task, samples=replace(task.samples, filed=filed))
+        filed = _numbers(_names(filed_as, len(dataset.samples), "filed_as"), dataset.classes)
+        dataset = replace(dataset, samples=replace(dataset.samples, filed=filed))
     chosen = make_method(method, settings)
-    if len(task.classes) < 2 and not (isinstance(chosen, Untrained) or getattr(chosen, "NEEDS_PAIRS", False)):
+    if len(dataset.classes) < 2 and capabilities_of(chosen).needs_classes:
         chosen = Untrained(centre=True)
-    task = task.prepared_for(chosen, columns, class_words)
-    learned = chosen.fit(task.samples, seed, progress)
-    if second_look and learned.judged and len(task.classes) > 1:
-        look = partial(second_look, classes=task.classes)
-        learned = replace(learned, beliefs=look_again(task.samples, learned.beliefs, look, seed, progress))
+    dataset = dataset.prepared_for(chosen, columns, class_words)
+    learned = chosen.fit(dataset.samples, seed, progress)
+    if second_look and learned.judged and len(dataset.classes) > 1:
+        look = partial(second_look, classes=dataset.classes)
+        learned = replace(learned, beliefs=look_again(dataset.samples, learned.beliefs, look, seed, progress))
     elif second_look:
         progress.note("There is no second look, since the first could not judge the labels at all.")
-    return conclude(task, learned, columns)
+    return to_model(dataset, learned, columns)
 
 
 @dataclass(frozen=True)
-class Task:
+class Dataset:
     """Samples, and the names behind their numbers."""
 
     samples: Samples
@@ -146,20 +146,21 @@ class Task:
     domains: list[Any]
 
     def check_views(self, method: Method) -> None:
-        if hasattr(method, "NEEDS_PAIRS"):
+        if capabilities_of(method).domains_are_views:
             check_views(
                 method, [self.domains[n] for n in self.samples.domains], self.samples.objects.tolist()
             )
 
-    def prepared_for(self, method: Method, columns: Columns, class_words: ClassWords | None) -> "Task":
+    def prepared_for(self, method: Method, columns: Columns, class_words: ClassWords | None) -> "Dataset":
         """The names are encoded only for a method that reads them."""
         self.check_views(method)
-        words = class_words(self.classes) if class_words and getattr(method, "class_names", False) else None
+        reads_names = capabilities_of(method).reads_class_names and vars(method)["class_names"]
+        words = class_words(self.classes) if class_words and reads_names else None
         padded = None if words is None else columns.words(words, len(self.classes))
         return replace(self, samples=replace(self.samples, class_words=padded, parts=columns.parts))
 
 
-def pose(
+def make_dataset(
     rows: Floats,
     labels: Iterable[Hashable],
     domains: Iterable[Hashable] | None,
@@ -167,7 +168,7 @@ def pose(
     reviewed: ArrayLike | None,
     kinds: Iterable[Hashable] | None,
     seed: int,
-) -> Task:
+) -> Dataset:
     kind_names, label_names = _names(kinds, len(rows), "kinds"), _names(labels, len(rows), "labels")
     domain_names = kind_names if domains is None else _names(domains, len(rows), "domains")
     classes = _in_order(name for name in label_names if name is not None)
@@ -187,11 +188,11 @@ def pose(
         domain_count=len(known_domains),
         domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
     )
-    return Task(samples, classes, known_domains)
+    return Dataset(samples, classes, known_domains)
 
 
-def conclude(task: Task, learned: Learned, columns: Columns) -> Model:
-    samples, classes = task.samples, task.classes
+def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
+    samples, classes = dataset.samples, dataset.classes
     if not np.isfinite(learned.beliefs).all():
         raise InputError("The method diverged with these settings. Go back toward its defaults.")
     judged = learned.judged and len(classes) > 1
@@ -207,7 +208,7 @@ def conclude(task: Task, learned: Learned, columns: Columns) -> Model:
     return Model(
         space=learned.space,
         classes=classes,
-        domains=task.domains,
+        domains=dataset.domains,
         beliefs=beliefs,
         p_wrong=verdicts.p_wrong,
         flagged=verdicts.flagged,

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from samekind.arrays import Floats
+from samekind.methods.capabilities import Capabilities
 from samekind.methods.method import Learned, Settings
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.spaces import Centring, Heads, Readout, Space, ViewMaps
@@ -94,7 +95,7 @@ class NeuralMethod(Settings, ABC):
     feature_dropout: float = 0.5
     ranking: HeadRanking = "blend"
 
-    BACKBONE: ClassVar[str] = "resnet50.tv_in1k"
+    CAPABILITIES: ClassVar[Capabilities] = Capabilities(backbone="resnet50.tv_in1k")
     PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {
         "paper": RODA_TRAINING,
         "supplement": RONO_TRAINING,

@@ -11,6 +11,7 @@ from typing import Any, cast, get_args, get_type_hints
 
 from samekind.encoders import DEFAULT_ENCODER, Weights, find_weights
 from samekind.errors import InputError
+from samekind.methods.capabilities import capabilities_of
 from samekind.methods.method import Method
 from samekind.methods.tuning import Depth, Tuning
 
@@ -73,7 +74,7 @@ def make_method(name: str, settings: Mapping[str, object] | None = None) -> Meth
     hints = get_type_hints(method_type)
     keys = [field.name for field in dataclasses.fields(method_type)]
     given = dict(settings or {})
-    if presets := getattr(method_type, "PRESETS", None):
+    if presets := capabilities_of(method_type).presets:
         keys.append("preset")
         if "preset" in given:
             given = {**_preset(given.pop("preset"), presets), **given}
@@ -121,7 +122,8 @@ def configure(
     """With `finetune`, the settings start from the method's first preset, and may hold those of `Tuning`."""
     if finetune is None:
         return make_method(name, settings), None
-    if not hasattr(method_type := method_class(name), "train"):
+    capabilities = capabilities_of(method_class(name))
+    if not capabilities.trains_network:
         raise InputError(
             f"The method {name} trains no network. With --finetune, choose one that does, such as roda."
         )
@@ -130,13 +132,14 @@ def configure(
         key: _typed(key, value, hints[key]) for key, value in settings.items() if key in hints
     }
     others = {key: value for key, value in settings.items() if key not in hints}
-    method = make_method(name, {"preset": next(iter(method_type.PRESETS))} | others)
+    method = make_method(name, {"preset": next(iter(capabilities.presets))} | others)
     return method, Tuning(cast(Depth, finetune), **own)
 
 
 def starting_weights(encoder: str | Weights | None, method: str, finetune: str | None) -> Weights:
     """By default the `fast` encoder or, end to end, the backbone of the method's paper."""
-    name = encoder or (method_class(method).BACKBONE if finetune else DEFAULT_ENCODER)
+    backbone = capabilities_of(method_class(method)).backbone if finetune else None
+    name = encoder or backbone or DEFAULT_ENCODER
     weights = find_weights(name) if isinstance(name, str) else name
     if finetune and weights.family != "timm":
         raise InputError(

@@ -5,7 +5,7 @@ import numpy as np
 from samekind.arrays import Bools, Floats, Ints, blocks, unit
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
-from samekind.methods.spaces.likeness import cosines_without_self, nearest_if_new, within_class_metric
+from samekind.methods.spaces.whitening import cosines_without_self, nearest_if_new, within_class_metric
 
 _LEAST_NEARNESS = 0.3
 """Of the median cosine from an item to the nearest class."""
@@ -22,11 +22,11 @@ _MOST_REFITTED = 20_000
 
 def find_strays(space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools) -> Bools:
     """`classes` are those believed, numbered from 0."""
-    if space.likeness is None:
+    if space.whitening is None:
         return np.zeros(len(features), dtype=bool)
     count = classes.max() + 1
     members = np.where(labelled, classes, ABSENT)
-    nearness, kinds = _relative_nearness(space, space.likeness.metric, features, domains, members, count)
+    nearness, kinds = _relative_nearness(space, space.whitening.metric, features, domains, members, count)
     cells = kinds * count + classes
     labels = np.bincount(cells, labelled)[cells]
     # A few labels show only a part of their class, and much of the rest would seem strange.

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torchvision.transforms import v2
 
-from samekind.encoders.backbones import Blueprint, prepare
+from samekind.encoders.backbones import BackboneConfig, prepare
 from samekind.encoders.backbones.extractor import Batch, centre_crop
 from samekind.encoders.backbones.preparing import CENTRE
 from samekind.errors import InputError
@@ -25,23 +25,23 @@ class FileInputs:
     """Each file is read once, into a temporary file that is mapped to memory."""
 
     def __init__(
-        self, paths: Sequence[Path], blueprint: Blueprint, processes: Processes, progress: Progress
+        self, paths: Sequence[Path], config: BackboneConfig, processes: Processes, progress: Progress
     ) -> None:
         if fault := processes.gpu_fault:
             progress.note(f"PyTorch cannot use this machine's GPU ({fault}), so the CPU trains.")
-        self._size, self._processes = blueprint.image_size, processes
+        self._size, self._processes = config.image_size, processes
         self._crop = v2.Compose([v2.RandomResizedCrop(self._size), v2.RandomHorizontalFlip()])
         self._distort = v2.AutoAugment()
-        self._backbones = np.array([blueprint.backbone_for(kind_of(path) or "image") for path in paths])
+        self._backbones = np.array([config.backbone_for(kind_of(path) or "image") for path in paths])
         self._places = np.empty(len(paths), dtype=np.int64)
         self._stores = {}
         with progress.task("Preparing files", len(paths)) as advance:
-            for backbone in blueprint.kinds:
+            for backbone in config.kinds:
                 rows = np.flatnonzero(self._backbones == backbone)
                 self._places[rows] = np.arange(len(rows))
                 if len(rows):
                     self._stores[backbone] = _stored(
-                        [paths[row] for row in rows.tolist()], backbone, blueprint, advance
+                        [paths[row] for row in rows.tolist()], backbone, config, advance
                     )
 
     def __len__(self) -> int:
@@ -112,12 +112,12 @@ class FileInputs:
 
 
 def _stored(
-    paths: Sequence[Path], backbone: str, blueprint: Blueprint, advance: Callable[[int], None]
+    paths: Sequence[Path], backbone: str, config: BackboneConfig, advance: Callable[[int], None]
 ) -> np.ndarray:
     with tempfile.TemporaryFile() as file:
         for path in paths:
             try:
-                array = prepare(path, backbone, blueprint)
+                array = prepare(path, backbone, config)
             except UnreadableFile as error:
                 raise InputError(
                     f"{path} cannot be trained on: {error}. Mend it, or leave it out."

@@ -8,7 +8,7 @@ import numpy as np
 from fastapi import APIRouter, HTTPException, Response
 
 from samekind.errors import InputError
-from samekind.library import Model
+from samekind.library import Mesh
 from samekind.web.items import printable
 from samekind.web.state import Served, State
 
@@ -59,6 +59,6 @@ async def _drawn(
     return Response(content, media_type=media_type, headers=headers)
 
 
-def _packed(model: Model) -> bytes:
+def _packed(model: Mesh) -> bytes:
     counts = np.array([len(model.vertices), len(model.faces)], dtype="<u4")
     return counts.tobytes() + model.vertices.astype("<f4").tobytes() + model.faces.astype("<u4").tobytes()

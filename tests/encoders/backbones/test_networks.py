@@ -6,7 +6,7 @@ import torch
 import trimesh
 from torch.nn.functional import leaky_relu, normalize
 
-from samekind.encoders.backbones import Blueprint, prepare
+from samekind.encoders.backbones import BackboneConfig, prepare
 from samekind.encoders.backbones.dgcnn import DGCNN, EdgeConv
 from samekind.encoders.backbones.meshnet import KernelCorrelation, MeshNet, RotateConvolution
 from samekind.encoders.backbones.pictures import PictureBackbone
@@ -20,7 +20,7 @@ def _seed():
 
 def faces_of(mesh, path, count):
     mesh.export(path)
-    return prepare(path, "mesh", Blueprint(["mesh"], "", 64, 64, count))
+    return prepare(path, "mesh", BackboneConfig(["mesh"], "", 64, 64, count))
 
 
 def test_edge_convolution_is_the_maximum_over_each_point_s_nearest_edges():

@@ -7,8 +7,8 @@ from samekind.arrays import softmax, unit
 from samekind.methods.kinds import Kinds
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring
-from samekind.methods.spaces.likeness import Likeness, cosines_without_self
 from samekind.methods.spaces.space import blend
+from samekind.methods.spaces.whitening import WithinClassWhitening, cosines_without_self
 
 
 def centring_of(features, labels, domains):
@@ -55,7 +55,7 @@ def test_the_metric_shrinks_only_what_varies_within_classes():
     centred[:, 0] += truth - 0.5
     centred[:, 1] += random.normal(0, 0.5, 400)
     kinds = Kinds.fit(centred, 0 * truth, [100], np.array([0]))
-    likeness = Likeness.fit(centred, np.eye(2, dtype=np.float32)[truth], 0 * truth, kinds)
+    likeness = WithinClassWhitening.fit(centred, np.eye(2, dtype=np.float32)[truth], 0 * truth, kinds)
     lengths = np.linalg.norm(likeness.metric, axis=1)
     assert lengths[0] == pytest.approx(1, abs=0.02)
     assert lengths[1] == pytest.approx((1 + 96 / 10) ** -0.5, abs=0.02)

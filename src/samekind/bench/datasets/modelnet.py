@@ -8,10 +8,10 @@ import numpy as np
 
 from samekind.bench.datasets.derived import Derived
 from samekind.collection import Item
-from samekind.encoders.shapes import view
-from samekind.encoders.shapes.surface import surface_of
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, read_shape
+from samekind.shapes import view
+from samekind.shapes.surface import surface_of
 
 _POINTS, _SIDE = 1024, 224
 

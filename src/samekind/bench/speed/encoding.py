@@ -130,4 +130,4 @@ def _plain_loop(plain: Pretrained, paths: Sequence[Path]) -> Floats:
     pictures: Any = _Pictures(paths, plain.network.prepare)
     with torch.inference_mode():
         batches = torch.utils.data.DataLoader(pictures, _PEER_BATCH, num_workers=1)
-        return np.asarray(torch.cat([plain.network.see(batch) for batch in batches]))
+        return np.asarray(torch.cat([plain.network.encode_image(batch) for batch in batches]))

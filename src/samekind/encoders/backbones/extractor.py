@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from samekind.encoders.backbones.blueprint import WIDTH, Blueprint
+from samekind.encoders.backbones.config import WIDTH, BackboneConfig
 from samekind.encoders.backbones.dgcnn import DGCNN
 from samekind.encoders.backbones.meshnet import MeshNet
 from samekind.encoders.backbones.pictures import PictureBackbone
@@ -21,21 +21,21 @@ class Extractor(nn.Module):
     """A batch -> (items, WIDTH)."""
 
     def __init__(
-        self, blueprint: Blueprint, pretrained: Path | None = None, last_stage_only: bool = False
+        self, config: BackboneConfig, pretrained: Path | None = None, last_stage_only: bool = False
     ) -> None:
         """The 3D backbones always start from random weights, and train whole."""
         super().__init__()
         self.branches = nn.ModuleDict()
-        for kind in blueprint.kinds:
+        for kind in config.kinds:
             backbone = (
-                PictureBackbone(blueprint.architecture, blueprint.image_size, pretrained)
+                PictureBackbone(config.architecture, config.image_size, pretrained)
                 if kind == "image"
                 else _SHAPE_BACKBONES[kind]()
             )
             if last_stage_only and isinstance(backbone, PictureBackbone):
                 backbone.freeze_all_but_the_last_stage()
             # RoDA has one layer on its one backbone, and RONO two on each modality's.
-            second = [] if blueprint.kinds == ["image"] else [nn.ReLU(), nn.Linear(WIDTH, WIDTH)]
+            second = [] if config.kinds == ["image"] else [nn.ReLU(), nn.Linear(WIDTH, WIDTH)]
             self.branches[kind] = nn.Sequential(backbone, nn.Linear(backbone.num_features, WIDTH), *second)
 
     def forward(self, batch: Batch) -> Tensor:

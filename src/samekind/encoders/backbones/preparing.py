@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from samekind.arrays import Floats, Ints, unit
-from samekind.encoders.backbones.blueprint import Blueprint
-from samekind.encoders.shapes import HEADINGS, read_upright, view
-from samekind.encoders.shapes.simplifying import simplified
-from samekind.encoders.shapes.surface import Surface
+from samekind.encoders.backbones.config import BackboneConfig
 from samekind.formats import holding_a_file, is_shape, read_image
+from samekind.shapes import HEADINGS, read_upright, view
+from samekind.shapes.simplifying import simplified
+from samekind.shapes.surface import Surface
 
 CENTRE, CORNERS, NORMAL, NEIGHBOURS = slice(0, 3), slice(3, 12), slice(12, 15), slice(15, 18)
 """The columns of a face."""
@@ -20,22 +20,22 @@ CENTRE, CORNERS, NORMAL, NEIGHBOURS = slice(0, 3), slice(3, 12), slice(12, 15), 
 _MARGIN = 256 / 224
 
 
-def uncropped_side(blueprint: Blueprint) -> int:
-    return round(blueprint.image_size * _MARGIN)
+def uncropped_side(config: BackboneConfig) -> int:
+    return round(config.image_size * _MARGIN)
 
 
 @holding_a_file()
-def prepare(path: Path, backbone: str, blueprint: Blueprint) -> NDArray[Any]:
+def prepare(path: Path, backbone: str, config: BackboneConfig) -> NDArray[Any]:
     """(3, side, side) bytes with room to crop, (points, 3) or (faces, 18). Raises `UnreadableFile`."""
     if backbone == "image":
-        side = uncropped_side(blueprint)
+        side = uncropped_side(config)
         image = view(read_upright(path), HEADINGS[0], side) if is_shape(path) else read_image(path, 4 * side)
         return np.asarray(image.resize((side, side), Image.Resampling.BILINEAR)).transpose(2, 0, 1)
     surface = read_upright(path)
     if backbone == "mesh":
-        return face_table(surface, blueprint.faces)
+        return face_table(surface, config.faces)
     order = np.random.default_rng(0).permutation(len(surface.points))
-    return surface.points[np.resize(order, blueprint.points)]
+    return surface.points[np.resize(order, config.points)]
 
 
 def face_table(surface: Surface, count: int) -> Floats:

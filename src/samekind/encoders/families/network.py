@@ -8,7 +8,7 @@ from PIL.Image import Image
 from torch import Tensor, nn
 from torch.nn import functional
 
-from samekind.encoders.framing import Framing
+from samekind.encoders.preprocessing import Preprocessing
 
 DETAIL_BLOCK = -3
 """The last blocks of an image-text transformer drop what captions do not mention; this one still has it."""
@@ -17,14 +17,14 @@ DETAIL_BLOCK = -3
 @dataclass(frozen=True)
 class Network:
     tower: nn.Module
-    """Holds all the weights that `see` uses."""
-    framing: Framing | None
+    """Holds all the weights that `encode_image` uses."""
+    preprocessing: Preprocessing | None
     """`prepare` as data, if it is of the usual sort."""
     prepare: Callable[[Image], Tensor]
     """The preprocessing that the weights were published with."""
-    see: Callable[[Tensor], Tensor]
-    """(batch, 3, height, width) -> (batch, features). The columns shared with `read` come first."""
-    read: Callable[[list[str]], Tensor] | None = None
+    encode_image: Callable[[Tensor], Tensor]
+    """(batch, 3, height, width) -> (batch, features). The columns shared with `encode_text` come first."""
+    encode_text: Callable[[list[str]], Tensor] | None = None
     """The text tower."""
 
 

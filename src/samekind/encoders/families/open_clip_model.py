@@ -14,7 +14,7 @@ from torch import Tensor
 from samekind.encoders.families import FAMILIES
 from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
 from samekind.encoders.families.remote_code import refusing_remote_code
-from samekind.encoders.framing import Framing
+from samekind.encoders.preprocessing import Preprocessing
 
 
 def load(folder: Path) -> Network:
@@ -34,15 +34,21 @@ def load(folder: Path) -> Network:
     model.float().eval()
     tower = getattr(model.visual, "trunk", model.visual)
 
-    def see(pixels: Tensor) -> Any:
+    def encode_image(pixels: Tensor) -> Any:
         if not isinstance(tower, VisionTransformer | TimmVisionTransformer):
             return model.encode_image(pixels)
         output = model.visual.forward_intermediates(pixels, indices=[DETAIL_BLOCK], output_fmt="NLC")
         return with_detail(output["image_features"], output["image_intermediates"][0])
 
     tokenizer = cache(lambda: _tokenizer(folder))
-    framing = Framing.of_transform(prepare)
-    return Network(model.visual, framing, prepare, see, lambda texts: model.encode_text(tokenizer()(texts)))
+    preprocessing = Preprocessing.of_transform(prepare)
+    return Network(
+        model.visual,
+        preprocessing,
+        prepare,
+        encode_image,
+        lambda texts: model.encode_text(tokenizer()(texts)),
+    )
 
 
 @refusing_remote_code()

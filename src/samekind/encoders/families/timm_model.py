@@ -5,10 +5,10 @@ from pathlib import Path
 import timm
 
 from samekind.encoders.families.network import Network
-from samekind.encoders.framing import Framing
+from samekind.encoders.preprocessing import Preprocessing
 
 
 def load(folder: Path) -> Network:
     model = timm.create_model(f"local-dir:{folder}", pretrained=True, num_classes=0).eval()
     prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(model))
-    return Network(model, Framing.of_transform(prepare), prepare, model)
+    return Network(model, Preprocessing.of_transform(prepare), prepare, model)

@@ -9,7 +9,7 @@ from torch import Tensor
 from transformers import AutoModel, AutoProcessor
 
 from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
-from samekind.encoders.framing import Framing
+from samekind.encoders.preprocessing import Preprocessing
 
 
 def load(folder: Path) -> Network:
@@ -25,7 +25,7 @@ def load(folder: Path) -> Network:
     def prepare(image: Image) -> Any:
         return processor(images=image, return_tensors="pt")["pixel_values"][0]
 
-    def see(pixels: Tensor) -> Any:
+    def encode_image(pixels: Tensor) -> Any:
         output = model.get_image_features(pixel_values=pixels, output_hidden_states=True)
         if not hasattr(vision, "patch_size"):
             return output.pooler_output
@@ -45,10 +45,10 @@ def load(folder: Path) -> Network:
         return model.get_text_features(**tokens).pooler_output
 
     tower = torch.nn.ModuleList(part for name, part in model.named_children() if name.startswith("vis"))
-    return Network(tower, _framing(processor.image_processor), prepare, see, read)
+    return Network(tower, _preprocessing(processor.image_processor), prepare, encode_image, read)
 
 
-def _framing(steps: Any) -> Framing | None:
+def _preprocessing(steps: Any) -> Preprocessing | None:
     def sides(size: Any) -> list[int]:
         return [side for key in ("shortest_edge", "height", "width") if size and (side := size.get(key))]
 
@@ -56,4 +56,4 @@ def _framing(steps: Any) -> Framing | None:
     crop = sides(steps.crop_size) if steps.do_center_crop else resize
     if len(crop) != 2:
         return None
-    return Framing(resize, crop, Resampling(steps.resample).name, steps.image_mean, steps.image_std)
+    return Preprocessing(resize, crop, Resampling(steps.resample).name, steps.image_mean, steps.image_std)

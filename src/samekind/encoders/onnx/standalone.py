@@ -5,9 +5,9 @@ import torch
 from onnx import ModelProto, compose, parser
 
 from samekind.encoders.families.network import Network
-from samekind.encoders.framing import Framing
 from samekind.encoders.onnx.converting import converted
 from samekind.encoders.onnx.exporting import OPSET
+from samekind.encoders.preprocessing import Preprocessing
 
 _MODES = {"BICUBIC": "cubic", "BILINEAR": "linear"}
 
@@ -15,21 +15,25 @@ _MODES = {"BICUBIC": "cubic", "BILINEAR": "linear"}
 def standalone(network: Network, then: torch.nn.Module) -> ModelProto:
     """In float32 and standard operators, so that any runtime gives the same vectors."""
     body = converted(network, then)
-    assert network.framing is not None
-    framing = compose.add_prefix(_framing_graph(network.framing), "framing/", rename_inputs=False)
-    framing.ir_version = body.ir_version
-    return compose.merge_models(framing, body, [("framing/framed", "pixels")])
+    assert network.preprocessing is not None
+    preprocessing = compose.add_prefix(
+        _preprocessing_graph(network.preprocessing), "framing/", rename_inputs=False
+    )
+    preprocessing.ir_version = body.ir_version
+    return compose.merge_models(preprocessing, body, [("framing/framed", "pixels")])
 
 
-def _framing_graph(framing: Framing) -> ModelProto:
-    """As `Framing.apply`, with Pillow's filters."""
-    if framing.resampling not in _MODES:
-        raise ValueError(f"ONNX has no {framing.resampling} resampling")
-    resize, crop = (", ".join(map(str, np.resize(sides, 2))) for sides in (framing.resize, framing.crop))
-    scaled = "Div(stretched, shortest)" if len(framing.resize) == 1 else "Identity(resize)"
+def _preprocessing_graph(preprocessing: Preprocessing) -> ModelProto:
+    """As `Preprocessing.apply`, with Pillow's filters."""
+    if preprocessing.resampling not in _MODES:
+        raise ValueError(f"ONNX has no {preprocessing.resampling} resampling")
+    resize, crop = (
+        ", ".join(map(str, np.resize(sides, 2))) for sides in (preprocessing.resize, preprocessing.crop)
+    )
+    scaled = "Div(stretched, shortest)" if len(preprocessing.resize) == 1 else "Identity(resize)"
     return parser.parse_model(f"""
         <ir_version: 10, opset_import: ["" : {OPSET}]>
-        framing (uint8[height, width, 3] image) => (uint8[1, {crop}, 3] framed)
+        preprocessing (uint8[height, width, 3] image) => (uint8[1, {crop}, 3] framed)
         <int64[2] resize = {{{resize}}}, int64[2] crop = {{{crop}}}, int64[2] sides = {{1, 2}},
          int64[1] first = {{0}}, float half = {{0.5}}, float black = {{0}}, float white = {{255}}>
         {{
@@ -41,7 +45,7 @@ def _framing_graph(framing: Framing) -> ModelProto:
             batch = Unsqueeze(exact, first)
             planes = Transpose<perm = [0, 3, 1, 2]>(batch)
             resized = Resize<
-                mode = "{_MODES[framing.resampling]}", antialias = 1, cubic_coeff_a = -0.5,
+                mode = "{_MODES[preprocessing.resampling]}", antialias = 1, cubic_coeff_a = -0.5,
                 exclude_outside = 1, axes = [2, 3]
             >(planes, "", "", scaled)
             pixels_last = Transpose<perm = [0, 2, 3, 1]>(resized)

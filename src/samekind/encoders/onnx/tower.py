@@ -13,7 +13,7 @@ from filelock import FileLock
 from PIL.Image import Image
 
 from samekind.arrays import Floats, unit
-from samekind.encoders.framing import Framing
+from samekind.encoders.preprocessing import Preprocessing
 from samekind.encoders.workers import cores
 
 if TYPE_CHECKING:
@@ -25,13 +25,15 @@ _LEAST_COSINE = 0.995
 class OnnxTower:
     def __init__(self, graph: bytes) -> None:
         self._session = session_of(graph)
-        self._framing = Framing(**json.loads(self._session.get_modelmeta().custom_metadata_map["framing"]))
-        self.least_side = 2 * max(self._framing.resize)
+        self._preprocessing = Preprocessing(
+            **json.loads(self._session.get_modelmeta().custom_metadata_map["framing"])
+        )
+        self.least_side = 2 * max(self._preprocessing.resize)
 
     def prepare(self, image: Image) -> Any:
-        return self._framing.apply(image)
+        return self._preprocessing.apply(image)
 
-    def see(self, pixels: Sequence[Any]) -> Floats:
+    def encode_image(self, pixels: Sequence[Any]) -> Floats:
         return np.asarray(self._session.run(None, {"pixels": np.stack(pixels)})[0])
 
 
@@ -81,9 +83,11 @@ def _converted(network: "Network") -> bytes:
     small.metadata_props.extend(model.metadata_props)
     tower = OnnxTower(graph := small.SerializeToString())
     with torch.inference_mode():
-        exact = network.see(torch.stack([network.prepare(picture) for picture in probes()])).numpy()
+        exact = network.encode_image(torch.stack([network.prepare(picture) for picture in probes()])).numpy()
     cosine = (
-        (unit(exact) * unit(tower.see([tower.prepare(picture) for picture in probes()]))).sum(axis=1).min()
+        (unit(exact) * unit(tower.encode_image([tower.prepare(picture) for picture in probes()])))
+        .sum(axis=1)
+        .min()
     )
     if not cosine >= _LEAST_COSINE:
         raise ValueError(f"in 8 bits its features have a cosine of only {cosine:.3f} to the exact ones")

@@ -1,10 +1,12 @@
 """No learning: the baseline that every gain is measured from."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from samekind.arrays import Floats, blocks, normalised
+from samekind.methods.capabilities import Capabilities
 from samekind.methods.method import Learned
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring, Ranking, Space
@@ -20,6 +22,8 @@ class Untrained:
 
     centre: bool = False
     """Take each domain's offset out of the features first."""
+
+    CAPABILITIES: ClassVar[Capabilities] = Capabilities(needs_classes=False)
 
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
         centring = Centring.fit(samples)

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from samekind.arrays import Doubles, Floats, Ints, blocks, normalised
+from samekind.methods.capabilities import Capabilities
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.instance_noise import InstanceNoise
 from samekind.methods.consensus.lookalikes import indistinguishable_pairs
 from samekind.methods.consensus.problem import Problem, some_objects
 from samekind.methods.consensus.scorers import SCORERS
 from samekind.methods.consensus.votes import Votes
-from samekind.methods.method import Learned, Settings
+from samekind.methods.method import Learned
 from samekind.methods.noise import NoiseModel, alike_classes
 from samekind.methods.samples import Samples
+from samekind.methods.settings import Range, Settings
 from samekind.methods.spaces import Space
 from samekind.progress import SILENT, Progress
 
@@ -23,15 +26,14 @@ _MOST_LANDMARKS = 16_384
 
 @dataclass(frozen=True)
 class Consensus(Settings):
-    landmarks: int = 2048
+    landmarks: Annotated[int, Range(at_least=1, at_most=_MOST_LANDMARKS)] = 2048
     """The items that the kernel compares with."""
     class_names: bool = True
     """Let the encoder's reading of the class names earn a weight."""
     join_shots: bool = True
     """Count the frames of a burst, or a few very similar items, under one label as one object."""
 
-    def __post_init__(self) -> None:
-        self._require_within(1, _MOST_LANDMARKS, "landmarks")
+    CAPABILITIES: ClassVar[Capabilities] = Capabilities(reads_class_names=True)
 
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
         random = np.random.default_rng(seed)

@@ -17,7 +17,7 @@ from samekind.methods.consensus import priors
 from samekind.methods.consensus.kernel_ridge import KernelRidge
 from samekind.methods.consensus.subsets import Subset
 from samekind.methods.spaces import KernelClassifier
-from samekind.methods.spaces.likeness import cosines_without_self
+from samekind.methods.spaces.whitening import cosines_without_self
 from samekind.methods.statistics import averaging
 
 SCORERS = ("neighbours", "prototypes", "class names", "class sizes")

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from samekind.errors import InputError
 from samekind.methods.beliefs import object_beliefs
+from samekind.methods.capabilities import Capabilities
 from samekind.methods.neural import RONO_TRAINING, NeuralMethod, Supervision, Trained
 from samekind.methods.rono import losses
 from samekind.methods.rono.centres import Centres
@@ -50,7 +51,7 @@ class RONO(NeuralMethod):
     mg: bool = True
     crc: bool = True
 
-    BACKBONE: ClassVar[str] = "resnet18.tv_in1k"
+    CAPABILITIES: ClassVar[Capabilities] = Capabilities(backbone="resnet18.tv_in1k")
     PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {
         # Where the supplement gives a range, the value is from within it. It gives no E.
         "supplement": RONO_TRAINING

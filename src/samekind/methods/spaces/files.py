@@ -12,20 +12,20 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from samekind.methods.kinds import Kinds
+from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier
-from samekind.methods.spaces.likeness import Likeness
-from samekind.methods.spaces.partners import Partners
 from samekind.methods.spaces.readout import Readout
 from samekind.methods.spaces.space import Ranking, Space
 from samekind.methods.spaces.views import ViewMaps
+from samekind.methods.spaces.whitening import WithinClassWhitening
 
 _KEYS: dict[type, dict[str, str]] = {
     Kinds: {"widths": "widths", "held": "held", "by_domain": "by_domain"},
     Centring: {"means": "means", "offsets": "offsets"},
-    Likeness: {"metric": "metric", "prototypes": "prototypes", "thresholds": "thresholds"},
-    Partners: {"maps": "maps", "share": "share"},
+    WithinClassWhitening: {"metric": "metric", "prototypes": "prototypes", "thresholds": "thresholds"},
+    MultiViewCCA: {"maps": "maps", "share": "share"},
     ViewMaps: {
         "weights": "weights",
         "biases": "biases",
@@ -58,7 +58,7 @@ _KEYS: dict[type, dict[str, str]] = {
 
 def save_space(space: Space, path: Path) -> None:
     parts: dict[str, Any] = {"centring": space.centring, "kinds": space.centring.kinds}
-    parts |= {"likeness": space.likeness, "partners": space.partners, "maps": space.maps}
+    parts |= {"likeness": space.whitening, "partners": space.partners, "maps": space.maps}
     if isinstance(space.classifier, tuple):
         parts |= {f"kernel{kind}": kernel for kind, kernel in enumerate(space.classifier)}
     else:
@@ -93,7 +93,7 @@ def load_space(path: Path) -> Space:
         Centring(kinds, **fields("centring", Centring)),
         ranking,
         kernels if all(kernels) else optional("heads", Heads) or optional("readout", Readout),
-        optional("likeness", Likeness),
-        optional("partners", Partners),
+        optional("likeness", WithinClassWhitening),
+        optional("partners", MultiViewCCA),
         optional("maps", ViewMaps),
     )

@@ -40,10 +40,10 @@ class PictureSpace(nn.Module):
         if space.ranking == "features":
             peers = [normalize(peer) for peer in self._peers(features, centred)]
             return self._mapped(normalize(torch.cat(peers, dim=1)), domains)
-        assert space.likeness is not None
-        looks = normalize(centred @ _held(space.likeness.metric))
-        nearest = (looks @ _held(space.likeness.prototypes[kind].T)).amax(dim=1, keepdim=True)
-        typicality = (nearest / float(space.likeness.thresholds[kind, 0])).clamp(0, 1) ** 1.5
+        assert space.whitening is not None
+        looks = normalize(centred @ _held(space.whitening.metric))
+        nearest = (looks @ _held(space.whitening.prototypes[kind].T)).amax(dim=1, keepdim=True)
+        typicality = (nearest / float(space.whitening.thresholds[kind, 0])).clamp(0, 1) ** 1.5
         if space.partners is not None:
             mapped, share = (
                 normalize(centred @ _held(space.partners.maps[kind])),

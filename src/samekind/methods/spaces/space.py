@@ -7,13 +7,13 @@ import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints, by_blocks, softmax, unit
 from samekind.methods.samples import Samples
+from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier
-from samekind.methods.spaces.likeness import Likeness
-from samekind.methods.spaces.partners import Partners
 from samekind.methods.spaces.readout import Readout
 from samekind.methods.spaces.views import ViewMaps
+from samekind.methods.spaces.whitening import WithinClassWhitening
 
 Classifier = Heads | Readout | tuple[KernelClassifier, ...]
 """Heads and readouts serve every kind, and a kernel machine one."""
@@ -38,9 +38,9 @@ class Space:
     centring: Centring
     ranking: Ranking
     classifier: Classifier | None = None
-    likeness: Likeness | None = None
+    whitening: WithinClassWhitening | None = None
     """None where there are no classes."""
-    partners: Partners | None = None
+    partners: MultiViewCCA | None = None
     """None where too few objects have several items to learn from."""
     maps: ViewMaps | None = None
     """The last step of the rankings `centred` and `features`, for a method that has one."""
@@ -56,14 +56,18 @@ class Space:
     ) -> "Space":
         rows = _representatives(samples, beliefs)
         centred = centring.apply(samples.features[rows], samples.domains[rows])
-        kinds, likeness, partners = samples.item_kinds[rows], None, None
+        kinds, whitening, partners = samples.item_kinds[rows], None, None
         if samples.class_count > 1:
             # An unlabelled object may be of none of the classes, so it has no say in what they look like.
             known = samples.has_labelled_object[rows]
-            likeness = Likeness.fit(centred[known], beliefs[rows][known], kinds[known], samples.kinds)
-        if likeness is not None and ranking == "blend":
-            partners = Partners.fit(centred, likeness.looks, kinds, samples.objects[rows], len(samples.kinds))
-        return cls(centring, ranking, classifier, likeness, partners)
+            whitening = WithinClassWhitening.fit(
+                centred[known], beliefs[rows][known], kinds[known], samples.kinds
+            )
+        if whitening is not None and ranking == "blend":
+            partners = MultiViewCCA.fit(
+                centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds)
+            )
+        return cls(centring, ranking, classifier, whitening, partners)
 
     def embed(self, features: Floats, domains: Ints) -> Floats:
         return by_blocks(len(features), _WIDEST_LAYER, lambda b: self._embed(features[b], domains[b]))
@@ -78,10 +82,10 @@ class Space:
 
     def is_familiar(self, features: Floats, domains: Ints, foreign: bool = False) -> Bools:
         """False for an item that looks like none of the classes. A `foreign` one is of a kind not fitted."""
-        if self.likeness is None:
+        if self.whitening is None:
             return np.ones(len(features), dtype=bool)
         centred, kinds = self.placed(features, domains)
-        return self.likeness.is_familiar(self.likeness.looks(centred), kinds, foreign)
+        return self.whitening.is_familiar(self.whitening.apply(centred), kinds, foreign)
 
     def placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
         """The items' centred features, and their kinds."""
@@ -99,17 +103,17 @@ class Space:
                 assert isinstance(self.classifier, Heads)
                 vectors = self.classifier.features(centred)
             return vectors if self.maps is None else self.maps.apply(vectors, domains)
-        assert self.likeness is not None
-        looks = self.likeness.looks(centred)
-        typicality = self.likeness.typicality(looks, kinds)
+        assert self.whitening is not None
+        looks = self.whitening.apply(centred)
+        typicality = self.whitening.typicality(looks, kinds)
         if self.partners is not None:
             looks = self.partners.looks(centred, looks, kinds)
         return blend(self._probabilities(features, centred, kinds), looks, typicality)
 
     def _probabilities(self, features: Floats, centred: Floats, kinds: Ints) -> Floats:
         if self.classifier is None:
-            assert self.likeness is not None
-            return softmax(_SHARPNESS * self.likeness.cosines(self.likeness.looks(centred), kinds))
+            assert self.whitening is not None
+            return softmax(_SHARPNESS * self.whitening.cosines(self.whitening.apply(centred), kinds))
         if isinstance(self.classifier, Readout):
             return self.classifier.probabilities(
                 np.stack([features[:, span] for span in self.centring.kinds.spans])

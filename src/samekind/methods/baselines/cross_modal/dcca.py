@@ -14,6 +14,7 @@ from samekind.methods.baselines.cross_modal.linear import (
     views_of,
 )
 from samekind.methods.baselines.cross_modal.training import (
+    LEARNS_FROM_PAIRS,
     Batch,
     CrossModal,
     Objective,
@@ -21,6 +22,7 @@ from samekind.methods.baselines.cross_modal.training import (
     by_view,
     layers,
 )
+from samekind.methods.capabilities import Capabilities
 from samekind.methods.spaces import ViewMaps
 
 RIDGE = 1e-3
@@ -81,7 +83,7 @@ class DCCA(CrossModal):
     dimensions: int | None = None
     """By default as many as there are classes."""
 
-    NEEDS_PAIRS: ClassVar[bool] = True
+    CAPABILITIES: ClassVar[Capabilities] = LEARNS_FROM_PAIRS
 
     def __post_init__(self) -> None:
         super().__post_init__()

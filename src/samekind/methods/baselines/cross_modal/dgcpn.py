@@ -9,8 +9,9 @@ from torch import Tensor
 from torch.nn.functional import mse_loss, normalize
 
 from samekind.methods.baselines.cross_modal.hashing import Coding, Hashing, signs
-from samekind.methods.baselines.cross_modal.training import Batch, Objective, Scene
+from samekind.methods.baselines.cross_modal.training import LEARNS_FROM_PAIRS, Batch, Objective, Scene
 from samekind.methods.beliefs import sum_by_object
+from samekind.methods.capabilities import Capabilities
 
 REFERENCES = 1024
 """Neighbourhoods are taken among so many objects, so that no N x N matrix is held."""
@@ -66,7 +67,7 @@ class DGCPN(Hashing):
     gamma: float = 0.3
     """The share of the target that comes from common neighbours."""
 
-    NEEDS_PAIRS: ClassVar[bool] = True
+    CAPABILITIES: ClassVar[Capabilities] = LEARNS_FROM_PAIRS
 
     def __post_init__(self) -> None:
         super().__post_init__()

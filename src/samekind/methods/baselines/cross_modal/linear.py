@@ -14,6 +14,7 @@ from scipy import linalg
 from samekind.arrays import Doubles, Floats, Ints
 from samekind.errors import InputError
 from samekind.methods.beliefs import mean_logits, object_beliefs
+from samekind.methods.capabilities import Capabilities
 from samekind.methods.method import Learned, Settings
 from samekind.methods.neural import Supervision
 from samekind.methods.samples import ABSENT, Samples
@@ -105,7 +106,7 @@ class Linear(Settings, ABC):
     dimensions: int | None = None
     """By default as many as there are classes or, for a method that reads the labels, one fewer."""
 
-    NEEDS_PAIRS: ClassVar[bool] = False
+    CAPABILITIES: ClassVar[Capabilities] = Capabilities(domains_are_views=True)
     TRIED: ClassVar[tuple[str, tuple[float, ...]]] = "ridge", (0.01, 0.1, 1.0, 10.0)
 
     def __post_init__(self) -> None:
@@ -118,7 +119,10 @@ class Linear(Settings, ABC):
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
         centring, given = Centring.fit(samples), Supervision.of(samples)
         centred, labels = centring.apply(samples.features, samples.domains), _with_partners_labels(samples)
-        if not self.NEEDS_PAIRS and len(np.unique(samples.domains[labels != ABSENT])) < samples.domain_count:
+        if (
+            not self.CAPABILITIES.needs_pairs
+            and len(np.unique(samples.domains[labels != ABSENT])) < samples.domain_count
+        ):
             raise InputError(
                 f"{type(self).__name__} learns each domain's map from its labels, and one domain has "
                 "none, even through its objects. Label some of its items, or choose another method."
@@ -133,7 +137,9 @@ class Linear(Settings, ABC):
 class CCA(Linear):
     """The directions along which an object's views correlate most."""
 
-    NEEDS_PAIRS: ClassVar[bool] = True
+    CAPABILITIES: ClassVar[Capabilities] = Capabilities(
+        domains_are_views=True, needs_pairs=True, needs_classes=False
+    )
 
     def maps(self, views: Sequence[View], class_count: int) -> ViewMaps:
         return canonical_maps(views, self.ridge, dimensions_without_labels(self.dimensions, class_count))

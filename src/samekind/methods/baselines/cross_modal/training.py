@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from samekind.methods.beliefs import MEAN_TEMPERATURE, class_means, mean_logits, object_beliefs
+from samekind.methods.capabilities import Capabilities
 from samekind.methods.neural import (
     RONO_TRAINING,
     HeadRanking,
@@ -26,6 +27,11 @@ from samekind.methods.statistics import principal_axes
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs, fixed_features
 from samekind.training.network import CosineClassifier, Network
+
+LEARNS_FROM_LABELS = Capabilities(backbone="resnet18.tv_in1k", domains_are_views=True)
+LEARNS_FROM_PAIRS = Capabilities(
+    backbone="resnet18.tv_in1k", domains_are_views=True, needs_pairs=True, needs_classes=False
+)
 
 _INPUT_COMPONENTS = 256
 
@@ -118,9 +124,7 @@ class CrossModal(NeuralMethod):
     learning_rate: float = 1e-3
     ranking: HeadRanking = "features"
 
-    NEEDS_PAIRS: ClassVar[bool] = False
-    """A method that needs pairs reads no labels."""
-    BACKBONE: ClassVar[str] = "resnet18.tv_in1k"
+    CAPABILITIES: ClassVar[Capabilities] = LEARNS_FROM_LABELS
     PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {"supplement": RONO_TRAINING}
 
     @abstractmethod
@@ -153,7 +157,7 @@ class CrossModal(NeuralMethod):
             return mean_logits(features, given)
 
         partnered = given.objects.bincount()[given.objects] > 1
-        chosen = partnered if self.NEEDS_PAIRS else partnered | given.labelled
+        chosen = partnered if self.CAPABILITIES.needs_pairs else partnered | given.labelled
         logits, features = torch.zeros_like(given.one_hot()), None
         for epoch in course.epochs(self.epochs, [network], keep=[learner, objective, logits]):
             network.train()

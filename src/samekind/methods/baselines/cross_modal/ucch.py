@@ -8,7 +8,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from samekind.methods.baselines.cross_modal.hashing import Coding, Hashing, signs
-from samekind.methods.baselines.cross_modal.training import Batch, Objective, Scene
+from samekind.methods.baselines.cross_modal.training import LEARNS_FROM_PAIRS, Batch, Objective, Scene
+from samekind.methods.capabilities import Capabilities
 
 NEGATIVES, MOMENTUM, TEMPERATURE, MARGIN = 4096, 0.4, 0.9, 0.2
 
@@ -69,7 +70,7 @@ class UCCH(Hashing):
     shift: float = 0.1
     """ξ."""
 
-    NEEDS_PAIRS: ClassVar[bool] = True
+    CAPABILITIES: ClassVar[Capabilities] = LEARNS_FROM_PAIRS
 
     def __post_init__(self) -> None:
         super().__post_init__()

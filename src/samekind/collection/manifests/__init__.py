@@ -1,0 +1,1 @@
+"""Tables that list files, as CSV or workbooks, to items."""

@@ -1,0 +1,106 @@
+"""The six things in 3D, each a few convex parts."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy.spatial import ConvexHull
+from scipy.spatial.transform import Rotation
+
+from samekind.formats import Shape
+from samekind.shapes.surface import surface_of
+
+Corners = NDArray[np.float64]
+"""(corners, 3), with z pointing up."""
+
+_ANGLES = np.arange(12) * np.pi / 6
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES), np.zeros(12)])
+
+
+def _slab(depth: float, *outline: tuple[float, float], y: float = 0) -> Corners:
+    """An outline in x and z, made this thick."""
+    return np.array([(x, y + side * depth / 2, z) for x, z in outline for side in (-1, 1)])
+
+
+def _box(left: float, bottom: float, right: float, top: float, depth: float, y: float = 0) -> Corners:
+    return _slab(depth, (left, bottom), (right, bottom), (right, top), (left, top), y=y)
+
+
+def _spun(*profile: tuple[float, float]) -> Corners:
+    """Radii and heights, spun about the z axis."""
+    return np.vstack([radius * _CIRCLE + (0, 0, z) for radius, z in profile])
+
+
+def _egg(centre: tuple[float, float, float], *radii: float) -> Corners:
+    return np.asarray(_spun(*_CIRCLE[:, :2].tolist()) * radii + centre)
+
+
+_THINGS: dict[str, list[Corners]] = {
+    "boat": [
+        np.vstack([_box(-0.8, 0.35, 0.5, 0.36, 0.6), _slab(0.02, (1, 0.4), (0.55, 0), (-0.65, 0))]),
+        _spun((0.025, 0.3), (0.025, 1.8)),
+        _slab(0.02, (-0.07, 1.75), (-0.07, 0.5), (-0.75, 0.5)),
+        _slab(0.02, (0.07, 1.5), (0.07, 0.5), (0.75, 0.5)),
+    ],
+    "car": [
+        _box(-0.95, 0.15, 0.95, 0.48, 0.8),
+        _slab(0.72, (-0.65, 0.48), (-0.4, 0.8), (0.2, 0.8), (0.5, 0.48)),
+        *(
+            _spun((0.2, -0.07), (0.2, 0.07))[:, [0, 2, 1]] + (x, y, 0.2)
+            for x in (-0.55, 0.55)
+            for y in (-0.4, 0.4)
+        ),
+    ],
+    "fish": [
+        _egg((-0.15, 0, 0), 0.75, 0.17, 0.36),
+        _slab(0.03, (0.45, 0), (0.95, 0.4), (0.95, -0.4)),
+        _slab(0.03, (-0.35, 0.3), (0.1, 0.58), (0.2, 0.25)),
+        _egg((-0.62, 0, 0.08), 0.05, 0.16, 0.05),
+    ],
+    "flower": [
+        _spun((0.03, 0), (0.03, 1.3)),
+        _egg((0.26, 0, 0.45), 0.25, 0.1, 0.03),
+        *(_egg((0.34 * x, 0.34 * y, 1.3), 0.2, 0.2, 0.04) for x, y, _ in _CIRCLE[::2]),
+        _egg((0, 0, 1.33), 0.17, 0.17, 0.1),
+    ],
+    "house": [
+        _box(-0.65, 0, 0.65, 0.9, 1.3),
+        _slab(1.45, (-0.8, 0.9), (0, 1.6), (0.8, 0.9)),
+        _box(0.3, 1, 0.5, 1.6, 0.2),
+        _box(-0.45, 0, -0.1, 0.6, 1.36),
+        _box(0.12, 0.35, 0.45, 0.68, 1.36),
+    ],
+    "tree": [
+        _spun((0.1, 0), (0.1, 0.5)),
+        _spun((0.7, 0.35), (0, 1.15)),
+        _spun((0.55, 0.8), (0, 1.55)),
+        _spun((0.38, 1.25), (0, 1.9)),
+    ],
+}
+
+
+def build(thing: str, random: Generator) -> Shape:
+    """A mesh of the thing, with proportions, a heading, a unit and a place of its own."""
+    parts = [part + random.normal(0, 0.015, 3) for part in _THINGS[thing]]
+    starts = np.cumsum([0, *map(len, parts)])
+    faces = np.vstack(
+        [ConvexHull(part).simplices + start for part, start in zip(parts, starts, strict=False)]
+    )
+    heading = Rotation.from_euler("z", random.uniform(0, 2 * np.pi))
+    vertices = heading.apply(np.vstack(parts) * random.uniform(0.8, 1.2, 3)) + random.normal(size=3)
+    return Shape(vertices * random.choice([1, 25.4, 1000]), faces.astype(np.int64))
+
+
+def write_mesh(path: Path, mesh: Shape) -> None:
+    """As an OBJ."""
+    assert mesh.faces is not None
+    with path.open("w", encoding="ascii") as file:
+        np.savetxt(file, mesh.vertices, "v %g %g %g")
+        np.savetxt(file, mesh.faces + 1, "f %d %d %d")
+
+
+def write_scan(path: Path, mesh: Shape) -> None:
+    """Points of the surface, a little astray, as an XYZ."""
+    points = surface_of(mesh).points[::2]
+    np.savetxt(path, points + np.random.default_rng(0).normal(0, 0.003, points.shape), "%.4f")
