@@ -24,13 +24,13 @@ class Simulated:
         logits = self.random.normal(-2.5, 2.5, ITEMS)
         self.p_wrong = 1 / (1 + np.exp(-logits))
         self.wrong = self.random.random(ITEMS) < 1 / (1 + np.exp(-logits - self.shift))
-        self.by_lot = spot_check_order(np.arange(1, ITEMS + 1), self.p_wrong)
-        self.by_doubt = np.argsort(-self.p_wrong)
+        self.spot_checks = spot_check_order(np.arange(1, ITEMS + 1), self.p_wrong)
+        self.by_p_wrong = np.argsort(-self.p_wrong)
 
     def after(self, rows):
         """The share wrong among the other labels: in truth, by the fit, recalibrated, and its range."""
         reviewed = np.isin(np.arange(ITEMS), rows)
-        shares = coverage(reviewed, self.by_lot, self.by_doubt)
+        shares = coverage(reviewed, self.spot_checks, self.by_p_wrong)
         evidence = Evidence(self.p_wrong[reviewed], self.wrong[reviewed], shares, np.flatnonzero(reviewed))
         calibration, rest = Calibration.prior(1.0).given(evidence), self.p_wrong[~reviewed]
         estimate = calibration.apply(rest).mean()
@@ -51,7 +51,7 @@ def test_without_reviews_the_fit_s_probabilities_stand_exactly():
 
 @pytest.mark.parametrize("shift", [-1.5, 1.5])
 def test_fifty_spot_checks_move_a_wrong_estimate_to_about_the_truth(shift):
-    truth, fitted, estimate, low, high = outcomes(shift, lambda world: world.by_lot[:50], range(20))
+    truth, fitted, estimate, low, high = outcomes(shift, lambda world: world.spot_checks[:50], range(20))
     assert np.abs(fitted - truth).mean() > 0.1
     assert np.abs(estimate - truth).mean() < 0.05
     assert ((low <= truth) & (truth <= high)).mean() >= 0.8
@@ -59,9 +59,9 @@ def test_fifty_spot_checks_move_a_wrong_estimate_to_about_the_truth(shift):
 
 
 ONE_SIDED = {
-    "a spot check's wrong rows": lambda world: world.by_lot[:50][world.wrong[world.by_lot[:50]]],
-    "a spot check's right rows": lambda world: world.by_lot[:50][~world.wrong[world.by_lot[:50]]],
-    "an audit's wrong rows": lambda world: world.by_doubt[:300][world.wrong[world.by_doubt[:300]]],
+    "a spot check's wrong rows": lambda world: world.spot_checks[:50][world.wrong[world.spot_checks[:50]]],
+    "a spot check's right rows": lambda world: world.spot_checks[:50][~world.wrong[world.spot_checks[:50]]],
+    "an audit's wrong rows": lambda world: world.by_p_wrong[:300][world.wrong[world.by_p_wrong[:300]]],
     "mistakes seen in passing": lambda world: world.random.choice(np.flatnonzero(world.wrong), 100),
     "the audit's own mistakes": lambda world: np.flatnonzero(world.wrong != (world.p_wrong > 0.5))[::3],
 }
@@ -74,15 +74,15 @@ def test_reviews_that_were_chosen_by_their_outcome_leave_the_estimate_alone(mark
     assert ((low <= truth) & (truth <= high)).all()
 
 
-def test_mistakes_seen_in_passing_do_not_spoil_a_spot_check():
+def test_mistakes_seen_in_passing_do_not_bias_a_spot_check():
     seen = ONE_SIDED["mistakes seen in passing"]
-    truth, _, estimate, _, _ = outcomes(1.5, lambda world: world.by_lot[:50])
-    truth_too, _, estimate_too, _, _ = outcomes(1.5, lambda world: [*world.by_lot[:50], *seen(world)])
+    truth, _, estimate, _, _ = outcomes(1.5, lambda world: world.spot_checks[:50])
+    truth_too, _, estimate_too, _, _ = outcomes(1.5, lambda world: [*world.spot_checks[:50], *seen(world)])
     assert estimate_too - truth_too == pytest.approx(estimate - truth, abs=0.025)
 
 
 def test_working_through_the_hundred_most_doubtful_counts():
-    truth, fitted, estimate, _, _ = outcomes(-2, lambda world: world.by_doubt[:100])
+    truth, fitted, estimate, _, _ = outcomes(-2, lambda world: world.by_p_wrong[:100])
     assert np.abs(estimate - truth).mean() < np.abs(fitted - truth).mean() / 2
 
 
@@ -107,7 +107,7 @@ def test_recalibration_keeps_the_order_of_even_the_surest_verdicts():
     assert (np.diff(Calibration.prior(1.0).given(checks).apply(p_wrong)) > 0).all()
 
 
-def test_the_lots_favour_middling_doubt_and_do_not_depend_on_the_other_items():
+def test_the_spot_check_order_favours_uncertain_items_and_does_not_depend_on_the_other_items():
     ids = np.arange(1, 100_001)
     p_wrong = np.where(ids % 2, 0.5, 0)
     drawn = ids[spot_check_order(ids, p_wrong)]
@@ -115,7 +115,7 @@ def test_the_lots_favour_middling_doubt_and_do_not_depend_on_the_other_items():
     assert ids[::3][spot_check_order(ids[::3], p_wrong[::3])].tolist() == drawn[drawn % 3 == 1].tolist()
 
 
-def test_coverage_is_that_of_the_stretch_worked_through_in_the_better_order():
+def test_coverage_is_that_of_the_prefix_worked_through_in_the_better_order():
     order = np.arange(100)
     assert coverage(order < 20, order[::-1], order).tolist() == [1] * 20
     assert coverage((order < 20) & (order != 5), order).tolist() == [19 / 20] * 19

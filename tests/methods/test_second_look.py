@@ -7,23 +7,23 @@ from samekind.methods.second_look import Sight
 
 @pytest.fixture
 def audits(make_world):
-    """Two shots of each object, by a dim encoder, and with a second look by a sharp one."""
-    dim, sharp = make_world(spread=3.5), make_world(spread=0.7, width=30, seed=1)
+    """Fits on two shots of each object: by a weak encoder alone, and with a second look by a strong one."""
+    weak, strong = make_world(spread=3.5), make_world(spread=0.7, width=30, seed=1)
     objects = np.arange(1200) // 2
     truth, domains = objects % 6, np.arange(1200) % 3
-    labels, better = dim.spoil(truth[::2], 0.4)[objects], sharp.features(truth, domains)
-    arguments, asked = (dim.features(truth, domains), labels, domains), []
+    labels, better = weak.spoil(truth[::2], 0.4)[objects], strong.features(truth, domains)
+    arguments, asked = (weak.features(truth, domains), labels, domains), []
 
-    def look(rows, classes):
+    def encode(rows, classes):
         asked.extend(rows.tolist())
         return Sight(rows[2:], better[rows[2:]], (30,), None)  # the first two cannot be read
 
     options = {"objects": objects, "reviewed": objects < 5}
     first = samekind.learn(*arguments, **options)
-    return first, samekind.learn(*arguments, **options, second_look=look), truth, np.array(asked)
+    return first, samekind.learn(*arguments, **options, second_look=encode), truth, np.array(asked)
 
 
-def test_it_mends_most_wrong_suggestions_by_encoding_whole_objects_and_under_half(audits):
+def test_it_corrects_most_wrong_suggestions_by_encoding_whole_objects_and_under_half(audits):
     first, second, truth, asked = audits
     before, after = ((model.suggested_labels != truth)[10:].sum() for model in (first, second))
     assert after < before / 2

@@ -8,21 +8,25 @@ from samekind.arrays import Doubles, Floats, Ints
 _STANDARD_ERRORS = 2.0
 
 
+def group_sizes(groups: Ints) -> Ints:
+    """The size of each row's group, where groups are numbered from 0."""
+    return np.bincount(groups)[groups]
+
+
 def averaging(objects: Ints) -> sparse.csr_array:
     """The (objects, items) matrix that takes the mean of each object's items."""
-    shares = (1 / np.bincount(objects)[objects]).astype(np.float32)
+    shares = (1 / group_sizes(objects)).astype(np.float32)
     return sparse.csr_array((shares, (objects, np.arange(len(objects)))))
 
 
 def principal_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
-    """The sums of squares along at most `count` leading axes, widest last, and the axes as columns."""
+    """PCA: the sums of squares along at most `count` leading axes, largest last, and the axes as columns."""
     filled = centred.any(axis=0)
     used = centred if filled.all() else centred[:, filled]
-    if 2 * (rank := max(len(used), count)) < used.shape[1]:
-        # A few wide rows are decomposed sooner than their scatter. Rows of zeros make up the count.
-        _, lengths, directions = linalg.svd(
-            np.pad(used, ((0, rank - len(used)), (0, 0))), full_matrices=False
-        )
+    if 2 * max(len(used), count) < used.shape[1]:
+        # The SVD of a few wide rows is quicker than the eigenvectors of their scatter matrix.
+        padded = np.pad(used, ((0, max(count - len(used), 0)), (0, 0)))
+        _, lengths, directions = linalg.svd(padded, full_matrices=False)
         squares, directions = lengths[::-1] ** 2, directions[::-1].T
     else:
         squares, directions = linalg.eigh(used.T @ used, driver="evd")
@@ -39,13 +43,13 @@ def principal_projection(centred: Floats, count: int, whitening: float) -> Float
 
 
 def clearly_better(scores: Floats, others: Floats) -> bool:
-    """Whether one account scores higher than another on the same cases, by two standard errors."""
+    """Whether `scores` exceed `others`, on the same cases, by two standard errors in a paired test."""
     gains = scores - others
     return bool(gains.sum() > _STANDARD_ERRORS * np.linalg.norm(gains))
 
 
 def margins(logits: Floats) -> Floats:
-    """By how much each row's largest entry leads the next."""
+    """The difference between each row's largest entry and its second largest."""
     runner_up, best = np.partition(logits, -2, axis=1)[:, -2:].T
     return np.asarray(best - runner_up)
 

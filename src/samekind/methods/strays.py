@@ -1,80 +1,91 @@
-"""Items that belong to none of the classes."""
+"""Out-of-distribution detection by nearest prototype: the items that belong to none of the classes.
+
+Features are whitened within classes, and each kind of item has its own class prototypes. An item's score is
+
+    similarity = cosine to the nearest prototype / the median of that cosine over its kind's class members
+
+where the prototypes leave the item itself out. An item is an outlier if its similarity is low.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, blocks, unit
+from samekind.arrays import Bools, Floats, Ints, blocks, one_hot, unit
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
 from samekind.methods.spaces.whitening import cosines_without_self, nearest_if_new, within_class_metric
 
-_LEAST_NEARNESS = 0.3
-"""Of the median cosine from an item to the nearest class."""
+_LEAST_SIMILARITY = 0.3
+"""An item with a lower similarity is an outlier."""
 
-_FEWEST_MEMBERS = 5
-"""A smaller class has no look to compare with, so its members are not strays for being unlike the rest."""
+_FEWEST_LABELS = 5
+"""A class with fewer labels has no reliable prototype, so its members are never outliers."""
 
 _ENOUGH_LABELS = 30
-"""A class with fewer labels also learns its look from the unlabelled items that are no strays."""
+"""A class with fewer labels shows only a part of its variety, so its unlabelled inliers help to define it."""
 
-_MOST_REFITTED = 20_000
-"""Among more items, the metric owes next to nothing to any one of them."""
+_MOST_CROSS_VALIDATED = 20_000
+"""Up to this many items, the whitening is fitted out-of-fold. Among more, one item hardly affects it."""
 
 
 def find_strays(space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools) -> Bools:
-    """`classes` are those believed, numbered from 0."""
+    """Whether each item is an outlier. `classes` holds each item's believed class, numbered from 0."""
     if space.whitening is None:
         return np.zeros(len(features), dtype=bool)
     count = classes.max() + 1
     members = np.where(labelled, classes, ABSENT)
-    nearness, kinds = _relative_nearness(space, space.whitening.metric, features, domains, members, count)
-    cells = kinds * count + classes
-    labels = np.bincount(cells, labelled)[cells]
-    # A few labels show only a part of their class, and much of the rest would seem strange.
-    if (joining := ~labelled & (labels < _ENOUGH_LABELS) & (nearness >= _LEAST_NEARNESS)).any():
+    similarity, kinds = _similarities(space, space.whitening.metric, features, domains, members, count)
+    groups = kinds * count + classes
+    label_counts = np.bincount(groups, labelled)[groups]
+    joining = ~labelled & (label_counts < _ENOUGH_LABELS) & (similarity >= _LEAST_SIMILARITY)
+    if joining.any():
         members = np.where(labelled | joining, classes, ABSENT)
-        rows = np.flatnonzero(members != ABSENT)[:: 1 + len(features) // _MOST_REFITTED]
+        rows = np.flatnonzero(members != ABSENT)[:: 1 + len(features) // _MOST_CROSS_VALIDATED]
         centred = space.placed(features[rows], domains[rows])[0]
-        metric = within_class_metric(centred, _one_hot(members[rows], count))
-        nearness = _relative_nearness(space, metric, features, domains, members, count)[0]
-    return np.asarray((labels >= _FEWEST_MEMBERS) & (nearness < _LEAST_NEARNESS))
+        metric = within_class_metric(centred, one_hot(members[rows], count))
+        similarity = _similarities(space, metric, features, domains, members, count)[0]
+    return np.asarray((label_counts >= _FEWEST_LABELS) & (similarity < _LEAST_SIMILARITY))
 
 
-def _relative_nearness(
+def _similarities(
     space: Space, metric: Floats, features: Floats, domains: Ints, members: Ints, count: int
 ) -> tuple[Floats, Ints]:
-    """Each item's cosine to the nearest class over that of its kind's median member, and its kind.
+    """Each item's similarity under the whitening `metric`, and its kind.
 
-    `members` has the class of each item that defines one, and ABSENT for the others.
+    `members` holds the class of each item that defines a prototype, and ABSENT for the others.
     """
-    if len(features) <= _MOST_REFITTED:
+    if len(features) <= _MOST_CROSS_VALIDATED:
         centred, kinds = space.placed(features, domains)
-        nearness = nearest_if_new(metric, centred, _one_hot(members, count), kinds)
+        cosines = nearest_if_new(metric, centred, one_hot(members, count), kinds)
     else:
-        nearness, kinds = _nearest_in_blocks(space, metric, features, domains, members, count)
+        cosines, kinds = _cosines_in_blocks(space, metric, features, domains, members, count)
     is_member = members != ABSENT
-    for own in (kinds == kind for kind in np.unique(kinds[is_member])):
-        nearness[own] /= max(np.median(nearness[own & is_member]), 1e-6)
-    return nearness, kinds
+    for kind in np.unique(kinds[is_member]):
+        cosines[kinds == kind] /= max(np.median(cosines[(kinds == kind) & is_member]), 1e-6)
+    return cosines, kinds
 
 
-def _nearest_in_blocks(
+def _cosines_in_blocks(
     space: Space, metric: Floats, features: Floats, domains: Ints, members: Ints, count: int
 ) -> tuple[Floats, Ints]:
-    """Each item's cosine to the nearest class as the others of its kind define it, and its kind."""
-    nearness, kinds = np.empty(len(features), np.float32), np.empty(len(features), np.int64)
+    """Each item's cosine to the nearest prototype, and its kind, with only a block whitened at a time.
+
+    One pass over the items sums the prototypes, and a second compares the items with them.
+    """
+    cosines, kinds = np.empty(len(features), np.float32), np.empty(len(features), np.int64)
     sums = np.zeros((len(space.centring.kinds), features.shape[1], count), dtype=np.float32)
-    for is_summing in (True, False):
+
+    def whitened() -> Iterator[tuple[Ints, int, Floats]]:
         for block in blocks(len(features), max(sums.shape)):
-            centred, kinds[block] = space.placed(features[block], domains[block])
-            for kind in np.unique(kinds[block]):
-                own = kinds[block] == kind
-                looks, beliefs = unit(centred[own] @ metric), _one_hot(members[block][own], count)
-                if is_summing:
-                    sums[kind] += looks.T @ beliefs
-                else:
-                    nearness[block][own] = cosines_without_self(looks, beliefs, sums[kind]).max(axis=1)
-    return nearness, kinds
+            centred, block_kinds = space.placed(features[block], domains[block])
+            for kind in np.unique(block_kinds):
+                own = np.flatnonzero(block_kinds == kind)
+                yield block.start + own, kind, unit(centred[own] @ metric)
 
-
-def _one_hot(members: Ints, count: int) -> Floats:
-    return np.asarray(members[:, None] == np.arange(count), dtype=np.float32)
+    for rows, kind, points in whitened():
+        kinds[rows] = kind
+        sums[kind] += points.T @ one_hot(members[rows], count)
+    for rows, kind, points in whitened():
+        cosines[rows] = cosines_without_self(points, one_hot(members[rows], count), sums[kind]).max(axis=1)
+    return cosines, kinds

@@ -1,10 +1,13 @@
-"""Wrong labels that come in groups, and right ones that only look wrong."""
+"""Wrong labels that come in groups, and right ones that only seem wrong."""
 
 import numpy as np
 import pytest
 
 import samekind
 from samekind.evaluation import score_retrieval
+from samekind.methods.consensus.bursts import join_bursts
+from samekind.methods.samples import Samples
+from samekind.methods.spaces import Centring
 from samekind.methods.strays import find_strays
 
 
@@ -24,6 +27,20 @@ def test_one_long_burst_among_single_pictures_does_not_take_over_its_label(make_
     burst = world.features([0], [0]) + 0.15 * world.random.normal(size=(200, 200))
     model = samekind.learn(np.vstack([singles, burst]), [*truth, *[1] * 200])
     assert model.suggested_labels == [*truth, *[0] * 200]
+
+
+def test_bursts_are_joined_in_a_class_that_is_searched_in_several_windows(make_world):
+    world = make_world(classes=2, domains=1, width=200, spread=1)
+    scenes, truth, _ = world.draw(100)
+    features = np.repeat(scenes, 15, axis=0) + 0.1 * world.random.normal(size=(3000, 200))
+    rows = np.arange(3000)
+    samples = Samples(features.astype(np.float32), np.repeat(truth, 15), 0 * rows, rows, rows < 0, 2, 1)
+    objects = join_bursts(samples, Centring.fit(samples), world.random)
+    # Each class has two windows, so a burst is one object or, where their boundary cuts it, two.
+    pieces = [len(set(burst)) for burst in objects.reshape(200, 15)]
+    assert sum(pieces) == len(set(objects))
+    assert np.median(pieces) == 1
+    assert max(pieces) <= 2
 
 
 def exchanged(world, domain_sizes, ring):
@@ -87,7 +104,7 @@ def test_a_large_class_s_mistakes_do_not_take_over_the_small_classes(make_world)
     assert score_retrieval(model.embed(features), truth.tolist(), ["one"] * 180).map_within > 0.9
 
 
-def test_five_labels_a_class_do_not_make_strays_of_its_other_members(make_world):
+def test_five_labels_a_class_do_not_make_outliers_of_its_other_members(make_world):
     """Each class comes in eight styles, of which five labels cannot show all."""
     world = make_world(classes=4, domains=1, width=300, spread=1)
     features, truth, domains = world.draw(60)
@@ -96,5 +113,5 @@ def test_five_labels_a_class_do_not_make_strays_of_its_other_members(make_world)
     features[-1] = world.offsets[0] + 2 * world.random.normal(size=300)
     labelled = np.arange(240) % 60 < 5
     model = samekind.learn(features, np.where(labelled, truth, -1))
-    strays = find_strays(model.space, features, domains, np.array(model.suggested_labels), labelled)
-    assert np.flatnonzero(strays).tolist() == [239]
+    outliers = find_strays(model.space, features, domains, np.array(model.suggested_labels), labelled)
+    assert np.flatnonzero(outliers).tolist() == [239]

@@ -21,7 +21,7 @@ def as_if_large(monkeypatch):
 
 
 @pytest.mark.parametrize(("kind", "rate"), [("sym", 0), ("sym", 0.2), ("sym", 0.7), ("pair", 0.4)])
-def test_wrong_labels_are_mended_and_new_items_find_their_class(make_world, kind, rate):
+def test_wrong_labels_are_corrected_and_new_items_find_their_class(make_world, kind, rate):
     world = make_world(classes=8, spread=1.2)
     features, truth, domains = world.draw(250)
     labels = world.spoil(truth, rate, kind)
@@ -33,7 +33,7 @@ def test_wrong_labels_are_mended_and_new_items_find_their_class(make_world, kind
     assert score_retrieval(model.embed(features), truth.tolist(), domains.tolist()).map_cross > 0.95
 
 
-def test_labels_that_have_nothing_to_do_with_the_looks_stand(make_world):
+def test_labels_that_have_nothing_to_do_with_the_features_stand(make_world):
     features, _, domains = make_world().draw(400)
     model = samekind.learn(features, np.random.default_rng(0).integers(6, size=len(features)), domains)
     assert (model.estimated_noise, model.flagged.any()) == (None, False)
@@ -59,14 +59,14 @@ def test_two_kinds_meet_through_objects_whose_shared_label_is_wrong(make_world):
     assert score_retrieval(model.embed(rows), np.tile(truth, 2).tolist(), kinds).map_cross > 0.9
 
 
-def test_a_large_class_is_not_eaten_by_the_rare_labels_that_its_mistakes_swell():
+def test_a_large_class_keeps_its_items_though_its_errors_swell_the_rare_labels():
     data = made_up(6000, 60, long_tailed=True)
     model, wrong = samekind.learn(data.features, data.labels, data.domains), data.labels != data.truth
     assert score_audit(wrong, model.p_wrong, model.flagged).average_precision > 0.9
     assert model.flagged[~wrong].mean() < 0.03
 
 
-def test_a_small_class_in_a_large_collection_does_not_shelter_its_wrong_labels(make_world):
+def test_a_small_class_in_a_large_collection_has_its_wrong_labels_flagged(make_world):
     features, truth, domains = make_world(classes=2, spread=2.5).draw([20_000, 200])
     labels = truth.copy()
     labels[:200] = 1
@@ -74,7 +74,7 @@ def test_a_small_class_in_a_large_collection_does_not_shelter_its_wrong_labels(m
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_few_labels_among_many_items_are_all_heard(make_world, seed):
+def test_a_few_labels_among_many_items_are_all_used(make_world, seed):
     features, truth, domains = make_world(classes=3).draw(1000)
     labels, objects = np.full(3000, -1), np.full(3000, -1)
     labels[::100], labels[1:15], objects[:15] = truth[::100], 2, 7
@@ -84,16 +84,14 @@ def test_a_few_labels_among_many_items_are_all_heard(make_world, seed):
     assert np.mean(model.suggested_labels == truth) > 0.99
 
 
-def test_strays_are_found_in_blocks_too(make_world, monkeypatch):
-    monkeypatch.setattr(strays, "_MOST_REFITTED", 0)
+def test_outliers_are_found_in_blocks_too(make_world, monkeypatch):
+    monkeypatch.setattr(strays, "_MOST_CROSS_VALIDATED", 0)
     world = make_world(width=200, domains=1)
     features, truth, domains = world.draw(400)
     features[[5, 2000]] = world.offsets[0] + world.random.normal(size=(2, 200))
     space = samekind.learn(features, truth).space
-    assert np.flatnonzero(strays.find_strays(space, features, domains, truth, truth >= 0)).tolist() == [
-        5,
-        2000,
-    ]
+    outliers = strays.find_strays(space, features, domains, truth, truth >= 0)
+    assert np.flatnonzero(outliers).tolist() == [5, 2000]
 
 
 def test_classes_that_the_encoder_confuses_do_not_pass_for_mislabelled(make_world):

@@ -1,3 +1,5 @@
+"""The default method from end to end, on synthetic collections whose true classes are known."""
+
 import tracemalloc
 
 import numpy as np
@@ -14,7 +16,9 @@ def map_cross(vectors, truth, domains):
 @pytest.mark.parametrize(
     ("kind", "rate", "classes"), [("sym", 0, 6), ("sym", 0.2, 2), ("sym", 0.7, 7), ("pair", 0.4, 6)]
 )
-def test_it_finds_the_noise_rate_and_the_true_classes_untold(make_world, kind, rate, classes):
+def test_it_finds_the_noise_rate_and_the_true_classes_without_being_told_the_rate(
+    make_world, kind, rate, classes
+):
     world = make_world(classes=classes)
     features, truth, domains = world.draw(150)
     labels = world.spoil(truth, rate, kind)
@@ -35,7 +39,7 @@ def test_it_searches_better_than_the_features_and_than_centring_alone(make_world
     assert raw < centred < learnt - 0.15
 
 
-def test_classes_never_seen_are_still_found_by_look_and_known_to_be_strange(make_world):
+def test_classes_never_seen_are_still_found_by_their_features_and_are_unfamiliar(make_world):
     world = make_world(classes=12, spread=1.2)
     features, truth, domains = world.draw([60] * 8 + [0] * 4)
     model = samekind.learn(features, world.spoil(truth, 0.4), domains)
@@ -55,25 +59,25 @@ def five_shots(make_world):
     return np.vstack([features, shots]), [*world.spoil(truth, 0.1), *[1] * 5], [*domains, *[0] * 5]
 
 
-def test_five_shots_of_one_mislabelled_object_do_not_vouch_for_each_other(five_shots):
+def test_five_shots_of_one_mislabelled_object_do_not_confirm_each_other_s_label(five_shots):
     objects = [None] * 150 + ["lamp"] * 5
     model = samekind.learn(*five_shots, objects=objects, settings={"join_shots": False})
     assert model.flagged[-5:].all()
     assert model.suggested_labels[-5:] == [0] * 5
 
 
-def test_nor_do_they_when_nobody_says_that_they_are_one_object(five_shots):
+def test_five_mislabelled_shots_are_flagged_though_no_object_is_named(five_shots):
     assert samekind.learn(*five_shots).flagged[-5:].all()
 
 
-def test_a_review_of_one_shot_speaks_for_those_that_were_misfiled_with_it(five_shots):
+def test_a_review_of_one_shot_relabels_those_that_were_misfiled_with_it(five_shots):
     features, filed, domains = five_shots
     reviewed = np.arange(len(filed)) == len(filed) - 1
     model = samekind.learn(features, [*filed[:-1], 4], domains, reviewed=reviewed, filed_as=filed)
     assert model.suggested_labels[-5:] == [4] * 5
 
 
-def test_taken_for_five_objects_they_would(make_world):
+def test_shots_that_are_not_joined_hide_their_wrong_labels(make_world):
     world = make_world(spread=1.5, width=200)
     features, truth, domains = world.draw(25)
     # Every object comes in five shots, so a twin's label is an excellent guess.

@@ -1,11 +1,13 @@
-"""The model of mistakes: people's, the matrix that a fit shows, and the verdicts on later items."""
+"""The model of label noise: instance-dependent noise, the transition matrix, and verdicts on later items."""
 
 import numpy as np
 import pytest
+from scipy.special import expit, logit
 
 import samekind
 from samekind.arrays import softmax
 from samekind.evaluation import score_audit
+from samekind.methods.consensus.noise_rate import InstanceNoise
 from samekind.methods.noise import NoiseModel
 
 
@@ -19,13 +21,25 @@ def labelled_by_people(world, each, blur):
 
 
 @pytest.mark.parametrize(("classes", "each", "blur"), [(10, 200, 2.0), (10, 200, 3.0), (40, 60, 2.0)])
-def test_mistakes_toward_look_alike_classes_are_counted_and_flagged(make_world, classes, each, blur):
+def test_instance_dependent_errors_are_counted_and_flagged(make_world, classes, each, blur):
     world = make_world(classes=classes, domains=1, spread=1.5)
     features, labels, truth = labelled_by_people(world, each, blur)
     model, wrong = samekind.learn(features, labels), labels != truth
     assert model.estimated_noise == pytest.approx(wrong.mean(), abs=0.05)
     assert model.noise_range[0] <= wrong.mean() <= model.noise_range[1]
     assert score_audit(wrong, model.p_wrong, model.flagged).f1 > 0.75
+
+
+@pytest.mark.parametrize(
+    ("probability", "cap", "expected"), [(0, 1, 0.1), (1, 1, 0.3), (0.5, 1, 0.2), (1, 0.15, 0.15)]
+)
+def test_the_rate_is_a_capped_mixture_and_the_mean_of_p_wrong(probability, cap, expected):
+    """The transition matrix says 0.1 and the instance-dependent model says 0.3."""
+    noise = InstanceNoise(probability, rate=0.3, cap=cap, logit_scale=1, disagreement=0.4, p_extrapolated=0)
+    u, v = logit([0.01, 0.04, 0.25]), logit([0.1, 0.3, 0.9])
+    a, b, c = noise.coefficients(u, v)
+    assert noise.noise_rate(u) == pytest.approx(expected)
+    assert expit(a * u + b * v + c).mean() == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_weak_encoder_s_own_mistakes_are_not_put_down_to_the_labels(make_world):
@@ -48,7 +62,7 @@ def test_a_model_shows_where_the_mistakes_go_and_which_scorers_it_relied_on(make
     assert weights["neighbours"] + weights["prototypes"] > 2 * weights["class names"]
 
 
-def test_a_block_of_features_that_says_nothing_does_not_drown_one_that_does(make_world):
+def test_a_block_of_features_that_says_nothing_does_not_outweigh_one_that_does(make_world):
     world = make_world(domains=1, spread=2, width=24)
     features, truth, _ = world.draw(100)
     labels, others = world.spoil(truth, 0.3), world.random.normal(size=(600, 72))

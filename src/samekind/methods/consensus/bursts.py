@@ -1,57 +1,60 @@
-"""Frames of a burst, and a few shots that huddle together, show one object even if nobody says so."""
+"""Single-linkage clustering within each label, to find the items that show one object without saying so.
 
+Such items are no independent evidence for their label, so they are joined. There are two thresholds:
+
+    shots     very similar items, of which up to MOST_SHOTS are joined
+    bursts    near-identical frames, of which any number are joined
+
+`near_pairs` is not used for this search. It keeps only a few neighbours of each item, which is enough to
+report duplicates, but may leave a long burst in pieces. Here all pairs in a window are compared.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from samekind.arrays import Floats, Ints, blocks
+from samekind.arrays import Bools, Floats, Ints, blocks
 from samekind.methods.consensus import priors
-from samekind.methods.samples import Samples
+from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.spaces import Centring
-from samekind.methods.statistics import ranks_in_groups
+from samekind.methods.statistics import group_sizes, ranks_in_groups
 
-_PROBES = 256
+_ENOUGH_FOR_THRESHOLDS = 256
 _ENOUGH_FOR_A_CENTRE = 5_000
 _WINDOW = 1024
+"""A label with more items than this is searched in windows of this many, so that the time stays linear."""
 
 
 def join_bursts(samples: Samples, centring: Centring, random: np.random.Generator) -> Ints:
-    """The samples' objects with such items joined, again numbered from 0 without gaps."""
+    """Each item's object once shots and bursts are joined, again numbered from 0 without gaps."""
     objects, labels = samples.objects, samples.labels
     if len(samples) <= priors.MOST_SHOTS:
         return objects
-    # The labels take turns, so that one long burst sets neither the centre nor the usual distances.
-    rows = random.permutation(np.flatnonzero(samples.labelled))
-    turns = ranks_in_groups(labels[rows], random.random(len(rows)))
-    even = rows[np.argsort(turns, kind="stable")[: np.sum(turns <= np.median(np.bincount(labels[rows])))]]
-    points = _centred_on(even[:_ENOUGH_FOR_A_CENTRE], samples, centring)
-    shot_cosine, burst_cosine = _least_cosines(samples, points, even[:_PROBES])
-    is_free = (np.bincount(objects)[objects] == 1) & ~samples.reviewed & samples.labelled
+    balanced = _balanced_rows(samples, random)
+    points = _centred_on(balanced[:_ENOUGH_FOR_A_CENTRE], samples, centring)
+    shot_cosine, burst_cosine = _thresholds(samples, points, balanced[:_ENOUGH_FOR_THRESHOLDS])
     shots, bursts = objects.copy(), objects.copy()
-    for label in np.unique(labels[is_free]):
-        members = np.flatnonzero(is_free & (labels == label))
-        # Frames share their nearest pivot, so a large class can be searched in windows.
-        pivots = points[random.choice(members, 1 + 2 * len(members) // _WINDOW)]
-        members = members[np.argsort((points[members] @ pivots.T).argmax(axis=1), kind="stable")]
-        for start in range(0, len(members), _WINDOW):
-            window = members[start : start + _WINDOW]
-            cosines = points[window] @ points[window].T
-            for joined, least in ((shots, shot_cosine), (bursts, burst_cosine)):
-                groups = connected_components(sparse.csr_array(cosines >= least), directed=False)[1]
-                joined[window] = objects[window[np.unique(groups, return_index=True)[1][groups]]]
+    for window in _windows(samples, points, random):
+        cosines = points[window] @ points[window].T
+        shots[window] = objects[window[_first_in_component(cosines >= shot_cosine)]]
+        bursts[window] = objects[window[_first_in_component(cosines >= burst_cosine)]]
 
     # Joining most of a class would leave nothing to compare it with.
-    label_sizes = np.bincount(labels + 1)[labels + 1]
-    are_shots = np.bincount(shots)[shots] <= np.minimum(priors.MOST_SHOTS, label_sizes / 3)
-    labelled = samples.labelled
-    left = np.bincount(np.unique(np.column_stack([labels, bursts])[labelled], axis=0)[:, 0])
-    enough = left >= max(3, np.median(left[left > 0]) / 2)
-    are_bursts = labelled & enough[labels]
-    bursts = np.where(are_bursts, bursts, objects)
-    is_long = np.bincount(bursts)[bursts] > np.bincount(shots)[shots] * are_shots
-    return np.unique(np.where(is_long, bursts, shots), return_inverse=True)[1]
+    are_shots = group_sizes(shots) <= np.minimum(priors.MOST_SHOTS, group_sizes(labels - ABSENT) / 3)
+    bursts = np.where(_label_keeps_enough(samples, bursts), bursts, objects)
+    joined = np.where(are_shots & (group_sizes(shots) >= group_sizes(bursts)), shots, bursts)
+    return np.unique(joined, return_inverse=True)[1]
+
+
+def _balanced_rows(samples: Samples, random: np.random.Generator) -> Ints:
+    """Random rows that alternate among the labels, so that one long burst cannot dominate a sample."""
+    rows = random.permutation(np.flatnonzero(samples.labelled))
+    ranks = ranks_in_groups(samples.labels[rows], random.random(len(rows)))
+    count = np.sum(ranks <= np.median(np.bincount(samples.labels[rows])))
+    return rows[np.argsort(ranks, kind="stable")[:count]]
 
 
 def _centred_on(rows: Ints, samples: Samples, centring: Centring) -> Floats:
@@ -63,18 +66,42 @@ def _centred_on(rows: Ints, samples: Samples, centring: Centring) -> Floats:
     return replace(centring, offsets=offsets).apply(samples.features, samples.domains)
 
 
-def _least_cosines(samples: Samples, points: Floats, probes: Ints) -> tuple[float, float]:
-    """For two items to be shots of one object, and frames of one burst."""
-    labels, rank = samples.labels, -priors.MOST_SHOTS - 1
+def _thresholds(samples: Samples, points: Floats, rows: Ints) -> tuple[float, float]:
+    """The least cosine between two shots, and between two frames of a burst, from these rows' distances."""
+    rank = -priors.MOST_SHOTS - 1
     beyond_shots, of_other_labels, of_own_label = [], [], []
-    for block in blocks(len(probes), len(points)):
-        for probe, cosines in zip(probes[block], points[probes[block]] @ points.T, strict=True):
-            is_own = labels == labels[probe]
+    for block in blocks(len(rows), len(points)):
+        for row, cosines in zip(rows[block], points[rows[block]] @ points.T, strict=True):
+            is_own = samples.labels == samples.labels[row]
             beyond_shots.append(np.partition(cosines, rank)[rank])
             of_other_labels.append(cosines.max(where=~is_own & samples.labelled, initial=-1))
             of_own_label.append(np.median(cosines[is_own]))
-    usual = max(np.median(of_other_labels), np.median(of_own_label))
-    return (
-        1 - priors.SHOT_DISTANCE * (1 - float(np.median(beyond_shots))),
-        1 - priors.BURST_DISTANCE * (1 - float(usual)),
-    )
+    shot_scale = 1 - float(np.median(beyond_shots))
+    burst_scale = 1 - float(max(np.median(of_other_labels), np.median(of_own_label)))
+    return 1 - priors.SHOT_DISTANCE * shot_scale, 1 - priors.BURST_DISTANCE * burst_scale
+
+
+def _windows(samples: Samples, points: Floats, random: np.random.Generator) -> Iterator[Ints]:
+    """Sets of rows of one label that may be joined: unreviewed items that are alone in their object.
+
+    The rows are sorted by their nearest random pivot, so that a burst tends to fall into one window.
+    """
+    is_free = (group_sizes(samples.objects) == 1) & ~samples.reviewed & samples.labelled
+    for label in np.unique(samples.labels[is_free]):
+        members = np.flatnonzero(is_free & (samples.labels == label))
+        pivots = points[random.choice(members, 1 + 2 * len(members) // _WINDOW)]
+        members = members[np.argsort((points[members] @ pivots.T).argmax(axis=1), kind="stable")]
+        yield from np.split(members, range(_WINDOW, len(members), _WINDOW))
+
+
+def _first_in_component(adjacency: Bools) -> Ints:
+    """For each node of a graph, the first node of its connected component."""
+    components = connected_components(sparse.csr_array(adjacency), directed=False)[1]
+    return np.asarray(np.unique(components, return_index=True)[1][components])
+
+
+def _label_keeps_enough(samples: Samples, bursts: Ints) -> Bools:
+    """Whether each item's label keeps three objects, and half as many as the median label, after joining."""
+    left = np.bincount(np.unique(np.column_stack([samples.labels, bursts])[samples.labelled], axis=0)[:, 0])
+    is_enough = left >= max(3, np.median(left[left > 0]) / 2)
+    return np.asarray(samples.labelled & is_enough[samples.labels])

@@ -1,4 +1,4 @@
-"""Cross-fitted EM over a transition matrix and stacked scorers. docs/consensus.md has the equations."""
+"""Cross-fitted EM over a transition matrix and stacked scorers, from the samples to a space and beliefs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,9 +9,9 @@ import numpy as np
 from samekind.arrays import Doubles, Floats, Ints, blocks, normalised
 from samekind.methods.capabilities import Capabilities
 from samekind.methods.consensus import priors
-from samekind.methods.consensus.instance_noise import InstanceNoise
-from samekind.methods.consensus.lookalikes import indistinguishable_pairs
-from samekind.methods.consensus.problem import Problem, some_objects
+from samekind.methods.consensus.indistinguishable import indistinguishable_pairs
+from samekind.methods.consensus.noise_rate import InstanceNoise
+from samekind.methods.consensus.problem import Problem, sample_objects
 from samekind.methods.consensus.scorers import SCORERS
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.method import Learned
@@ -19,6 +19,7 @@ from samekind.methods.noise import NoiseModel, alike_classes
 from samekind.methods.samples import Samples
 from samekind.methods.settings import Range, Settings
 from samekind.methods.spaces import Space
+from samekind.methods.statistics import group_sizes
 from samekind.progress import SILENT, Progress
 
 _MOST_LANDMARKS = 16_384
@@ -26,21 +27,36 @@ _MOST_LANDMARKS = 16_384
 
 @dataclass(frozen=True)
 class Consensus(Settings):
+    """The default method, whose fields are its settings. It is never told the noise rate.
+
+    Here one of twenty items of class 0 is labelled 2, and the fit takes it for class 0:
+
+    >>> truth = np.arange(60) % 3
+    >>> features = (np.eye(3)[truth] + np.random.default_rng(0).normal(0, 0.1, (60, 3))).astype(np.float32)
+    >>> labels = np.array([2, *truth[1:]])
+    >>> samples = Samples(
+    ...     features, labels, domains=np.zeros(60, int), objects=np.arange(60), reviewed=np.zeros(60, bool),
+    ...     class_count=3, domain_count=1,
+    ... )
+    >>> Consensus(landmarks=32).fit(samples).beliefs.argmax(axis=1).tolist() == truth.tolist()
+    True
+    """
+
     landmarks: Annotated[int, Range(at_least=1, at_most=_MOST_LANDMARKS)] = 2048
-    """The items that the kernel compares with."""
+    """The number of landmarks in the Nyström approximation of the kernel, for each kind of item."""
     class_names: bool = True
-    """Let the encoder's reading of the class names earn a weight."""
+    """Whether zero-shot classification by the class names is one of the scorers."""
     join_shots: bool = True
-    """Count the frames of a burst, or a few very similar items, under one label as one object."""
+    """Whether the frames of a burst, or a few very similar items, under one label count as one object."""
 
     CAPABILITIES: ClassVar[Capabilities] = Capabilities(reads_class_names=True)
 
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
+        """Fit the model. Unlabelled objects beyond `priors.MOST_UNLABELLED` are only classified by it."""
         random = np.random.default_rng(seed)
         samples = samples if self.class_names else replace(samples, class_words=None)
         is_labelled = samples.has_labelled_object
-        # Past some number, more unlabelled items would only drown the labels, so they are just classified.
-        is_fitted = is_labelled | some_objects(samples, ~is_labelled, priors.MOST_UNLABELLED, random)
+        is_fitted = is_labelled | sample_objects(samples, ~is_labelled, priors.MOST_UNLABELLED, random)
         with progress.task("Judging labels", 3 * priors.STEPS + 2) as advance:
             if is_fitted.all():
                 return self._fit(samples, random, advance)
@@ -50,30 +66,27 @@ class Consensus(Settings):
             return replace(learned, beliefs=beliefs)
 
     def _fit(self, samples: Samples, random: np.random.Generator, advance: Callable[[int], None]) -> Learned:
-        problem = Problem.of(samples, self.landmarks, self.join_shots, random)
+        problem = Problem.prepare(samples, self.landmarks, self.join_shots, random)
         advance(1)
-        pilot = problem.pilot(advance)
-        em, objects = problem.solve(pilot, advance), problem.samples.objects
-        if not em.stacking.shows_skill():
-            # The labels stand. The scores only break ties, and suggest a class for the unlabelled.
-            shares = Votes.count(samples, objects).shares()
-            beliefs = samples.with_reviews(normalised(shares + em.targets[:, 0] / np.float32(100))[objects])
+        pilot = problem.run_pilot(advance)
+        em = problem.solve(pilot, advance)
+        objects, votes = problem.samples.objects, problem.votes
+        if not em.stacking.beats_chance():
+            beliefs = _unjudged_beliefs(samples, objects, em.targets[:, 0])
             space = Space.fit(samples, beliefs, problem.centring, None, "centred")
             return Learned(space, beliefs, judged=False)
 
-        pairs = indistinguishable_pairs(em.votes, em.tally, em.transition.pattern)
+        pairs = indistinguishable_pairs(votes, em.vote_stats, em.transition.asymmetry)
         alike = alike_classes(samples.class_count, pairs)
-        instance = InstanceNoise.fit(em, alike)
-        # Within such a group the scores are noise, which has kept the weights too low for the other borders.
-        in_groups = np.mean(alike.sum(axis=1)[em.votes.labels] > 1)
-        u, v = em.conclude(alike, sharpness=max(instance.sharpness, 1) ** in_groups)
-        weights, posterior, votes = em.stacking.weights, em.targets[:, 0], em.votes
-        classifiers = tuple(kind.classifier(weights, em.targets) for kind in em.scorers.kinds)
-        coefficients = instance.coefficients(u[~votes.reviewed], v[~votes.reviewed])
+        instance_noise = InstanceNoise.fit(em, alike)
+        u, v = em.finish(alike, instance_noise.logit_scale)
+        coefficients = instance_noise.coefficients(u[~votes.reviewed], v[~votes.reviewed])
         noise = NoiseModel(em.transition.odds, alike, coefficients)
+        weights, posterior = em.stacking.weights, em.targets[:, 0]
+        classifiers = tuple(kind.classifier(weights, em.targets) for kind in em.scorers.kinds)
         del em  # here and below, so that no three tables of objects by classes are held at once
 
-        _apply_verdicts(posterior, noise, votes, u, v, reviewed=objects[samples.reviewed])
+        _correct_posterior(posterior, noise, votes, u, v, reviewed=objects[samples.reviewed])
         rate = 1 - float(posterior[votes.objects, votes.labels].mean())
         beliefs = posterior[objects]
         del posterior
@@ -82,21 +95,28 @@ class Consensus(Settings):
         return Learned(
             Space.fit(samples, beliefs, pilot.centring, classifiers, "blend"),
             beliefs,
-            calibration_spread=instance.calibration_spread(rate),
+            calibration_spread=instance_noise.calibration_spread(rate),
             scorer_weights=dict(zip(SCORERS, weights.tolist(), strict=True)),
             indistinguishable=pairs,
             noise=noise,
         )
 
 
-def _apply_verdicts(
+def _unjudged_beliefs(samples: Samples, objects: Ints, targets: Floats) -> Floats:
+    """Beliefs that follow the labels. EM's targets only break ties and classify the unlabelled items."""
+    shares = Votes.count(replace(samples, objects=objects)).shares()
+    return samples.with_reviews(normalised(shares + targets / np.float32(100))[objects])
+
+
+def _correct_posterior(
     posterior: Floats, noise: NoiseModel, votes: Votes, u: Doubles, v: Doubles, reviewed: Ints
 ) -> None:
-    """Rewrites the posterior of each object whose label is open, so that it gives the model's p_wrong."""
-    # An object with several labels has a wrong one for certain, and a reviewed one is settled.
-    has_one_label = np.bincount(votes.objects)[votes.objects] == 1
-    open_votes = np.flatnonzero(has_one_label & ~np.isin(votes.objects, reviewed))
+    """Apply the noise model's logistic correction, in place, to each unreviewed object that has one label.
+
+    An object with several labels has a wrong one for certain, so its posterior needs no correction.
+    """
+    open_votes = np.flatnonzero((group_sizes(votes.objects) == 1) & ~np.isin(votes.objects, reviewed))
     for block in blocks(len(open_votes), votes.class_count):
         rows = open_votes[block]
         objects = votes.objects[rows]
-        posterior[objects] = noise.verdicts(posterior[objects], votes.labels[rows], u[rows], v[rows])
+        posterior[objects] = noise.corrected(posterior[objects], votes.labels[rows], u[rows], v[rows])

@@ -1,212 +1,218 @@
-"""Every constant of the default method that can move a verdict, with where its value comes from.
+"""The hyperparameters of the default method, each with where its value comes from.
 
-Unless a note says otherwise, a value was chosen on Office-31, CIFAR-10N and made-up features. "Worth" is the
-largest loss, in points, without the constant or at the value given, over nine small tasks from six real sets
-and one made-up one, with two seeds.
+Unless its note says otherwise, a value was chosen on Office-31, CIFAR-10N and synthetic features. Where a
+note says that a score falls, that is the largest loss in points in an ablation over nine small tasks, from
+six real sets and a synthetic one, with two seeds. F1 and AP score the audit, and mAP scores the search.
+The two crowds are the human labels of CIFAR-10N and CIFAR-100N.
 """
 
-# Cross-fitted EM
+# Cross-fitted EM (em.py)
 
 FOLDS = 5
-"""The usual number."""
+"""The number of folds in a small collection, which is the customary one."""
 
 HELD_OUT_RANGE = (1500, 6000)
-"""Labels held out over all runs. 500 are too few to show that a crowd's mistakes follow a pattern."""
+"""The range of the number of labels held out over all runs. 500 cannot show the structure of crowd noise."""
 
 HELD_OUT_CELLS = 2_000_000
-"""Held-out labels times classes. It bounds the M-step's time."""
+"""Within that range, held-out labels times classes come to this. It bounds the M-step's time."""
 
 STEPS = 3
-"""Worth 3 of F1 against 2. A fourth gains nothing."""
+"""The number of EM steps. With 2, F1 falls by 3, and a fourth gains nothing."""
 
-TARGET_SHARPNESS = 0.6
-"""On the logits in the targets, so that labels can still overturn a first impression. Worth 10 of F1."""
+TARGET_LOGIT_SCALE = 0.6
+"""The targets' inverse temperature, which lets labels outweigh early scores. Without it, F1 falls by 10."""
 
-FIRST_WEIGHTS = (1, 1, 0, 0)
-"""Where the scorers' weights start, in the order of `SCORERS`."""
+INITIAL_WEIGHTS = (1, 1, 0, 0)
+"""The stacking weights before the first M-step, in the order of `SCORERS`."""
 
 MOST_UNLABELLED = 20_000
-"""Unlabelled objects in the fit. It bounds time, and their sway over a few labels."""
+"""The most unlabelled objects in the fit. More would cost time, and could outweigh a few labels."""
 
-LEAST_SKILL = 5.0
-"""Nats by which the scorers must beat guessing. Chance does so once in e⁵ = 148 times at most."""
+LEAST_LOG_RATIO = 5.0
+"""The nats by which the scorers must beat guessing. Chance does so at most once in e⁵ = 148 times."""
 
-# The pilot, which chooses the model of noise
+# The pilot fit (problem.py)
 
 PILOT_LANDMARKS = 256
-"""This and the next three bound its time."""
+"""The pilot's number of landmarks, which bounds its time."""
 
 PILOT_OBJECTS = 20_000
+"""The pilot's number of labelled objects, which bounds its time."""
 
 PILOT_OBJECTS_PER_CLASS = 30
+"""With many classes, the pilot takes this many objects for each class instead."""
 
 FEWEST_IN_A_DOMAIN = 200
+"""A sample of objects has about this many of each domain at least."""
 
 LEAST_GAIN = 0.04
-"""Nats for each mistake that class-conditional noise must gain. Worth 0.8 of mAP at 80% noise."""
+"""The nats per error that class-conditional noise must gain. Without it, mAP falls by 0.8 at 80% noise."""
 
-LEAST_GAIN_IF_RANDOM = 0.25
-"""The same where the plain mistakes land at random. Chosen on Omniglot, where it is worth 3 of AP."""
+LEAST_GAIN_IF_UNIFORM = 0.25
+"""The gain needed where the noise seems uniform. It was chosen on Omniglot, whose AP it raises by 3."""
 
-# Scorers
+# The scorers (scorers.py, kernel_ridge.py, subsets.py, block_weights.py)
 
 RIDGE = 0.3
-"""Worth 1.6 of mAP against 1."""
+"""The L2 penalty λ of the kernel ridge regression. At 1, mAP falls by 1.6."""
 
 COMPONENTS = 256
-"""Principal components, or four for each class if that is more."""
+"""The number of principal components, unless four for each class is more."""
 
 MOST_COMPONENTS = 384
+"""The number of principal components is never more than this."""
 
 WHITENING = 1 / 3
-"""The power of its variance that each component is divided by. Worth 3.9 of mAP."""
+"""Each principal component is divided by its variance to this power. Without that, mAP falls by 3.9."""
 
 SCORE_SCALE = 10.0
-"""Brings cosines and regression scores to the scale of logits, so that all weights are near 1."""
+"""This factor brings cosines and regression scores to the scale of logits, so that weights are near 1."""
 
 LEAST_QUOTA = 20
-"""Items of each label that a kind borrows up to. Chosen on furniture photos beside ModelNet10's meshes."""
+"""A kind tops up each label to at least this many items. It was chosen on furniture beside ModelNet10."""
 
-HANDOVER = (0.45, -0.8, 0, 0)
-"""What each weight gains for queries, in units of the prototypes' weight. Worth 0.8 of mAP."""
+QUERY_WEIGHT_SHIFT = (0.45, -0.8, 0, 0)
+"""What each weight gains for queries, in units of the prototypes' weight. Without it, mAP falls by 0.8."""
 
 QUERY_PENALTY = 10.0
-"""L2, on a kind's own weights for leaving the fit's. Chosen on ModelNet10."""
+"""The L2 penalty on a kind's query weights for leaving the stacking weights. It was chosen on ModelNet10."""
 
 FEWEST_TO_WEIGH = 50
-"""Labelled items. With fewer, no test could tell blocks of features apart."""
+"""The labelled items needed to weigh the blocks of features. With fewer, no difference is significant."""
 
 BLOCK_POWER = 0.75
-"""A block is scaled by its weight to this power. Chosen on traffic signs, characters and plants."""
+"""A block is scaled by its weight to this power. It was chosen on traffic signs, characters and plants."""
 
-# Stacking
+# Stacking and the class bias (stacking.py, class_bias.py)
 
 WEIGHT_PENALTY = 1.0
-"""A unit normal prior. At 0.5, one wrong label in a clean collection can bend the weights to excuse it."""
+"""The weights' L2 penalty. At 0.5, they can overfit to the one wrong label of a clean collection."""
 
 WEIGHT_SHAPE = 4.0
-"""A gamma prior on the sum of the weights, which keeps the scorers from vagueness. Worth 10 of mAP."""
+"""The exponent of a gamma prior that keeps the sum of the weights off 0. Without it, mAP falls by 10."""
 
 CHANCE_SEPARATION = 2
-"""About the squared ratio of mean to deviation that margins have with no classes at all."""
+"""About the squared ratio of mean to standard deviation that margins have where there are no classes."""
 
 MOST_MARGIN = 24
-"""The widest median margin that is enforced. At 12, a rare class's misfiled member is sometimes missed."""
+"""The widest median margin that is enforced. At 12, a rare class's mislabelled member is sometimes missed."""
 
 BIAS_SPREAD = 0.7
-"""The prior deviation of a class's bias. The bias is worth 2 of F1, and 1 of mAP at 80% noise."""
+"""The prior standard deviation of a class's bias. With no bias, F1 falls by 2, and mAP by 1 at 80% noise."""
 
 BIAS_PSEUDO_COUNTS = 12.0
-"""Members that each class keeps whatever its bias. Worth 4.6 of F1."""
+"""The most pseudo-counts on a class's size while the bias is fitted. Without them, F1 falls by 4.6."""
 
-# The transition matrix
+# The transition matrix (transition.py)
 
 PRIOR_WRONG = 0.5
-"""With the next, a beta prior that keeps the rate of mistakes off 0 and 1."""
+"""The pseudo-count of wrong labels in a beta prior, which keeps the error rate off 0."""
 
 PRIOR_RIGHT = 1.5
+"""The pseudo-count of right labels in that prior, which keeps the error rate off 1."""
 
 PSEUDO_COUNTS = 30.0
-"""Shrink a class's or a domain's rate toward that of all. Worth 4.5 of F1 against 1."""
+"""These shrink a class's or a domain's error rate toward the overall one. At 1, F1 falls by 4.5."""
 
-STRENGTHS = (1.0, 10.0, 100.0)
-"""The pseudo-counts that are tried on each row, by leave-one-out likelihood."""
+CONCENTRATIONS = (1.0, 10.0, 100.0)
+"""The candidates for the concentration of the Dirichlet prior on the rows of the matrix."""
 
-POPULARITIES = (0.0, 0.5, 1.0)
-"""The powers of a label's use that are tried as its draw on mistakes. Worth 0.8 of F1."""
+FREQUENCY_POWERS = (0.0, 0.5, 1.0)
+"""A label attracts errors by its frequency to one of these powers. Without that, F1 falls by 0.8."""
 
-CLARITY_POWER = 3
-"""A vote counts by its rank in margin to this power. Worth 3.7 of F1 under pair noise on traffic signs."""
+MARGIN_POWER = 3
+"""A vote's weight is its margin's quantile to this power. That gains 3.7 of F1 on signs with pair noise."""
 
-PATTERN_RANGE = (0.12, 0.25)
-"""From no one-way pattern to a sure one. Both crowds stay under 0.09, and pair noise is above 0.24."""
+ASYMMETRY_RANGE = (0.12, 0.25)
+"""Asymmetry rises from 0 to 1 over this range. Both crowds stay under 0.09, and pair noise is above 0.24."""
 
-# Instance-dependent noise. All were chosen on CIFAR-10N and CIFAR-100N, and on clean labels of other sets.
+# The noise rate (noise_rate.py). These were chosen on CIFAR-10N, CIFAR-100N and clean labels of other sets.
 
-TILT = 0.6
-"""The likeliest power on both crowds lies between 0.45 and 0.8."""
+INSTANCE_EXPONENT = 0.6
+"""τ under strong dependence on the instance. Its likeliest value on both crowds is from 0.45 to 0.8."""
 
-USUAL_RATE = 0.07
-"""The scale of the rate's exponential prior. It halves the flags on 300 clean signs that are hardly seen."""
+RATE_PRIOR_SCALE = 0.07
+"""The scale of the rate's exponential prior. It halves the flags on 300 clean signs with a poor encoder."""
 
-LEAST_EVIDENCE = 2.5
-"""Nats at which the look-alike account is as likely as not."""
+STRONG_THRESHOLD = 2.5
+"""The nats over uniform noise at which strong dependence on the instance is as likely as not."""
 
-LEAST_MIXED_EVIDENCE = 10.0
-"""The same for half the tilt. Random mistakes beside a weak encoder reach about 6."""
+WEAK_THRESHOLD = 10.0
+"""The nats at which weak dependence is as likely as not. Uniform noise with a poor encoder gives about 6."""
 
 EVIDENCE_SLOPE = 1.5
-"""Log odds for each further nat."""
+"""The log odds that each nat beyond those thresholds adds."""
 
 RISE_RANGE = (0.2, 0.4)
-"""By how much the log odds of disagreement must rise on less clear items. Worth 3 of the estimate."""
+"""Extrapolation sets in over this rise in the log odds of disagreement. It improves the estimate by 3."""
 
 EXTRAPOLATION_POWER = 2.3
-"""From the rate on clear items to that on all. At 2, the estimate on 32,000 crowd labels is 2 lower still."""
+"""The power q in the extrapolation of the rate. At 2, the estimate on 32,000 crowd labels falls by 2 more."""
 
-MOST_HIDDEN = 18
-"""All mistakes, for each plain one that the labels prove. Uncapped, clean Omniglot is put at 6% wrong."""
+CAP_FACTOR = 18
+"""The rate is at most this multiple of the uniform one. With no cap, clean Omniglot is put at 6% wrong."""
 
 LEAST_SLOPE = 0.6
-"""Of the verdict's log odds. Logistic regression on the crowds' true errors finds 0.5 to 1.1."""
+"""The least slope of p_wrong's log odds. Logistic regression on the crowds' true errors finds 0.5 to 1.1."""
 
-LEAST_BLAME = 0.02
-"""The labels' least part in the disagreements, so that a spot check has something to recalibrate."""
+LEAST_ERROR_SHARE = 0.02
+"""At least this share of the disagreements counts as label errors, which a spot check can recalibrate."""
 
-LOOKALIKE_SPREAD = 0.3
-"""How far the log odds may be off for people's mistakes. It gives ranges that hold the crowds' rates."""
+EXTRAPOLATED_SPREAD = 0.3
+"""How far the log odds may be off where the rate is extrapolated. Its ranges hold the crowds' true rates."""
 
-RANDOM_SPREAD = 0.9
-"""The same for random mistakes, beside which subtle ones may hide."""
+BASE_SPREAD = 0.9
+"""How far the log odds may be off otherwise, when instance-dependent errors may have gone unseen."""
 
 SPREAD_GROWTH = 0.1
-"""Added for each factor of e by which the disagreement exceeds the rate. At 0.2, spot checks are noisier."""
+"""The spread grows by this times log(disagreement / rate). At 0.2, spot checks give noisier estimates."""
 
-# Groups of classes that cannot be told apart. Chosen on furniture photos that were split into variants.
+# Indistinguishable classes (indistinguishable.py). These were chosen on furniture photos split into variants.
 
 GROUP_COSINE = 0.5
-"""The least mean cosine between the predictions for two clusters of labels."""
+"""Two clusters of labels are merged while the mean cosine between their rows is at least this."""
 
 LARGEST_GROUP = 30
-"""It bounds the pairs that are listed."""
+"""The most classes in a group, which bounds the number of pairs that are listed."""
 
 FEWEST_IN_A_GROUP = 4
-"""Votes for each label."""
+"""Each label of a group needs this many votes that are predicted within the group."""
 
-LEAST_CLOSURE = 0.5
-"""The share of a group's votes that must be predicted within it."""
+LEAST_CONTAINMENT = 0.5
+"""The containment that every group needs."""
 
-CLEAR_CLOSURE = 0.75
-"""The same where the evidence is weak. At 0.5, a crowd's confusions pass for such groups."""
+CLEAR_CONTAINMENT = 0.75
+"""The containment needed where the other evidence is weak. At 0.5, a crowd's confusions pass for groups."""
 
-MOST_LEAK = 0.2
-"""By how much its labels may differ in the share that is predicted as one outside class."""
+MOST_OUTSIDE_DIFFERENCE = 0.2
+"""A group's labels may differ by this much in the share that is predicted as any one outside class."""
 
 MOST_KAPPA = 0.4
-"""For a pair, that is 30% of the items predicted as the other class."""
+"""The largest κ within a group. For a pair, it means that 30% of the items are predicted as the other."""
 
-PAIR_DOUBT = 0.25
-"""The mean chance of the runner-up at which the scorers are unsure."""
+UNSURE_RUNNER_UP = 0.25
+"""The scorers count as unsure of a pair if the runner-up's mean probability is at least this."""
 
 MODE_SEPARATION = 2.2
-"""The ratio of mean to deviation from which margins have two modes. One normal mode gives 1.3."""
+"""Margins have two modes from this ratio of mean to standard deviation. One normal mode gives 1.3."""
 
-# Bursts and swaps
+# Bursts and swaps (bursts.py, swaps.py)
 
 MOST_SHOTS = 10
-"""Items that are joined for being merely very similar."""
+"""The most items that are joined for being very similar without being near-identical."""
 
 SHOT_DISTANCE = 0.6
-"""Of the usual distance to the eleventh neighbour."""
+"""Shots are nearer than this share of the median distance to the eleventh neighbour."""
 
 BURST_DISTANCE = 0.3
-"""Of the usual distance within a label, or to the nearest other label if that is less."""
+"""Frames are nearer than this share of the median distance within a label, or to another label if less."""
 
 FEWEST_SWAPPED = 5
-"""Items of a label in a domain."""
+"""A label needs this many items in a domain to be tested for a swap there."""
 
 SWAP_COSINE = 0.5
-"""A label's cosine to its own class in other domains must be under this share of that to another."""
+"""A swapped label's cosine to its own class in other domains is under this share of that to another class."""
 
-SWAP_ERRORS = 3
-"""Standard errors by which its items must favour that other class."""
+SWAP_T_STATISTIC = 3
+"""The standard errors by which a swapped label's items must favour that other class."""

@@ -1,173 +1,194 @@
-"""Four scorers rate every class for every object, each leaving that object out.
+"""The base learners of the stack: four scorers that give every object a leave-one-out score for every class.
 
-They keep sums over the objects and no table of scores, so that objects can be taken a block at a time.
-Targets and scores are (objects, runs, classes): the runs of cross-fitting share one pass over the kernel.
+With x an object's point (see `subsets.py`) and t the soft targets of the other objects:
+
+    neighbours     SCORE_SCALE · the kernel ridge regression of t, at x (see `kernel_ridge.py`)
+    prototypes     SCORE_SCALE · the cosine between x and the class's mean point, weighted by t
+    class names    the encoder's zero-shot match between the object and the class's name
+    class sizes    log(1 + Σ t)
+
+The scorers keep only sums over the objects, so that objects can be taken a batch at a time. Targets are
+(objects, runs, classes), so that all runs of cross-fitting share one pass over the kernel.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from samekind.arrays import Floats, Ints, unit
+from samekind.arrays import Doubles, Floats, Ints, unit
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.kernel_ridge import KernelRidge
 from samekind.methods.consensus.subsets import Subset
 from samekind.methods.spaces import KernelClassifier
 from samekind.methods.spaces.whitening import cosines_without_self
-from samekind.methods.statistics import averaging
 
 SCORERS = ("neighbours", "prototypes", "class names", "class sizes")
 _NEIGHBOURS, _PROTOTYPES, _NAMES, _SIZES = range(len(SCORERS))
-_PROBES = 5_000
+
+_ENOUGH_FOR_QUERY_WEIGHTS = 5_000
+"""The weights of a kind's classifier are fitted to about this many objects at most."""
+
+
+class _KindBatch(NamedTuple):
+    """The objects of a batch that are in one kind's subset."""
+
+    members: Ints | slice
+    """Their positions in the batch."""
+    positions: Ints
+    """Their positions in the subset."""
+    shares: Floats
+    """The share of each one's items that are of this kind."""
+    kernel_rows: Floats
+    """(members, landmarks): their kernel rows, which are computed once for scoring and for fitting."""
+
+
+Batch = list[_KindBatch]
+"""Some objects, as each kind's scorers see them."""
 
 
 class Scorers:
-    """Each kind of item has scorers of its own, and an object is scored through all of its items."""
+    """The scorers of all kinds of item. An object's score is the mean over its items' kinds.
+
+    Each kind's landmarks are the first of its subset's items in `order`.
+    """
 
     def __init__(self, subsets: Sequence[Subset], order: Ints, landmarks: int) -> None:
-        """Each kind's landmarks are the first of its items in `order`."""
         ranks = order.argsort()
         self.kinds = [KindScorers(subset, ranks[subset.rows].argsort()[:landmarks]) for subset in subsets]
-        self.see_items = np.array([1, 1, any(subset.words.any() for subset in subsets), 0], np.float32)
-        """1 for each scorer whose scores depend on the item."""
+        self.uses_features = np.array([1, 1, any(subset.words.any() for subset in subsets), 0], np.float32)
+        """(scorers,): 1 for a scorer whose scores depend on the item's features, and 0 for the others."""
         self.landmarks = landmarks
 
-    def block(self, objects: Ints) -> "Block":
-        return Block(len(objects), [kind.block(objects) for kind in self.kinds])
+    def batch(self, objects: Ints) -> Batch:
+        return [kind.batch(objects) for kind in self.kinds]
+
+    def scores(self, batch: Batch, targets: Floats) -> Floats:
+        """The scores, as (scorers, objects, runs, classes). `targets` are the batch's own in the last fit."""
+        scores = np.zeros((len(SCORERS), *targets.shape), dtype=np.float32)
+        for kind, part in zip(self.kinds, batch, strict=True):
+            if part.shares.any():
+                own = kind.scores(part, targets[part.members])
+                if own.shape == scores.shape and (part.shares == 1).all():
+                    return own
+                scores[:, part.members] += part.shares[:, None, None] * own
+        return scores
+
+    def accumulate(self, batch: Batch, targets: Floats) -> None:
+        """Add a batch's targets to the sums for the next fit."""
+        for kind, part in zip(self.kinds, batch, strict=True):
+            kind.accumulate(part, targets[part.members])
 
     def fit(self) -> None:
-        """Learn the targets that blocks have added since the last fit."""
+        """Fit the scorers to the targets that were accumulated since the last fit."""
         for kind in self.kinds:
             kind.fit()
 
-    def closeness(self) -> Floats:
-        """(classes, classes): the cosines between the prototypes."""
-        return np.asarray(np.mean([kind.closeness() for kind in self.kinds], axis=0))
-
-
-@dataclass(frozen=True)
-class _KindBlock:
-    scorers: "KindScorers"
-    chosen: Ints | slice
-    """Which of the block's objects the kind learns from."""
-    places: Ints
-    shares: Floats
-    rows: Floats
-
-
-@dataclass(frozen=True)
-class Block:
-    """Some objects with their kernel rows, which are computed once for scoring and for learning."""
-
-    length: int
-    kinds: list[_KindBlock]
-
-    def scores(self, targets: Floats) -> Floats:
-        """(scorers, objects, runs, classes). `targets` are what was last learnt of these objects."""
-        scores = np.zeros((len(SCORERS), *targets.shape), dtype=np.float32)
-        for kind in self.kinds:
-            if kind.shares.any():
-                own = kind.scorers.scores(kind.places, kind.rows, targets[kind.chosen])
-                if len(own[0]) == self.length and (kind.shares == 1).all():
-                    return own
-                scores[:, kind.chosen] += kind.shares[:, None, None] * own
-        return scores
-
-    def add(self, targets: Floats) -> None:
-        for kind in self.kinds:
-            kind.scorers.add(kind.places, kind.rows, targets[kind.chosen])
+    def class_similarity(self) -> Floats:
+        """(classes, classes): the cosines between the prototypes, averaged over the kinds."""
+        return np.asarray(np.mean([kind.class_similarity() for kind in self.kinds], axis=0))
 
 
 class KindScorers:
+    """The four scorers of one kind of item, whose methods do for that kind what those of `Scorers` do.
+
+    The sums have one column for each run and class.
+    """
+
     def __init__(self, subset: Subset, landmarks: Ints) -> None:
         self._subset = subset
         self._ridge = KernelRidge(subset.points, subset.objects, subset.points[landmarks])
-        self._pool = averaging(subset.objects)
-        self._added: list[np.ndarray] = []
+        self._totals: list[Doubles] = []
 
-    def block(self, objects: Ints) -> _KindBlock:
-        places = self._subset.places[objects]
-        chosen = slice(None) if (places >= 0).all() else np.flatnonzero(places >= 0)
-        shares = self._subset.shares[objects[chosen]]
-        return _KindBlock(self, chosen, places[chosen], shares, self._ridge.rows(places[chosen]))
+    def batch(self, objects: Ints) -> _KindBatch:
+        positions = self._subset.positions[objects]
+        members = slice(None) if (positions >= 0).all() else np.flatnonzero(positions >= 0)
+        shares = self._subset.shares[objects[members]]
+        return _KindBatch(members, positions[members], shares, self._ridge.rows(positions[members]))
 
-    def add(self, places: Ints, rows: Floats, targets: Floats) -> None:
-        self._shape = targets.shape[1:]
-        flat = targets.reshape(len(targets), np.prod(self._shape))
-        sums = [rows.T @ flat, self._points(places).T @ flat, flat.sum(axis=0)]
-        self._added = self._added or [np.zeros(one.shape) for one in sums]
-        for total, one in zip(self._added, sums, strict=True):
-            total += one
-
-    def fit(self) -> None:
-        (moments, sums, sizes), self._added = self._added, []
-        self._coefficients = self._ridge.solve(moments)
-        self._sums, self._sizes = sums.astype(np.float32), sizes.astype(np.float32)
-
-    def scores(self, places: Ints, rows: Floats, targets: Floats) -> Floats:
+    def scores(self, batch: _KindBatch, targets: Floats) -> Floats:
         flat = targets.reshape(len(targets), -1)
         scores = np.empty((len(SCORERS), *targets.shape), dtype=np.float32)
         columns = scores.reshape(len(SCORERS), *flat.shape)
-        columns[_NEIGHBOURS] = self._ridge.leave_out(places, rows @ self._coefficients, flat)
-        columns[_PROTOTYPES] = cosines_without_self(self._points(places), flat, self._sums)
+        predictions = batch.kernel_rows @ self._coefficients
+        columns[_NEIGHBOURS] = self._ridge.leave_one_out(batch.positions, predictions, flat)
+        columns[_PROTOTYPES] = cosines_without_self(self._mean_points(batch), flat, self._class_sums)
         columns[:_NAMES] *= priors.SCORE_SCALE
-        scores[_NAMES] = (self._subset.word_points[places] @ self._subset.names)[:, None]
-        columns[_SIZES] = np.log1p(np.maximum(self._sizes - flat, 0))
+        scores[_NAMES] = self._subset.name_scores(batch.positions)[:, None]
+        columns[_SIZES] = np.log1p(np.maximum(self._class_sizes - flat, 0))
         return scores
 
-    def _points(self, places: Ints) -> Floats:
-        """The mean of each object's items."""
-        return np.asarray(self._pool[places] @ self._subset.points)
+    def accumulate(self, batch: _KindBatch, targets: Floats) -> None:
+        self._runs_by_classes = targets.shape[1:]
+        flat = targets.reshape(len(targets), np.prod(self._runs_by_classes))
+        terms = [batch.kernel_rows.T @ flat, self._mean_points(batch).T @ flat, flat.sum(axis=0)]
+        self._totals = self._totals or [np.zeros(term.shape) for term in terms]
+        for total, term in zip(self._totals, terms, strict=True):
+            total += term
 
-    def closeness(self) -> Floats:
-        prototypes = unit(self._sums.reshape(-1, *self._shape).sum(axis=1).T)
+    def fit(self) -> None:
+        moments, class_sums, class_sizes = self._totals
+        self._totals = []
+        self._coefficients = self._ridge.solve(moments)
+        self._class_sums = class_sums.astype(np.float32)
+        self._class_sizes = class_sizes.astype(np.float32)
+
+    def class_similarity(self) -> Floats:
+        prototypes = unit(self._class_sums.reshape(-1, *self._runs_by_classes).sum(axis=1).T)
         return np.asarray(prototypes @ prototypes.T)
 
     def classifier(self, weights: Floats, targets: Floats) -> KernelClassifier:
-        """The scorers as last fitted, on one run's `targets`, for items to come."""
-        objects = np.flatnonzero(self._subset.places >= 0)
-        objects = objects[:: 1 + len(objects) // _PROBES]
-        block = self.block(objects)
-        scores = self.scores(block.places, block.rows, targets[objects])[:, :, 0]
-        neighbours, prototypes, words, sizes = _query_weights(
-            scores, targets[objects, 0], block.shares, weights
-        )
+        """The stacked scorers as a classifier of new items. They must have been fitted to `targets` last.
+
+        Queries need not come in the collection's proportions, so its bias also divides each class's
+        probability by the class's size plus the mean size.
+        """
+        objects = np.flatnonzero(self._subset.positions >= 0)
+        objects = objects[:: 1 + len(objects) // _ENOUGH_FOR_QUERY_WEIGHTS]
+        batch, sizes = self.batch(objects), self._class_sizes
+        scores = self.scores(batch, targets[objects])[:, :, 0]
+        weights = _query_weights(scores, targets[objects, 0], batch.shares, weights)
         return KernelClassifier(
             self._subset.projection,
             self._ridge.landmarks,
-            neighbours * priors.SCORE_SCALE * self._coefficients,
-            prototypes * priors.SCORE_SCALE * unit(self._sums.T).T,
-            words * self._subset.words,
-            # Queries do not come in the library's proportions, so a large class loses some of its lead.
-            sizes * np.log1p(self._sizes) - np.log(self._sizes + self._sizes.mean()),
+            weights[_NEIGHBOURS] * priors.SCORE_SCALE * self._coefficients,
+            weights[_PROTOTYPES] * priors.SCORE_SCALE * unit(self._class_sums.T).T,
+            weights[_NAMES] * self._subset.words,
+            weights[_SIZES] * np.log1p(sizes) - np.log(sizes + sizes.mean()),
         )
+
+    def _mean_points(self, batch: _KindBatch) -> Floats:
+        """The mean of the points of each object's items."""
+        return np.asarray(self._ridge.averaging[batch.positions] @ self._subset.points)
 
 
 def _query_weights(scores: Floats, targets: Floats, shares: Floats, weights: Floats) -> Floats:
-    """The stacking weights suit an object seen through all its kinds, and a query is of one kind alone."""
-    # Other kinds have scored these objects too, so their targets can teach this one.
+    """The stacking weights, adapted to a query, which is of one kind alone.
+
+    1. They are refitted on the objects that have other kinds of item too, whose targets owe less to this one.
+    2. Weight moves from the prototypes, which resist noisy labels, to the neighbours, which draw finer
+       boundaries once the labels are corrected.
+    3. Neighbours that were borrowed from another kind transfer worse than class names do. So the names get at
+       least the weight that they would have alone, times the share of borrowed objects.
+    """
     shared = (shares > 0) & (shares < 1)
-    weights = _fitted(scores[:, shared], targets[shared], weights)
-    # Prototypes resist noisy labels, but once those are mended, neighbours draw the finer borders.
-    weights += weights[_PROTOTYPES] * np.array(priors.HANDOVER, np.float32)
+    weights = _fit_weights(scores[:, shared], targets[shared], weights)
+    weights += weights[_PROTOTYPES] * np.array(priors.QUERY_WEIGHT_SHIFT, np.float32)
     if borrowed := (shares == 0).mean():
-        # Neighbours of another kind are a poorer guide than they seem. The names lose less.
-        alone = _fitted(scores[[_NAMES]], targets, np.zeros(1, np.float32))[0]
+        alone = _fit_weights(scores[[_NAMES]], targets, np.zeros(1, np.float32))[0]
         weights[_NAMES] = max(weights[_NAMES], borrowed * alone)
     return weights
 
 
-def _fitted(scores: Floats, targets: Floats, start: Floats) -> Floats:
-    """The weights with which `scores` best predict `targets`, under an L2 penalty for leaving `start`."""
+def _fit_weights(scores: Floats, targets: Floats, start: Floats) -> Floats:
+    """The weights of 0 or more with the least cross-entropy to `targets`, plus an L2 penalty from `start`."""
 
-    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        logs = log_softmax(np.tensordot(weights, scores, axes=1), axis=1)
+    def loss(weights: Doubles) -> tuple[float, Doubles]:
+        log_probs = log_softmax(np.tensordot(weights, scores, axes=1), axis=1)
         moved = weights - start
-        slopes = np.tensordot(scores, np.exp(logs) - targets, axes=2) + priors.QUERY_PENALTY * moved
-        return priors.QUERY_PENALTY * moved @ moved / 2 - np.vdot(targets, logs), slopes
+        gradient = np.tensordot(scores, np.exp(log_probs) - targets, axes=2) + priors.QUERY_PENALTY * moved
+        return priors.QUERY_PENALTY * moved @ moved / 2 - np.vdot(targets, log_probs), gradient
 
     return np.asarray(minimize(loss, start, jac=True, bounds=[(0, None)] * len(start)).x, dtype=np.float32)

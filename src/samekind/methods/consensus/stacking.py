@@ -1,124 +1,139 @@
-"""The scorers' weights and the level of noise that best predict the held-out labels."""
+"""Stacking under label noise: the scorers' weights and the noise level that best predict the held-out labels.
+
+With w the weights, f a factor on all odds of the transition matrix, and y a held-out label:
+
+    π = softmax(Σ_j w_j · score_j) + floor
+    P(y) = Σ_k π[k] · ([k = y] + f · odds[k, y]) / (1 + f · Σ_l odds[k, l])
+
+w ≥ 0 and f maximise Σ_y log P(y) plus the log prior
+
+    WEIGHT_SHAPE · log(s) − WEIGHT_PENALTY · |w|² / 2 + PRIOR_WRONG · log(r) + PRIOR_RIGHT · log(1 − r)
+
+where s is the sum of the weights of the scorers that use the features, and r is the error rate at the
+classes' mean odds. w and f are fitted jointly, because small weights with little noise explain the labels
+almost as well as large weights with much, and coordinate ascent would be slow.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 
-from samekind.arrays import Doubles, Floats, Ints, softmax
+from samekind.arrays import Doubles, Floats, softmax
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.transition import Transition
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.statistics import averaging, margins
 
 _LEAST_FACTOR = 1e-4
+_L_BFGS = {"maxiter": 25, "ftol": 1e-7}
+"""The options of L-BFGS-B, which SciPy uses for a problem with bounds."""
 
 
 @dataclass(frozen=True)
 class Stacking:
+    """The fitted w and f, and what they predict for the held-out objects."""
+
     weights: Floats
-    """(scorers,)."""
-    factor: float
-    """On all odds of the transition matrix."""
+    """(scorers,): the weights w."""
+    odds_factor: float
+    """The factor f on all odds of the transition matrix."""
     votes: Votes
-    """The held-out ones, to whose objects the tables belong."""
+    """The held-out votes. The tables below have one row for each of their objects."""
     logits: Floats
-    """(objects, classes)."""
+    """(objects, classes): Σ_j w_j · score_j."""
     pred_probs: Floats
-    """(objects, classes): class probabilities before an object's own labels are seen."""
+    """(objects, classes): π, the class probabilities before an object's own labels are seen."""
     log_likelihoods: Floats
-    """(objects, classes): of an object's labels, if that were its class."""
+    """(objects, classes): log P(the object's labels | class)."""
     log_evidence: Floats
-    """(votes,): how well each label was predicted."""
+    """(votes,): log P(y), times the vote's weight."""
 
-    def open_votes(self) -> tuple[Floats, Ints]:
-        """The logits and the label of each vote that may be wrong."""
-        return self.logits[self.votes.objects[~self.votes.reviewed]], self.votes.labels[~self.votes.reviewed]
-
-    def shows_skill(self) -> bool:
-        """Whether the scorers predict an object's labels better than they would knowing only its domain."""
+    def beats_chance(self) -> bool:
+        """Whether π predicts the labels better than the mean π of each label's domain does."""
         pred_probs = self.pred_probs[self.votes.objects]
         likelihoods = softmax(self.log_likelihoods[self.votes.objects])
-        pool = averaging(np.unique(self.votes.domains, return_inverse=True)[1])
-        usual = (pool.T > 0) @ (pool @ pred_probs)
-        ratios = np.einsum("ij,ij->i", pred_probs, likelihoods) / np.einsum("ij,ij->i", usual, likelihoods)
-        return bool(np.log(ratios, dtype=np.float64).sum() > min(priors.LEAST_SKILL, len(ratios) / 10))
+        by_domain = averaging(np.unique(self.votes.domains, return_inverse=True)[1])
+        chance = (by_domain.T > 0) @ (by_domain @ pred_probs)
+        ratios = np.einsum("ij,ij->i", pred_probs, likelihoods) / np.einsum("ij,ij->i", chance, likelihoods)
+        return bool(np.log(ratios, dtype=np.float64).sum() > min(priors.LEAST_LOG_RATIO, len(ratios) / 10))
 
 
 class LabelLikelihood:
-    """P(label y) = Σₖ pred_probs[k] · P(y | k), with pred_probs = softmax(Σ weight · score) + floor.
+    """The objective above, as a function of w and log f.
 
-    The weights and the factor are fitted together. Vague scorers with few mistakes explain labels almost as
-    well as sharp scorers with many, and taking turns would crawl along that ridge.
+    `scores` is (scorers, objects, classes), `floor` is (objects, classes), and `uses_features` is 1 for each
+    scorer whose scores depend on the features.
     """
 
     def __init__(
-        self, scores: Floats, see_items: Floats, floor: Floats, votes: Votes, transition: Transition
+        self, scores: Floats, uses_features: Floats, floor: Floats, votes: Votes, transition: Transition
     ) -> None:
-        """`scores` is (scorers, objects, classes), and `floor` (objects, classes)."""
-        self._scores, self._floor, self._votes, self._transition = scores, floor, votes, transition
+        self._scores = scores
+        self._uses_features = uses_features
+        self._floor = floor
+        self._votes = votes
+        self._transition = transition
         self._vote_scores = np.take(scores, votes.objects, axis=1).reshape(len(scores), -1)
-        self._see_items, self._vote_floor = see_items, floor[votes.objects]
-        self._factors, self._class_odds = transition.vote_factors(votes), transition.class_odds
-        self._vote_odds = self._factors * transition.vote_odds(votes)
-        self._total_odds = self._factors * self._class_odds
+        self._vote_floor = floor[votes.objects]
+        self._label_odds, self._class_odds = transition.vote_odds(votes)
 
-    def maximise(self, weights: Floats) -> Stacking:
-        """Start from these weights."""
+    def maximise(self, start: Floats) -> Stacking:
+        """The best w and f, searched from the weights `start`, with margins no narrower than plausible."""
         # Past this factor, the typical class would get some wrong label more often than its own.
         most = max(1.0, 1 / float(np.median(self._transition.odds.max(axis=1))))
-        factors = (np.log(_LEAST_FACTOR), np.log(most))
-        best = self._minimise([*weights, 0], [*[(0, None)] * len(weights), factors])
-        if (shortfall := self._shortfall(best[:-1])) > 1:
-            lowest = shortfall * best[:-1] * self._see_items
-            best = self._minimise([*lowest, best[-1]], [*((one, None) for one in lowest), factors])
+        factor_bounds = (np.log(_LEAST_FACTOR), np.log(most))
 
-        votes, weights, factor = self._votes, best[:-1].astype(np.float32), float(np.exp(best[-1]))
-        logits, transition = np.tensordot(weights, self._scores, axes=1), self._transition.scaled(factor)
-        pred_probs = softmax(logits) + self._floor
-        evidence = np.einsum("ij,ij->i", pred_probs[votes.objects], transition.likelihoods(votes))
-        log_evidence = votes.weights * np.log(evidence)
-        return Stacking(
-            weights, factor, votes, logits, pred_probs, transition.log_likelihoods(votes), log_evidence
-        )
+        def search(parameters: list[float], lowest: Doubles) -> Doubles:
+            bounds = [*((weight, None) for weight in lowest), factor_bounds]
+            return np.asarray(minimize(self.loss, parameters, jac=True, bounds=bounds, options=_L_BFGS).x)
+
+        best = search([*start, 0], np.zeros(len(start)))
+        if (shortfall := self._margin_shortfall(best[:-1])) > 1:
+            lowest = shortfall * best[:-1] * self._uses_features
+            best = search([*lowest, best[-1]], lowest)
+        return self._predict(best[:-1].astype(np.float32), float(np.exp(best[-1])))
 
     def loss(self, parameters: Doubles) -> tuple[float, Doubles]:
-        """The negative log posterior per vote and its gradient, at [*weights, log factor]."""
-        votes, weights, factor = self._votes, parameters[:-1], np.float32(np.exp(parameters[-1]))
-        scored = softmax((weights.astype(np.float32) @ self._vote_scores).reshape(votes.one_hot.shape))
-        right = 1 / (1 + factor * self._total_odds)
-        table = (votes.one_hot + factor * self._vote_odds) * right
-        joint = (scored + self._vote_floor) * table
+        """The negative log posterior per vote and its gradient, at `parameters` = [*w, log f]."""
+        votes, weights = self._votes, parameters[:-1]
+        factor = np.float32(np.exp(parameters[-1]))
+        probs = softmax((weights.astype(np.float32) @ self._vote_scores).reshape(votes.one_hot.shape))
+        p_right = 1 / (1 + factor * self._class_odds)
+        likelihoods = (votes.one_hot + factor * self._label_odds) * p_right
+        joint = (probs + self._vote_floor) * likelihoods
         evidence = joint.sum(axis=1)
-        shares = (votes.weights / evidence)[:, None]
-        by_scores = scored * (table - np.einsum("ij,ij->i", scored, table)[:, None]) * shares
-        by_factor = np.vdot(joint * shares, right - votes.one_hot)
+        d_evidence = (votes.weights / evidence)[:, None]
+        d_logits = probs * (likelihoods - np.einsum("ij,ij->i", probs, likelihoods)[:, None]) * d_evidence
+        d_factor = np.vdot(joint * d_evidence, p_right - votes.one_hot)
 
-        odds, pseudo_labels = factor * self._class_odds.mean(), priors.PRIOR_WRONG + priors.PRIOR_RIGHT
-        sight = weights @ self._see_items + 0.01
-        prior = priors.PRIOR_WRONG * np.log(odds) - pseudo_labels * np.log1p(odds)
-        prior += priors.WEIGHT_SHAPE * np.log(sight) - priors.WEIGHT_PENALTY * weights @ weights / 2
-        prior_by_weights = priors.WEIGHT_SHAPE * self._see_items / sight - priors.WEIGHT_PENALTY * weights
-        gradient = [
-            *(self._vote_scores @ by_scores.ravel() + prior_by_weights),
-            by_factor + priors.PRIOR_WRONG - pseudo_labels * odds / (1 + odds),
-        ]
-        value = votes.weights @ np.log(evidence, dtype=np.float64) + prior
-        return -value / len(evidence), -np.array(gradient) / len(evidence)
+        odds = factor * self._transition.class_odds.mean()
+        pseudo_counts = priors.PRIOR_WRONG + priors.PRIOR_RIGHT
+        total = weights @ self._uses_features + 0.01
+        log_prior = priors.PRIOR_WRONG * np.log(odds) - pseudo_counts * np.log1p(odds)
+        log_prior += priors.WEIGHT_SHAPE * np.log(total) - priors.WEIGHT_PENALTY * weights @ weights / 2
+        d_prior = priors.WEIGHT_SHAPE * self._uses_features / total - priors.WEIGHT_PENALTY * weights
+        d_weights = self._vote_scores @ d_logits.ravel() + d_prior
+        d_factor = d_factor + priors.PRIOR_WRONG - pseudo_counts * odds / (1 + odds)
+        value = votes.weights @ np.log(evidence, dtype=np.float64) + log_prior
+        return -value / len(votes), -np.append(d_weights, d_factor) / len(votes)
 
-    def _minimise(self, start: list[float], bounds: list[tuple[float, float | None]]) -> Doubles:
-        options = {"maxiter": 25, "ftol": 1e-7}
-        return np.asarray(
-            minimize(self.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-        )
+    def _predict(self, weights: Floats, factor: float) -> Stacking:
+        votes, transition = self._votes, self._transition.scaled(factor)
+        logits = np.tensordot(weights, self._scores, axes=1)
+        pred_probs = softmax(logits) + self._floor
+        evidence = np.einsum("ij,ij->i", pred_probs[votes.objects], transition.likelihoods(votes))
+        log_likelihoods, log_evidence = transition.log_likelihoods(votes), votes.weights * np.log(evidence)
+        return Stacking(weights, factor, votes, logits, pred_probs, log_likelihoods, log_evidence)
 
-    def _shortfall(self, weights: Doubles) -> float:
-        """By what factor the margins are smaller than their own spread says that they should be.
+    def _margin_shortfall(self, weights: Doubles) -> float:
+        """The factor by which the median margin falls short of a lower bound that needs no labels.
 
-        If every object is equally clear, the labels cannot tell vague scorers from random mistakes. But
-        between Gaussian classes, calibrated margins have the mean 2·(mean / deviation)², whatever the labels.
+        If all objects are equally easy, the labels cannot tell small weights from uniform noise. But between
+        Gaussian classes, calibrated margins have the mean 2·z², where z is their mean over their standard
+        deviation. The bound is a cautious z² − CHANCE_SEPARATION, with z estimated from quantiles.
         """
-        leads = margins(np.tensordot(weights.astype(np.float32) * self._see_items, self._scores, axes=1))
-        low, middle, high = np.quantile(leads, [0.16, 0.5, 0.84]).tolist()
-        separation = middle / ((high - low) / 2 + 1e-9)
-        return float(min(separation**2 - priors.CHANCE_SEPARATION, priors.MOST_MARGIN) / (middle + 1e-9))
+        margin = margins(np.tensordot(weights.astype(np.float32) * self._uses_features, self._scores, axes=1))
+        low, median, high = np.quantile(margin, [0.16, 0.5, 0.84]).tolist()
+        z = median / ((high - low) / 2 + 1e-9)
+        return float(min(z**2 - priors.CHANCE_SEPARATION, priors.MOST_MARGIN) / (median + 1e-9))

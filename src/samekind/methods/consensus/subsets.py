@@ -1,6 +1,7 @@
-"""The items that each kind's scorers learn from, as the points that they compare."""
+"""The training set of one kind's scorers: which items it holds, and their features after PCA.
 
-from dataclasses import dataclass
+point = unit((centred features · column scales) @ partly whitened principal axes)
+"""
 
 import numpy as np
 
@@ -11,74 +12,66 @@ from samekind.methods.spaces import Centring
 from samekind.methods.statistics import averaging, principal_axes, principal_projection
 
 _ENOUGH_FOR_AXES = 30_000
+"""The principal axes are estimated from about this many items at most."""
+
 _ENOUGH_FOR_SPREAD = 5_000
+"""The standard deviation of the scores by class name is estimated from about this many objects at most."""
 
 
-@dataclass(frozen=True)
 class Subset:
-    """One kind's own items, and those that it borrows from other kinds."""
+    """The items in `rows` as points, for the scorers of one kind. `scales` is from `column_scales`."""
 
-    rows: Ints
-    """(items,): their rows among the samples."""
-    objects: Ints
-    """(items,): their objects, numbered from 0 without gaps."""
-    places: Ints
-    """(all objects,): each object's number here, or -1."""
-    shares: Floats
-    """(all objects,): how much of each object is of this kind."""
-    projection: Floats
-    """(width, components)."""
-    points: Floats
-    """(items, components), of unit length."""
-    words: Floats
-    """(width, classes): centred features times this are the scores by class name."""
-    word_points: Floats
-    names: Floats
-    """(objects, rank) and (rank, classes): two factors of the objects' scores by class name."""
-
-    @classmethod
-    def of(cls, samples: Samples, centring: Centring, kind: int, rows: Ints, scales: Floats) -> "Subset":
-        """`scales` are the factors on the columns, which are 0 where the kind has none."""
-        objects, columns = samples.objects, samples.kinds.columns(kind).astype(np.float32)
+    def __init__(self, samples: Samples, centring: Centring, kind: int, rows: Ints, scales: Floats) -> None:
+        columns = samples.kinds.columns(kind).astype(np.float32)
 
         def centred(some: Ints) -> Floats:
             return unit(centring.apply(samples.features[some], samples.domains[some]) * columns)
 
+        self.rows = rows
+        """(items,): the items' rows among the samples."""
+        self.shares = _kind_shares(samples, kind)
+        """(all objects,): the share of each object's items that are of this kind."""
+        present, self.objects = np.unique(samples.objects[rows], return_inverse=True)
+        self.positions = np.full(len(self.shares), -1)
+        """(all objects,): each object's number in `objects`, or -1 if it has no item here."""
+        self.positions[present] = np.arange(len(present))
+
         sample = centred(rows[:: 1 + len(rows) // _ENOUGH_FOR_AXES])
-        components = min(max(priors.COMPONENTS, 4 * samples.class_count), priors.MOST_COMPONENTS)
-        projection = scales[:, None] * principal_projection(
-            unit(sample * scales), components, priors.WHITENING
-        )
-        words = _word_directions(samples.class_words, len(columns))
-        # The names span no more columns than the features have, however many classes there are.
-        axes = principal_axes(words.T, min(words.shape))[1] if words.shape[1] > len(words) else None
-        word_axes = words if axes is None else axes
-        points = np.empty((len(rows), projection.shape[1]), np.float32)
-        by_words = np.empty((len(rows), word_axes.shape[1]), np.float32)
+        count = min(max(priors.COMPONENTS, 4 * samples.class_count), priors.MOST_COMPONENTS)
+        axes = principal_projection(unit(sample * scales), count, priors.WHITENING)
+        self.projection: Floats = scales[:, None] * axes
+        """(width, components): the matrix from centred features to points."""
+        self.points = np.empty((len(rows), axes.shape[1]), np.float32)
+        """(items, components): the items' points, of unit length."""
+        words = _name_directions(samples.class_words, len(columns))
+        name_axes, name_loadings = _low_rank_factors(words)
+        on_name_axes = np.empty((len(rows), name_axes.shape[1]), np.float32)
         for block in blocks(len(rows), len(columns)):
             features = sample[block] if len(sample) == len(rows) else centred(rows[block])
-            points[block], by_words[block] = unit(features @ projection), features @ word_axes
-        held, numbers = np.unique(objects[rows], return_inverse=True)
-        places = np.full(objects.max() + 1, -1)
-        places[held] = np.arange(len(held))
-        word_points = averaging(numbers) @ by_words
-        names = np.eye(words.shape[1], dtype=np.float32) if axes is None else axes.T @ words
-        spread = (word_points[:: 1 + len(held) // _ENOUGH_FOR_SPREAD] @ names).std() + np.float32(1e-9)
-        shares = _shares(samples, kind)
-        return cls(
-            rows, numbers, places, shares, projection, points, words / spread, word_points, names / spread
-        )
+            self.points[block] = unit(features @ self.projection)
+            on_name_axes[block] = features @ name_axes
+
+        self._on_name_axes = averaging(self.objects) @ on_name_axes
+        some_scores = self._on_name_axes[:: 1 + len(present) // _ENOUGH_FOR_SPREAD] @ name_loadings
+        spread = some_scores.std() + np.float32(1e-9)
+        self._name_loadings = name_loadings / spread
+        self.words: Floats = words / spread
+        """(width, classes): the matrix from centred features to scores by class name, of unit variance."""
+
+    def name_scores(self, positions: Ints) -> Floats:
+        """(objects, classes): the scores by class name of the objects at these positions."""
+        return np.asarray(self._on_name_axes[positions] @ self._name_loadings)
 
 
 def choose_rows(samples: Samples, kind: int, order: Ints, enough: int) -> Ints:
-    """A kind's own items, with each label topped up to its share of `enough` items.
+    """The rows of a kind's own items, with each label topped up to an equal share of `enough` items.
 
-    Five photos teach little. So items are borrowed, in `order`, from the other kinds that share some columns:
-    photos borrow the meshes' views, and meshes the photos.
+    A few items make a poor training set. So more are borrowed, in `order`, from the kinds that share some
+    columns with this one: photos borrow the meshes' rendered views, and meshes borrow the photos.
     """
     chosen = samples.item_kinds == kind
-    has_columns = (samples.kinds.held @ samples.kinds.held[kind])[samples.item_kinds]
-    spare = order[(has_columns & (_shares(samples, kind)[samples.objects] == 0))[order]]
+    shares_columns = (samples.kinds.held @ samples.kinds.held[kind])[samples.item_kinds]
+    spare = order[(shares_columns & (_kind_shares(samples, kind)[samples.objects] == 0))[order]]
     quota = max(enough // samples.class_count, priors.LEAST_QUOTA)
     counts = np.bincount(samples.labels[chosen & samples.labelled], minlength=samples.class_count)
     for label in np.flatnonzero(counts < quota):
@@ -86,13 +79,22 @@ def choose_rows(samples: Samples, kind: int, order: Ints, enough: int) -> Ints:
     return np.flatnonzero(chosen)
 
 
-def _shares(samples: Samples, kind: int) -> Floats:
+def _kind_shares(samples: Samples, kind: int) -> Floats:
     objects = samples.objects
     return (np.bincount(objects, samples.item_kinds == kind) / np.bincount(objects)).astype(np.float32)
 
 
-def _word_directions(class_words: Floats | None, width: int) -> Floats:
-    """(width, classes) or, without names, one column of zeros for all classes."""
+def _name_directions(class_words: Floats | None, width: int) -> Floats:
+    """(width, classes): the centred text features. Without names, one column of zeros serves all classes."""
     if class_words is None:
         return np.zeros((width, 1), np.float32)
     return unit(class_words - class_words.mean(axis=0)).T
+
+
+def _low_rank_factors(words: Floats) -> tuple[Floats, Floats]:
+    """Two matrices whose product is `words`, so that no object needs more scores than it has features."""
+    width, classes = words.shape
+    if classes <= width:
+        return words, np.eye(classes, dtype=np.float32)
+    axes = principal_axes(words.T, width)[1]
+    return axes, axes.T @ words

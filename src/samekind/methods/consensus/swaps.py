@@ -1,10 +1,13 @@
-"""Classes whose labels one domain has exchanged throughout, as after a wrong code table.
+"""Detection of labels that one domain has permuted throughout, as after a wrong table of class codes.
 
-Within that domain the labels are consistent, so its neighbours vouch for them. Only the other domains can
-tell: there, the items of one label look like those of another.
+Within that domain the labels are consistent, so EM would accept them. Only the other domains can tell. Each
+label's prototype in the domain is matched to its nearest prototype in the other domains, and a cycle among
+the significant mismatches is a swap. Three rules then say whether this domain is the one that is wrong:
+
+1. If reviews in this domain have mostly confirmed the labels, it is not.
+2. Otherwise the class names decide, if they are informative.
+3. Otherwise it is wrong if most domains disagree with it, or if it has under half of these labels' items.
 """
-
-from collections import Counter
 
 import numpy as np
 
@@ -14,98 +17,109 @@ from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring
 from samekind.methods.statistics import ranks_in_groups
 
-_ENOUGH_IN_A_CELL = 50
+_ENOUGH_FOR_A_PROTOTYPE = 50
 
 
 def undo_swaps(samples: Samples, filed: Samples, centring: Centring, random: np.random.Generator) -> Ints:
-    """The labels as filed, with each exchange taken back, unless reviews have confirmed it."""
-    labels, rows = filed.labels.copy(), np.flatnonzero(filed.labelled)
+    """The labels of `filed` with every swap undone. `samples` holds the same items after the reviews."""
+    labels = filed.labels.copy()
     if filed.domain_count < 2:
         return labels
-    cells = filed.domains[rows] * filed.class_count + labels[rows]
-    rows = rows[ranks_in_groups(cells, random.random(len(rows))) < _ENOUGH_IN_A_CELL]
-    domains = [
-        _Domain(filed, centring, rows[filed.domains[rows] == one]) for one in np.unique(filed.domains[rows])
-    ]
+    domains = _sample_domains(filed, centring, random)
     totals = np.zeros((filed.class_count, filed.features.shape[1]), np.float32)
     for domain in domains:
         totals[domain.classes] += domain.prototypes
-    uses = np.bincount(labels[filed.labelled], minlength=filed.class_count)
-    holders = np.bincount(np.concatenate([domain.classes for domain in domains]), minlength=filed.class_count)
-    found = [(domain, domain.cycles(totals[domain.classes] - domain.prototypes)) for domain in domains]
-    dissenters = Counter(
-        label for domain, cycles in found for cycle in cycles for label in domain.classes[cycle]
-    )
+    swaps = [(domain, cycle) for domain in domains for cycle in domain.find_cycles(totals)]
+    # For each class, the domains that agree with the others less those that do not.
+    majority = np.bincount(np.concatenate([domain.classes for domain in domains]))
+    for domain, cycle in swaps:
+        majority[domain.classes[cycle]] -= 2
 
-    for domain, cycles in found:
-        for cycle in cycles:
-            classes = domain.classes[cycle]
-            members = (filed.domains == domain.number) & ~filed.reviewed & np.isin(filed.labels, classes)
-            reviews = members & samples.reviewed
-            is_confirmed = 2 * (reviews & (samples.labels == filed.labels)).sum() > reviews.sum()
-            is_wrong = domain.names_say_wrong(cycle, np.concatenate(cycles), samples.class_words)
-            if is_wrong is None:
-                # The side with fewer domains is wrong or, if they are as many, that with fewer items.
-                is_outvoted = all(2 * dissenters[label] < holders[label] for label in classes)
-                is_wrong = is_outvoted or 2 * members.sum() < uses[classes].sum()
-            if is_wrong and not is_confirmed:
-                for label, true_class in zip(classes, np.roll(classes, -1), strict=True):
-                    labels[members & (filed.labels == label)] = true_class
+    for domain, cycle in swaps:
+        classes = domain.classes[cycle]
+        has_label = np.isin(filed.labels, classes)
+        members = has_label & (filed.domains == domain.number) & ~filed.reviewed
+        reviews = members & samples.reviewed
+        is_confirmed = 2 * (reviews & (samples.labels == filed.labels)).sum() > reviews.sum()
+        is_wrong = domain.names_say_wrong(cycle)
+        if is_wrong is None:
+            is_wrong = bool((majority[classes] > 0).all() or 2 * members.sum() < has_label.sum())
+        if is_wrong and not is_confirmed:
+            for label, true_class in zip(classes, np.roll(classes, -1), strict=True):
+                labels[members & (filed.labels == label)] = true_class
     return labels
 
 
+def _sample_domains(samples: Samples, centring: Centring, random: np.random.Generator) -> list["_Domain"]:
+    """Each domain that has labels, represented by a random sample of the items of each label."""
+    rows = np.flatnonzero(samples.labelled)
+    groups = samples.domains[rows] * samples.class_count + samples.labels[rows]
+    rows = rows[ranks_in_groups(groups, random.random(len(rows))) < _ENOUGH_FOR_A_PROTOTYPE]
+    domains = samples.domains[rows]
+    return [_Domain(samples, centring, rows[domains == domain]) for domain in np.unique(domains)]
+
+
 class _Domain:
-    """The prototypes of one domain's labels that have enough items. Its classes are numbered by place."""
+    """The prototypes of one domain's labels that have enough items. Cycles hold indices into `classes`."""
 
     def __init__(self, samples: Samples, centring: Centring, rows: Ints) -> None:
-        self.number, self._samples, self._centring = samples.domains[rows[0]], samples, centring
-        labels = samples.labels[rows]
-        self.classes = np.flatnonzero(np.bincount(labels) >= priors.FEWEST_SWAPPED)
-        self._members = [rows[labels == label] for label in self.classes]
-        means = [self._points(place).mean(axis=0) for place in range(len(self.classes))]
+        self.number = samples.domains[rows[0]]
+        self.classes = np.flatnonzero(np.bincount(samples.labels[rows]) >= priors.FEWEST_SWAPPED)
+        self._samples = samples
+        self._centring = centring
+        self._members = [rows[samples.labels[rows] == label] for label in self.classes]
+        self._cycles: list[Ints] = []
+        means = [self._points(index).mean(axis=0) for index in range(len(self.classes))]
         self.prototypes = unit(np.reshape(means, (len(means), samples.features.shape[1])))
 
-    def cycles(self, elsewhere: Floats) -> list[Ints]:
-        """Rings of labels in which each one's items clearly look like the next class of other domains."""
-        if len(self.classes) < 2:
-            return []
-        references = unit(elsewhere * self.prototypes.any(axis=0))
-        cosines = self.prototypes @ references.T
-        best, is_comparable = cosines.argmax(axis=1), np.linalg.norm(elsewhere, axis=1) > 0.1
-        is_far = cosines.diagonal() < priors.SWAP_COSINE * cosines.max(axis=1)
-        following = {
-            place: best[place]
-            for place in np.flatnonzero(is_far & is_comparable & is_comparable[best]).tolist()
-            if self._favours(place, references[best[place]] - references[place]) > priors.SWAP_ERRORS
-        }
-        cycles = []
-        for start in following:
-            ring = [start]
-            while ring[-1] in following and following[ring[-1]] not in ring:
-                ring.append(following[ring[-1]])
-            if following.get(ring[-1]) == start == min(ring):
-                cycles.append(np.array(ring))
-        return cycles
+    def find_cycles(self, totals: Floats) -> list[Ints]:
+        """The cycles of labels in which each label's items clearly match the next class of other domains.
 
-    def names_say_wrong(self, cycle: Ints, moved: Ints, words: Floats | None) -> bool | None:
-        """Whether the class names agree with the other domains. None if they are codes, or do not say."""
-        if words is None:
+        `totals` holds each class's prototypes, summed over all domains.
+        """
+        following = self._mismatches(totals[self.classes] - self.prototypes) if len(self.classes) > 1 else {}
+        for start in following:
+            path = [start]
+            while path[-1] in following and following[path[-1]] not in path:
+                path.append(following[path[-1]])
+            if following.get(path[-1]) == start == min(path):
+                self._cycles.append(np.array(path))
+        return self._cycles
+
+    def names_say_wrong(self, cycle: Ints) -> bool | None:
+        """Whether the class names side with the other domains, or None if they are not informative.
+
+        They are informative if they match most labels outside the cycles, and clearly favour one side.
+        """
+        if (words := self._samples.class_words) is None:
             return None
         names = unit(words[self.classes] - words.mean(axis=0))
         is_own_name = (self.prototypes @ names.T).argmax(axis=1) == np.arange(len(names))
-        staying = np.delete(is_own_name, moved)
-        errors = np.mean(
-            [self._favours(a, names[b] - names[a]) for a, b in zip(cycle, np.roll(cycle, -1), strict=True)]
-        )
-        if 2 * staying.sum() < len(staying) or abs(errors) < priors.SWAP_ERRORS:
+        outside = np.delete(is_own_name, np.concatenate(self._cycles))
+        steps = zip(cycle, np.roll(cycle, -1), strict=True)
+        t = np.mean([self._t_statistic(index, names[other] - names[index]) for index, other in steps])
+        if 2 * outside.sum() < len(outside) or abs(t) < priors.SWAP_T_STATISTIC:
             return None
-        return bool(errors > 0)
+        return bool(t > 0)
 
-    def _favours(self, place: int, direction: Floats) -> float:
-        """By how many standard errors a label's items lie along `direction`."""
-        scores = self._points(place) @ direction
+    def _mismatches(self, elsewhere: Floats) -> dict[int, int]:
+        """For each label that clearly matches another class's prototype in `elsewhere`, that class."""
+        references = unit(elsewhere * self.prototypes.any(axis=0))
+        cosines = self.prototypes @ references.T
+        best = cosines.argmax(axis=1)
+        is_comparable = np.linalg.norm(elsewhere, axis=1) > 0.1
+        is_far = cosines.diagonal() < priors.SWAP_COSINE * cosines.max(axis=1)
+        return {
+            index: best[index]
+            for index in np.flatnonzero(is_far & is_comparable & is_comparable[best]).tolist()
+            if self._t_statistic(index, references[best[index]] - references[index]) > priors.SWAP_T_STATISTIC
+        }
+
+    def _t_statistic(self, index: int, direction: Floats) -> float:
+        """The mean projection of a label's items on `direction`, in standard errors."""
+        scores = self._points(index) @ direction
         return float(scores.mean() * np.sqrt(len(scores)) / (scores.std(ddof=1) + 1e-6))
 
-    def _points(self, place: int) -> Floats:
-        rows = self._members[place]
+    def _points(self, index: int) -> Floats:
+        rows = self._members[index]
         return self._centring.apply(self._samples.features[rows], self._samples.domains[rows])

@@ -1,4 +1,4 @@
-"""Labels as evidence about objects: a label that an object's items share counts once."""
+"""Labels as votes on objects. A label that several items of an object share is one vote."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,44 +6,46 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from samekind.arrays import Bools, Floats, Ints
+from samekind.arrays import Bools, Floats, Ints, one_hot
 from samekind.methods.samples import Samples
 
 
 @dataclass(frozen=True)
 class Votes:
-    """One row for each distinct label that an object was given, in the objects' order."""
+    """A table with one row for each distinct label that an object was given, sorted by object."""
 
     objects: Ints
     labels: Ints
     domains: Ints
     weights: Floats
-    """1 for an object's commonest label, and less for the others in proportion."""
+    """The number of the object's items with this label, over the number with its commonest label."""
     reviewed: Bools
+    """Whether a review has confirmed this label on any of the object's items."""
     numbers: Ints
-    """Each vote's row among all votes, of which these may be only some."""
+    """Each vote's row in the table of all votes, of which this table may be a part."""
     object_count: int
     class_count: int
 
     @classmethod
-    def count(cls, samples: Samples, objects: Ints) -> "Votes":
-        """`objects` numbers the samples' objects from 0, without gaps."""
+    def count(cls, samples: Samples) -> "Votes":
         items = np.flatnonzero(samples.labelled)
-        items = items[np.argsort(~samples.reviewed[items], kind="stable")]  # a review speaks for its label
-        pairs = objects[items] * samples.class_count + samples.labels[items]
+        items = items[
+            np.argsort(~samples.reviewed[items], kind="stable")
+        ]  # a reviewed item stands for a vote
+        pairs = samples.objects[items] * samples.class_count + samples.labels[items]
         _, first, counts = np.unique(pairs, return_index=True, return_counts=True)
         items = items[first]
-        commonest = np.zeros(objects.max() + 1)
-        np.maximum.at(commonest, objects[items], counts)
+        commonest = np.zeros(samples.objects.max() + 1)
+        np.maximum.at(commonest, samples.objects[items], counts)
         return cls(
-            objects[items],
-            samples.labels[items],
-            samples.domains[items],
-            (counts / commonest[objects[items]]).astype(np.float32),
-            samples.reviewed[items],
-            np.arange(len(items)),
-            len(commonest),
-            samples.class_count,
+            objects=samples.objects[items],
+            labels=samples.labels[items],
+            domains=samples.domains[items],
+            weights=(counts / commonest[samples.objects[items]]).astype(np.float32),
+            reviewed=samples.reviewed[items],
+            numbers=np.arange(len(items)),
+            object_count=len(commonest),
+            class_count=samples.class_count,
         )
 
     def __len__(self) -> int:
@@ -51,35 +53,35 @@ class Votes:
 
     @cached_property
     def one_hot(self) -> Floats:
-        """(votes, classes)."""
-        return np.asarray(self.labels[:, None] == np.arange(self.class_count), dtype=np.float32)
+        """(votes, classes): the labels, one-hot encoded."""
+        return one_hot(self.labels, self.class_count)
 
     @property
-    def uses(self) -> Floats:
-        """(classes,): the weight of the votes for each label."""
+    def label_counts(self) -> Floats:
+        """(classes,): the total weight of the votes for each label."""
         return np.bincount(self.labels, self.weights, self.class_count).astype(np.float32)
 
     def of(self, objects: Ints) -> "Votes":
-        """The votes on some objects, given in order, which are numbered from 0 anew."""
+        """The votes on these objects, which must be sorted. The result numbers them from 0 again."""
         first, last = np.searchsorted(self.objects, [objects[0], objects[-1] + 1])
         rows = first + np.flatnonzero(np.isin(self.objects[first:last], objects))
         return Votes(
-            np.searchsorted(objects, self.objects[rows]),
-            self.labels[rows],
-            self.domains[rows],
-            self.weights[rows],
-            self.reviewed[rows],
-            self.numbers[rows],
-            len(objects),
-            self.class_count,
+            objects=np.searchsorted(objects, self.objects[rows]),
+            labels=self.labels[rows],
+            domains=self.domains[rows],
+            weights=self.weights[rows],
+            reviewed=self.reviewed[rows],
+            numbers=self.numbers[rows],
+            object_count=len(objects),
+            class_count=self.class_count,
         )
 
     def per_object(self, rows: Floats) -> Floats:
-        """The weighted sum of each object's rows: (votes, n) -> (objects, n)."""
+        """The weighted sum of each object's rows. Shapes: (votes, n) -> (objects, n)."""
         cells = (self.objects, np.arange(len(self)))
         return np.asarray(sparse.csr_array((self.weights, cells), (self.object_count, len(self))) @ rows)
 
     def shares(self) -> Floats:
-        """(objects, classes): each label's share of an object's votes. A row is zero if it has none."""
+        """(objects, classes): each label's share of an object's votes, and zeros for an unlabelled object."""
         sums = self.per_object(self.one_hot)
         return np.asarray(sums / np.maximum(sums.sum(axis=1, keepdims=True), 1))
