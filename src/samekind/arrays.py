@@ -1,4 +1,4 @@
-"""Array types, and the row-wise operations that every stage needs."""
+"""The array types and the row-wise operations that every stage needs."""
 
 from collections.abc import Callable, Iterator
 
@@ -10,11 +10,15 @@ Doubles = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
-CELLS_PER_BLOCK = 8_000_000
+CELLS_PER_BLOCK = 8_000_000  # 32 MB of float32
 
 
 def unit(rows: Floats) -> Floats:
-    """Scale each row to length 1. A row of zeros stays zero."""
+    """Scale each row to length 1. A row of zeros stays zero.
+
+    >>> unit(np.float32([[0, 2], [0, 0]])).tolist()
+    [[0.0, 1.0], [0.0, 0.0]]
+    """
     lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
     return np.asarray(rows / np.maximum(lengths, 1e-12), dtype=np.float32)
 
@@ -26,6 +30,7 @@ def normalised(weights: Floats) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
+    """The softmax of each row, with each logit raised to at least the row's largest minus 30."""
     # Products of smaller probabilities would be subnormal floats, which are many times slower.
     weights = np.exp(np.maximum(logits - logits.max(axis=-1, keepdims=True), -30))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True), dtype=np.float32)
@@ -41,12 +46,15 @@ def one_hot(numbers: Ints, count: int) -> Floats:
 
 
 def widened(rows: Floats, width: int) -> Floats:
-    """With columns of zeros added, if it has fewer than `width`."""
+    """Pad the rows with columns of zeros, if they have fewer than `width` columns."""
     return rows if rows.shape[1] >= width else np.pad(rows, ((0, 0), (0, width - rows.shape[1])))
 
 
 def by_blocks(rows: int, columns: int, compute: Callable[[slice], Floats]) -> Floats:
-    """`compute` of all the rows, whose temporaries are `columns` wide and only ever a block long."""
+    """Stack the results of `compute` on each slice of `blocks(rows, columns)`.
+
+    `columns` is the width of the temporary arrays that `compute` makes, which decides how long a slice is.
+    """
     result = np.empty((rows, compute(slice(0, 0)).shape[1]), dtype=np.float32)
     for block in blocks(rows, columns):
         result[block] = compute(block)
@@ -54,7 +62,11 @@ def by_blocks(rows: int, columns: int, compute: Callable[[slice], Floats]) -> Fl
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:
-    """Split `rows` so that a block of them by `columns` stays small: no step holds an N x N matrix."""
+    """Split `rows` rows into slices of at most CELLS_PER_BLOCK cells, so no step holds an N x N matrix.
+
+    >>> list(blocks(rows=5, columns=CELLS_PER_BLOCK // 3))
+    [slice(0, 3, None), slice(3, 5, None)]
+    """
     step = max(1, CELLS_PER_BLOCK // max(columns, 1))
     for start in range(0, rows, step):
         yield slice(start, min(start + step, rows))

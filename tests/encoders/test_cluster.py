@@ -1,4 +1,4 @@
-"""A real scheduler and two real workers, on loopback."""
+"""These tests run a real scheduler and two real workers, on loopback."""
 
 import socket
 from pathlib import Path
@@ -41,20 +41,20 @@ def test_with_a_worker_killed_midway_a_fit_has_the_local_one_s_items_and_vectors
     libraries = []
     for name, options in {
         "local": {},
-        "spread": {"scheduler": address, "progress": Midway(workers[0].kill)},
+        "cluster": {"scheduler": address, "progress": Midway(workers[0].kill)},
     }.items():
         monkeypatch.setenv("SAMEKIND_CACHE", str(tmp_path / f"{name}-cache"))
         libraries.append(
             samekind.fit(folder, tmp_path / name, encoder=tiny_encoder, method="none", **options)
         )
     assert [worker.poll() is None for worker in workers] == [False, True]
-    local, spread = (library.embed(folder) for library in libraries)
-    assert (spread.paths, len(spread.paths)) == (local.paths, 200)
-    np.testing.assert_allclose(spread.vectors, local.vectors, atol=1e-5)
+    local, remote = (library.embed(folder) for library in libraries)
+    assert (remote.paths, len(remote.paths)) == (local.paths, 200)
+    np.testing.assert_allclose(remote.vectors, local.vectors, atol=1e-5)
     assert libraries[1].info().skipped == libraries[0].info().skipped != []
 
     query = paint(tmp_path / "query.png", seed=501)
-    run("embed", tmp_path / "spread", query, "-o", tmp_path / "query.npz", "--scheduler", address)
+    run("embed", tmp_path / "cluster", query, "-o", tmp_path / "query.npz", "--scheduler", address)
     np.testing.assert_allclose(
         np.load(tmp_path / "query.npz")["vectors"], libraries[0].embed(query).vectors, atol=1e-5
     )
@@ -66,9 +66,9 @@ def test_a_scheduler_that_does_not_answer_is_named(tiny_encoder, colours, tmp_pa
     monkeypatch.setattr("samekind.encoders.cluster._CONNECT_SECONDS", 1)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        for address, told in (
+        for address, message in (
             (f"tcp://127.0.0.1:{silent.getsockname()[1]}", "No Dask scheduler"),
             ("", "empty"),
         ):
-            with pytest.raises(samekind.InputError, match=told):
+            with pytest.raises(samekind.InputError, match=message):
                 samekind.fit(colours, tmp_path / "library", encoder=tiny_encoder, scheduler=address)

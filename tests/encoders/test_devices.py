@@ -1,4 +1,4 @@
-"""GPUs that fail. PyTorch is told of a card that is not there, so its kernels really cannot run."""
+"""Tests GPUs that fail. PyTorch is told of a card that is not there, so its kernels really cannot run."""
 
 from dataclasses import replace
 
@@ -54,7 +54,7 @@ def test_a_batch_that_does_not_fit_is_halved_once_and_for_all(network, notes):
     assert notes.text == ""
 
 
-def test_where_not_one_picture_fits_the_cpu_goes_on(network, notes):
+def test_the_cpu_takes_over_when_not_even_one_picture_fits(network, notes):
     def encode_image(pixels):
         if torch.is_autocast_enabled("cpu"):
             raise RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED")

@@ -11,6 +11,7 @@ import transformers
 from PIL import Image
 
 from samekind import InputError
+from samekind.demo import draw
 from samekind.encoders import PRESETS, Encoder, find_weights
 
 
@@ -43,6 +44,20 @@ def test_the_default_encoder_matches_pictures_with_their_names(synthetic):
     words = Encoder(PRESETS["fast"]).encode_class_names(classes)
     guesses = (encode(PRESETS["fast"], icons)[:, :512] @ words.T).argmax(axis=1)
     assert np.mean([classes[guess] == truth[path] for guess, path in zip(guesses, icons, strict=True)]) > 0.7
+
+
+@pytest.mark.slow
+def test_the_accurate_preset_gives_each_picture_its_own_caption(tmp_path):
+    """It downloads 1.5 GB. It runs in float32, which spares the conversion to 8 bits."""
+    encoder = Encoder(find_weights("accurate"), runtime="torch")
+    classes = ["boat", "car", "house"]
+    captions = encoder.encode_words_uncached([f"a drawing of a {name}" for name in classes])
+    assert captions.shape == (3, 768)  # the width of SigLIP 2 B/16
+    for name in classes:
+        draw(name, "icon", np.random.default_rng(0)).save(tmp_path / "icon.png")
+        features = encoder.encode_uncached(tmp_path / "icon.png")
+        assert features.shape == (768 + 768,)  # the embedding and the mean patch
+        assert classes[(captions @ features[:768]).argmax()] == name
 
 
 def test_a_transformers_folder_gives_the_cosines_that_transformers_gives(tmp_path, colours):
@@ -157,11 +172,8 @@ def test_without_a_usable_cache_the_work_goes_on(tiny_encoder, colours, monkeypa
 
 @pytest.mark.usefixtures("own_cache")
 def test_a_file_that_changes_during_the_work_does_not_poison_the_cache(tiny_encoder, colours, paint):
-    encoder, first, copy = (
-        Encoder(find_weights(tiny_encoder)),
-        colours / "red" / "0.png",
-        colours / "copy.png",
-    )
+    encoder = Encoder(find_weights(tiny_encoder))
+    first, copy = colours / "red" / "0.png", colours / "copy.png"
     shutil.copy(first, copy)
     survey = encoder.survey([first, copy])
     paint(first, (0, 200, 0))

@@ -1,4 +1,4 @@
-"""What a download sends and what its failure says, against a hub of the test's own."""
+"""Checks what a download sends and what its failure says, against a hub of the test's own."""
 
 import json
 import os
@@ -37,7 +37,7 @@ class GatedHub(BaseHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def attempt(tmp_path_factory):
-    """What the program printed, and the hub's requests."""
+    """Look for a gated model, and return what the program printed and the hub's requests."""
     with ThreadingHTTPServer(("127.0.0.1", 0), GatedHub) as hub:
         hub.requests = []
         threading.Thread(target=hub.serve_forever).start()
@@ -58,12 +58,12 @@ def attempt(tmp_path_factory):
 
 
 def test_a_download_sends_no_telemetry(attempt):
-    told, requests = attempt
+    printed, requests = attempt
     assert {path for path, _ in requests} == {"/api/models/owner/model"}
     assert {part.split("/")[0] for part in requests[0][1].split("; ")} == {"unknown", "hf_hub", "python"}
-    assert "xet reports: False" in told
+    assert "xet reports: False" in printed
 
 
-def test_a_gated_model_s_error_gives_the_hub_s_reason_and_the_cure(attempt):
+def test_a_gated_model_s_error_gives_the_hub_s_reason_and_what_to_do(attempt):
     assert REASON in attempt[0]
     assert "/owner/model, and sign in with `hf auth login`" in attempt[0]

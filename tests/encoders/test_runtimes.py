@@ -28,15 +28,15 @@ def encode(weights, paths, runtime=None, progress=None):
 def test_eight_bits_give_nearly_the_exact_features_whatever_the_batch(synthetic, tmp_path):
     paths = [*list(synthetic[1])[::12], tmp_path / "large.jpg"]
     Image.open(paths[0]).resize((2400, 1800)).save(paths[-1])
-    quick, exact = (encode(PRESETS["fast"], paths, runtime) for runtime in ("onnx", "torch"))
-    cosines = (quick * exact).sum(axis=1)
+    quantised, exact = (encode(PRESETS["fast"], paths, runtime) for runtime in ("onnx", "torch"))
+    cosines = (quantised * exact).sum(axis=1)
     assert 0.997 < cosines.min() <= cosines.max() < 0.99999  # and neither was taken from the other's cache
     alone = Encoder(PRESETS["fast"], runtime="onnx").encode_uncached(paths[3])
-    np.testing.assert_allclose(alone, quick[3], atol=1e-6)
+    np.testing.assert_allclose(alone, quantised[3], atol=1e-6)
 
 
 @given(width=st.integers(5, 90), height=st.integers(5, 90), resize=st.sampled_from([33, 32, (32, 40)]))
-def test_a_picture_is_framed_as_torchvision_frames_it(width, height, resize):
+def test_a_picture_is_resized_and_cropped_as_torchvision_does_it(width, height, resize):
     image = Image.fromarray(np.random.default_rng(0).integers(256, size=(height, width, 3), dtype=np.uint8))
     steps = [transforms.Resize(resize, transforms.InterpolationMode.BICUBIC), transforms.CenterCrop(32)]
     preprocessing = Preprocessing.of_transform(
@@ -66,9 +66,8 @@ def test_a_library_keeps_its_runtime_through_updates_and_refits(tiny_encoder, co
     new = paint(colours / "red" / "new.png", seed=1234)
     library.update(refit=True)
     assert library.info().runtime == "onnx"
-    assert (
-        Encoder(find_weights(tiny_encoder)).survey([new]).pending
-    )  # this model's default runtime never saw it
+    # The file is not in the cache of this model's default runtime.
+    assert Encoder(find_weights(tiny_encoder)).survey([new]).pending
 
 
 def test_a_search_by_a_new_file_imports_no_torch_and_starts_no_telemetry(library, tmp_path, paint):
@@ -92,9 +91,9 @@ def test_a_search_by_a_new_file_imports_no_torch_and_starts_no_telemetry(library
 def test_half_precision_differs_from_full_by_rounding(tiny_encoder, colours, device):
     path, network = colours / "red" / "0.png", Pretrained(find_weights(tiny_encoder), "torch").network
     pixels = [network.prepare(Image.open(path))]
-    exact, halved = (torch.tensor(TorchTower(network, on).encode_image(pixels)) for on in (None, device))
-    assert torch.cosine_similarity(exact, halved) > 0.9999
-    assert not torch.equal(exact, halved)
+    exact, half = (torch.tensor(TorchTower(network, on).encode_image(pixels)) for on in (None, device))
+    assert torch.cosine_similarity(exact, half) > 0.9999
+    assert not torch.equal(exact, half)
 
 
 @pytest.mark.skipif(find_gpu().device is not None, reason="this machine has a GPU")
@@ -114,14 +113,14 @@ def test_without_a_gpu_its_libraries_are_searched_with_a_note(
 
 def test_weights_are_rounded_from_exact_sums_so_that_every_machine_converts_alike():
     weight, constants = np.random.default_rng(0).normal(size=(32, 400)).astype(np.float32), {}
-    quantising._multiply("x", weight, "y", constants)
-    sums = np.array([[math.fsum(signs * column) for column in weight.T] for signs in quantising._TURN.T])
+    quantising._quantised_matmul("x", weight, "y", constants)
+    sums = np.array([[math.fsum(signs * column) for column in weight.T] for signs in quantising._HADAMARD.T])
     steps = np.abs(sums / 32**0.5).max(axis=0) / 127
     assert np.array_equal(constants["y/steps"], (steps / 127).astype(np.float32))
 
 
 def test_a_product_has_the_weight_s_zero_point_without_which_old_runtimes_abort():
     constants = {}
-    product, _ = quantising._multiply("x", np.ones((32, 8), dtype=np.float32), "y", constants)
+    product, _ = quantising._quantised_matmul("x", np.ones((32, 8), dtype=np.float32), "y", constants)
     zero_point = constants[product.input[5]]
     assert (zero_point.dtype, zero_point.item()) == (constants[product.input[1]].dtype, 0)

@@ -24,9 +24,10 @@ def test_a_huge_file_is_refused_before_it_is_hashed(tmp_path, monkeypatch, name,
 def test_vanished_files_cost_a_few_steps_each_and_leave_their_copies_pending(monkeypatch):
     files = {Path(f"{number}.png"): f"content {number % 300}" for number in range(400)}
     first = {digest: path for path, digest in reversed(files.items())}
-    survey, looked_up, key = Survey(dict(files), pending=dict(first)), [], Survey.key
-    monkeypatch.setattr(Survey, "key", lambda self, path: looked_up.append(path) or key(self, path))
+    survey = Survey(dict(files), pending=dict(first))
+    looked_up, key = [], Survey.cache_key
+    monkeypatch.setattr(Survey, "cache_key", lambda self, path: looked_up.append(path) or key(self, path))
     for path in first.values():
-        survey.give_up(path, "it is gone")
+        survey.mark_unreadable(path, "it is gone")
     assert survey.pending == {f"content {number}": Path(f"{300 + number}.png") for number in range(100)}
     assert len(looked_up) <= 2 * len(files)

@@ -1,4 +1,4 @@
-"""Weights with the hub out of reach. Its client reads settings on import, so each case is a process."""
+"""Tests weights without a hub. Its client reads settings on import, so each case is a process."""
 
 import os
 import shlex
@@ -26,14 +26,14 @@ for name in sys.argv[1:]:
 
 @pytest.fixture
 def silent_hub():
-    """Takes connections and never answers."""
+    """A server that accepts connections and never answers."""
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
         yield server
 
 
 def fetch(names, hub, **settings):
-    """For each name, its folder or the error."""
+    """Fetch each model in a new process, and return each one's folder or error message."""
     address = f"http://127.0.0.1:{hub.getsockname()[1]}"
     usual = {
         "HF_ENDPOINT": address,

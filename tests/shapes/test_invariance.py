@@ -1,4 +1,4 @@
-"""What a model's file may differ in without changing what is seen of it."""
+"""Checks what a 3D file may differ in without changing its views and its geometry descriptor."""
 
 import numpy as np
 import pytest
@@ -24,11 +24,11 @@ def scanned(mesh, count):
 
 
 @pytest.fixture(scope="module")
-def seen(tmp_path_factory):
-    """The first view and the geometry of a mesh, or of a cloud if there are no faces."""
+def encode(tmp_path_factory):
+    """A function that gives the first view and the descriptor of a mesh, or of a cloud without faces."""
     folder = tmp_path_factory.mktemp("shapes")
 
-    def seen(vertices, faces=None):
+    def encode(vertices, faces=None):
         if faces is None:
             np.save(path := folder / "cloud.npy", vertices)
         else:
@@ -38,7 +38,7 @@ def seen(tmp_path_factory):
         surface = read_upright(path)
         return np.asarray(view(surface, HEADINGS[0], 64), dtype=float), describe(surface)
 
-    return seen
+    return encode
 
 
 def assert_alike(first, second, greys=3.0, cosine=0.995):
@@ -46,68 +46,70 @@ def assert_alike(first, second, greys=3.0, cosine=0.995):
     assert first[1] @ second[1] > cosine
 
 
-def test_a_chair_and_a_table_are_not_alike(seen):
-    chair, table = (seen(mesh.vertices, mesh.faces) for mesh in map(joined, (CHAIR, TABLE)))
+def test_a_chair_and_a_table_are_not_alike(encode):
+    chair, table = (encode(mesh.vertices, mesh.faces) for mesh in map(joined, (CHAIR, TABLE)))
     assert np.abs(chair[0] - table[0]).mean() > 15
     assert chair[1] @ table[1] < 0.9
 
 
 @given(power=st.integers(-9, 9), place=st.floats(-1e7, 1e7), is_cloud=st.booleans())
-def test_neither_unit_nor_position_matters(seen, power, place, is_cloud):
+def test_neither_unit_nor_position_matters(encode, power, place, is_cloud):
     chair = joined(CHAIR)
     vertices, faces = (scanned(chair, 1000), None) if is_cloud else (chair.vertices, chair.faces)
-    assert_alike(seen(vertices, faces), seen((vertices + place) * 10.0**power, faces), greys=0.5)
+    assert_alike(encode(vertices, faces), encode((vertices + place) * 10.0**power, faces), greys=0.5)
 
 
 @given(heading=st.floats(0, 360), y_up=st.booleans())
-def test_a_chair_is_stood_up_and_turned_to_the_front(seen, heading, y_up):
+def test_a_chair_is_stood_up_and_turned_to_the_front(encode, heading, y_up):
     chair = joined(CHAIR)
     turn = Rotation.from_euler("zx", [heading, -90 * y_up], degrees=True)
-    assert_alike(seen(chair.vertices, chair.faces), seen(turn.apply(np.array(chair.vertices)), chair.faces))
-
-
-def test_neither_tessellation_nor_winding_matters(seen):
-    chair = joined(CHAIR)
-    fine = chair.subdivide().subdivide()
-    faces = np.random.default_rng(0).permuted(fine.faces, axis=1)
-    assert_alike(seen(chair.vertices, chair.faces), seen(fine.vertices, faces))
-
-
-def test_a_stray_part_does_not_shrink_the_model_to_a_dot(seen):
-    chair, strayed = joined(CHAIR), joined([*CHAIR, (900, 0, 0, 900.1, 0.1, 0.1)])
-    assert_alike(seen(chair.vertices, chair.faces), seen(strayed.vertices, strayed.faces))
-
-
-def test_a_scan_s_outliers_missed_points_order_and_density_do_not_matter(seen):
-    random, scan = np.random.default_rng(0), scanned(joined(CHAIR), 60_000) + 30
-    near_the_scanner = scan[scan[:, 0] < 30.2] + random.normal(0, 1e-4, (5, 1, 3))
-    messy = np.vstack([scan, *near_the_scanner, random.normal(0, 500, (40, 3)), np.zeros((200_000, 3))])
-    assert_alike(seen(scan), seen(random.permutation(messy)), greys=4, cosine=0.99)
-
-
-@pytest.mark.parametrize(("count", "share"), [(2000, 0.01), (60_000, 0.001), (60_000, 0.02)])
-def test_a_halo_of_noise_around_a_scan_does_not_matter(seen, count, share):
-    scan = scanned(joined(CHAIR), count)
-    halo = np.random.default_rng(0).uniform([-1.5, -1.5, -1], [2.5, 2.5, 3], (round(share * count), 3))
-    assert seen(scan)[1] @ seen(np.vstack([scan, halo]))[1] > 0.97
-
-
-@pytest.mark.parametrize("axes", [[2, 0, 1], [1, 2, 0]])
-def test_a_washer_lies_flat_along_whichever_axis_it_was_drawn(seen, axes):
-    washer = trimesh.creation.annulus(0.5, 1, 0.15)
     assert_alike(
-        seen(washer.vertices, washer.faces), seen(washer.vertices[:, axes], washer.faces), cosine=0.98
+        encode(chair.vertices, chair.faces), encode(turn.apply(np.array(chair.vertices)), chair.faces)
     )
 
 
-def test_a_wire_is_not_lost_between_the_pixels(seen):
+def test_neither_tessellation_nor_winding_matters(encode):
+    chair = joined(CHAIR)
+    fine = chair.subdivide().subdivide()
+    faces = np.random.default_rng(0).permuted(fine.faces, axis=1)
+    assert_alike(encode(chair.vertices, chair.faces), encode(fine.vertices, faces))
+
+
+def test_a_distant_fragment_does_not_shrink_the_model_to_a_dot(encode):
+    chair, with_outlier = joined(CHAIR), joined([*CHAIR, (900, 0, 0, 900.1, 0.1, 0.1)])
+    assert_alike(encode(chair.vertices, chair.faces), encode(with_outlier.vertices, with_outlier.faces))
+
+
+def test_a_scan_s_outliers_missed_points_order_and_density_do_not_matter(encode):
+    random, scan = np.random.default_rng(0), scanned(joined(CHAIR), 60_000) + 30
+    near_the_scanner = scan[scan[:, 0] < 30.2] + random.normal(0, 1e-4, (5, 1, 3))
+    messy = np.vstack([scan, *near_the_scanner, random.normal(0, 500, (40, 3)), np.zeros((200_000, 3))])
+    assert_alike(encode(scan), encode(random.permutation(messy)), greys=4, cosine=0.99)
+
+
+@pytest.mark.parametrize(("count", "share"), [(2000, 0.01), (60_000, 0.001), (60_000, 0.02)])
+def test_a_halo_of_noise_around_a_scan_does_not_matter(encode, count, share):
+    scan = scanned(joined(CHAIR), count)
+    halo = np.random.default_rng(0).uniform([-1.5, -1.5, -1], [2.5, 2.5, 3], (round(share * count), 3))
+    assert encode(scan)[1] @ encode(np.vstack([scan, halo]))[1] > 0.97
+
+
+@pytest.mark.parametrize("axes", [[2, 0, 1], [1, 2, 0]])
+def test_a_washer_lies_flat_along_whichever_axis_it_was_drawn(encode, axes):
+    washer = trimesh.creation.annulus(0.5, 1, 0.15)
+    assert_alike(
+        encode(washer.vertices, washer.faces), encode(washer.vertices[:, axes], washer.faces), cosine=0.98
+    )
+
+
+def test_a_wire_is_not_lost_between_the_pixels(encode):
     wire = trimesh.creation.cylinder(radius=1, height=5000)
-    assert (seen(wire.vertices, wire.faces)[0] < 240).any(axis=(1, 2)).mean() > 0.8
+    assert (encode(wire.vertices, wire.faces)[0] < 240).any(axis=(1, 2)).mean() > 0.8
 
 
-def test_a_dense_scan_is_more_like_its_own_mesh_than_like_another(seen):
-    chair, table = (seen(mesh.vertices, mesh.faces) for mesh in map(joined, (CHAIR, TABLE)))
-    scan = seen(scanned(joined(CHAIR), 60_000))
+def test_a_dense_scan_is_more_like_its_own_mesh_than_like_another(encode):
+    chair, table = (encode(mesh.vertices, mesh.faces) for mesh in map(joined, (CHAIR, TABLE)))
+    scan = encode(scanned(joined(CHAIR), 60_000))
     assert np.abs(scan[0] - chair[0]).mean() < np.abs(scan[0] - table[0]).mean() / 2
     assert scan[1] @ chair[1] > scan[1] @ table[1] + 0.05
 
@@ -123,12 +125,12 @@ def test_a_dense_scan_is_more_like_its_own_mesh_than_like_another(seen):
     ],
     ids=["triangle", "needle", "four points", "line", "flat grid"],
 )
-def test_a_degenerate_shape_is_still_described(seen, vertices, faces):
-    geometry = seen(np.array(vertices, dtype=float), faces)[1]
+def test_a_degenerate_shape_is_still_described(encode, vertices, faces):
+    geometry = encode(np.array(vertices, dtype=float), faces)[1]
     assert geometry.shape == (GEOMETRY_WIDTH,)
     assert np.linalg.norm(geometry) == pytest.approx(1)
 
 
-def test_coordinates_that_overflow_are_refused(seen):
+def test_coordinates_that_overflow_are_refused(encode):
     with pytest.raises(UnreadableFile):
-        seen(np.random.default_rng(0).normal(size=(50, 3)) * 1e200)
+        encode(np.random.default_rng(0).normal(size=(50, 3)) * 1e200)

@@ -8,14 +8,14 @@ from samekind.shapes.raster import rasterise
 
 
 def pixel_by_pixel(corners, greys, size):
-    nearness, seen = np.zeros((size, size)), np.zeros((size, size))
+    inverse_depth, pixels = np.zeros((size, size)), np.zeros((size, size))
     for triangle, grey in zip(corners.astype(float), greys, strict=True):
-        to_shares = np.linalg.inv(np.vstack([triangle[:, :2].T, np.ones(3)]))
+        to_barycentric = np.linalg.inv(np.vstack([triangle[:, :2].T, np.ones(3)]))
         for row, column in np.ndindex(size, size):
-            shares = to_shares @ (column + 0.5, row + 0.5, 1)
-            if shares.min() >= 0 and shares @ triangle[:, 2] > nearness[row, column]:
-                nearness[row, column], seen[row, column] = shares @ triangle[:, 2], grey
-    return nearness, seen
+            weights = to_barycentric @ (column + 0.5, row + 0.5, 1)
+            if weights.min() >= 0 and weights @ triangle[:, 2] > inverse_depth[row, column]:
+                inverse_depth[row, column], pixels[row, column] = weights @ triangle[:, 2], grey
+    return inverse_depth, pixels
 
 
 @given(seed=st.integers(0, 999), count=st.integers(1, 6))
@@ -23,10 +23,10 @@ def test_each_pixel_shows_the_nearest_triangle_over_its_centre(seed, count):
     random = np.random.default_rng(seed)
     corners = random.uniform([-6, -6, 0.1], [22, 22, 0.9], (count, 3, 3)).astype(np.float32)
     greys = random.integers(1, 256, count, dtype=np.uint8)
-    nearness, seen = rasterise([(corners[:2], greys[:2]), (corners[2:], greys[2:])], 16)
-    expected_nearness, expected = pixel_by_pixel(corners, greys, 16)
-    np.testing.assert_allclose(nearness, expected_nearness, atol=1e-4)
-    np.testing.assert_array_equal(seen, expected)
+    inverse_depth, pixels = rasterise([(corners[:2], greys[:2]), (corners[2:], greys[2:])], 16)
+    expected_depth, expected = pixel_by_pixel(corners, greys, 16)
+    np.testing.assert_allclose(inverse_depth, expected_depth, atol=1e-4)
+    np.testing.assert_array_equal(pixels, expected)
 
 
 def test_a_shared_edge_through_the_pixels_centres_leaves_no_crack():

@@ -1,4 +1,9 @@
-"""From files and words to features. Importing this package loads no network."""
+"""Encoders turn files and text into features, before any label is seen.
+
+Start at `Encoder`. It hashes files (`survey`), looks them up in the feature cache (`cache`), and hands the
+rest to threads or a cluster (`workers`), which run a model on them (`pipelines`). Importing this package
+loads neither PyTorch nor a model.
+"""
 
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.encoder import Encoded, Encoder

@@ -1,4 +1,4 @@
-"""Features already computed, so that no file or phrase is encoded twice."""
+"""The feature cache, which keeps a file or a phrase from being encoded twice."""
 
 import os
 import sqlite3
@@ -17,19 +17,20 @@ from samekind.errors import InputError
 from samekind.progress import SILENT, Progress
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, vector BLOB, checksum INTEGER)"
-_MOST_CELLS_IN_MEMORY = 100_000_000
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_MOST_CELLS_IN_MEMORY = 100_000_000  # 400 MB of float32
+_CORRUPTION_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def cache_folder() -> Path:
+    """The folder of cached features and converted models: SAMEKIND_CACHE, or the user's cache folder."""
     return Path(os.environ.get("SAMEKIND_CACHE") or user_cache_path("samekind", appauthor=False)).expanduser()
 
 
 class FeatureCache:
-    """One encoder's features by key. Processes may share it.
+    """A SQLite file of one encoder's feature vectors by key, which several processes may share.
 
-    It never stops the work: a damaged entry counts as absent, a damaged file is started afresh, and what
-    cannot be saved is held in memory.
+    A failure of the cache never stops the work. A damaged entry counts as absent, a damaged file is started
+    afresh, and vectors that cannot be saved are held in memory.
     """
 
     def __init__(self, encoder_key: str, progress: Progress = SILENT) -> None:
@@ -39,11 +40,14 @@ class FeatureCache:
         self._has_failed = False
 
     def present(self, keys: Iterable[str]) -> set[str]:
-        """Those whose entries are sound."""
+        """The keys that have an intact entry. Each vector is read to verify it, but not kept in memory."""
         return {key for key, _ in self.get(keys)}
 
     def table(self, keys: Sequence[str]) -> Floats:
-        """A row for each key, the shorter ones filled up with zeros. A large table is mapped from a file."""
+        """The vectors of the keys as rows, with the shorter ones padded with zeros.
+
+        Every key must be in the cache. A large table is memory-mapped from a temporary file.
+        """
         table = np.empty((len(keys), 0), dtype=np.float32)
         rows = defaultdict(list)
         for row, key in enumerate(keys):
@@ -58,20 +62,23 @@ class FeatureCache:
         return table
 
     def get(self, keys: Iterable[str]) -> Iterator[tuple[str, Floats]]:
-        """The features of those keys that the cache has, in any order."""
+        """Yield each key that has an intact entry together with its vector, in any order."""
         wanted = dict.fromkeys(keys)
         yield from ((key, self._unsaved[key]) for key in wanted if key in self._unsaved)
         query = "SELECT CAST(vector AS BLOB), checksum FROM entries WHERE key = ?"
-        with self._despite_failure(), self._connect() as database:
-            for key in (key for key in wanted if key not in self._unsaved):
+        with self._noting_errors(), self._connect() as database:
+            for key in wanted:
+                if key in self._unsaved:
+                    continue
                 blob, checksum = database.execute(query, (key,)).fetchone() or (None, None)
                 if blob is not None and checksum == _checksum(key, blob):
                     yield key, np.frombuffer(blob, dtype="<f4")
 
     def put(self, features: Mapping[str, Floats]) -> None:
+        """Store the vectors under their keys, in one transaction."""
         blobs = {key: vector.astype("<f4").tobytes() for key, vector in features.items()}
         self._unsaved.update(features)
-        with self._despite_failure():
+        with self._noting_errors():
             with self._connect() as database:
                 rows = ((key, blob, _checksum(key, blob)) for key, blob in blobs.items())
                 database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
@@ -79,9 +86,10 @@ class FeatureCache:
                 self._unsaved.pop(key, None)
 
     def _zeros(self, rows: int, width: int) -> Floats:
+        """An array of zeros, which is memory-mapped if it is large and the disk has room."""
         if rows * width > _MOST_CELLS_IN_MEMORY:
             with suppress(OSError), tempfile.TemporaryFile(dir=self.path.parent) as file:
-                for block in blocks(rows, width):  # a full disk must fail here: in a mapping, it kills
+                for block in blocks(rows, width):  # in a mapping, a full disk would raise SIGBUS
                     file.write(bytes(4 * width * (block.stop - block.start)))
                 file.flush()
                 return np.asarray(np.memmap(file, np.float32, "r+", shape=(rows, width)))
@@ -89,17 +97,19 @@ class FeatureCache:
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
+        """Open the database for one transaction, and create it if it is missing."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.path, timeout=600)) as database, database:
             database.execute(_SCHEMA)
             yield database
 
     @contextmanager
-    def _despite_failure(self) -> Iterator[None]:
+    def _noting_errors(self) -> Iterator[None]:
+        """Turn an error of the disk or the database into a note, and delete a corrupt database."""
         try:
             yield
         except (OSError, sqlite3.Error) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _CORRUPTION_CODES:
                 self._progress.note(f"The feature cache {self.path} is damaged, and is started afresh.")
                 with suppress(OSError):
                     self.path.unlink()

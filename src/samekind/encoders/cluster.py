@@ -1,4 +1,4 @@
-"""A Dask cluster as an executor. Its scheduler hands a lost worker's batches to the others."""
+"""A Dask cluster as an executor. Its scheduler hands a lost worker's batches to the other workers."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,12 +10,15 @@ from samekind.progress import Progress
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
-_GOES_ON = "Run this again: it goes on where it stopped."
+_RETRY = "Run this again: it goes on where it stopped."
 
 
 @contextmanager
-def connected(address: str, progress: Progress) -> Iterator[tuple[Executor, Callable[[], int]]]:
-    """With a function that counts the cluster's threads, which come and go."""
+def cluster_executor(address: str, progress: Progress) -> Iterator[tuple[Executor, Callable[[], int]]]:
+    """Connect to a scheduler, and yield its executor and a function that counts the workers' threads.
+
+    The count changes as workers come and go. A failure of the cluster is raised as an `InputError`.
+    """
     try:
         from distributed import Client, KilledWorker
         from distributed.comm import CommClosedError
@@ -34,8 +37,9 @@ def connected(address: str, progress: Progress) -> Iterator[tuple[Executor, Call
     def count_threads() -> int:
         nonlocal threads, counted_at
         if time.monotonic() - counted_at > _RECOUNT_SECONDS:
-            before, threads, counted_at = threads, sum(client.nthreads().values()), time.monotonic()
-            if before and not threads:
+            before, threads = threads, sum(client.nthreads().values())
+            counted_at = time.monotonic()
+            if before != 0 and threads == 0:
                 progress.note(f"The scheduler at {address} has no workers. Waiting for one.")
         return max(threads, 1)
 
@@ -44,12 +48,12 @@ def connected(address: str, progress: Progress) -> Iterator[tuple[Executor, Call
             yield client.get_executor(pure=False), count_threads
     except KilledWorker as error:
         raise InputError(
-            f"Workers keep dying on one batch of files, perhaps for lack of memory. {_GOES_ON}"
+            f"Workers keep dying on one batch of files, perhaps for lack of memory. {_RETRY}"
         ) from error
     except (CommClosedError, CancelledError) as error:
-        raise InputError(f"The scheduler at {address} was lost ({error}). {_GOES_ON}") from error
+        raise InputError(f"The scheduler at {address} was lost ({error}). {_RETRY}") from error
     except (OSError, RuntimeError, MemoryError, ImportError) as error:
         raise InputError(
             f"The cluster at {address} failed ({type(error).__name__}: {str(error).strip()[:300]}). Check "
-            f"its log, and that the scheduler and all workers have this version of samekind. {_GOES_ON}"
+            f"its log, and that the scheduler and all workers have this version of samekind. {_RETRY}"
         ) from error

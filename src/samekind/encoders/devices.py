@@ -3,32 +3,32 @@
 import warnings
 from typing import NamedTuple
 
-import torch
-
 
 class Gpu(NamedTuple):
+    """The outcome of looking for a GPU."""
+
     device: str | None
-    """`cuda` or `mps`, or None if there is none that can be used."""
+    """The device is `cuda` or `mps`, or None if no GPU can be used."""
     fault: str | None = None
-    """Why the one that is there cannot be."""
+    """This says why a GPU that is present cannot be used."""
 
 
 def find_gpu() -> Gpu:
-    with warnings.catch_warnings(action="ignore"):  # they say at length what the fault will
-        device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else None
+    """Look for a CUDA or MPS device, and try on it the kinds of kernel that an encoder needs."""
+    import torch
+
+    with warnings.catch_warnings(action="ignore"):  # PyTorch's warnings only repeat the fault at length
+        if not (torch.cuda.is_available() or torch.backends.mps.is_available()):
+            return Gpu(None)
+        device = "cuda" if torch.cuda.is_available() else "mps"
         try:
-            if device:
-                _try(device)
+            ones = torch.ones(1, 1, 8, 8, dtype=torch.float16, device=device)
+            (torch.conv2d(ones, ones[..., :1, :1]) @ ones).sum().item()  # item() waits for late errors
         except Exception as error:  # from the driver, cuBLAS, cuDNN or torch's own assertions
             return Gpu(None, first_line(error))
     return Gpu(device)
 
 
-def first_line(error: Exception) -> str:
+def first_line(error: BaseException) -> str:
+    """The first line of an error's message, shortened so that it can be quoted inside a sentence."""
     return str(error).strip().partition("\n")[0][:200].rstrip(".")
-
-
-def _try(device: str) -> None:
-    """The kinds of kernel that an encoder needs. Reading the result waits for errors that come late."""
-    ones = torch.ones(1, 1, 8, 8, dtype=torch.float16, device=device)
-    (torch.conv2d(ones, ones[..., :1, :1]) @ ones).sum().item()

@@ -1,4 +1,4 @@
-"""Files and words to features, through the cache. The network is loaded only if the cache falls short."""
+"""Turns files and text into features. The model is loaded only if the feature cache lacks some."""
 
 import time
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -11,33 +11,48 @@ from PIL.Image import Resampling
 
 from samekind.arrays import Floats, unit
 from samekind.encoders.cache import FeatureCache
-from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, faults_of
-from samekind.encoders.runtimes import RECIPES, choose_runtime
-from samekind.encoders.survey import FILES_READ_TOGETHER, Known, Survey
-from samekind.encoders.weights import PRESETS, Weights
+from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, read_errors_of
+from samekind.encoders.runtimes import RECIPES, choose_runtime, default_cpu_runtime
+from samekind.encoders.survey import READ_BATCH_SIZE, Known, Survey
+from samekind.encoders.weights import Weights
 from samekind.encoders.workers import Workers
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, is_shape, read_image
 from samekind.progress import SILENT, Progress
 from samekind.shapes import GEOMETRY_WIDTH
 
-_WORDS_READ_TOGETHER = 16
+_TEXT_BATCH_SIZE = 16
 _TIMED_BATCHES = 4
-_GLIMPSE = 16
+_SIGNATURE_SIDE = 16
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """Row i of `features` belongs to the file with `digests[i]`."""
+    """The features of some files. Row i of `features` belongs to the file with `digests[i]`."""
 
     digests: list[str]
     features: Floats
-    """The image encoder's columns and, if any file is 3D, the geometry's, which are 0 for a picture."""
+    """The image encoder's block comes first. If any file is 3D, the geometry block follows, 0 for pictures.
+    """
     parts: tuple[int, ...]
-    """The widths of those one or two groups of columns."""
+    """These are the widths of the one or two blocks of `features`."""
 
 
 class Encoder:
+    """A frozen pretrained model, together with its feature cache and the workers that run it.
+
+    Files are encoded in two steps. `survey` finds what is left to do, and `encode` does it. `runtime` is a
+    key of `RECIPES`, and `scheduler` is the address of a Dask cluster.
+
+    >>> from samekind.encoders import PRESETS
+    >>> encoder = Encoder(PRESETS["fast"], runtime="onnx")
+    >>> encoder.recipe
+    'onnx-int8-1'
+    >>> survey = encoder.survey([Path("missing.png")])
+    >>> survey.pending, [path.name for path in survey.unreadable]
+    ({}, ['missing.png'])
+    """
+
     def __init__(
         self,
         weights: Weights,
@@ -45,125 +60,149 @@ class Encoder:
         runtime: str | None = None,
         scheduler: str | None = None,
     ) -> None:
-        self.weights, self.runtime = weights, choose_runtime(weights, runtime, scheduler is None, progress)
+        self.weights = weights
+        self.runtime = choose_runtime(weights, runtime, is_local=scheduler is None, progress=progress)
         self.recipe = RECIPES[self.runtime]
         self.pipeline: Pipeline = Pretrained(weights, self.runtime, progress)
-        self._progress, self._workers = progress, Workers(scheduler, progress)
+        self._progress = progress
+        self._workers = Workers(scheduler, progress)
         self._cache = FeatureCache(f"{weights.revision}-{self.recipe}", progress)
 
     def with_weights(self, weights: Weights) -> "Encoder":
-        """Another model on the same workers and runtime, but in 8 bits only if that is its own default."""
-        runtime = "torch" if self.runtime == "onnx" and weights not in PRESETS.values() else self.runtime
+        """An encoder for another model on the same workers and runtime, but in 8 bits only for a preset."""
+        runtime = default_cpu_runtime(weights) if self.runtime == "onnx" else self.runtime
         return Encoder(weights, self._progress, runtime, self._workers.scheduler)
 
     def survey(self, paths: Sequence[Path], known: Known | None = None, held: Container[str] = ()) -> Survey:
-        """Find which files are cached, which are to be encoded and which cannot be read.
+        """Find which files are cached, which are still to be encoded and which cannot be read.
 
-        `held` are the digests whose features the caller has already.
+        `known` spares unchanged files from being hashed again. `held` holds the digests whose features the
+        caller has already.
         """
         survey = Survey.of(paths, known or {}, self._workers)
         wanted = [path for path, digest in survey.digests.items() if digest not in held]
-        cached = self._cache.present(map(survey.key, wanted))
-        new = [path for path in wanted if survey.key(path) not in cached]
-        faults: dict[Path, UnreadableFile | None] = {}
+        cached = self._cache.present(map(survey.cache_key, wanted))
+        new = [path for path in wanted if survey.cache_key(path) not in cached]
+        errors: dict[Path, UnreadableFile | None] = {}
         with self._progress.task("Checking new files", len(new)) as advance:
-            for done in self._workers.each(faults_of, new, FILES_READ_TOGETHER):
-                faults.update(done)
+            for done in self._workers.map_batches(read_errors_of, new, READ_BATCH_SIZE):
+                errors.update(done)
                 advance(len(done))
         for path in new:
-            if fault := faults[path]:
-                del survey.digests[path]
-                survey.unreadable[path] = str(fault)
+            if errors[path] is None:
+                survey.pending.setdefault(survey.cache_key(path), path)
             else:
-                survey.pending.setdefault(survey.key(path), path)
+                del survey.digests[path]
+                survey.unreadable[path] = str(errors[path])
         return survey
 
     def seconds_needed(self, survey: Survey) -> float | None:
-        """Estimate the encoding from a few batches, spread over the files, which are then done.
+        """Estimate the time that the pending files will take, by encoding a few batches of them.
 
-        None for a cluster, which so few would not fill.
+        On a cluster the result is None, because so few batches would not keep its workers busy.
         """
         if self._workers.scheduler is not None:
             return None
         count = _TIMED_BATCHES * self.pipeline.batch_size
-        if not (sample := list(survey.pending)[:: max(1, len(survey.pending) // count)][:count]):
+        sample = list(survey.pending)[:: max(1, len(survey.pending) // count)][:count]
+        if not sample:
             return 0.0
         self.pipeline.load()
         started = time.perf_counter()
-        timed = sum(self._encode(survey, sample))
+        timed = sum(self._encode_into_cache(survey, sample))
         return (time.perf_counter() - started) / timed * len(survey.pending)
 
     def encode(self, survey: Survey, paths: Sequence[Path]) -> Encoded:
-        """Features of those of `paths` that prove readable, in their order. The others join `unreadable`."""
-        while pending := list(survey.pending):
+        """Encode the survey's pending files, and return the features of `paths` in their order.
+
+        A file that proves unreadable gets no row, and is added to `survey.unreadable`.
+        """
+        while pending := list(survey.pending):  # a copy becomes pending if its original proves unreadable
             if self._workers.scheduler is None:
                 self.pipeline.load()
             with self._progress.task("Encoding", len(pending)) as advance:
-                for finished in self._encode(survey, pending):
+                for finished in self._encode_into_cache(survey, pending):
                     advance(finished)
         paths = [path for path in paths if path in survey.digests]
-        features = self._cache.table([survey.key(path) for path in paths])
+        features = self._cache.table([survey.cache_key(path) for path in paths])
         width = features.shape[1]
         parts = (width - GEOMETRY_WIDTH, GEOMETRY_WIDTH) if any(map(is_shape, paths)) else (width,)
         return Encoded([survey.digests[path] for path in paths], features, parts)
 
     def encode_uncached(self, path: Path) -> Floats:
-        """One file's features, of which no trace is kept. Raises `UnreadableFile`."""
-        return self.pipeline.features([self.pipeline.read(path)])[0]
+        """One file's features, computed without the cache. Raises `UnreadableFile`."""
+        return self.pipeline.features([self.pipeline.prepare(path)])[0]
 
     def encode_words_uncached(self, texts: Sequence[str]) -> Floats:
-        """Unit features, comparable with as many leading columns of an item's features as they have."""
+        """The unit-length text embedding of each phrase, computed without the cache.
+
+        An embedding of width w is comparable with the first w columns of an item's features.
+        """
         if not (self.weights.reads_words and isinstance(self.pipeline, Pretrained)):
             raise InputError(
                 f"The encoder {self.weights.name} has no text tower, so it cannot search by words. "
                 "Search by a file, or fit with --encoder fast or accurate."
             )
-        return self.pipeline.read_words([_valid_unicode(text) for text in texts])
+        return self.pipeline.encode_text([_valid_unicode(text) for text in texts])
 
     def encode_words(self, texts: Sequence[str]) -> Floats:
+        """The unit-length text embedding of each phrase, taken from the cache or added to it."""
         keys = [f"words:{_valid_unicode(text)}" for text in texts]
         cached = self._cache.present(keys)
         pending = [key for key in dict.fromkeys(keys) if key not in cached]
-        for start in range(0, len(pending), _WORDS_READ_TOGETHER):
-            batch = pending[start : start + _WORDS_READ_TOGETHER]
+        for start in range(0, len(pending), _TEXT_BATCH_SIZE):
+            batch = pending[start : start + _TEXT_BATCH_SIZE]
             features = self.encode_words_uncached([key.removeprefix("words:") for key in batch])
             self._cache.put(dict(zip(batch, features, strict=True)))
         return self._cache.table(keys)
 
     def encode_class_names(self, classes: Sequence[str]) -> Floats | None:
-        """None without a text tower."""
+        """The embedding of a zero-shot prompt for each class, or None if the model has no text tower."""
         captions = [f"a photo of a {name.replace('_', ' ')}." for name in classes]
         return self.encode_words(captions) if self.weights.reads_words else None
 
     def pixel_signatures(self, paths: Mapping[str, Path]) -> dict[str, Floats]:
-        """By digest: a picture's pixels, shrunk, centred and at unit length. Zero if it is unreadable now."""
-        seen = {key.removeprefix("glimpse:"): v for key, v in self._cache.get(f"glimpse:{d}" for d in paths)}
-        new = {}
-        for digest in paths.keys() - seen.keys():
-            with suppress(UnreadableFile):
-                image = read_image(paths[digest], 4 * _GLIMPSE).resize((_GLIMPSE, _GLIMPSE), Resampling.BOX)
-                check_unchanged(paths[digest], digest)
-                pixels = np.asarray(image, dtype=np.float32).ravel()
-                new[digest] = unit(pixels - pixels.mean())
-        if new:
-            self._cache.put({f"glimpse:{digest}": glimpse for digest, glimpse in new.items()})
-        return dict.fromkeys(paths, np.zeros(3 * _GLIMPSE**2, dtype=np.float32)) | seen | new
+        """Map each picture's digest to its pixel signature, by which near-duplicates are confirmed.
 
-    def _encode(self, survey: Survey, keys: Sequence[str]) -> Iterator[int]:
-        """Into the cache. It yields the size of each batch that is done."""
-        files = [(path := survey.pending[key], survey.digests[path]) for key in keys]
-        for done in self._workers.each(self.pipeline.encode, files, self.pipeline.batch_size):
+        A signature is the picture's pixels at 16 x 16, centred and scaled to unit length. It is all zeros if
+        the file cannot be read any more.
+        """
+        keys = {digest: f"glimpse:{digest}" for digest in paths}
+        cached = dict(self._cache.get(keys.values()))
+        new = {}
+        for digest, key in keys.items():
+            if key not in cached:
+                with suppress(UnreadableFile):
+                    new[key] = _pixel_signature(paths[digest], digest)
+        if new:
+            self._cache.put(new)
+        signatures = cached | new
+        zeros = np.zeros(3 * _SIGNATURE_SIDE**2, dtype=np.float32)
+        return {digest: signatures.get(key, zeros) for digest, key in keys.items()}
+
+    def _encode_into_cache(self, survey: Survey, keys: Sequence[str]) -> Iterator[int]:
+        """Encode the pending files with these keys into the cache, and yield the size of each batch done."""
+        files = [(survey.pending[key], survey.digests[survey.pending[key]]) for key in keys]
+        for done in self._workers.map_batches(self.pipeline.encode, files, self.pipeline.batch_size):
             encoded = {}
             for (path, _), result in done:
                 if isinstance(result, UnreadableFile):
-                    survey.give_up(path, str(result))
+                    survey.mark_unreadable(path, str(result))
                 else:
-                    encoded[survey.key(path)] = result
-                    del survey.pending[survey.key(path)]
+                    encoded[survey.cache_key(path)] = result
+                    del survey.pending[survey.cache_key(path)]
             self._cache.put(encoded)
             survey.encoded += len(encoded)
             yield len(done)
 
 
+def _pixel_signature(path: Path, digest: str) -> Floats:
+    image = read_image(path, 4 * _SIGNATURE_SIDE).resize((_SIGNATURE_SIDE, _SIGNATURE_SIDE), Resampling.BOX)
+    check_unchanged(path, digest)
+    pixels = np.asarray(image, dtype=np.float32).ravel()
+    return unit(pixels - pixels.mean())
+
+
 def _valid_unicode(text: str) -> str:
+    """The text with lone surrogates escaped, since neither SQLite nor a tokenizer accepts them."""
     return text.encode(errors="backslashreplace").decode()

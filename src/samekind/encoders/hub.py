@@ -1,4 +1,4 @@
-"""A repository's files on the Hugging Face hub, or in its cache."""
+"""Fetches a repository's files from the Hugging Face hub, or finds them in the hub's local cache."""
 
 import os
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from samekind.errors import InputError
 
 
 def stop_telemetry() -> None:
-    """By default the hub's client and hf_xet report on the machine and on each transfer."""
+    """Turn off the reports that the hub's client and hf_xet send about the machine and each transfer."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ["HF_XET_TELEMETRY_ENABLED"] = "0"
     from huggingface_hub import constants
@@ -18,34 +18,38 @@ def stop_telemetry() -> None:
     constants.HF_HUB_DISABLE_TELEMETRY = True  # read on import, which the caller's program may have done
 
 
-def cached(repository: str, revision: str | None, patterns: Sequence[str]) -> Path | None:
-    """The folder in the hub's cache, if that is known to hold all these files. It makes no request."""
+def cached_snapshot(repository: str, revision: str | None, patterns: Sequence[str]) -> Path | None:
+    """The repository's cached folder if it is known to hold all these files, or None. No request is made."""
     from huggingface_hub import get_cached_repo_tree
 
     try:
         # Without the repository's list of files, a part that another program fetched would pass for all.
         get_cached_repo_tree(repository, revision=revision)
         return _snapshot(repository, revision, patterns, local_files_only=True)
-    except Exception:  # whatever is wrong, the download mends it or names it
+    except Exception:  # whatever is wrong, the download will repair it or report it
         return None
 
 
 def download(
     repository: str, revision: str | None, patterns: Sequence[str], gigabytes: float | None = None
 ) -> Path:
-    """The first pattern names the file that is needed, and the others what comes with it."""
+    """Download the files that match the patterns, and return their folder in the hub's cache.
+
+    The first pattern names the file that is needed, and the others what comes with it. If the download fails,
+    the `InputError` says why, and how to fetch the files on another machine.
+    """
     stop_telemetry()
     from huggingface_hub import constants, model_info
     from huggingface_hub.utils.tqdm import tqdm
 
-    class BarIfSlow(tqdm):
+    class DelayedBar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(*arguments, **options | {"delay": 2})
 
     try:
         # The download's own first request would wait for ever on a hub that does not answer.
         model_info(repository, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        return _snapshot(repository, revision, patterns, tqdm_class=BarIfSlow)
+        return _snapshot(repository, revision, patterns, tqdm_class=DelayedBar)
     except Exception as error:  # the hub, its HTTP client and the disk share no base class
         with suppress(Exception):  # what another program has cached may be enough
             folder = _snapshot(repository, revision, patterns, local_files_only=True)
@@ -66,33 +70,37 @@ def _snapshot(repository: str, revision: str | None, patterns: Sequence[str], **
 
 
 def _why_not_downloaded(repository: str, error: BaseException) -> str:
+    """Two sentences for the user: why the download failed, and what to check."""
     from huggingface_hub import constants
     from huggingface_hub.errors import GatedRepoError, HfHubHTTPError
 
     if isinstance(error.__cause__, HfHubHTTPError):  # the client reports some refusals as a lost connection
         error = error.__cause__
-    cause, cure = str(error).strip().partition("\n")[0], "Check its name and the connection."
+    cause = str(error).strip().partition("\n")[0]
+    advice = "Check its name and the connection."
     if constants.HF_HUB_OFFLINE:
         cause = "HF_HUB_OFFLINE is set"
     elif isinstance(error, HfHubHTTPError):
         reason = " ".join((error.server_message or error.response.reason_phrase).split())
         cause = f"error {error.response.status_code}: {reason[:500]}"
         if isinstance(error, GatedRepoError):
-            cure = f"Ask for access at {constants.ENDPOINT}/{repository}, and sign in with `hf auth login`."
+            advice = f"Ask for access at {constants.ENDPOINT}/{repository}, and sign in with `hf auth login`."
         elif error.response.status_code in (401, 403, 404):
-            cure = "Check its name and, if it is private, sign in with `hf auth login`."
-    return f"The encoder {repository} could not be downloaded from {constants.ENDPOINT} ({cause}). {cure}"
+            advice = "Check its name and, if it is private, sign in with `hf auth login`."
+    return f"The encoder {repository} could not be downloaded from {constants.ENDPOINT} ({cause}). {advice}"
 
 
 def _how_to_download(
     repository: str, revision: str | None, patterns: Sequence[str], gigabytes: float | None
 ) -> str:
+    """A sentence for the user, with the command that downloads the same files on another machine."""
     from huggingface_hub import constants
 
-    command, size = f"hf download {repository} --cache-dir weights", ""
+    command = f"hf download {repository} --cache-dir weights"
+    size = ""
     if revision is not None:
         command += f" --revision {revision}"
-    if gigabytes:  # of other models, it is not known which weight files they have
+    if gigabytes:  # only for a preset is it known which weight files there are
         command += "".join(f' --include "{pattern}"' for pattern in patterns)
         size = f" ({gigabytes} GB)"
     return (

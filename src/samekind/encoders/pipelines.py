@@ -1,4 +1,4 @@
-"""From files to their features, with no cache. This is the work that threads and Dask workers are given."""
+"""The work that threads and Dask workers do on batches of files: hashing, checking and encoding them."""
 
 import importlib
 import threading
@@ -15,7 +15,7 @@ from PIL.Image import Image
 from samekind.arrays import Floats, unit
 from samekind.encoders.cache import cache_folder
 from samekind.encoders.families import FAMILIES
-from samekind.encoders.runtimes import RECIPES, Runtime, choose_runtime, runtime_of
+from samekind.encoders.runtimes import RECIPES, Runtime, require_gpu, runtime_of
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
 from samekind.formats import (
@@ -35,15 +35,18 @@ if TYPE_CHECKING:
     from samekind.encoders.onnx.tower import OnnxTower
     from samekind.encoders.torch_tower import TorchTower
 
-_LONGEST_STRIP = 32
+_MAX_ASPECT_RATIO = 32
 _VIEW_SIZE = 224
 _GRAPH_VERSION = 2
-"""Raise it when the converted model changes and its features do not."""
+"""Raise this number when the converted model changes and its features do not."""
 _READ_BEFORE_HASHING_BYTES = 500 * 10**6
 
 
 class Pipeline(ABC):
-    """Threads may share one. It is pickled by name, and a worker loads each network once."""
+    """A model and its preprocessing, which turn files into features without any cache.
+
+    Threads may share a pipeline. It is pickled without its weights, and a Dask worker loads them once.
+    """
 
     batch_size = 8
 
@@ -52,37 +55,49 @@ class Pipeline(ABC):
 
     @abstractmethod
     def load(self) -> object:
-        """Load the network now, and not when it is first needed."""
+        """Load the model unless it is loaded already, and return it."""
 
     @abstractmethod
-    def read(self, path: Path) -> Any:
-        """What `features` needs of one file. Raises `UnreadableFile`."""
+    def prepare(self, path: Path) -> Any:
+        """Read one file, and make of it the input that `features` takes. Raises `UnreadableFile`."""
 
     @abstractmethod
-    def features(self, read: Sequence[Any]) -> list[Floats]: ...
+    def features(self, inputs: Sequence[Any]) -> list[Floats]:
+        """The feature vector of each file, from what `prepare` returned for it."""
 
     @abstractmethod
     def picture_network(self) -> "Network":
-        """What makes a picture's features, in float32 on the CPU."""
+        """The network that makes a picture's features, in float32 on the CPU."""
 
     def encode(self, files: Sequence[tuple[Path, str]]) -> list[Floats | UnreadableFile]:
-        """Each file comes with the digest that it must still have."""
-        self.load()
-        read = [_attempt(self._read_unchanged, *file) for file in files]
-        readable = [one for one in read if not isinstance(one, UnreadableFile)]
-        features = iter(self.features(readable) if readable else [])
-        return [one if isinstance(one, UnreadableFile) else next(features) for one in read]
+        """The features of each file, or the reason why it cannot be read.
 
-    def _read_unchanged(self, path: Path, digest: str) -> Any:
-        content = self.read(path)
+        Each path comes with the digest that the file must still have.
+        """
+        self.load()
+        results = [_result_or_error(self._prepare_unchanged, path, digest) for path, digest in files]
+        inputs = [result for result in results if not isinstance(result, UnreadableFile)]
+        features = iter(self.features(inputs) if inputs else [])
+        return [result if isinstance(result, UnreadableFile) else next(features) for result in results]
+
+    def _prepare_unchanged(self, path: Path, digest: str) -> Any:
+        content = self.prepare(path)
         check_unchanged(path, digest)
         return content
 
 
 class Pretrained(Pipeline):
+    """The pipeline of a frozen pretrained model.
+
+    A picture's features are the model's output at unit length. A 3D item's are the mean of that over its
+    rendered views, followed by its geometry descriptor.
+    """
+
     def __init__(self, weights: Weights, runtime: Runtime, progress: Progress = SILENT) -> None:
         super().__init__()
-        self.weights, self.runtime, self._progress = weights, runtime, progress
+        self.weights = weights
+        self.runtime = runtime
+        self._progress = progress
         self.batch_size = 64 if runtime == "gpu" else Pipeline.batch_size
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -93,48 +108,52 @@ class Pretrained(Pipeline):
             return self._tower
 
     @holding_a_file()
-    def read(self, path: Path) -> tuple[list[Any], Floats]:
-        """The network's inputs, and the geometry, which is empty for a picture."""
+    def prepare(self, path: Path) -> tuple[list[Any], Floats]:
+        """The file's preprocessed views and its geometry descriptor.
+
+        A picture has one view, and an empty descriptor.
+        """
         tower = self.load()
         if not is_shape(path):
-            image = _shortened(read_image(path, least_side=tower.least_side))
+            image = _limit_aspect_ratio(read_image(path, least_side=tower.least_side))
             return [tower.prepare(image)], np.empty(0, dtype=np.float32)
         surface = read_upright(path)
         return [tower.prepare(view(surface, heading, _VIEW_SIZE)) for heading in HEADINGS], describe(surface)
 
-    def features(self, read: Sequence[tuple[list[Any], Floats]]) -> list[Floats]:
-        seen = unit(self.load().encode_image([pixels for views, _ in read for pixels in views]))
-        looks = np.split(seen, np.cumsum([len(views) for views, _ in read])[:-1])
+    def features(self, inputs: Sequence[tuple[list[Any], Floats]]) -> list[Floats]:
+        embeddings = unit(self.load().encode_image([pixels for views, _ in inputs for pixels in views]))
+        by_file = np.split(embeddings, np.cumsum([len(views) for views, _ in inputs])[:-1])
         return [
-            np.concatenate([unit(views.sum(axis=0)), geometry])
-            for views, (_, geometry) in zip(looks, read, strict=True)
+            np.concatenate([unit(of_views.sum(axis=0)), geometry])
+            for of_views, (_, geometry) in zip(by_file, inputs, strict=True)
         ]
 
-    def read_words(self, texts: list[str]) -> Floats:
-        """The text tower always runs in float32, on the CPU."""
+    def encode_text(self, texts: list[str]) -> Floats:
+        """The unit-length embedding of each phrase. The text tower always runs in float32 on the CPU."""
         import torch
 
         with self._loading:
-            read = self.network.encode_text
-        assert read is not None
-        with torch.inference_mode(), self._explaining("used for words", "Choose another --encoder."):
-            return unit(read(texts).numpy())
+            encode_text = self.network.encode_text
+        assert encode_text is not None
+        with torch.inference_mode(), self._as_input_error("used for words", "Choose another --encoder."):
+            return unit(encode_text(texts).numpy())
 
     def graph(self) -> bytes:
-        """The 8-bit model."""
+        """The image tower as a serialised 8-bit ONNX model, which is converted once and then cached."""
         from samekind.encoders.onnx.tower import cached_graph
 
-        def network() -> "Network":
-            loaded = self.picture_network()  # and let go of afterwards
+        def load_network() -> "Network":
+            loaded = self.picture_network()  # not self.network, which would keep it in memory
             self._progress.note("Converting the encoder for this machine's CPU. That is done only once.")
             return loaded
 
         name = f"{self.weights.revision}-{RECIPES['onnx']}-{_GRAPH_VERSION}.graph"
-        with self._explaining("converted to 8 bits", "Pass --runtime torch."):
-            return cached_graph(cache_folder() / name, network)
+        with self._as_input_error("converted to 8 bits", "Pass --runtime torch."):
+            return cached_graph(cache_folder() / name, load_network)
 
     @cached_property
     def network(self) -> "Network":
+        """The model in PyTorch, which is loaded on first use and then kept."""
         return self.picture_network()
 
     @cached_property
@@ -143,64 +162,76 @@ class Pretrained(Pipeline):
             from samekind.encoders.onnx.tower import OnnxTower
 
             return OnnxTower(self.graph())
-        from samekind.encoders.devices import find_gpu
         from samekind.encoders.torch_tower import TorchTower
 
-        device = find_gpu().device if choose_runtime(self.weights, self.runtime) == "gpu" else None
+        device = require_gpu() if self.runtime == "gpu" else None
         return TorchTower(self.network, device, self._progress)
 
     def picture_network(self) -> "Network":
         folder = self.weights.fetch()
         family = importlib.import_module(FAMILIES[self.weights.family].module)
-        with self._explaining("loaded", "Choose another --encoder."):
+        with self._as_input_error("loaded", "Choose another --encoder."):
             network: Network = family.load(folder)
         return network
 
     @contextmanager
-    def _explaining(self, deed: str, cure: str) -> Iterator[None]:
+    def _as_input_error(self, action: str, advice: str) -> Iterator[None]:
+        """Raise any failure of the model's library as an `InputError` that names the action and advises."""
         try:
             yield
         except InputError:
             raise
         except Exception as error:  # each library has its own ways to reject a model
-            is_code = "trust_remote_code" in str(error)
-            cause = "it needs code of its own, which is never run" if is_code else str(error).strip()[:300]
-            raise InputError(f"The encoder {self.weights.name} cannot be {deed} ({cause}). {cure}") from error
+            cause = str(error).strip()[:300]
+            if "trust_remote_code" in str(error):
+                cause = "it needs code of its own, which is never run"
+            message = f"The encoder {self.weights.name} cannot be {action} ({cause}). {advice}"
+            raise InputError(message) from error
 
 
 @lru_cache(maxsize=1)
 def _on_worker(weights: Weights, recipe: str) -> Pretrained:
+    """Unpickle a pipeline on a worker, which reuses it from batch to batch."""
     return Pretrained(weights, runtime_of(recipe))
 
 
 def digests_of(paths: Sequence[Path]) -> list[str | UnreadableFile]:
+    """The digest of each file's content, or the reason why the file cannot be read."""
+
     def digest(path: Path) -> str:
         if stored_bytes(path) > _READ_BEFORE_HASHING_BYTES:
-            _read_through(path)  # a file past a limit is refused from its size or its header, at once
+            _check_readable(path)  # a file past a limit is refused from its size or its header, at once
         return content_digest(path)
 
-    return [_attempt(digest, path) for path in paths]
+    return [_result_or_error(digest, path) for path in paths]
 
 
-def faults_of(paths: Sequence[Path]) -> list[UnreadableFile | None]:
-    return [_attempt(_read_through, path) for path in paths]
+def read_errors_of(paths: Sequence[Path]) -> list[UnreadableFile | None]:
+    """The reason why each file cannot be read, or None for a file that can."""
+    return [_result_or_error(_check_readable, path) for path in paths]
 
 
-def _read_through(path: Path) -> None:
-    """Read all of the file, as cheaply as that can be done."""
-    _ = read_shape(path) if is_shape(path) else read_image(path, longest_side=32)
+def _check_readable(path: Path) -> None:
+    """Decode the whole file as cheaply as possible. Raises `UnreadableFile`."""
+    if is_shape(path):
+        read_shape(path)
+    else:
+        read_image(path, longest_side=32)
 
 
 def check_unchanged(path: Path, digest: str) -> None:
-    """Otherwise the cache would keep one content's features under another's digest."""
+    """Raise `UnreadableFile` unless the file still has this digest.
+
+    Without this check, the cache could keep one content's features under the digest of another.
+    """
     with suppress(OSError):
         if content_digest(path) == digest:
             return
     raise UnreadableFile("it changed while samekind was at work; run `samekind update`")
 
 
-def _attempt(work: Callable[..., Any], path: Path, *others: object) -> Any:
-    """Its result, or why the file cannot be read."""
+def _result_or_error(work: Callable[..., Any], path: Path, *others: object) -> Any:
+    """The result of `work` on the file, or the reason why the file cannot be read."""
     try:
         return work(path, *others)
     except OSError as error:
@@ -209,9 +240,9 @@ def _attempt(work: Callable[..., Any], path: Path, *others: object) -> Any:
         return UnreadableFile(str(error))  # without the traceback, which holds all that was read
 
 
-def _shortened(image: Image) -> Image:
-    """Squeeze a very thin strip: scaling its short side up to the network's would take gigabytes."""
-    longest = _LONGEST_STRIP * min(image.size)
+def _limit_aspect_ratio(image: Image) -> Image:
+    """Squeeze a very thin picture, since scaling its short side up to the network's would take gigabytes."""
+    longest = _MAX_ASPECT_RATIO * min(image.size)
     if max(image.size) <= longest:
         return image
     return image.resize((min(image.width, longest), min(image.height, longest)))

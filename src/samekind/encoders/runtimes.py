@@ -1,40 +1,40 @@
-"""How a pretrained model is run. Each runtime's features differ a little, and are kept apart."""
+"""The runtimes that run a pretrained model. Their features differ a little, and are cached apart."""
 
 import shutil
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from samekind.encoders.devices import find_gpu
 from samekind.encoders.weights import PRESETS, Weights
 from samekind.errors import InputError
 from samekind.progress import SILENT, Progress
 
-if TYPE_CHECKING:
-    from samekind.encoders.devices import Gpu
-
 Runtime = Literal["onnx", "torch", "gpu"]
 
 RECIPES: dict[Runtime, str] = {"onnx": "onnx-int8-1", "torch": "torch-float32-1", "gpu": "torch-float16-1"}
-"""Each names the runtime, the renderer and the descriptors. Change it whenever any features would change."""
+"""A recipe names all that decides a file's features, apart from the model's weights.
+
+That is the runtime, the preprocessing, the pose, the renderer and the geometry descriptor. Change the name
+whenever any features would change; tests/encoders/test_recipes.py fails until you do.
+"""
 
 
 def choose_runtime(
     weights: Weights, wanted: str | None, is_local: bool = True, progress: Progress = SILENT
 ) -> Runtime:
-    """By default an NVIDIA GPU that works, or else 8 bits for the models whose quality in them is measured.
+    """Check the runtime that is wanted, or choose one: an NVIDIA GPU that works, or else the CPU's default.
 
-    This machine's GPU, or its lack of one, says nothing of a cluster's workers.
+    Pass `is_local=False` if a cluster encodes, because this machine's GPU says nothing about its workers.
     """
     if wanted is None:
-        if is_local and shutil.which("nvidia-smi"):  # only then is torch imported
-            if (gpu := _find_gpu()).device:
+        if is_local and shutil.which("nvidia-smi"):  # this spares other machines the import of torch
+            gpu = find_gpu()
+            if gpu.device:
                 return "gpu"
             if gpu.fault:
                 progress.note(f"PyTorch cannot use this machine's GPU ({gpu.fault}), so the CPU encodes.")
-        return "onnx" if weights in PRESETS.values() else "torch"
-    if wanted == "gpu" and is_local and not (gpu := _find_gpu()).device:
-        fault = f" that it can use ({gpu.fault})" if gpu.fault else ""
-        raise InputError(
-            f"On the machine that is to encode, PyTorch finds no GPU{fault}. Pass another --runtime."
-        )
+        return default_cpu_runtime(weights)
+    if wanted == "gpu" and is_local:
+        require_gpu()
     for runtime in RECIPES:
         if runtime == wanted:
             return runtime
@@ -42,6 +42,7 @@ def choose_runtime(
 
 
 def runtime_of(recipe: str) -> Runtime:
+    """The runtime that makes the features of a recipe, such as the one that a library has recorded."""
     for runtime, own in RECIPES.items():
         if own == recipe:
             return runtime
@@ -51,12 +52,22 @@ def runtime_of(recipe: str) -> Runtime:
     )
 
 
+def default_cpu_runtime(weights: Weights) -> Runtime:
+    """The runtime on a CPU: 8 bits for the presets, whose quality in them is measured, or else float32."""
+    return "onnx" if weights in PRESETS.values() else "torch"
+
+
 def has_gpu() -> bool:
-    """One that works."""
-    return _find_gpu().device is not None
+    """Whether this machine has a GPU that PyTorch can use."""
+    return find_gpu().device is not None
 
 
-def _find_gpu() -> "Gpu":
-    from samekind.encoders.devices import find_gpu
-
-    return find_gpu()
+def require_gpu() -> str:
+    """The device name of this machine's GPU. Raises `InputError` if it has none that works."""
+    gpu = find_gpu()
+    if gpu.device is None:
+        fault = f" that it can use ({gpu.fault})" if gpu.fault else ""
+        raise InputError(
+            f"On the machine that is to encode, PyTorch finds no GPU{fault}. Pass another --runtime."
+        )
+    return gpu.device

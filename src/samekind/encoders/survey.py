@@ -1,4 +1,4 @@
-"""What a list of files holds, and which of them are still to be encoded."""
+"""Hashes a list of files, and keeps track of which of them are still to be encoded."""
 
 import time
 from collections import defaultdict
@@ -14,30 +14,37 @@ from samekind.formats import UnreadableFile, is_shape
 from samekind.formats.readers import FORMAT_BY_SUFFIX
 
 Known = Mapping[tuple[Path, str], str]
-"""Digests from an earlier survey, by path and stamp."""
+"""The digests from an earlier survey are given by path and stamp."""
 
-FILES_READ_TOGETHER = 64
+READ_BATCH_SIZE = 64
 
 _CLOCK_TICK_NS = 2_000_000_000
-"""The coarsest among file systems. A file this young may change again and keep its times."""
+"""This is the coarsest timestamp resolution among file systems.
+
+A file that is younger than this may change again and keep its timestamps.
+"""
 
 
 @dataclass
 class Survey:
+    """The state of each file in a list: its digest, and whether it is pending or unreadable."""
+
     digests: dict[Path, str] = field(default_factory=dict)
-    """SHA-256 of each readable file."""
+    """Each readable file has the SHA-256 of its content here."""
     stamps: dict[Path, str] = field(default_factory=dict)
-    """While a file keeps its stamp, it keeps its digest. Empty where that cannot be promised."""
+    """A file keeps its digest while it keeps its stamp. An empty stamp promises nothing."""
     pending: dict[str, Path] = field(default_factory=dict)
-    """One file for each key that is not in the cache."""
+    """Each cache key that has no features yet is mapped to one file with that content."""
     unreadable: dict[Path, str] = field(default_factory=dict)
+    """Each file that cannot be read is mapped to the reason."""
     encoded: int = 0
-    """How many have been encoded so far."""
+    """This counts the files that have been encoded so far."""
 
     @classmethod
     def of(cls, paths: Sequence[Path], known: Known, workers: Workers) -> "Survey":
-        """With the digests, in the order of `paths`. Nothing is pending yet."""
-        survey, found = cls(), dict[Path, str | UnreadableFile]()
+        """Hash the files whose stamps are not known. The digests keep their order, and nothing is pending."""
+        survey = cls()
+        found: dict[Path, str | UnreadableFile] = {}
         with workers.progress.task("Reading files", len(paths)) as advance:
             for path in paths:
                 with suppress(OSError):  # reading it will tell why
@@ -45,7 +52,8 @@ class Survey:
                     if stamp and (path, stamp) in known:
                         found[path] = known[path, stamp]
             advance(len(found))
-            for done in workers.each(digests_of, [p for p in paths if p not in found], FILES_READ_TOGETHER):
+            unknown = [path for path in paths if path not in found]
+            for done in workers.map_batches(digests_of, unknown, READ_BATCH_SIZE):
                 found.update(done)
                 advance(len(done))
         for path in paths:
@@ -56,13 +64,16 @@ class Survey:
                 survey.unreadable[path] = str(digest)
         return survey
 
-    def key(self, path: Path) -> str:
-        """In the cache. The same bytes under a picture's suffix and a model's are not read alike."""
+    def cache_key(self, path: Path) -> str:
+        """The file's key in the feature cache.
+
+        A 3D file's key has a prefix, since the same bytes would be read differently under a picture's suffix.
+        """
         return f"shape:{self.digests[path]}" if is_shape(path) else self.digests[path]
 
-    def give_up(self, path: Path, reason: str) -> None:
-        """A copy of the file, if there is one, is pending in its place."""
-        key = self.key(path)
+    def mark_unreadable(self, path: Path, reason: str) -> None:
+        """Record that a file cannot be read. If it was pending and has a copy, the copy takes its place."""
+        key = self.cache_key(path)
         del self.digests[path]
         self.unreadable[path] = reason
         if self.pending.pop(key, None):
@@ -74,17 +85,22 @@ class Survey:
 
     @cached_property
     def _copies(self) -> dict[str, list[Path]]:
-        """By key, the last file first. It is made once, however many files vanish."""
+        """The files with each cache key, last file first. It is built once, however many files vanish."""
         copies = defaultdict(list)
         for path in reversed(self.digests):
-            copies[self.key(path)].append(path)
+            copies[self.cache_key(path)].append(path)
         return copies
 
 
 def _stamp(path: Path) -> str:
+    """The file's size, timestamps and inode as a string, which changes whenever its content does.
+
+    It is empty where that cannot be promised: for a file that has just changed, and for a format whose
+    content may lie in companion files.
+    """
     status = path.stat()
     shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())
-    is_young = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _CLOCK_TICK_NS
-    if is_young or (shape_format is not None and shape_format.companions is not None):
+    is_recent = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _CLOCK_TICK_NS
+    if is_recent or (shape_format is not None and shape_format.companions is not None):
         return ""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"

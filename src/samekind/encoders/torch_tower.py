@@ -1,4 +1,4 @@
-"""A model's image tower in PyTorch: exact on a CPU, or in half precision on a GPU."""
+"""Runs a model's image tower in PyTorch: in float32 on a CPU, or in float16 on a GPU."""
 
 import threading
 from collections.abc import Sequence
@@ -15,50 +15,60 @@ from samekind.errors import InputError
 from samekind.progress import SILENT, Progress
 
 _LEAST_SIDE_ON_GPU = 768
-"""Decoding is what a GPU waits for. This is twice the side of all usual models' pictures."""
+"""A GPU waits for the decoding, so JPEGs are decoded at down to this size: twice any usual model's input."""
 
 
 class TorchTower:
-    def __init__(self, network: Network, half_on: str | None, progress: Progress = SILENT) -> None:
-        """`half_on` names the device for half precision, to which the network's tower is moved."""
-        self.prepare, self._network, self._device = network.prepare, network, half_on
-        self.least_side = _LEAST_SIDE_ON_GPU if half_on else None
+    """A network's image tower on the device named by `gpu`, or on the CPU if that is None.
+
+    The network's own tower is moved to the device, and not copied.
+    """
+
+    def __init__(self, network: Network, gpu: str | None, progress: Progress = SILENT) -> None:
+        self.prepare = network.prepare
+        self._network = network
+        self._device = gpu
+        self.least_side = _LEAST_SIDE_ON_GPU if gpu else None
         self._progress = progress
-        self._largest_batch: int | None = None
-        self._turn = threading.Lock()  # torch gives each calling thread a full set of threads of its own
+        self._max_batch_size: int | None = None
+        self._lock = threading.Lock()  # torch gives each calling thread a full set of threads of its own
         try:
-            network.tower.to(half_on or "cpu")
+            network.tower.to(gpu or "cpu")
         except RuntimeError as error:
-            self._leave_the_gpu(error)
+            self._fall_back_to_cpu(error)
 
     def encode_image(self, pixels: Sequence[Any]) -> Floats:
-        """A batch that the GPU fails on is halved, for good. If it fails on one picture, the CPU goes on."""
-        waiting, parts = torch.stack(list(pixels)), []
-        with self._turn:
-            while len(waiting):
-                batch = waiting[: self._largest_batch]
+        """The features of pictures that `prepare` has preprocessed.
+
+        If the GPU fails on a batch, the batch size is halved from then on. If it fails on a single picture,
+        the work continues on the CPU.
+        """
+        remaining, parts = torch.stack(list(pixels)), []
+        with self._lock:
+            while len(remaining):
+                batch = remaining[: self._max_batch_size]
                 try:
                     parts.append(self._features(batch))
-                    waiting = waiting[len(batch) :]
+                    remaining = remaining[len(batch) :]
                 except RuntimeError as error:  # cuBLAS, cuDNN and MPS do not raise OutOfMemoryError
                     if self._device is None:
                         raise
-                    self._largest_batch = len(batch) // 2 or None
+                    self._max_batch_size = len(batch) // 2 or None
                     if len(batch) == 1:
-                        self._leave_the_gpu(error)
+                        self._fall_back_to_cpu(error)
         return np.concatenate(parts)
 
     def _features(self, batch: torch.Tensor) -> Floats:
         batch = batch.to(self._device or "cpu")
-        halved = torch.autocast(self._device, torch.float16) if self._device else nullcontext()
+        precision = torch.autocast(self._device, torch.float16) if self._device else nullcontext()
         with torch.inference_mode():
-            with halved:
+            with precision:
                 features = self._network.encode_image(batch)
             if not features.isfinite().all():  # half precision has overflowed
                 features = self._network.encode_image(batch)
         return np.asarray(features.float().numpy(force=True))
 
-    def _leave_the_gpu(self, error: RuntimeError) -> None:
+    def _fall_back_to_cpu(self, error: RuntimeError) -> None:
         failure = f"The GPU cannot run the encoder ({first_line(error)})."
         try:
             self._network.tower.to("cpu")

@@ -1,9 +1,8 @@
-"""An encoder whose backbones a fit has trained."""
+"""The encoder of a library whose backbones were fine-tuned by its fit."""
 
-import json
 import threading
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -30,18 +29,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Tuned:
-    config: BackboneConfig
-    peers: int
-    digest: str
-    """Of the weights."""
+    """What a library records about its fine-tuned backbones, apart from their weights."""
 
-    @classmethod
-    def from_fields(cls, fields: dict[str, Any]) -> "Tuned":
-        return cls(BackboneConfig(**fields["blueprint"]), fields["peers"], fields["digest"])
+    config: BackboneConfig = field(hash=False)  # it holds a list
+    peers: int
+    """This counts the networks that were trained side by side, such as the two of co-teaching."""
+    digest: str
+    """This is the SHA-256 of the weights file."""
 
 
 class TunedEncoder(Encoder):
-    """An item's features are each peer's, side by side. `Encoded.parts` means nothing here."""
+    """An encoder whose features are the outputs of all the peer networks, concatenated.
+
+    `start` names the pretrained model that training began from, which is not loaded. `content` is the
+    memory-mapped safetensors file of the trained weights. `Encoded.parts` has no meaning for this encoder.
+    """
 
     def __init__(
         self,
@@ -51,23 +53,21 @@ class TunedEncoder(Encoder):
         progress: Progress,
         scheduler: str | None,
     ) -> None:
-        """`start` names the pretrained model, and is not loaded. `content` maps a safetensors file."""
         super().__init__(Weights(start.name, tuned.digest, start.family), progress, "torch", scheduler)
-        self.pipeline = Trained(tuned, content)
+        self.pipeline = TunedPipeline(tuned, content)
 
 
-class Trained(Pipeline):
+class TunedPipeline(Pipeline):
+    """The pipeline of fine-tuned backbones. `content` maps their weights file, or is its path on a worker."""
+
     def __init__(self, tuned: Tuned, content: NDArray[np.uint8] | str) -> None:
-        """On a worker, `content` is the file's path."""
         super().__init__()
-        self._turn = threading.Lock()
-        self._tuned, self._content = tuned, content
+        self._lock = threading.Lock()
+        self._tuned = tuned
+        self._content = content
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _on_worker, (
-            json.dumps(asdict(self._tuned)),
-            getattr(self._content, "filename", self._content),
-        )
+        return _on_worker, (self._tuned, getattr(self._content, "filename", self._content))
 
     def load(self) -> "ModuleList":
         with self._loading:
@@ -80,14 +80,11 @@ class Trained(Pipeline):
 
         from samekind.encoders.backbones.extractor import Extractor
 
-        content = (
-            self._content.tobytes()
-            if isinstance(self._content, np.ndarray)
-            else Path(self._content).read_bytes()
-        )
+        content = self._content
+        stored = Path(content).read_bytes() if isinstance(content, str) else content.tobytes()
         with torch.random.fork_rng(devices=[]):
             peers = torch.nn.ModuleList(Extractor(self._tuned.config) for _ in range(self._tuned.peers))
-        peers.load_state_dict(load(content))
+        peers.load_state_dict(load(stored))
         return peers.eval()
 
     def picture_network(self) -> "Network":
@@ -99,7 +96,7 @@ class Trained(Pipeline):
             raise InputError("This library has no backbone for pictures, since it was trained without any.")
         branches = torch.nn.ModuleList(cast(Any, peer).branches["image"] for peer in self.load())
         size, side = self._tuned.config.image_size, uncropped_side(self._tuned.config)
-        # The backbones take bytes.
+        # The backbones normalise pixels themselves, so this leaves them between 0 and 255.
         preprocessing = Preprocessing([side, side], [size, size], "BILINEAR", [0] * 3, [1 / 255] * 3)
         return Network(
             branches,
@@ -108,25 +105,28 @@ class Trained(Pipeline):
             lambda pixels: torch.cat([branch(pixels) for branch in branches], dim=1),
         )
 
-    def read(self, path: Path) -> tuple[str, NDArray[Any]]:
+    def prepare(self, path: Path) -> tuple[str, NDArray[Any]]:
+        """The kind of backbone that encodes the file, and that backbone's input."""
         backbone = self._tuned.config.backbone_for(kind_of(path) or "image")
         return backbone, prepare(path, backbone, self._tuned.config)
 
-    def features(self, read: Sequence[tuple[str, NDArray[Any]]]) -> list[Floats]:
+    def features(self, inputs: Sequence[tuple[str, NDArray[Any]]]) -> list[Floats]:
         import torch
 
         from samekind.encoders.backbones.extractor import centre_crop
 
         batch = {}
-        for backbone in {backbone for backbone, _ in read}:
-            places = [place for place, (own, _) in enumerate(read) if own == backbone]
-            inputs = torch.from_numpy(np.stack([read[place][1] for place in places]))
-            cropped = centre_crop(inputs, self._tuned.config.image_size) if backbone == "image" else inputs
-            batch[backbone] = torch.tensor(places), cropped
-        with self._turn, torch.inference_mode():  # each calling thread would get a full set of threads
+        for backbone in {backbone for backbone, _ in inputs}:
+            rows = [row for row, (own, _) in enumerate(inputs) if own == backbone]
+            stacked = torch.from_numpy(np.stack([inputs[row][1] for row in rows]))
+            if backbone == "image":
+                stacked = centre_crop(stacked, self._tuned.config.image_size)
+            batch[backbone] = torch.tensor(rows), stacked
+        with self._lock, torch.inference_mode():  # each calling thread would get a full set of threads
             return list(torch.cat([peer(batch) for peer in self.load()], dim=1).numpy())
 
 
 @lru_cache(maxsize=1)
-def _on_worker(tuned: str, file: str) -> Trained:
-    return Trained(Tuned.from_fields(json.loads(tuned)), file)
+def _on_worker(tuned: Tuned, file: str) -> TunedPipeline:
+    """Unpickle a pipeline on a worker, which reuses it from batch to batch."""
+    return TunedPipeline(tuned, file)

@@ -1,4 +1,4 @@
-"""Find a model on the hub or on disk, and pin it so that a library always uses the same weights."""
+"""Finds a model on the hub or on disk, and pins it so that a library always uses the same weights."""
 
 import hashlib
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from samekind.encoders.families import FAMILIES
-from samekind.encoders.hub import cached, download, stop_telemetry
+from samekind.encoders.hub import cached_snapshot, download, stop_telemetry
 from samekind.errors import InputError
 
 _SETTINGS_FILES = ("*.json", "*.txt", "*.model")
@@ -14,20 +14,29 @@ _SETTINGS_FILES = ("*.json", "*.txt", "*.model")
 
 @dataclass(frozen=True)
 class Weights:
+    """A pretrained model at an exact revision. Nothing is downloaded until `fetch` is called.
+
+    >>> weights = PRESETS["accurate"]
+    >>> weights.name, weights.family, weights.reads_words
+    ('timm/ViT-B-16-SigLIP2', 'open_clip', True)
+    """
+
     name: str
-    """A repository on the Hugging Face hub, or an absolute folder."""
+    """The name is a repository on the Hugging Face hub, or the absolute path of a folder."""
     revision: str
-    """The repository's commit, or a digest of the folder."""
+    """The revision is the repository's commit, or a digest of the folder's files."""
     family: str
+    """The family is the key in `FAMILIES` of the library that loads the model."""
 
     @property
     def reads_words(self) -> bool:
+        """Whether the model has a text tower, and so can search by words."""
         return FAMILIES[self.family].reads_words
 
     def fetch(self) -> Path:
-        """The folder that holds the model, downloaded if need be."""
+        """The folder that holds the model, which is downloaded first if need be."""
         stop_telemetry()  # the library that loads the folder may fetch a part of the model
-        if PureWindowsPath(self.name).anchor:  # true of a folder on any system, and a library may have moved
+        if PureWindowsPath(self.name).anchor:  # an absolute path of any system, since libraries are moved
             if not Path(self.name).is_dir() or _folder_digest(Path(self.name), self.family) != self.revision:
                 raise InputError(
                     f"The encoder in {self.name} is missing or has changed since the fit. "
@@ -35,7 +44,7 @@ class Weights:
                 )
             return Path(self.name)
         patterns = FAMILIES[self.family].weight_files
-        for source in (cached, partial(download, gigabytes=_GIGABYTES.get(self.name))):
+        for source in (cached_snapshot, partial(download, gigabytes=_GIGABYTES.get(self.name))):
             for pattern in patterns:
                 folder = source(self.name, self.revision, [pattern, *_SETTINGS_FILES])
                 if folder is not None and any(folder.glob(pattern)):
@@ -54,7 +63,11 @@ _GIGABYTES = {PRESETS["fast"].name: 0.6, PRESETS["accurate"].name: 1.5}
 
 
 def find_weights(name: str) -> Weights:
-    """Resolve a preset, a model's folder, a hub repository (`owner/model`) or a timm model's name."""
+    """Resolve a preset, a model's folder, a hub repository (`owner/model`) or a timm model's name.
+
+    >>> find_weights("fast").name
+    'timm/vit_base_patch32_clip_224.openai'
+    """
     if name in PRESETS:
         return PRESETS[name]
     folder = Path(name).expanduser()
@@ -64,11 +77,12 @@ def find_weights(name: str) -> Weights:
     if folder.is_absolute() or name.startswith(".") or name.count("/") > 1 or "\\" in name:
         raise InputError(f"The encoder folder {name} does not exist. Name the folder that holds its config.")
     repository = name if "/" in name else _timm_repository(name)
-    folder = cached(repository, None, _SETTINGS_FILES) or download(repository, None, _SETTINGS_FILES)
+    folder = cached_snapshot(repository, None, _SETTINGS_FILES) or download(repository, None, _SETTINGS_FILES)
     return Weights(repository, revision=folder.name, family=_family_of(folder, name))
 
 
 def _timm_repository(name: str) -> str:
+    """The hub repository that holds a timm model's pretrained weights."""
     if "." in name:  # architecture.tag is the repository's own name, which spares importing timm
         return f"timm/{name}"
     import timm
@@ -83,6 +97,7 @@ def _timm_repository(name: str) -> str:
 
 
 def _family_of(folder: Path, name: str) -> str:
+    """The key of the first family whose config file is in the model's folder."""
     try:
         return next(key for key, family in FAMILIES.items() if family.describes(folder))
     except (StopIteration, ValueError) as error:
@@ -93,6 +108,7 @@ def _family_of(folder: Path, name: str) -> str:
 
 
 def _folder_digest(folder: Path, family: str) -> str:
+    """The SHA-256 of the folder's settings files and weight files."""
     digest = hashlib.sha256()
     patterns = (*_SETTINGS_FILES, *FAMILIES[family].weight_files)
     # By name, since Windows sorts paths without regard to case.

@@ -1,4 +1,4 @@
-"""Where batches of files are worked on: this process's threads, or a Dask cluster. Both are executors."""
+"""Spreads batches of files over this process's threads, or over a Dask cluster."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
+from samekind.encoders.cluster import cluster_executor
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile
 from samekind.progress import SILENT, Progress
@@ -17,12 +18,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_THREADS = 8
-_PATIENCE_SECONDS = 15
+_POLL_SECONDS = 15  # so that workers that join a cluster get batches even while none finishes
 
 
 @cache
 def cores() -> int:
-    """Those that this process may use, within a container's quota."""
+    """The number of cores to use: OMP_NUM_THREADS, or else the physical cores within a container's quota."""
     from joblib import cpu_count
 
     limit = os.environ.get("OMP_NUM_THREADS", "")
@@ -31,57 +32,65 @@ def cores() -> int:
 
 @dataclass(frozen=True)
 class Workers:
+    """The workers of the Dask scheduler at an address, or local threads if the address is None."""
+
     scheduler: str | None = None
     progress: Progress = SILENT
 
-    def each(
+    def map_batches(
         self, work: Callable[[Sequence[T]], list[R]], files: Sequence[T], batch_size: int
     ) -> Iterator[list[tuple[T, R]]]:
-        """Batches of files with their results, as they finish. Only a few are ever in flight."""
-        if not files or (self.scheduler is None and len(files) <= batch_size):
-            yield list(zip(files, work(files) if files else [], strict=True))
+        """Run `work` on batches of the files, and yield each batch's (file, result) pairs as it finishes.
+
+        At most two batches for each thread are in flight at a time.
+        """
+        if not files:
+            return
+        if self.scheduler is None and len(files) <= batch_size:
+            yield list(zip(files, work(files), strict=True))
             return
         batches = (files[start : start + batch_size] for start in range(0, len(files), batch_size))
         running: dict[Future[list[R]], Sequence[T]] = {}
-        with self._executor() as (executor, width):
+        with self._executor() as (executor, count_threads):
             try:
                 while True:
-                    room = max(2 * width() - len(running), 0)
+                    room = max(2 * count_threads() - len(running), 0)
                     running |= {executor.submit(work, batch): batch for batch in islice(batches, room)}
                     if not running:
                         return
-                    for future in wait(running, _PATIENCE_SECONDS, FIRST_COMPLETED).done:
+                    for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                         done = list(zip(running.pop(future), future.result(), strict=True))
-                        self._check_is_no_fault_of_the_worker(work, done)
+                        if self.scheduler:
+                            _check_worker_errors(work, done)
                         yield done
             finally:
                 for future in running:
                     future.cancel()
 
     def _executor(self) -> AbstractContextManager[tuple[Executor, Callable[[], int]]]:
-        """With a function that tells how many batches it can work on at once."""
+        """A context that yields an executor, and a function that counts its threads."""
         if self.scheduler is None:
-            return _threads()
-        from samekind.encoders.cluster import connected
+            return _thread_executor()
+        return cluster_executor(self.scheduler, self.progress)
 
-        return connected(self.scheduler, self.progress)
 
-    def _check_is_no_fault_of_the_worker(
-        self, work: Callable[[Sequence[T]], list[R]], done: Sequence[tuple[T, R]]
-    ) -> None:
-        """A worker that lacks a disk or a package would otherwise have sound files left out."""
-        for file, result in done if self.scheduler else ():
-            if isinstance(result, UnreadableFile) and not isinstance(work([file])[0], UnreadableFile):
-                path = file[0] if isinstance(file, tuple) else file
-                raise InputError(
-                    f"A worker cannot read {path}, which this machine can: {result}. Give all workers the "
-                    "same packages, and the same files under the same paths."
-                )
+def _check_worker_errors(work: Callable[[Sequence[T]], list[R]], done: Sequence[tuple[T, R]]) -> None:
+    """Raise `InputError` if a worker could not read a file that this machine can.
+
+    Otherwise, a worker that lacks a disk or a package would have good files left out of the library.
+    """
+    for file, result in done:
+        if isinstance(result, UnreadableFile) and not isinstance(work([file])[0], UnreadableFile):
+            path = file[0] if isinstance(file, tuple) else file
+            raise InputError(
+                f"A worker cannot read {path}, which this machine can: {result}. Give all workers the "
+                "same packages, and the same files under the same paths."
+            )
 
 
 @contextmanager
-def _threads() -> Iterator[tuple[Executor, Callable[[], int]]]:
-    """Two at least, so that one reads while the other waits for the disk."""
+def _thread_executor() -> Iterator[tuple[Executor, Callable[[], int]]]:
+    """Yield a pool of at least two threads, so that one works while the other waits for the disk."""
     count = min(max(cores(), 2), _MOST_THREADS)
     with ThreadPoolExecutor(count) as executor:
         yield executor, lambda: count

@@ -1,21 +1,21 @@
-"""Smooth three-dimensional histograms, and the box that a shape's are laid over."""
+"""Three-dimensional histograms with trilinear binning, laid over a shape's bounding box."""
 
 import numpy as np
 
 from samekind.arrays import Floats
 
 _THINNEST = 0.05
-"""Of the longest side. A flat part's thickness is not stretched to fill its box."""
+"""A box's side counts as at least this share of its longest, so a flat part is not stretched to fill it."""
 
 
-def boxed(points: Floats) -> tuple[Floats, Floats]:
-    """The points stretched to fill [-1, 1]³, and the box's sides as shares of the longest."""
+def fit_to_cube(points: Floats) -> tuple[Floats, Floats]:
+    """Stretch the points to fill [-1, 1]³. Returns them, and their box's sides as shares of the longest."""
     low, high = points.min(axis=0), points.max(axis=0)
     sides = np.maximum(high - low, _THINNEST * (high - low).max())
     return (2 * points - low - high) / sides, sides / sides.max()
 
 
-def histogram(values: Floats, nodes: tuple[int, int, int], weights: Floats | None = None) -> Floats:
+def soft_histogram(values: Floats, nodes: tuple[int, int, int], weights: Floats | None = None) -> Floats:
     """The square roots of the shares of `values` around each node of a grid over [-1, 1]³.
 
     Each row is divided among its eight nearest nodes, so a small move makes a small change. `weights`

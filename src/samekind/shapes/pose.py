@@ -1,83 +1,98 @@
-"""Which way is up, and which way is the front: people's models come turned any way."""
+"""Pose normalisation: finds which way is up and which is the front, since models come in any orientation.
+
+The candidates are the file's +z and +y, and both directions of each principal axis. Each is rotated until the
+shape's walls run along the axes, and the one in which the shape stands best is taken.
+"""
+
+import math
 
 import numpy as np
 from scipy.special import entr
 
 from samekind.arrays import Floats
-from samekind.shapes.histograms import boxed, histogram
+from samekind.shapes.histograms import fit_to_cube, soft_histogram
 
-_PROBES = 1024
+_MAX_SAMPLE = 1024
 _BINS_PER_RADIUS = 20
-_COARSE = np.radians(np.arange(0, 90, 3, dtype=np.float32))
-_FINE = np.radians(np.arange(-2, 2.1, 0.5, dtype=np.float32))
+_COARSE_ANGLES = np.radians(np.arange(0, 90, 3, dtype=np.float32))
+_FINE_OFFSETS = np.radians(np.arange(-2, 2.1, 0.5, dtype=np.float32))
 _LEAST_GAIN = 0.02
-"""In nats. A round thing is no better squared one way than another, and stays as its file has it."""
+"""A shape is rotated only if that lowers its entropy by this many nats, so a round one stays as it is."""
 
 _Z_UP = np.eye(3, dtype=np.float32)
 _Y_UP = _Z_UP[[2, 0, 1]]
 _QUARTER_TURN = np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]], dtype=np.float32)
 _UPSIDE_DOWN = np.diag(np.array([1, -1, -1], dtype=np.float32))
 
-_Z_UP_FAVOUR, _Y_UP_FAVOUR = 6.0, 5.0
-_DISORDER_WEIGHT = 10.0
-_ROUNDNESS = 0.12
+# Files usually have +z or +y up, so these log odds are added to the scores of those two poses.
+_Z_UP_PRIOR = 6.0
+_Y_UP_PRIOR = 5.0
+_ENTROPY_WEIGHT = 10.0
+_MAX_ANGULAR_MOMENT = 0.12
 
 _ANGLES = np.arange(8) * np.pi / 4
-_COMPASS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)
+_DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)
 
 
-def upright(points: Floats) -> Floats:
-    """A rotation whose rows point to the shape's side, back and top. `points` lie in the unit ball."""
-    probes = points[:: -(-len(points) // _PROBES)]
-    own = np.linalg.eigh(probes.T @ probes)[1].T
-    own[0] *= np.sign(np.linalg.det(own))
+def upright_rotation(points: Floats) -> Floats:
+    """The rotation whose rows point to the shape's side, back and top. `points` lie in the unit ball."""
+    sample = points[:: math.ceil(len(points) / _MAX_SAMPLE)]
+    principal = np.linalg.eigh(sample.T @ sample)[1].T
+    principal[0] *= np.sign(np.linalg.det(principal))
     for _ in range(3):
-        own = np.roll(_squared(probes, own), 1, axis=0)
-    candidates = [(_squared(probes, _Z_UP), _Z_UP_FAVOUR), (_squared(probes, _Y_UP), _Y_UP_FAVOUR)]
+        principal = np.roll(_align_about_z(sample, principal), 1, axis=0)
+    candidates = [(_align_about_z(sample, _Z_UP), _Z_UP_PRIOR), (_align_about_z(sample, _Y_UP), _Y_UP_PRIOR)]
     candidates += [
-        (turn @ np.roll(own, shift, axis=0), 0) for shift in range(3) for turn in (_Z_UP, _UPSIDE_DOWN)
+        (turn @ np.roll(principal, shift, axis=0), 0) for shift in range(3) for turn in (_Z_UP, _UPSIDE_DOWN)
     ]
 
-    if on_axis := [(frame, favour) for frame, favour in candidates if _is_round(probes @ frame[:2].T)]:
-        candidates = on_axis  # a washer or a screw has no up but its axis
+    # A washer or a screw has no up but its axis.
+    on_axis = [(frame, prior) for frame, prior in candidates if _is_round(sample @ frame[:2].T)]
 
-    def merit(frame: Floats, favour: float) -> float:
-        posed = probes @ frame.T
-        return favour + _standing(posed) - _DISORDER_WEIGHT * float(_entropies(posed.T).sum())
+    def score(frame: Floats, prior: float) -> float:
+        posed = sample @ frame.T
+        return prior + _upright_log_odds(posed) - _ENTROPY_WEIGHT * float(_entropies(posed.T).sum())
 
-    frame = max(candidates, key=lambda candidate: merit(*candidate))[0]
-    return _facing_front(points @ frame.T) @ frame
+    frame = max(on_axis or candidates, key=lambda candidate: score(*candidate))[0]
+    return _front_rotation(points @ frame.T) @ frame
 
 
 def _is_round(plan: Floats) -> bool:
-    """Whether points seen from above lie alike in all directions. A hexagon passes, but not a square."""
-    spots = plan[:, 0] + 1j * plan[:, 1]
-    return all(abs((spots**k).sum()) < _ROUNDNESS * (abs(spots) ** k).sum() for k in (2, 3, 4))
+    """Whether 2D points are spread alike in all directions. A hexagon passes, but a square does not."""
+    positions = plan[:, 0] + 1j * plan[:, 1]
+    return all(
+        abs((positions**k).sum()) < _MAX_ANGULAR_MOMENT * (abs(positions) ** k).sum() for k in (2, 3, 4)
+    )
 
 
-def _facing_front(points: Floats) -> Floats:
-    """The quarter turns after which x crosses the likelier mirror plane, and the shape rises toward +y."""
-    mass = _mass(points)
-    sides = boxed(points)[1]
-    across_x, across_y = (np.linalg.norm(mass - np.flip(mass, axis)) for axis in (0, 1))
+def _front_rotation(points: Floats) -> Floats:
+    """The quarter turns about z after which x crosses the likelier mirror plane, and the back is at +y.
+
+    The back is the side toward which the shape rises, as a chair does.
+    """
+    occupancy = _occupancy(points)
+    sides = fit_to_cube(points)[1]
+    across_x, across_y = (np.linalg.norm(occupancy - np.flip(occupancy, axis)) for axis in (0, 1))
     turn = _Z_UP if across_y - across_x + np.log(sides[0] / sides[1]) / 2 >= 0 else _QUARTER_TURN
-    _, y, z = boxed(points @ turn.T)[0].T
+    _, y, z = fit_to_cube(points @ turn.T)[0].T
     return turn if (y * (z + 1)).mean() >= 0 else _QUARTER_TURN @ _QUARTER_TURN @ turn
 
 
-def _squared(points: Floats, frame: Floats) -> Floats:
-    """`frame` turned about its z axis until x and y run along the shape's walls and edges."""
+def _align_about_z(points: Floats, frame: Floats) -> Floats:
+    """Rotate `frame` about its z axis until x and y run along the shape's walls and edges.
+
+    That is the angle at which the x and y coordinates of the points have the least entropy.
+    """
     flat = points @ frame[:2].T
 
-    def disorders(angles: Floats) -> Floats:
+    def entropies_at(angles: Floats) -> Floats:
         both = np.concatenate([angles, angles + np.float32(np.pi / 2)])
-        return np.asarray(
-            _entropies(np.stack([np.cos(both), np.sin(both)], axis=1) @ flat.T).reshape(2, -1).sum(axis=0)
-        )
+        directions = np.stack([np.cos(both), np.sin(both)], axis=1)
+        return np.asarray(_entropies(directions @ flat.T).reshape(2, -1).sum(axis=0))
 
-    coarse = disorders(_COARSE)
-    angles = _COARSE[coarse.argmin()] + _FINE
-    fine = disorders(angles)
+    coarse = entropies_at(_COARSE_ANGLES)
+    angles = _COARSE_ANGLES[coarse.argmin()] + _FINE_OFFSETS
+    fine = entropies_at(angles)
     if coarse[0] - fine.min() < _LEAST_GAIN:
         return frame
     cosine, sine = np.cos(angles[fine.argmin()]), np.sin(angles[fine.argmin()])
@@ -85,34 +100,37 @@ def _squared(points: Floats, frame: Floats) -> Floats:
 
 
 def _entropies(positions: Floats) -> Floats:
-    """How evenly each row's values, between -1 and 1, are spread. A wall seen edge-on piles them up."""
-    # Narrow bins, then a blur: with wide bins it would matter where their walls fall.
+    """The entropy of each row's values, which lie from -1 to 1. A wall seen edge-on makes it low."""
+    # Narrow bins, then a blur: with wide bins it would matter where their edges fall.
     width = 8 * _BINS_PER_RADIUS + 16
-    bins = ((positions + 1) * (4 * _BINS_PER_RADIUS) + 8).astype(np.int64) + width * np.arange(
-        len(positions)
-    )[:, None]
+    bins = ((positions + 1) * (4 * _BINS_PER_RADIUS) + 8).astype(np.int64)
+    bins += width * np.arange(len(positions))[:, None]  # each row has its own range of one long histogram
     counts = np.bincount(bins.ravel(), minlength=width * len(positions))
     shares = np.convolve(counts, np.array([1, 2, 3, 4, 3, 2, 1]) / 16, "same") / positions.shape[1]
     return np.asarray(entr(shares).reshape(-1, width).sum(axis=1), dtype=np.float32)
 
 
-def _standing(points: Floats) -> float:
-    """The log odds, but for a constant, that z is up.
+def _upright_log_odds(points: Floats) -> float:
+    """The log odds that +z is up, apart from a constant.
 
-    A thing's top is unlike its bottom, its plan is often square or round, and it stands on a wide base
-    that touches the ground with little of its surface.
+    An object's top is unlike its bottom, its plan is often square or round, and it stands on a wide base that
+    touches the ground with little of its surface. The weights of these cues were fitted to the up directions
+    of ModelNet's training shapes.
     """
-    inside, mass = boxed(points)[0], _mass(points)
-    lopsided = np.linalg.norm(mass - mass[:, :, ::-1])
-    plan = (mass + mass[::-1] + mass[:, ::-1] + mass[::-1, ::-1]) / 4
-    oblong = np.linalg.norm(plan - plan.transpose(1, 0, 2))
-    reach = (inside[:, :2] - inside[:, :2].mean(axis=0)) @ _COMPASS
-    feet = inside[:, 2] <= inside[:, 2].min() + 0.06
-    base = (reach[feet].max(axis=0) / (reach.max(axis=0) + 1e-3)).clip(-0.3, 1).mean()
+    in_cube, occupancy = fit_to_cube(points)[0], _occupancy(points)
+    vertical_asymmetry = np.linalg.norm(occupancy - occupancy[:, :, ::-1])
+    plan = (occupancy + occupancy[::-1] + occupancy[:, ::-1] + occupancy[::-1, ::-1]) / 4
+    plan_asymmetry = np.linalg.norm(plan - plan.transpose(1, 0, 2))
+    reach = (in_cube[:, :2] - in_cube[:, :2].mean(axis=0)) @ _DIRECTIONS
+    on_ground = in_cube[:, 2] <= in_cube[:, 2].min() + 0.06
+    base_width = (reach[on_ground].max(axis=0) / (reach.max(axis=0) + 1e-3)).clip(-0.3, 1).mean()
     return float(
-        2.6 * np.log(lopsided + 0.1) - 1.3 * np.log(oblong + 0.05) + 4.5 * (base - feet.mean() ** 0.5)
+        2.6 * np.log(vertical_asymmetry + 0.1)
+        - 1.3 * np.log(plan_asymmetry + 0.05)
+        + 4.5 * (base_width - on_ground.mean() ** 0.5)
     )
 
 
-def _mass(points: Floats) -> Floats:
-    return histogram(boxed(points)[0], (6, 6, 6))[..., 0]
+def _occupancy(points: Floats) -> Floats:
+    """A 6 x 6 x 6 histogram of the points over their bounding box."""
+    return soft_histogram(fit_to_cube(points)[0], (6, 6, 6))[..., 0]

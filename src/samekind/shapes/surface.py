@@ -1,96 +1,115 @@
-"""A mesh or a cloud, of any size and position, as evenly spread points with normals."""
+"""Samples a mesh or a point cloud, of any size and position, as evenly spread points with normals."""
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import Delaunay, KDTree
 
 from samekind.arrays import Doubles, Floats, Ints, blocks, unit
 from samekind.formats import Shape
-from samekind.shapes.strays import before_the_gap, without_halo
+from samekind.shapes.outliers import cluster_inliers, radial_inliers
 
 POINTS = 4096
 
-_PLASTIC_NUMBER = 1.324717957244746  # its powers step through a square most evenly
+_PLASTIC_NUMBER = 1.324717957244746  # it generates the R2 low-discrepancy sequence
 _NEIGHBOURS = 10
 _VOXELS = 80
 _LONGEST_EDGE = 2.4
-"""Of the usual distance from a point to the last of its neighbours."""
+"""A cloud's triangles have no edge longer than this many median distances to the tenth nearest point."""
 
-_PROBES = 100_000
+_MAX_OUTLIER_SAMPLE = 100_000
 
 _FARTHEST_VERTEX = 3.0
-"""A face that reaches farther is not drawn: it would pass the camera."""
+"""A face that reaches beyond this many radii is not drawn, since it could pass the camera."""
 
 
 @dataclass(frozen=True)
 class Surface:
-    """Centred on the mean of `points`, with the farthest of them at distance 1."""
+    """A shape without its outliers, centred on the mean of `points`, with the farthest at distance 1."""
 
     points: Floats
-    """(n, 3), with n at most POINTS."""
+    """The sampled points have the shape (n, 3), where n is at most POINTS."""
     normals: Floats
-    """(n, 3), unit length, pointing either way."""
+    """Each point has a unit normal, which may point in or out."""
     vertices: Floats
     faces: Ints
-    """What is drawn: a mesh's own triangles, or a skin stretched over a cloud."""
+    """These triangles of `vertices` are rendered: a mesh's own, or those reconstructed from a cloud."""
 
-    def turned(self, rotation: Floats) -> "Surface":
-        """The rows of `rotation` become the x, y and z axes."""
-        points, normals, vertices = (rows @ rotation.T for rows in (self.points, self.normals, self.vertices))
-        return Surface(points, normals, vertices, self.faces)
+    def rotated(self, rotation: Floats) -> "Surface":
+        """The surface in the frame whose x, y and z axes are the rows of `rotation`."""
+        inverse = rotation.T
+        return Surface(self.points @ inverse, self.normals @ inverse, self.vertices @ inverse, self.faces)
 
 
 def surface_of(shape: Shape) -> Surface:
+    """The shape's normalised surface, in the orientation that its file has."""
     return _of_cloud(shape.vertices) if shape.faces is None else _of_mesh(shape.vertices, shape.faces)
 
 
-def _of_mesh(vertices: Doubles, faces: Ints) -> Surface:
-    def crosses(chosen: Ints) -> Doubles:
-        first, second, third = (vertices[corner] for corner in chosen.T)
-        return np.cross(second - first, third - first)
+def edge_crosses(corners: NDArray[Any]) -> NDArray[Any]:
+    """The cross product of two edges of each triangle, which is normal to it and twice its area long.
 
-    areas = np.concatenate([np.linalg.norm(crosses(faces[b]), axis=1) for b in blocks(len(faces), 64)])
+    Shapes: (triangles, 3, 3) -> (triangles, 3).
+    """
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def face_normals(corners: NDArray[Any]) -> Floats:
+    """The unit normal of each triangle. Shapes: (triangles, 3, 3) -> (triangles, 3)."""
+    return unit(edge_crosses(corners) * 1e6)  # unscaled, a tiny face's normal would be taken for zero
+
+
+def _of_mesh(vertices: Doubles, faces: Ints) -> Surface:
+    """Sample POINTS points from a mesh, evenly by area and without randomness."""
+    crosses = (edge_crosses(vertices[faces[block]]) for block in blocks(len(faces), 64))
+    areas = np.concatenate([np.linalg.norm(cross, axis=1) for cross in crosses])
     steps = np.arange(POINTS) + 0.5
     chosen = np.searchsorted(areas.cumsum(), steps / POINTS * areas.sum())
-    shares = steps[:, None] / _PLASTIC_NUMBER ** np.array([1, 2]) % 1
-    shares = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)
+    barycentric = steps[:, None] / _PLASTIC_NUMBER ** np.array([1, 2]) % 1
+    barycentric = np.where(barycentric.sum(axis=1, keepdims=True) > 1, 1 - barycentric, barycentric)
     corners = vertices[faces[chosen]]
-    points = corners[:, 0] + np.einsum("ij,ijk->ik", shares, corners[:, 1:] - corners[:, :1])
-    kept = before_the_gap(points, points)
+    points = corners[:, 0] + np.einsum("ij,ijk->ik", barycentric, corners[:, 1:] - corners[:, :1])
+    kept = radial_inliers(points, points)
     points, chosen = points[kept], chosen[kept]
-    centre, radius = _bounds(points)
+    centre, radius = _centre_and_radius(points)
     # Scale before rounding to single precision, which cannot hold survey coordinates.
     scaled = (vertices - centre) / radius
     near = np.linalg.norm(scaled, axis=1) < _FARTHEST_VERTEX
     scaled[~near] = 0
     return Surface(
         ((points - centre) / radius).astype(np.float32),
-        (crosses(faces[chosen]) / areas[chosen, None]).astype(np.float32),
+        (edge_crosses(corners[kept]) / areas[chosen, None]).astype(np.float32),
         scaled.astype(np.float32),
         faces[near[faces].all(axis=1)],
     )
 
 
 def _of_cloud(vertices: Doubles) -> Surface:
-    sample = np.random.default_rng(0).choice(vertices, min(len(vertices), _PROBES), replace=False)
+    """Downsample a cloud, estimate its normals by local PCA, and triangulate it."""
+    sample = np.random.default_rng(0).choice(vertices, min(len(vertices), _MAX_OUTLIER_SAMPLE), replace=False)
     # Scanners write every point that they missed as the same one, which may be most of the cloud.
-    probes = np.unique(sample, axis=0)
-    near = probes[before_the_gap(probes, probes)]
-    cloud = vertices[before_the_gap(vertices, probes) & without_halo(vertices, near)]
-    cloud = _thinned(cloud) if len(cloud) > POINTS else np.unique(cloud, axis=0)
-    centre, radius = _bounds(cloud)
+    distinct = np.unique(sample, axis=0)
+    near = distinct[radial_inliers(distinct, distinct)]
+    cloud = vertices[radial_inliers(vertices, distinct) & cluster_inliers(vertices, near)]
+    cloud = _voxel_downsample(cloud) if len(cloud) > POINTS else np.unique(cloud, axis=0)
+    centre, radius = _centre_and_radius(cloud)
     cloud = (cloud - centre) / radius
     distances, neighbours = KDTree(cloud).query(cloud, min(_NEIGHBOURS, len(cloud)))
     around = cloud[neighbours] - cloud[neighbours].mean(axis=1, keepdims=True)
     normals = np.linalg.eigh(around.transpose(0, 2, 1) @ around)[1][:, :, 0]
     points = cloud.astype(np.float32)
-    return Surface(points, unit(normals), points, _skin(cloud, _LONGEST_EDGE * np.median(distances[:, -1])))
+    faces = _triangulate(cloud, _LONGEST_EDGE * np.median(distances[:, -1]))
+    return Surface(points, unit(normals), points, faces)
 
 
-def _skin(cloud: Doubles, longest_edge: float) -> Ints:
-    """The Delaunay triangles with short edges. An image encoder knows a skin far better than loose dots."""
+def _triangulate(cloud: Doubles, longest_edge: float) -> Ints:
+    """The outer Delaunay triangles that have only short edges, much as in an alpha shape.
+
+    An image encoder recognises a closed surface far better than loose dots.
+    """
     if len(cloud) <= 4:
         return np.array(list(combinations(range(len(cloud)), 3)), dtype=np.int64).reshape(-1, 3)
     # Jitter of our own: flat parts and grids are degenerate, and Qhull's would change with the file's unit.
@@ -104,8 +123,8 @@ def _skin(cloud: Doubles, longest_edge: float) -> Ints:
     return np.asarray(faces[short & once & ~hidden], dtype=np.int64)
 
 
-def _thinned(cloud: Doubles) -> Doubles:
-    """The means of at most POINTS voxels. Neither the points' order nor their uneven density matters."""
+def _voxel_downsample(cloud: Doubles) -> Doubles:
+    """The means of at most POINTS voxels, in which the points' order and uneven density do not matter."""
     low = cloud.min(axis=0)
     scale = (_VOXELS - 1) / (cloud.max(axis=0) - low).max()
     sums = np.zeros((4, _VOXELS**3))
@@ -118,6 +137,6 @@ def _thinned(cloud: Doubles) -> Doubles:
     return np.asarray((sums[:3, chosen] / sums[3, chosen]).T)
 
 
-def _bounds(points: Doubles) -> tuple[Doubles, float]:
+def _centre_and_radius(points: Doubles) -> tuple[Doubles, float]:
     centre = points.mean(axis=0)
     return centre, float(np.linalg.norm(points - centre, axis=1).max())

@@ -1,4 +1,4 @@
-"""The fast forms of the layers against their papers' literal ones."""
+"""Checks the fast forms of the layers against the literal formulas of their papers."""
 
 import numpy as np
 import pytest

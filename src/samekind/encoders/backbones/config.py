@@ -1,4 +1,4 @@
-"""All that it takes, beside weights, to build an extractor and to feed it."""
+"""The settings that it takes, beside the weights, to build an extractor and to prepare its inputs."""
 
 from dataclasses import dataclass
 
@@ -6,24 +6,39 @@ from samekind.formats import UnreadableFile
 from samekind.phrases import KIND_NAMES
 
 WIDTH = 512
-"""Of the common space, in both papers."""
+"""This is the width of the common space in both RoDA and RONO."""
 
-_STAND_INS = {"image": ["image"], "mesh": ["mesh", "points", "image"], "points": ["points", "mesh", "image"]}
+_BACKBONES_BY_PREFERENCE = {
+    "image": ["image"],
+    "mesh": ["mesh", "points", "image"],
+    "points": ["points", "mesh", "image"],
+}
 
 
 @dataclass(frozen=True)
 class BackboneConfig:
+    """Which backbones an extractor has, and the size of their inputs.
+
+    >>> config = BackboneConfig(["image", "points"], "resnet18", image_size=224, points=1024, faces=1024)
+    >>> config.backbone_for("mesh")
+    'points'
+    """
+
     kinds: list[str]
-    """Those that have a backbone."""
+    """Each of these kinds of item has a backbone of its own."""
     architecture: str
-    """timm's name for the pictures' backbone."""
+    """This is timm's name for the backbone of pictures."""
     image_size: int
     points: int
     faces: int
 
     def backbone_for(self, kind: str) -> str:
-        """A mesh can be sampled, a cloud skinned, and either drawn."""
-        for other in _STAND_INS[kind]:
-            if other in self.kinds:
-                return other
+        """The kind whose backbone encodes an item of this kind. Raises `UnreadableFile` if there is none.
+
+        A 3D item without a backbone of its own is converted: a mesh is sampled, a cloud is triangulated, or
+        either is rendered.
+        """
+        for backbone in _BACKBONES_BY_PREFERENCE[kind]:
+            if backbone in self.kinds:
+                return backbone
         raise UnreadableFile(f"the backbones were trained without {KIND_NAMES[kind]}; fit again with some")

@@ -1,4 +1,4 @@
-"""What the 3D backbones share. Their tensors are (batch, elements, ..., channels)."""
+"""The layers that the 3D backbones share. Their tensors are (batch, elements, ..., channels)."""
 
 from itertools import pairwise
 
@@ -7,20 +7,25 @@ from torch import Tensor, nn
 
 
 class Norm(nn.BatchNorm1d):
-    """Batch normalisation of the last axis."""
+    """Applies batch normalisation to the last axis."""
 
     def forward(self, input: Tensor) -> Tensor:
         return super().forward(input.flatten(end_dim=-2)).view_as(input)
 
 
 def shared_layers(*widths: int, slope: float = 0.0) -> nn.Sequential:
-    """The same linear layer, norm and leaky ReLU for every element, once for each step between widths."""
-    steps = ((nn.Linear(a, b, bias=False), Norm(b), nn.LeakyReLU(slope)) for a, b in pairwise(widths))
-    return nn.Sequential(*(layer for step in steps for layer in step))
+    """A shared MLP of these widths, which applies linear layers, norms and leaky ReLUs to each element."""
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(widths):
+        layers += [nn.Linear(inputs, outputs, bias=False), Norm(outputs), nn.LeakyReLU(slope)]
+    return nn.Sequential(*layers)
 
 
-def of_neighbours(values: Tensor, neighbours: Tensor) -> Tensor:
-    """Shapes: (batch, n, channels), (batch, n, k) -> (batch, n, k, channels)."""
+def gather_neighbours(values: Tensor, neighbours: Tensor) -> Tensor:
+    """The values of each element's neighbours.
+
+    Shapes: (batch, n, channels), (batch, n, k) -> (batch, n, k, channels).
+    """
     batch, count, channels = values.shape
     rows = neighbours + count * torch.arange(batch, device=values.device)[:, None, None]
     return values.reshape(-1, channels).index_select(0, rows.flatten()).view(*neighbours.shape, channels)

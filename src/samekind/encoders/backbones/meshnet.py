@@ -5,14 +5,17 @@ import math
 import torch
 from torch import Tensor, nn
 
-from samekind.encoders.backbones.layers import Norm, of_neighbours, shared_layers
+from samekind.encoders.backbones.layers import Norm, gather_neighbours, shared_layers
 from samekind.encoders.backbones.preparing import CENTRE, CORNERS, NEIGHBOURS, NORMAL
 
-_SIGMA = 0.2
+_SIGMA = 0.2  # the width of the Gaussian kernel between normals
 
 
 class RotateConvolution(nn.Module):
-    """A face's own shape, whichever corner comes first: (batch, faces, 9) -> (batch, faces, 64)."""
+    """Face rotate convolution, which describes a face's shape whichever of its corners comes first.
+
+    Shapes: (batch, faces, 9) -> (batch, faces, 64).
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -21,14 +24,13 @@ class RotateConvolution(nn.Module):
 
     def forward(self, corners: Tensor) -> Tensor:
         corners = corners.unflatten(2, (3, 3))
-        shape: Tensor = self.whole(
-            self.pairs(torch.cat([corners, corners.roll(-1, dims=2)], dim=3)).mean(dim=2)
-        )
+        pairs = torch.cat([corners, corners.roll(-1, dims=2)], dim=3)
+        shape: Tensor = self.whole(self.pairs(pairs).mean(dim=2))
         return shape
 
 
 class KernelCorrelation(nn.Module):
-    """How the normals of a face and its neighbours match 64 learnt sets of four directions."""
+    """Face kernel correlation, which matches the normals around a face to 64 learnt sets of 4 directions."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,22 +39,27 @@ class KernelCorrelation(nn.Module):
         self.norm = Norm(64)
 
     def directions(self) -> Tensor:
-        """(64, 4, 3), of unit length."""
-        flat = self.polar.sin()
-        return torch.stack([flat * self.azimuth.cos(), flat * self.azimuth.sin(), self.polar.cos()], dim=2)
+        """The kernels' unit vectors, of shape (64, 4, 3)."""
+        sine = self.polar.sin()
+        return torch.stack([sine * self.azimuth.cos(), sine * self.azimuth.sin(), self.polar.cos()], dim=2)
 
     def responses(self, normals: Tensor, neighbours: Tensor) -> Tensor:
-        """Shapes: (batch, faces, 3), (batch, faces, 3) -> (batch, faces, 64)."""
+        """The mean Gaussian similarity of each kernel to the normals of a face and its three neighbours.
+
+        Shapes: (batch, faces, 3), (batch, faces, 3) -> (batch, faces, 64).
+        """
         with torch.autocast(normals.device.type, enabled=False):  # the exponent magnifies any rounding
             cosines = torch.einsum("bfi,kvi->bfkv", normals, self.directions())
         own = ((cosines - 1) / _SIGMA**2).exp().mean(dim=3)  # ‖n − u‖² = 2 − 2·n·u
-        return (own + of_neighbours(own, neighbours).sum(dim=2)) / 4
+        return (own + gather_neighbours(own, neighbours).sum(dim=2)) / 4
 
     def forward(self, normals: Tensor, neighbours: Tensor) -> Tensor:
         return torch.relu(self.norm(self.responses(normals, neighbours)))
 
 
 class MeshConvolution(nn.Module):
+    """Combines a face's spatial and structural features, and aggregates the latter over its neighbours."""
+
     def __init__(self, spatial: int, structural: int, outputs: int) -> None:
         super().__init__()
         self.combine = shared_layers(spatial + structural, outputs)
@@ -63,13 +70,13 @@ class MeshConvolution(nn.Module):
 
     def forward(self, spatial: Tensor, structural: Tensor, neighbours: Tensor) -> tuple[Tensor, Tensor]:
         # One linear layer on [own, neighbour], in two halves so that each face is multiplied once.
-        pairs = self.own(structural)[:, :, None] + of_neighbours(self.other(structural), neighbours)
+        pairs = self.own(structural)[:, :, None] + gather_neighbours(self.other(structural), neighbours)
         gathered = self.norm(pairs).max(dim=2).values.relu()
         return self.combine(torch.cat([spatial, structural], dim=2)), self.aggregate(gathered)
 
 
 class MeshNet(nn.Module):
-    """(batch, faces, 18), as `face_table` makes them -> (batch, 1024)."""
+    """The backbone of meshes, as `face_table` describes them. Shapes: (batch, faces, 18) -> (batch, 1024)."""
 
     num_features = 1024
 

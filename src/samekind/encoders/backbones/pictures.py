@@ -1,4 +1,4 @@
-"""A timm model as a backbone."""
+"""The backbone of pictures, which is a timm model."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -11,13 +11,16 @@ from samekind.errors import InputError
 
 
 class PictureBackbone(nn.Module):
-    """(batch, 3, side, side) bytes -> (batch, num_features)."""
+    """A timm model without its classifier, which normalises its own input.
+
+    Without a `pretrained` folder, its weights are random until others are loaded. Shapes: (batch, 3, side,
+    side) bytes -> (batch, num_features).
+    """
 
     mean: Tensor
     spread: Tensor
 
     def __init__(self, architecture: str, size: int, pretrained: Path | None) -> None:
-        """Without the `pretrained` folder, weights are to be loaded afterwards."""
         super().__init__()
         if ":" in architecture or not timm.is_model(architecture):
             raise InputError(
@@ -33,18 +36,19 @@ class PictureBackbone(nn.Module):
         self.register_buffer("spread", 255 * torch.tensor(config["std"])[:, None, None])
 
     def freeze_all_but_the_last_stage(self) -> None:
-        """The stages are timm's coarse groups. A last one of norms alone does not count."""
+        """Freeze all of timm's coarse parameter groups before the last one that holds more than norms."""
         named = dict(self.model.named_parameters())
         groups = timm.models.group_parameters(self.model, self.model.group_matcher(coarse=True))
         stages = [[named[name] for name in groups[number]] for number in sorted(groups)]
         last = max(
             number for number, stage in enumerate(stages) if any(weights.ndim > 1 for weights in stage)
         )
-        for weights in (weights for stage in stages[:last] for weights in stage):
-            weights.requires_grad = False
+        for stage in stages[:last]:
+            for weights in stage:
+                weights.requires_grad = False
 
     def train(self, mode: bool = True) -> Self:
-        """A frozen layer keeps its statistics too."""
+        """Set the training mode, but leave frozen layers in evaluation mode to keep their statistics."""
         super().train(mode)
         for layer in self.model.modules():
             if any(not weights.requires_grad for weights in layer.parameters(recurse=False)):

@@ -1,4 +1,4 @@
-"""A file as the array of fixed shape that its backbone reads."""
+"""Reads a file into the array of fixed shape that its backbone takes."""
 
 from pathlib import Path
 from typing import Any
@@ -7,26 +7,33 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from samekind.arrays import Floats, Ints, unit
+from samekind.arrays import Floats, Ints
 from samekind.encoders.backbones.config import BackboneConfig
 from samekind.formats import holding_a_file, is_shape, read_image
 from samekind.shapes import HEADINGS, read_upright, view
 from samekind.shapes.simplifying import simplified
-from samekind.shapes.surface import Surface
+from samekind.shapes.surface import Surface, face_normals
 
-CENTRE, CORNERS, NORMAL, NEIGHBOURS = slice(0, 3), slice(3, 12), slice(12, 15), slice(15, 18)
-"""The columns of a face."""
+# The columns of a face in `face_table`.
+CENTRE = slice(0, 3)
+CORNERS = slice(3, 12)
+NORMAL = slice(12, 15)
+NEIGHBOURS = slice(15, 18)
 
-_MARGIN = 256 / 224
+_MARGIN = 256 / 224  # ImageNet's usual ratio of the resized side to the cropped one
 
 
 def uncropped_side(config: BackboneConfig) -> int:
+    """The side to which a picture is resized, which leaves room for a random or a central crop."""
     return round(config.image_size * _MARGIN)
 
 
 @holding_a_file()
 def prepare(path: Path, backbone: str, config: BackboneConfig) -> NDArray[Any]:
-    """(3, side, side) bytes with room to crop, (points, 3) or (faces, 18). Raises `UnreadableFile`."""
+    """The input that this kind of backbone takes for a file. Raises `UnreadableFile`.
+
+    It is (3, side, side) bytes for "image", (points, 3) for "points", and (faces, 18) for "mesh".
+    """
     if backbone == "image":
         side = uncropped_side(config)
         image = view(read_upright(path), HEADINGS[0], side) if is_shape(path) else read_image(path, 4 * side)
@@ -39,22 +46,23 @@ def prepare(path: Path, backbone: str, config: BackboneConfig) -> NDArray[Any]:
 
 
 def face_table(surface: Surface, count: int) -> Floats:
-    """MeshNet's input: the mesh simplified to at most `count` faces, and filled up with repeats."""
+    """MeshNet's input of shape (count, 18): the mesh is simplified, and padded with repeated faces."""
     vertices, faces = simplified(surface, count)
     vertices = vertices - (vertices.min(axis=0) + vertices.max(axis=0)) / 2
     corners = (vertices / max(np.linalg.norm(vertices, axis=1).max(), 1e-5))[faces]
     centres = corners.mean(axis=1)
-    normals = unit(np.asarray(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) * 1e6))
+    normals = face_normals(corners)
     table = np.hstack([centres, (corners - centres[:, None]).reshape(-1, 9), normals, _neighbours(faces)])
     repeats = np.random.default_rng(0).integers(len(faces), size=count - len(faces))
     return np.vstack([table, table[repeats]]).astype(np.float32)
 
 
 def _neighbours(faces: Ints) -> Ints:
-    """(faces, 3): the face across each edge, or the face itself where there is none."""
+    """The face across each of the three edges of each face, or the face itself where there is none."""
     ends = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=2).reshape(-1, 2), axis=1)
     edges = ends[:, 0] * (faces.max() + 1) + ends[:, 1]
     order = np.argsort(edges, kind="stable")
+    # Among the faces on one edge, each points to the next, and the last points back to the first.
     following = np.arange(1, len(order) + 1)
     is_last = np.append(edges[order][1:] != edges[order][:-1], True)
     following[is_last] = np.searchsorted(edges[order], edges[order][is_last])

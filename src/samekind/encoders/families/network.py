@@ -1,4 +1,4 @@
-"""What a loaded model offers, whichever library it came from."""
+"""The interface of a loaded model, whichever library it came from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,21 +11,23 @@ from torch.nn import functional
 from samekind.encoders.preprocessing import Preprocessing
 
 DETAIL_BLOCK = -3
-"""The last blocks of an image-text transformer drop what captions do not mention; this one still has it."""
+"""The last blocks of an image-text transformer drop what captions do not mention. This one still has it."""
 
 
 @dataclass(frozen=True)
 class Network:
+    """A pretrained model in PyTorch, with its preprocessing."""
+
     tower: nn.Module
-    """Holds all the weights that `encode_image` uses."""
+    """The image tower holds all the weights that `encode_image` uses."""
     preprocessing: Preprocessing | None
-    """`prepare` as data, if it is of the usual sort."""
+    """This describes `prepare` as data. It is None unless that is a resize and a central crop."""
     prepare: Callable[[Image], Tensor]
-    """The preprocessing that the weights were published with."""
+    """This applies the preprocessing that the weights were published with."""
     encode_image: Callable[[Tensor], Tensor]
-    """(batch, 3, height, width) -> (batch, features). The columns shared with `encode_text` come first."""
+    """This maps (batch, 3, height, width) to (batch, features). The image-text embedding comes first."""
     encode_text: Callable[[list[str]], Tensor] | None = None
-    """The text tower."""
+    """This maps phrases to (batch, embedding). It is None if the model has no text tower."""
 
 
 def with_detail(embedding: Tensor, patches: Tensor) -> Tensor:

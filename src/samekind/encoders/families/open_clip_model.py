@@ -1,7 +1,6 @@
-"""Image-text models saved by open_clip."""
+"""Loads image-text models saved by open_clip."""
 
 import json
-import logging
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -11,25 +10,20 @@ from open_clip.transformer import VisionTransformer
 from timm.models import VisionTransformer as TimmVisionTransformer
 from torch import Tensor
 
-from samekind.encoders.families import FAMILIES
 from samekind.encoders.families.network import DETAIL_BLOCK, Network, with_detail
+from samekind.encoders.families.open_clip_files import OPEN_CLIP_CONFIG, OPEN_CLIP_WEIGHTS
 from samekind.encoders.families.remote_code import refusing_remote_code
 from samekind.encoders.preprocessing import Preprocessing
+from samekind.encoders.quiet import without_logged_warnings
 
 
 def load(folder: Path) -> Network:
-    name = f"local-dir:{folder}"
-    logging.disable(logging.WARNING)  # that the weights are random, which they are only for a moment
-    try:
-        with refusing_remote_code():
-            model, _, prepare = open_clip.create_model_and_transforms(name, load_weights=False)
-    finally:
-        logging.disable(logging.NOTSET)
-    # The file is mapped and not copied. That halves the peak, and an unused text tower costs nothing.
+    # open_clip warns that the weights are random, which they are only until the checkpoint is loaded.
+    with without_logged_warnings(), refusing_remote_code():
+        model, _, prepare = open_clip.create_model_and_transforms(f"local-dir:{folder}", load_weights=False)
+    # The file is mapped, not copied. That halves peak memory, and an unused text tower costs nothing.
     model.load_state_dict = partial(model.load_state_dict, assign=True)
-    checkpoint = next(
-        file for pattern in FAMILIES["open_clip"].weight_files for file in sorted(folder.glob(pattern))
-    )
+    checkpoint = next(file for pattern in OPEN_CLIP_WEIGHTS for file in sorted(folder.glob(pattern)))
     open_clip.load_checkpoint(model, str(checkpoint))
     model.float().eval()
     tower = getattr(model.visual, "trunk", model.visual)
@@ -40,20 +34,16 @@ def load(folder: Path) -> Network:
         output = model.visual.forward_intermediates(pixels, indices=[DETAIL_BLOCK], output_fmt="NLC")
         return with_detail(output["image_features"], output["image_intermediates"][0])
 
-    tokenizer = cache(lambda: _tokenizer(folder))
-    preprocessing = Preprocessing.of_transform(prepare)
-    return Network(
-        model.visual,
-        preprocessing,
-        prepare,
-        encode_image,
-        lambda texts: model.encode_text(tokenizer()(texts)),
-    )
+    def encode_text(texts: list[str]) -> Any:
+        return model.encode_text(tokenizer()(texts))
+
+    tokenizer = cache(lambda: _tokenizer(folder))  # it is loaded only if there is text to encode
+    return Network(model.visual, Preprocessing.of_transform(prepare), prepare, encode_image, encode_text)
 
 
 @refusing_remote_code()
 def _tokenizer(folder: Path) -> Any:
-    config = json.loads((folder / FAMILIES["open_clip"].config_file).read_bytes())["model_cfg"]
+    config = json.loads((folder / OPEN_CLIP_CONFIG).read_bytes())["model_cfg"]
     # open_clip 3 hands the config's own `trust_remote_code` to transformers. Other tokenizers refuse the key.
     options = {"trust_remote_code": False} if config.get("text_cfg", {}).get("hf_tokenizer_name") else {}
     return open_clip.get_tokenizer(f"local-dir:{folder}", **options)

@@ -6,17 +6,18 @@ from contextlib import contextmanager
 
 from transformers import dynamic_module_utils
 
-_TURN = threading.RLock()
+_LOCK = threading.RLock()
 
 
 @contextmanager
 def refusing_remote_code() -> Iterator[None]:
-    """For calls that open_clip makes, to which `trust_remote_code=False` cannot be passed.
+    """Refuse remote code in the calls that open_clip makes, which take no `trust_remote_code=False`.
 
     Given no time to wait for an answer, transformers raises an error in place of its question on stdin.
     """
-    with _TURN:
-        seconds, dynamic_module_utils.TIME_OUT_REMOTE_CODE = dynamic_module_utils.TIME_OUT_REMOTE_CODE, 0
+    with _LOCK:
+        seconds = dynamic_module_utils.TIME_OUT_REMOTE_CODE
+        dynamic_module_utils.TIME_OUT_REMOTE_CODE = 0
         try:
             yield
         finally:

@@ -1,4 +1,4 @@
-"""Image models saved by timm. Their features are what their classifier would read."""
+"""Loads image models saved by timm. Their features are the pooled input of their classifier."""
 
 from pathlib import Path
 

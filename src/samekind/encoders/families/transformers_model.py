@@ -1,4 +1,4 @@
-"""Image-text models saved by transformers: CLIP, SigLIP and their like."""
+"""Loads image-text models saved by transformers, such as CLIP and SigLIP."""
 
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ def load(folder: Path) -> Network:
         patches = (pixels.shape[-2] // vision.patch_size) * (pixels.shape[-1] // vision.patch_size)
         return with_detail(output.pooler_output, output.hidden_states[DETAIL_BLOCK][:, -patches:])
 
-    def read(texts: list[str]) -> Any:
+    def encode_text(texts: list[str]) -> Any:
         # SigLIP needs the padding and the lower case that it was trained with.
         length = model.config.text_config.max_position_embeddings
         tokens = processor.tokenizer(
@@ -45,15 +45,18 @@ def load(folder: Path) -> Network:
         return model.get_text_features(**tokens).pooler_output
 
     tower = torch.nn.ModuleList(part for name, part in model.named_children() if name.startswith("vis"))
-    return Network(tower, _preprocessing(processor.image_processor), prepare, encode_image, read)
+    return Network(tower, _preprocessing(processor.image_processor), prepare, encode_image, encode_text)
 
 
-def _preprocessing(steps: Any) -> Preprocessing | None:
+def _preprocessing(processor: Any) -> Preprocessing | None:
+    """Describe an image processor, or return None if its output has no fixed size."""
+
     def sides(size: Any) -> list[int]:
-        return [side for key in ("shortest_edge", "height", "width") if size and (side := size.get(key))]
+        return [size.get(key) for key in ("shortest_edge", "height", "width") if size and size.get(key)]
 
-    resize = sides(steps.size)
-    crop = sides(steps.crop_size) if steps.do_center_crop else resize
+    resize = sides(processor.size)
+    crop = sides(processor.crop_size) if processor.do_center_crop else resize
     if len(crop) != 2:
         return None
-    return Preprocessing(resize, crop, Resampling(steps.resample).name, steps.image_mean, steps.image_std)
+    resampling = Resampling(processor.resample).name
+    return Preprocessing(resize, crop, resampling, processor.image_mean, processor.image_std)

@@ -1,6 +1,6 @@
-"""Image towers in onnxruntime: converted once, quantised to 8 bits, and run without torch."""
+"""Converts image towers to ONNX, quantises them to 8 bits, and runs them without PyTorch."""
 
 import os
 
-# Its official builds report to Microsoft unless this is set before they are loaded.
+# onnxruntime's official builds report to Microsoft unless this is set before they are loaded.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

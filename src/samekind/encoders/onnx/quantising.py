@@ -1,8 +1,8 @@
-"""A graph's large matrix products in 8 bits, with no calibration data.
+"""Dynamic 8-bit quantisation of a graph's large matrix products, which needs no calibration data.
 
-Each token is scaled by its own largest value, so a picture's features never depend on its batch. A few
-channels of a transformer are far larger than the rest, and would use up the 8 bits. A Hadamard rotation
-spreads them out first, and its inverse is folded into the weights.
+Activations are scaled per token, so a picture's features never depend on its batch. Weights are scaled per
+output channel. A transformer has a few outlier channels that would use up the 8 bits, so a randomised
+Hadamard rotation first spreads them over a block of channels. Its inverse is folded into the weights.
 """
 
 from collections.abc import Iterator
@@ -17,15 +17,15 @@ from scipy.linalg import hadamard
 Constants = dict[str, NDArray[Any]]
 
 _BLOCK = 32
-"""Channels that are rotated together. More are slower, and hardly more exact."""
+"""This many channels are rotated together. Larger blocks are slower, and hardly more exact."""
 
 _SIGNS = np.array([1 if bit == "1" else -1 for bit in f"{0x9E3779B9:032b}"])
-"""Without them, an offset that all channels share would gather in one."""
+"""Without these fixed random signs, the rotation would gather an offset of all channels into one."""
 
-_TURN = _SIGNS[:, None] * hadamard(_BLOCK, dtype=np.float64)
-_LEAST_WIDTH = 128
-_SHARED: Constants = {
-    "int8/rotation": (_TURN / _BLOCK**0.5).astype(np.float32),
+_HADAMARD = _SIGNS[:, None] * hadamard(_BLOCK, dtype=np.float64)
+_LEAST_WIDTH = 128  # smaller weight matrices stay in float32
+_SHARED_CONSTANTS: Constants = {
+    "int8/rotation": (_HADAMARD / _BLOCK**0.5).astype(np.float32),
     "int8/blocks": np.array([-1, _BLOCK]),
     "int8/last": np.array([-1]),
     "int8/tiny": np.array(1e-12, dtype=np.float32),
@@ -35,19 +35,22 @@ _SHARED: Constants = {
 }
 
 
-def quantised(model: ModelProto) -> ModelProto:
-    constants = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer} | _SHARED
+def quantise(model: ModelProto) -> ModelProto:
+    """A copy of the model in which each large product with a constant matrix is computed in 8 bits."""
+    constants = {
+        tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer
+    } | _SHARED_CONSTANTS
     nodes: list[NodeProto] = []
-    rounded: set[str] = set()
-    for node in _folded(model, constants):
+    quantised_inputs: set[str] = set()
+    for node in _fold_constants(model, constants):
         weight = constants.get(node.input[1]) if node.op_type == "MatMul" else None
         if weight is None or weight.ndim != 2 or len(weight) % _BLOCK or min(weight.shape) < _LEAST_WIDTH:
             nodes.append(node)
             continue
-        if node.input[0] not in rounded:  # queries, keys and values share theirs
-            rounded.add(node.input[0])
-            nodes += _round_tokens(node.input[0])
-        nodes += _multiply(node.input[0], weight, node.output[0], constants)
+        if node.input[0] not in quantised_inputs:  # queries, keys and values share theirs
+            quantised_inputs.add(node.input[0])
+            nodes += _quantise_tokens(node.input[0])
+        nodes += _quantised_matmul(node.input[0], weight, node.output[0], constants)
     used = {name for node in nodes for name in node.input}
     kept = [numpy_helper.from_array(array, name) for name, array in constants.items() if name in used]
     graph = helper.make_graph(nodes, model.graph.name, model.graph.input, model.graph.output, kept)
@@ -55,8 +58,11 @@ def quantised(model: ModelProto) -> ModelProto:
     return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
 
 
-def _folded(model: ModelProto, constants: Constants) -> Iterator[NodeProto]:
-    """The nodes that depend on the input. The exporter leaves large weights to be split and turned."""
+def _fold_constants(model: ModelProto, constants: Constants) -> Iterator[NodeProto]:
+    """Yield the nodes that depend on the input, and evaluate all others into `constants`.
+
+    The exporter leaves large weights to be split and transposed at run time.
+    """
     for node in model.graph.node:
         if all(name in constants for name in node.input):
             values: Any = ReferenceEvaluator(node).run(None, {name: constants[name] for name in node.input})
@@ -65,7 +71,8 @@ def _folded(model: ModelProto, constants: Constants) -> Iterator[NodeProto]:
             yield node
 
 
-def _round_tokens(x: str) -> list[NodeProto]:
+def _quantise_tokens(x: str) -> list[NodeProto]:
+    """The nodes that rotate the tensor named `x`, and quantise it to `x/bytes` with scales `x/scale`."""
     steps = [
         ("Shape", [x], "shape"),
         ("Reshape", [x, "int8/blocks"], "blocks"),
@@ -80,12 +87,13 @@ def _round_tokens(x: str) -> list[NodeProto]:
     return [helper.make_node(operator, inputs, [f"{x}/{output}"]) for operator, inputs, output in steps]
 
 
-def _multiply(x: str, weight: NDArray[Any], y: str, constants: Constants) -> list[NodeProto]:
+def _quantised_matmul(x: str, weight: NDArray[Any], y: str, constants: Constants) -> list[NodeProto]:
+    """The nodes that compute y = x @ weight in 8 bits. The quantised weight is added to `constants`."""
     # These sums are exact in double precision, so every machine rounds the weights alike. One weight that
-    # rounds the other way would deal all the later roundings anew.
-    turned = (_TURN.T @ weight.reshape(-1, _BLOCK, weight.shape[1])).reshape(weight.shape) / _BLOCK**0.5
-    steps = np.maximum(np.abs(turned).max(axis=0), 1e-12) / 127
-    constants[f"{y}/weight"] = np.round(turned / steps).astype(np.int8)
+    # rounds the other way would change the rounding of all later activations.
+    rotated = (_HADAMARD.T @ weight.reshape(-1, _BLOCK, weight.shape[1])).reshape(weight.shape) / _BLOCK**0.5
+    steps = np.maximum(np.abs(rotated).max(axis=0), 1e-12) / 127
+    constants[f"{y}/weight"] = np.round(rotated / steps).astype(np.int8)
     constants[f"{y}/steps"] = (steps / 127).astype(np.float32)
     # Optional in the operator's schema, but on x86 without VNNI, onnxruntime before 1.30 aborts without it.
     constants[f"{y}/zero"] = np.array(0, dtype=np.int8)

@@ -1,35 +1,36 @@
-"""One graph from a picture of any size to whatever a module makes of its features."""
+"""Builds the exported ONNX model, which holds the preprocessing, the image tower and a head."""
 
 import numpy as np
 import torch
 from onnx import ModelProto, compose, parser
 
 from samekind.encoders.families.network import Network
-from samekind.encoders.onnx.converting import converted
+from samekind.encoders.onnx.converting import to_onnx
 from samekind.encoders.onnx.exporting import OPSET
 from samekind.encoders.preprocessing import Preprocessing
 
 _MODES = {"BICUBIC": "cubic", "BILINEAR": "linear"}
 
 
-def standalone(network: Network, then: torch.nn.Module) -> ModelProto:
-    """In float32 and standard operators, so that any runtime gives the same vectors."""
-    body = converted(network, then)
+def standalone(network: Network, head: torch.nn.Module) -> ModelProto:
+    """An ONNX model from a picture of any size to the vector that `head` makes of its features.
+
+    It uses float32 and standard operators only, so that any ONNX runtime gives the same vectors.
+    """
+    body = to_onnx(network, head)
     assert network.preprocessing is not None
-    preprocessing = compose.add_prefix(
-        _preprocessing_graph(network.preprocessing), "framing/", rename_inputs=False
-    )
+    graph = _preprocessing_graph(network.preprocessing)
+    preprocessing = compose.add_prefix(graph, "framing/", rename_inputs=False)
     preprocessing.ir_version = body.ir_version
     return compose.merge_models(preprocessing, body, [("framing/framed", "pixels")])
 
 
 def _preprocessing_graph(preprocessing: Preprocessing) -> ModelProto:
-    """As `Preprocessing.apply`, with Pillow's filters."""
+    """An ONNX model that resizes and crops as `Preprocessing.apply` does, with Pillow's filters."""
     if preprocessing.resampling not in _MODES:
         raise ValueError(f"ONNX has no {preprocessing.resampling} resampling")
-    resize, crop = (
-        ", ".join(map(str, np.resize(sides, 2))) for sides in (preprocessing.resize, preprocessing.crop)
-    )
+    resize = ", ".join(map(str, np.resize(preprocessing.resize, 2)))
+    crop = ", ".join(map(str, preprocessing.crop))
     scaled = "Div(stretched, shortest)" if len(preprocessing.resize) == 1 else "Identity(resize)"
     return parser.parse_model(f"""
         <ir_version: 10, opset_import: ["" : {OPSET}]>

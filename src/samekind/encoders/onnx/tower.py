@@ -1,4 +1,4 @@
-"""A converted model, kept in the cache folder and run by onnxruntime."""
+"""Runs a quantised image tower in onnxruntime, and keeps its graph in the cache folder."""
 
 import json
 import zlib
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import onnxruntime
 from filelock import FileLock
-from PIL.Image import Image
 
 from samekind.arrays import Floats, unit
 from samekind.encoders.preprocessing import Preprocessing
@@ -23,24 +22,29 @@ _LEAST_COSINE = 0.995
 
 
 class OnnxTower:
+    """A serialised image tower, loaded into onnxruntime.
+
+    `prepare` preprocesses a picture for it, and a JPEG may be decoded at down to `least_side` pixels.
+    """
+
     def __init__(self, graph: bytes) -> None:
         self._session = session_of(graph)
-        self._preprocessing = Preprocessing(
-            **json.loads(self._session.get_modelmeta().custom_metadata_map["framing"])
-        )
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        self._preprocessing = Preprocessing(**json.loads(metadata["framing"]))
+        self.prepare = self._preprocessing.apply
         self.least_side = 2 * max(self._preprocessing.resize)
 
-    def prepare(self, image: Image) -> Any:
-        return self._preprocessing.apply(image)
-
     def encode_image(self, pixels: Sequence[Any]) -> Floats:
+        """The features of pictures that `prepare` has preprocessed."""
         return np.asarray(self._session.run(None, {"pixels": np.stack(pixels)})[0])
 
 
 def session_of(graph: bytes) -> onnxruntime.InferenceSession:
+    """An onnxruntime session on the CPU for a serialised model."""
     onnxruntime.disable_telemetry_events()  # in case the caller's program loaded it before we did
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = cores(), 3
+    options.intra_op_num_threads = cores()
+    options.log_severity_level = 3  # errors only
     # Spinning threads would take the cores from those that read the next files.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # On x86 without VNNI, sums of 8-bit products otherwise overflow, silently.
@@ -49,19 +53,24 @@ def session_of(graph: bytes) -> onnxruntime.InferenceSession:
 
 
 def cached_graph(file: Path, load_network: Callable[[], "Network"]) -> bytes:
-    """Converted if the file is missing or damaged. A folder that cannot be written only costs time."""
-    graph = _read(file)
+    """The quantised graph in the file, which is converted first if the file is missing or damaged.
+
+    If the folder cannot be written, the graph is converted on every call.
+    """
+    graph = _read_if_intact(file)
     with suppress(OSError):
         if graph is None:
             file.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(file.with_suffix(".lock")):  # workers that start together convert once
-                if (graph := _read(file)) is None:
-                    graph = _converted(load_network())
+                graph = _read_if_intact(file)
+                if graph is None:
+                    graph = _convert_and_check(load_network())
                     file.write_bytes(graph + _checksum(graph))
-    return graph or _converted(load_network())
+    return graph or _convert_and_check(load_network())
 
 
-def _read(file: Path) -> bytes | None:
+def _read_if_intact(file: Path) -> bytes | None:
+    """The graph in the file, or None if the file is missing or fails its trailing checksum."""
     with suppress(OSError), file.open("rb") as saved:
         graph = saved.read(max(file.stat().st_size - 4, 0))
         return graph if graph and saved.read() == _checksum(graph) else None
@@ -72,23 +81,22 @@ def _checksum(graph: bytes) -> bytes:
     return zlib.crc32(graph).to_bytes(4)
 
 
-def _converted(network: "Network") -> bytes:
+def _convert_and_check(network: "Network") -> bytes:
+    """The serialised 8-bit graph of a network. Raises `ValueError` if it is too far from float32."""
     import torch
 
-    from samekind.encoders.onnx.converting import converted, probes
-    from samekind.encoders.onnx.quantising import quantised
+    from samekind.encoders.onnx.converting import probes, to_onnx
+    from samekind.encoders.onnx.quantising import quantise
 
-    model = converted(network)
-    small = quantised(model)
-    small.metadata_props.extend(model.metadata_props)
-    tower = OnnxTower(graph := small.SerializeToString())
+    model = to_onnx(network)
+    quantised = quantise(model)
+    quantised.metadata_props.extend(model.metadata_props)
+    graph = quantised.SerializeToString()
+    tower = OnnxTower(graph)
+    approximate = tower.encode_image([tower.prepare(picture) for picture in probes()])
     with torch.inference_mode():
         exact = network.encode_image(torch.stack([network.prepare(picture) for picture in probes()])).numpy()
-    cosine = (
-        (unit(exact) * unit(tower.encode_image([tower.prepare(picture) for picture in probes()])))
-        .sum(axis=1)
-        .min()
-    )
+    cosine = (unit(exact) * unit(approximate)).sum(axis=1).min()
     if not cosine >= _LEAST_COSINE:
         raise ValueError(f"in 8 bits its features have a cosine of only {cosine:.3f} to the exact ones")
     return bytes(graph)
