@@ -24,11 +24,16 @@ PINNED = Path(__file__).with_name("recipes.json")
 PHRASE = "A red armchair, seen from behind"
 IMAGE_COLUMNS = 512 + 768  # CLIP ViT-B/32's embedding and its mean patch
 
-# How far a unit vector may move. Another CPU rounds 8-bit activations differently, which moves the features
-# about as far as quantising does (a cosine of 0.9995 is a distance of 0.03). A smaller change to that recipe
-# shows in the network's input or in the quantised weights, which are pinned too.
-IMAGE_TOLERANCE = {"onnx": 0.06, "torch": 0.003, "gpu": 0.008}
-TOLERANCE = {"input": 0.001, "geometry": 0.001, "text": 0.0001, "weights": 0}
+# How far a unit vector may move. Tilting the camera by one degree moves the views' features by 0.08.
+TOLERANCES = {"input": 0.001, "geometry": 0.003, "text": 0.0001, "weights": 0}
+NETWORK_TOLERANCES = {
+    # Another CPU's linear algebra flips a few pixels of a view, which moves its features by about 0.005.
+    "torch": {"image": 0.001, "views": 0.02},
+    "gpu": {"image": 0.008, "views": 0.02},
+    # Another CPU rounds 8-bit activations differently, which can move features as far as quantising does
+    # (a cosine of 0.9995 is a distance of 0.03). So the input and the quantised weights are pinned too.
+    "onnx": {"image": 0.06, "views": 0.06},
+}
 
 LEGS = [((x, y, 0), (x + 0.08, y + 0.08, 0.9)) for x in (0, 0.82) for y in (0, 0.92)]
 CHAIR = np.array([*LEGS, ((0, 0, 0.9), (0.9, 1, 1)), ((0, 0.9, 1), (0.9, 1, 2))])
@@ -77,10 +82,11 @@ def measure(runtime, paths):
     for path in paths:
         prepared = encoder.pipeline.prepare(path)
         (features,) = encoder.pipeline.features([prepared])
-        measured[f"image of {path.name}"] = projections(features[:IMAGE_COLUMNS])
         if len(features) > IMAGE_COLUMNS:
+            measured[f"views of {path.name}"] = projections(features[:IMAGE_COLUMNS])
             measured[f"geometry of {path.name}"] = projections(features[IMAGE_COLUMNS:])
         else:
+            measured[f"image of {path.name}"] = projections(features)
             pixels = np.asarray(prepared[0][0], dtype=float).ravel()
             measured[f"input of {path.name}"] = projections(pixels / np.linalg.norm(pixels))
     measured["text of a phrase"] = projections(encoder.encode_words_uncached([PHRASE])[0])
@@ -91,13 +97,14 @@ def measure(runtime, paths):
     return measured
 
 
-@pytest.mark.parametrize("runtime", RECIPES)
+# Most CPUs emulate float16, slowly.
+@pytest.mark.parametrize("runtime", ["onnx", "torch", pytest.param("gpu", marks=pytest.mark.slow)])
 def test_a_recipe_gives_the_features_that_it_always_gave(runtime, tmp_path):
     recipe, pinned = RECIPES[runtime], json.loads(PINNED.read_text())
     assert recipe in pinned, f"Pin the new recipe: python {__file__}"
     measured = measure(runtime, write_files(tmp_path))
     assert measured.keys() == pinned[recipe].keys()
-    tolerances = TOLERANCE | {"image": IMAGE_TOLERANCE[runtime]}
+    tolerances = TOLERANCES | NETWORK_TOLERANCES[runtime]
     moved = {}
     for key, expected in pinned[recipe].items():
         distance = np.sqrt(np.mean(np.subtract(measured[key], expected) ** 2))

@@ -1,7 +1,7 @@
 """Draws the demo's six classes in three styles."""
 
 import colorsys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -107,11 +107,7 @@ def _sketch(parts: Sequence[Outline], random: Generator) -> Image.Image:
     return image
 
 
-STYLES: dict[str, Callable[[Sequence[Outline], Generator], Image.Image]] = {
-    "icon": _icon,
-    "painting": _painting,
-    "sketch": _sketch,
-}
+STYLES = {"icon": _icon, "painting": _painting, "sketch": _sketch}
 
 
 def draw(thing: str, style: str, random: Generator) -> Image.Image:

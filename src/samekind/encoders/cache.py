@@ -65,11 +65,10 @@ class FeatureCache:
         """Yield each key that has an intact entry together with its vector, in any order."""
         wanted = dict.fromkeys(keys)
         yield from ((key, self._unsaved[key]) for key in wanted if key in self._unsaved)
+        on_disk = (key for key in wanted if key not in self._unsaved)
         query = "SELECT CAST(vector AS BLOB), checksum FROM entries WHERE key = ?"
         with self._noting_errors(), self._connect() as database:
-            for key in wanted:
-                if key in self._unsaved:
-                    continue
+            for key in on_disk:
                 blob, checksum = database.execute(query, (key,)).fetchone() or (None, None)
                 if blob is not None and checksum == _checksum(key, blob):
                     yield key, np.frombuffer(blob, dtype="<f4")

@@ -187,7 +187,7 @@ class Encoder:
             encoded = {}
             for (path, _), result in done:
                 if isinstance(result, UnreadableFile):
-                    survey.mark_unreadable(path, str(result))
+                    survey.give_up(path, str(result))
                 else:
                     encoded[survey.cache_key(path)] = result
                     del survey.pending[survey.cache_key(path)]

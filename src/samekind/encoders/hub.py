@@ -6,6 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from huggingface_hub import constants, get_cached_repo_tree, model_info, snapshot_download
+from huggingface_hub.errors import GatedRepoError, HfHubHTTPError
+from huggingface_hub.utils.tqdm import tqdm
+
 from samekind.errors import InputError
 
 
@@ -13,14 +17,11 @@ def stop_telemetry() -> None:
     """Turn off the reports that the hub's client and hf_xet send about the machine and each transfer."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ["HF_XET_TELEMETRY_ENABLED"] = "0"
-    from huggingface_hub import constants
-
-    constants.HF_HUB_DISABLE_TELEMETRY = True  # read on import, which the caller's program may have done
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # the client read the variable when it was imported
 
 
 def cached_snapshot(repository: str, revision: str | None, patterns: Sequence[str]) -> Path | None:
     """The repository's cached folder if it is known to hold all these files, or None. No request is made."""
-    from huggingface_hub import get_cached_repo_tree
 
     try:
         # Without the repository's list of files, a part that another program fetched would pass for all.
@@ -39,8 +40,6 @@ def download(
     the `InputError` says why, and how to fetch the files on another machine.
     """
     stop_telemetry()
-    from huggingface_hub import constants, model_info
-    from huggingface_hub.utils.tqdm import tqdm
 
     class DelayedBar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -60,7 +59,6 @@ def download(
 
 
 def _snapshot(repository: str, revision: str | None, patterns: Sequence[str], **options: Any) -> Path:
-    from huggingface_hub import snapshot_download
 
     return Path(
         snapshot_download(
@@ -71,8 +69,6 @@ def _snapshot(repository: str, revision: str | None, patterns: Sequence[str], **
 
 def _why_not_downloaded(repository: str, error: BaseException) -> str:
     """Two sentences for the user: why the download failed, and what to check."""
-    from huggingface_hub import constants
-    from huggingface_hub.errors import GatedRepoError, HfHubHTTPError
 
     if isinstance(error.__cause__, HfHubHTTPError):  # the client reports some refusals as a lost connection
         error = error.__cause__
@@ -94,7 +90,6 @@ def _how_to_download(
     repository: str, revision: str | None, patterns: Sequence[str], gigabytes: float | None
 ) -> str:
     """A sentence for the user, with the command that downloads the same files on another machine."""
-    from huggingface_hub import constants
 
     command = f"hf download {repository} --cache-dir weights"
     size = ""

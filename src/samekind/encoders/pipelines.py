@@ -14,7 +14,6 @@ from PIL.Image import Image
 
 from samekind.arrays import Floats, unit
 from samekind.encoders.cache import cache_folder
-from samekind.encoders.families import FAMILIES
 from samekind.encoders.runtimes import RECIPES, Runtime, require_gpu, runtime_of
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
@@ -169,7 +168,7 @@ class Pretrained(Pipeline):
 
     def picture_network(self) -> "Network":
         folder = self.weights.fetch()
-        family = importlib.import_module(FAMILIES[self.weights.family].module)
+        family = importlib.import_module(f"samekind.encoders.families.{self.weights.family}_model")
         with self._as_input_error("loaded", "Choose another --encoder."):
             network: Network = family.load(folder)
         return network

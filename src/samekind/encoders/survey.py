@@ -71,7 +71,7 @@ class Survey:
         """
         return f"shape:{self.digests[path]}" if is_shape(path) else self.digests[path]
 
-    def mark_unreadable(self, path: Path, reason: str) -> None:
+    def give_up(self, path: Path, reason: str) -> None:
         """Record that a file cannot be read. If it was pending and has a copy, the copy takes its place."""
         key = self.cache_key(path)
         del self.digests[path]

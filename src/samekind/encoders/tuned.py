@@ -60,7 +60,7 @@ class TunedEncoder(Encoder):
 class TunedPipeline(Pipeline):
     """The pipeline of fine-tuned backbones. `content` maps their weights file, or is its path on a worker."""
 
-    def __init__(self, tuned: Tuned, content: NDArray[np.uint8] | str) -> None:
+    def __init__(self, tuned: Tuned, content: NDArray[np.uint8] | Path | str) -> None:
         super().__init__()
         self._lock = threading.Lock()
         self._tuned = tuned
@@ -81,7 +81,7 @@ class TunedPipeline(Pipeline):
         from samekind.encoders.backbones.extractor import Extractor
 
         content = self._content
-        stored = Path(content).read_bytes() if isinstance(content, str) else content.tobytes()
+        stored = content.tobytes() if isinstance(content, np.ndarray) else Path(content).read_bytes()
         with torch.random.fork_rng(devices=[]):
             peers = torch.nn.ModuleList(Extractor(self._tuned.config) for _ in range(self._tuned.peers))
         peers.load_state_dict(load(stored))
@@ -127,6 +127,6 @@ class TunedPipeline(Pipeline):
 
 
 @lru_cache(maxsize=1)
-def _on_worker(tuned: Tuned, file: str) -> TunedPipeline:
+def _on_worker(tuned: Tuned, file: Path | str) -> TunedPipeline:
     """Unpickle a pipeline on a worker, which reuses it from batch to batch."""
     return TunedPipeline(tuned, file)

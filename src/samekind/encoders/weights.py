@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from samekind.encoders.families import FAMILIES
-from samekind.encoders.hub import cached_snapshot, download, stop_telemetry
 from samekind.errors import InputError
 
 _SETTINGS_FILES = ("*.json", "*.txt", "*.model")
@@ -35,6 +34,8 @@ class Weights:
 
     def fetch(self) -> Path:
         """The folder that holds the model, which is downloaded first if need be."""
+        from samekind.encoders.hub import cached_snapshot, download, stop_telemetry  # slow to import
+
         stop_telemetry()  # the library that loads the folder may fetch a part of the model
         if PureWindowsPath(self.name).anchor:  # an absolute path of any system, since libraries are moved
             if not Path(self.name).is_dir() or _folder_digest(Path(self.name), self.family) != self.revision:
@@ -76,6 +77,8 @@ def find_weights(name: str) -> Weights:
         return Weights(str(folder.resolve()), _folder_digest(folder, family), family)
     if folder.is_absolute() or name.startswith(".") or name.count("/") > 1 or "\\" in name:
         raise InputError(f"The encoder folder {name} does not exist. Name the folder that holds its config.")
+    from samekind.encoders.hub import cached_snapshot, download
+
     repository = name if "/" in name else _timm_repository(name)
     folder = cached_snapshot(repository, None, _SETTINGS_FILES) or download(repository, None, _SETTINGS_FILES)
     return Weights(repository, revision=folder.name, family=_family_of(folder, name))

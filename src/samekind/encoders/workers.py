@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -51,7 +51,8 @@ class Workers:
             return
         batches = (files[start : start + batch_size] for start in range(0, len(files), batch_size))
         running: dict[Future[list[R]], Sequence[T]] = {}
-        with self._executor() as (executor, count_threads):
+        pool = _thread_pool() if self.scheduler is None else cluster_executor(self.scheduler, self.progress)
+        with pool as (executor, count_threads):
             try:
                 while True:
                     room = max(2 * count_threads() - len(running), 0)
@@ -66,12 +67,6 @@ class Workers:
             finally:
                 for future in running:
                     future.cancel()
-
-    def _executor(self) -> AbstractContextManager[tuple[Executor, Callable[[], int]]]:
-        """A context that yields an executor, and a function that counts its threads."""
-        if self.scheduler is None:
-            return _thread_executor()
-        return cluster_executor(self.scheduler, self.progress)
 
 
 def _check_worker_errors(work: Callable[[Sequence[T]], list[R]], done: Sequence[tuple[T, R]]) -> None:
@@ -89,8 +84,11 @@ def _check_worker_errors(work: Callable[[Sequence[T]], list[R]], done: Sequence[
 
 
 @contextmanager
-def _thread_executor() -> Iterator[tuple[Executor, Callable[[], int]]]:
-    """Yield a pool of at least two threads, so that one works while the other waits for the disk."""
+def _thread_pool() -> Iterator[tuple[Executor, Callable[[], int]]]:
+    """Yield a pool of local threads and a function that counts them, as `cluster_executor` does.
+
+    There are at least two, so that one works while the other waits for the disk.
+    """
     count = min(max(cores(), 2), _MOST_THREADS)
     with ThreadPoolExecutor(count) as executor:
         yield executor, lambda: count

@@ -14,7 +14,7 @@ _PIXELS_AT_ONCE = 500_000
 
 
 def rasterise(batches: Iterable[tuple[Floats, Greys]], size: int) -> tuple[Floats, Greys]:
-    """The inverse depth and the grey of the nearest triangle at each pixel's centre, or 0 if none is.
+    """The inverse depth and the grey of the nearest triangle at each pixel's centre, or 0 without one.
 
     A batch is corners (triangles, 3, 3) and greys (triangles,). A corner is its column and row in pixels, and
     its inverse depth, between 0 and 1. Both results have the shape (size, size).

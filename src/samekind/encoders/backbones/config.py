@@ -8,11 +8,8 @@ from samekind.phrases import KIND_NAMES
 WIDTH = 512
 """This is the width of the common space in both RoDA and RONO."""
 
-_BACKBONES_BY_PREFERENCE = {
-    "image": ["image"],
-    "mesh": ["mesh", "points", "image"],
-    "points": ["points", "mesh", "image"],
-}
+_FALLBACKS = {"image": ["image"], "mesh": ["mesh", "points", "image"], "points": ["points", "mesh", "image"]}
+"""Each kind of item is encoded by the first of these backbones that exists."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class BackboneConfig:
         A 3D item without a backbone of its own is converted: a mesh is sampled, a cloud is triangulated, or
         either is rendered.
         """
-        for backbone in _BACKBONES_BY_PREFERENCE[kind]:
+        for backbone in _FALLBACKS[kind]:
             if backbone in self.kinds:
                 return backbone
         raise UnreadableFile(f"the backbones were trained without {KIND_NAMES[kind]}; fit again with some")

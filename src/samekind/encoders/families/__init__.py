@@ -1,4 +1,8 @@
-"""The libraries whose saved models can be loaded. Each has a module here, and an entry in `FAMILIES`."""
+"""The libraries whose saved models can be loaded.
+
+Each has an entry NAME in `FAMILIES`, and a module `NAME_model` here with `load(folder) -> Network`, which is
+imported only when a network is needed.
+"""
 
 import json
 from dataclasses import dataclass
@@ -9,10 +13,8 @@ from samekind.encoders.families.open_clip_files import OPEN_CLIP_CONFIG, OPEN_CL
 
 @dataclass(frozen=True)
 class Family:
-    """How to recognise and load the models that one library has saved."""
+    """How to recognise the models that one library has saved, and which of their files are needed."""
 
-    module: str
-    """This module has `load(folder) -> Network`. It is imported only when a network is needed."""
     config_file: str
     config_key: str
     weight_files: tuple[str, ...]
@@ -26,25 +28,11 @@ class Family:
 
 
 FAMILIES = {
-    "open_clip": Family(
-        f"{__name__}.open_clip_model",
-        OPEN_CLIP_CONFIG,
-        "model_cfg",
-        OPEN_CLIP_WEIGHTS,
-        reads_words=True,
-    ),
+    "open_clip": Family(OPEN_CLIP_CONFIG, "model_cfg", OPEN_CLIP_WEIGHTS, reads_words=True),
     "transformers": Family(
-        f"{__name__}.transformers_model",
-        "config.json",
-        "text_config",
-        ("model*.safetensors", "pytorch_model*.bin"),
-        reads_words=True,
+        "config.json", "text_config", ("model*.safetensors", "pytorch_model*.bin"), reads_words=True
     ),
     "timm": Family(
-        f"{__name__}.timm_model",
-        "config.json",
-        "architecture",
-        ("model.safetensors", "pytorch_model.bin"),
-        reads_words=False,
+        "config.json", "architecture", ("model.safetensors", "pytorch_model.bin"), reads_words=False
     ),
 }

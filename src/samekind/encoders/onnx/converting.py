@@ -1,6 +1,7 @@
 """Converts a loaded model to an ONNX graph from the bytes of resized, cropped pictures to features."""
 
 import json
+import warnings
 from dataclasses import asdict
 
 import numpy as np
@@ -9,7 +10,9 @@ from onnx import ModelProto, helper
 from PIL import Image
 
 from samekind.encoders.families.network import Network
-from samekind.encoders.onnx.exporting import export_module
+from samekind.encoders.quiet import without_logged_warnings
+
+OPSET = 21
 
 
 class _FromBytes(torch.nn.Module):
@@ -40,7 +43,21 @@ def to_onnx(network: Network, head: torch.nn.Module | None = None) -> ModelProto
         raise ValueError("its preprocessing is not a resize and a central crop")
     example = torch.from_numpy(np.stack([network.preprocessing.apply(picture) for picture in probes()]))
     module = _FromBytes(network, head or torch.nn.Identity())
-    model = export_module(module, example, "pixels", "vector" if head else "features")
+    with without_logged_warnings(), warnings.catch_warnings(action="ignore"):  # about each step left out
+        program = torch.onnx.export(
+            module.eval(),
+            (example,),  # with only one picture, the batch size would be taken for fixed
+            input_names=["pixels"],
+            output_names=["vector" if head else "features"],
+            dynamic_shapes=({0: torch.export.Dim("batch")},),
+            opset_version=OPSET,
+            dynamo=True,
+            verbose=False,
+        )
+    assert program is not None
+    model: ModelProto = program.model_proto
+    for node in model.graph.node:
+        del node.metadata_props[:]  # these hold stack traces, with this machine's paths
     helper.set_model_props(model, {"framing": json.dumps(asdict(network.preprocessing))})
     return model
 

@@ -5,8 +5,7 @@ import torch
 from onnx import ModelProto, compose, parser
 
 from samekind.encoders.families.network import Network
-from samekind.encoders.onnx.converting import to_onnx
-from samekind.encoders.onnx.exporting import OPSET
+from samekind.encoders.onnx.converting import OPSET, to_onnx
 from samekind.encoders.preprocessing import Preprocessing
 
 _MODES = {"BICUBIC": "cubic", "BILINEAR": "linear"}
