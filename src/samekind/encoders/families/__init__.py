@@ -1,45 +1,38 @@
-"""The libraries whose model folders can be loaded: one module and one line of FAMILIES each."""
+"""The libraries whose saved models can be loaded.
+
+Each has an entry NAME in `FAMILIES`, and a module `NAME_model` here with `load(folder) -> Network`, which is
+imported only when a network is needed.
+"""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from samekind.encoders.families.open_clip_files import OPEN_CLIP_CONFIG, OPEN_CLIP_WEIGHTS
+
 
 @dataclass(frozen=True)
 class Family:
-    module: str
-    """Has `load(folder) -> Network`. It is imported only when a network is needed."""
+    """How to recognise the models that one library has saved, and which of their files are needed."""
+
     config_file: str
     config_key: str
     weight_files: tuple[str, ...]
-    """Patterns, in order of preference."""
+    """These glob patterns match the weight files, in order of preference."""
     reads_words: bool
 
     def describes(self, folder: Path) -> bool:
+        """Whether the folder has this family's config file, with `config_key` in it."""
         config = folder / self.config_file
         return config.is_file() and self.config_key in json.loads(config.read_bytes())
 
 
 FAMILIES = {
-    "open_clip": Family(
-        f"{__name__}.open_clip_model",
-        "open_clip_config.json",
-        "model_cfg",
-        ("open_clip*.safetensors", "open_clip*.bin"),
-        reads_words=True,
-    ),
+    "open_clip": Family(OPEN_CLIP_CONFIG, "model_cfg", OPEN_CLIP_WEIGHTS, reads_words=True),
     "transformers": Family(
-        f"{__name__}.transformers_model",
-        "config.json",
-        "text_config",
-        ("model*.safetensors", "pytorch_model*.bin"),
-        reads_words=True,
+        "config.json", "text_config", ("model*.safetensors", "pytorch_model*.bin"), reads_words=True
     ),
     "timm": Family(
-        f"{__name__}.timm_model",
-        "config.json",
-        "architecture",
-        ("model.safetensors", "pytorch_model.bin"),
-        reads_words=False,
+        "config.json", "architecture", ("model.safetensors", "pytorch_model.bin"), reads_words=False
     ),
 }
