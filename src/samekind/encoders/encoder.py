@@ -10,6 +10,7 @@ import numpy as np
 from PIL.Image import Resampling
 
 from samekind.arrays import Floats, unit
+from samekind.encoders.blocks import Block
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, read_errors_of
 from samekind.encoders.runtimes import RECIPES, choose_runtime, default_cpu_runtime
@@ -32,10 +33,11 @@ class Encoded:
 
     digests: list[str]
     features: Floats
-    """The image encoder's block comes first. If any file is 3D, the geometry block follows, 0 for pictures.
-    """
+    """The image encoder's part comes first. If any file is 3D, the geometry follows, 0 for pictures."""
     parts: tuple[int, ...]
-    """These are the widths of the one or two blocks of `features`."""
+    """These are the widths of the one or two parts of `features`."""
+    blocks: list[Block]
+    """These divide the first part further."""
 
 
 class Encoder:
@@ -66,7 +68,7 @@ class Encoder:
         self.pipeline: Pipeline = Pretrained(weights, self.runtime, progress)
         self._progress = progress
         self._workers = Workers(scheduler, progress)
-        self._cache = FeatureCache(f"{weights.revision}-{self.recipe}", progress)
+        self._cache = FeatureCache(f"{weights.key}-{self.recipe}", progress)
 
     def with_weights(self, weights: Weights) -> "Encoder":
         """An encoder for another model on the same workers and runtime, but in 8 bits only for a preset."""
@@ -127,7 +129,9 @@ class Encoder:
         features = self._cache.table([survey.cache_key(path) for path in paths])
         width = features.shape[1]
         parts = (width - GEOMETRY_WIDTH, GEOMETRY_WIDTH) if any(map(is_shape, paths)) else (width,)
-        return Encoded([survey.digests[path] for path in paths], features, parts)
+        return Encoded(
+            [survey.digests[path] for path in paths], features, parts, self.weights.blocks(parts[0])
+        )
 
     def encode_uncached(self, path: Path) -> Floats:
         """One file's features, computed without the cache. Raises `UnreadableFile`."""

@@ -132,7 +132,7 @@ class Pretrained(Pipeline):
         import torch
 
         with self._loading:
-            encode_text = self.network.encode_text
+            encode_text = self._main_network.encode_text
         assert encode_text is not None
         with torch.inference_mode(), self._as_input_error("used for words", "Choose another --encoder."):
             return unit(encode_text(texts).numpy())
@@ -142,18 +142,22 @@ class Pretrained(Pipeline):
         from samekind.encoders.onnx.tower import cached_graph
 
         def load_network() -> "Network":
-            loaded = self.picture_network()  # not self.network, which would keep it in memory
+            loaded = self.picture_network()  # a copy of its own, which is not kept in memory
             self._progress.note("Converting the encoder for this machine's CPU. That is done only once.")
             return loaded
 
-        name = f"{self.weights.revision}-{RECIPES['onnx']}-{_GRAPH_VERSION}.graph"
+        name = f"{self.weights.key}-{RECIPES['onnx']}-{_GRAPH_VERSION}.graph"
         with self._as_input_error("converted to 8 bits", "Pass --runtime torch."):
             return cached_graph(cache_folder() / name, load_network)
 
     @cached_property
     def network(self) -> "Network":
-        """The model in PyTorch, which is loaded on first use and then kept."""
-        return self.picture_network()
+        """The model and its extra blocks in PyTorch, which are loaded on first use and then kept."""
+        return self._with_extras(self._main_network)
+
+    @cached_property
+    def _main_network(self) -> "Network":
+        return self._load_main_network()
 
     @cached_property
     def _tower(self) -> "OnnxTower | TorchTower":
@@ -167,6 +171,20 @@ class Pretrained(Pipeline):
         return TorchTower(self.network, device, self._progress)
 
     def picture_network(self) -> "Network":
+        return self._with_extras(self._load_main_network())
+
+    def _with_extras(self, network: "Network") -> "Network":
+        from samekind.encoders.extractors import extractor_of, with_extractors, with_whole_picture
+
+        if self.weights.framing == "whole":
+            network = with_whole_picture(network)
+        if not self.weights.extras:
+            return network
+        assert network.preprocessing is not None
+        side = network.preprocessing.crop[0]
+        return with_extractors(network, [extractor_of(extra, side) for extra in self.weights.extras])
+
+    def _load_main_network(self) -> "Network":
         folder = self.weights.fetch()
         family = importlib.import_module(f"samekind.encoders.families.{self.weights.family}_model")
         with self._as_input_error("loaded", "Choose another --encoder."):

@@ -11,7 +11,7 @@ from samekind.progress import SILENT, Progress
 Runtime = Literal["onnx", "torch", "gpu"]
 
 RECIPES: dict[Runtime, str] = {"onnx": "onnx-int8-1", "torch": "torch-float32-1", "gpu": "torch-float16-1"}
-"""A recipe names all that decides a file's features, apart from the model's weights.
+"""A recipe names all that decides a file's features, apart from what `Weights` holds.
 
 That is the runtime, the preprocessing, the pose, the renderer and the geometry descriptor. Change the name
 whenever any features would change; tests/encoders/test_recipes.py fails until you do.
@@ -53,8 +53,9 @@ def runtime_of(recipe: str) -> Runtime:
 
 
 def default_cpu_runtime(weights: Weights) -> Runtime:
-    """The runtime on a CPU: 8 bits for the presets, whose quality in them is measured, or else float32."""
-    return "onnx" if weights in PRESETS.values() else "torch"
+    """The runtime on a CPU: 8 bits for the presets' models, whose quality in them is measured, or float32."""
+    is_preset = any(weights.revision == preset.revision for preset in PRESETS.values())
+    return "onnx" if is_preset else "torch"
 
 
 def has_gpu() -> bool:

@@ -53,7 +53,9 @@ class TunedEncoder(Encoder):
         progress: Progress,
         scheduler: str | None,
     ) -> None:
-        super().__init__(Weights(start.name, tuned.digest, start.family), progress, "torch", scheduler)
+        super().__init__(
+            Weights(start.name, tuned.digest, start.family, "crop"), progress, "torch", scheduler
+        )
         self.pipeline = TunedPipeline(tuned, content)
 
 

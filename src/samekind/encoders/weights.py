@@ -1,10 +1,12 @@
 """Finds a model on the hub or on disk, and pins it so that a library always uses the same weights."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path, PureWindowsPath
+from typing import Literal
 
+from samekind.encoders.blocks import MAIN_BLOCK, Block, Colours, Extra, Gradients, SelfSupervised
 from samekind.encoders.families import FAMILIES
 from samekind.errors import InputError
 
@@ -13,7 +15,9 @@ _SETTINGS_FILES = ("*.json", "*.txt", "*.model")
 
 @dataclass(frozen=True)
 class Weights:
-    """A pretrained model at an exact revision. Nothing is downloaded until `fetch` is called.
+    """A pretrained model at an exact revision, with its framing and the extra blocks that go with it.
+
+    Nothing is downloaded until `fetch` is called.
 
     >>> weights = PRESETS["accurate"]
     >>> weights.name, weights.family, weights.reads_words
@@ -26,6 +30,23 @@ class Weights:
     """The revision is the repository's commit, or a digest of the folder's files."""
     family: str
     """The family is the key in `FAMILIES` of the library that loads the model."""
+    framing: Literal["whole", "crop"] = "whole"
+    """A picture is squeezed to the model's input size, or cropped as the model was published."""
+    extras: tuple[Extra, ...] = ()
+    """Their blocks follow the model's own features."""
+
+    @property
+    def key(self) -> str:
+        """A name for files that differs between any two encoders whose features differ."""
+        if self.framing == "crop" and not self.extras:
+            return self.revision
+        described = repr([self.framing, *map(astuple, self.extras)])
+        return f"{self.revision}-{hashlib.sha256(described.encode()).hexdigest()[:8]}"
+
+    def blocks(self, width: int) -> list[Block]:
+        """The blocks of a picture's features, which have this width in all."""
+        extra = [block for one in self.extras for block in one.blocks]
+        return [Block(MAIN_BLOCK, width - sum(block.width for block in extra), 1.0), *extra]
 
     @property
     def reads_words(self) -> bool:
@@ -53,14 +74,20 @@ class Weights:
         raise InputError(f"{self.name} holds no PyTorch weights. Choose another --encoder.")
 
 
+_EXTRAS = (SelfSupervised(), Gradients(), Colours())
 PRESETS = {
     "fast": Weights(
-        "timm/vit_base_patch32_clip_224.openai", "a6f597a30f7b82c51704746581f9a4e41421e878", "open_clip"
+        "timm/vit_base_patch32_clip_224.openai",
+        "a6f597a30f7b82c51704746581f9a4e41421e878",
+        "open_clip",
+        extras=_EXTRAS,
     ),
-    "accurate": Weights("timm/ViT-B-16-SigLIP2", "eee10eff6dd8cabae2d7f379d4e8cfcd352030aa", "open_clip"),
+    "accurate": Weights(
+        "timm/ViT-B-16-SigLIP2", "eee10eff6dd8cabae2d7f379d4e8cfcd352030aa", "open_clip", extras=_EXTRAS
+    ),
 }
 DEFAULT_ENCODER = "fast"
-_GIGABYTES = {PRESETS["fast"].name: 0.6, PRESETS["accurate"].name: 1.5}
+_GIGABYTES = {PRESETS["fast"].name: 0.6, PRESETS["accurate"].name: 1.5, SelfSupervised.name: 0.1}
 
 
 def find_weights(name: str) -> Weights:
