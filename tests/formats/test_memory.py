@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from samekind.formats import UnreadableFile, holding_a_file, images, read_image, read_shape, turns
+from samekind.formats import UnreadableFile, holding_a_file, image_files, memory_lock, read_image, read_shape
 
 PEAK = """
 import re, sys
@@ -52,12 +52,12 @@ def test_the_largest_pictures_come_out_halved_and_upright(tmp_path, monkeypatch,
     exif = Image.Exif()
     exif[0x0112] = 6
     Image.fromarray(pixels).convert(mode).save(tmp_path / "wide.png", exif=exif)
-    monkeypatch.setattr(images, "_MOST_PIXELS_KEPT", pixels.size - 1)
+    monkeypatch.setattr(image_files, "_MAX_PIXELS_KEPT", pixels.size - 1)
     expected = np.rot90(pixels[::2, ::2], -1)
     np.testing.assert_array_equal(read_image(tmp_path / "wide.png").getchannel("G"), expected)
 
 
-def test_the_ground_and_the_range_are_chosen_for_the_whole_picture(tmp_path):
+def test_the_background_and_the_range_are_chosen_for_the_whole_picture(tmp_path):
     strokes = Image.new("RGBA", (2100, 4))
     strokes.putpixel((0, 0), (255, 255, 255, 255))
     strokes.putpixel((2099, 0), (0, 0, 0, 255))
@@ -83,14 +83,14 @@ def test_a_format_with_a_costly_decoder_has_a_lower_limit(tmp_path):
         read_image(path)
 
 
-def test_a_small_model_with_large_counts_takes_a_turn_until_its_holder_is_done(tmp_path):
+def test_a_small_model_with_large_counts_holds_the_lock_until_the_outermost_block_ends(tmp_path):
     (large := tmp_path / "large.off").write_text("OFF\n3 5000000 0\n")
     (small := tmp_path / "small.off").write_text("OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n")
     with holding_a_file():
         with pytest.raises(UnreadableFile):
             read_shape(large)
-        assert turns._TURN.locked()
+        assert memory_lock._LOCK.locked()
         (other := threading.Thread(target=read_shape, args=[small])).start()
         other.join(60)
         assert not other.is_alive()
-    assert not turns._TURN.locked()
+    assert not memory_lock._LOCK.locked()

@@ -1,34 +1,43 @@
-"""What a collection is made of."""
+"""The data classes of a collection: its items, the files that were skipped, and the manifests' rows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-VALUE_SEPARATOR = " | "
-"""Between the objects, or a column's cells, of the rows that list one file."""
+KindOf = Callable[[Path], str | None]
+"""A function that gives a file's kind, or None for a format that is not read."""
 
 
 @dataclass(frozen=True)
 class Item:
-    """One file."""
+    """One file, with what its source says about it.
+
+    >>> item = Item(Path("/shop/photos/chair/1.jpg"), "image", domain="photos", label="chair")
+    >>> item.label, item.held_out
+    ('chair', False)
+    """
 
     path: Path
-    """Absolute. Links are not resolved in the file's own name."""
+    """The absolute path. Links are resolved in its folders, but not in the file's own name."""
     kind: str
+    """What the file holds: "image", "mesh" or "points"."""
     domain: str | None
-    """None where the source does not say: a bare file, or a manifest without that column."""
+    """The domain, or None where the source states none: a single file, or a manifest without that column."""
     label: str | None = None
     object: str | None = None
+    """A name that is shared by the items that show the same thing."""
     held_out: bool = False
-    """A test item: kept out of `fit`, and scored by `evaluate`."""
+    """Whether this is a test item, which `fit` leaves out and `evaluate` scores."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """The manifest's further columns."""
+    """The cells of the manifest's other columns, by column name."""
     split: str | None = None
-    """As it was given: a manifest's cell, or the name of a folder or of a manifest."""
+    """The split as it was spelt in a manifest's cell, or in the name of a folder or of a manifest."""
 
 
 @dataclass(frozen=True)
 class Skipped:
+    """A file or folder that was left out, and the reason."""
+
     path: Path
     reason: str
 
@@ -39,19 +48,25 @@ class Listing:
 
     path: Path | None
     cells: Mapping[str, str]
-    """By role (`path`, `label`, ...) or by a further column's name, in the manifest's order.
+    """The cells in the manifest's order, by role (`path`, `label`, ...) or by another column's name.
 
-    `split` is added where the row has it from the name of a folder or of a manifest.
+    `split` is added where the row takes it from the name of a folder or of a manifest.
     """
+
+    def in_split(self, split: str | None) -> "Listing":
+        """A copy of the row with this `split` cell, or the row itself if there is no split."""
+        return replace(self, cells={**self.cells, "split": split}) if split else self
 
 
 @dataclass(frozen=True)
 class Collection:
+    """Everything that `read_collection` found in the sources."""
+
     items: list[Item]
     skipped: list[Skipped]
     notes: list[str]
-    """Whole sentences on what was decided while reading, such as spellings merged into one class."""
+    """Sentences that tell the user what was decided while reading, such as which spellings were merged."""
     listings: list[Listing]
     """The manifests' rows, and then a row for each item that none of them lists."""
     titles: dict[str, str]
-    """What the first manifest that has a role calls it."""
+    """The column title of each role, from the first manifest that has the role."""

@@ -5,23 +5,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from samekind.collection.findings import Findings
-from samekind.collection.folders.reader import read_folders
-from samekind.collection.folders.scanning import LIBRARY_MARKER, KindOf
+from samekind.collection.builder import CollectionBuilder
+from samekind.collection.folders.scanning import LIBRARY_MARKER
 from samekind.collection.folders.stated_layout import StatedLayout
-from samekind.collection.items import Collection, Item
+from samekind.collection.folders.to_items import read_folders
+from samekind.collection.items import Collection, Item, KindOf
 from samekind.collection.manifests.header import HeaderFinder
-from samekind.collection.manifests.reader import read_manifest
 from samekind.collection.manifests.tables import TABLE_SUFFIXES
+from samekind.collection.manifests.to_items import read_manifest
 from samekind.collection.pairing import pair_items
-from samekind.collection.repeats import Place
-from samekind.collection.source_splits import source_splits
+from samekind.collection.repeated_files import Origin
+from samekind.collection.whole_source_splits import whole_source_splits
 from samekind.errors import InputError
 from samekind.phrases import some_of
 
 
 class NothingToRead(InputError):
-    """The sources are there, but hold no item."""
+    """The sources exist, but hold no file that can be an item."""
 
 
 def read_collection(
@@ -32,12 +32,25 @@ def read_collection(
     columns: Mapping[str, str] | None = None,
     pair_by_stem: bool = False,
 ) -> Collection:
-    """The items of all sources, in their order: a manifest's by row, and a folder's sorted.
+    """Reads the sources as one collection, whose items come in the order of the sources.
 
-    `kind_of` gives a file's kind, or None for a format that is not read. `layout`, such as
-    `{domain}/x/{label}`, applies to every folder, and `columns`, such as `{"path": "Image"}`, to every
-    manifest. `pair_by_stem` gives one object to files like `c17.jpg` and `c17.stl`. A domain may hold several
-    kinds here; see `split_by_kind`. Raises `InputError`, also where no item is found at all.
+    A manifest's items come by row, and a folder's are sorted. A domain may still hold several kinds here; see
+    `split_by_kind`. Raises `InputError`, which is `NothingToRead` where no item is found.
+
+    - `kind_of` gives a file's kind, or None for a format that is not read.
+    - `layout`, such as `{domain}/x/{label}`, applies to every folder.
+    - `columns`, such as `{"path": "Image"}`, applies to every manifest.
+    - `pair_by_stem` gives one object to files like `c17.jpg` and `c17.stl`.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from samekind.formats import kind_of
+    >>> with TemporaryDirectory() as folder:
+    ...     for name in ("photo/chair/1.jpg", "photo/lamp/2.jpg", "sketch/chair/3.png"):
+    ...         Path(folder, name).parent.mkdir(parents=True)
+    ...         Path(folder, name).touch()
+    ...     collection = read_collection([Path(folder)], kind_of)
+    >>> [(item.path.name, item.domain, item.label) for item in collection.items]
+    [('1.jpg', 'photo', 'chair'), ('2.jpg', 'photo', 'lamp'), ('3.png', 'sketch', 'chair')]
     """
     if not sources:
         raise InputError("No source was given. Name a folder, a manifest or a file.")
@@ -47,36 +60,37 @@ def read_collection(
     folders = [source for source in sources if _is_folder(source)]
     manifests = [source for source in sources if _is_manifest(source) and source not in folders]
 
-    findings = Findings()
+    builder = CollectionBuilder()
     if layout and not folders:
-        findings.notes.append("The layout was not used, since no source is a folder.")
+        builder.notes.append("The layout was not used, since no source is a folder.")
     if columns and not manifests:
-        findings.notes.append("The column names were not used, since no source is a manifest.")
+        builder.notes.append("The column names were not used, since no source is a manifest.")
 
-    splits = source_splits(folders, manifests, findings.notes)
-    items_by_folder = read_folders(folders, splits, kind_of, stated_layout, findings)
+    splits = whole_source_splits(folders, manifests, builder.notes)
+    items_by_folder = read_folders(folders, splits, kind_of, stated_layout, builder)
     for source in sources:
         if source in items_by_folder:
-            place = Place(source)
+            origin = Origin(source)
             for item in items_by_folder.pop(source):
-                findings.add(item, place)
+                builder.add(item, origin)
         elif _is_manifest(source):
-            read_manifest(source, splits.get(source), kind_of, header_finder, findings)
+            read_manifest(source, splits.get(source), kind_of, header_finder, builder)
         elif kind := kind_of(source):
-            findings.add(Item(source.parent.resolve() / source.name, kind, domain=None), Place(source))
+            builder.add(Item(source.parent.resolve() / source.name, kind, domain=None), Origin(source))
         else:
-            findings.add_unread(source)  # a shell's `photos/*` brings along whatever lies there
+            builder.add_unknown_format(source)  # a shell's `photos/*` brings along whatever lies there
 
-    collection = findings.collection()
+    collection = builder.build()
     if not collection.items:
         raise NothingToRead(_why_empty(sources, collection))
     if pair_by_stem:
-        items = pair_items(collection.items, findings.listed_in_manifests(), collection.notes)
+        items = pair_items(collection.items, builder.listed_in_manifests(), collection.notes)
         return replace(collection, items=items)
     return collection
 
 
 def _is_folder(source: Path) -> bool:
+    """Whether the source is a folder. Raises `InputError` if it cannot be reached, or is a library."""
     try:
         is_folder = stat.S_ISDIR(source.stat().st_mode)
         is_library = is_folder and (source / LIBRARY_MARKER).exists()
@@ -96,6 +110,7 @@ def _is_manifest(source: Path) -> bool:
 
 
 def _why_empty(sources: Sequence[Path], collection: Collection) -> str:
+    """The message for sources that hold no item, with every note that may explain it."""
     sentences = [f"Nothing to read in {some_of([str(source) for source in sources])}.", *collection.notes]
     if collection.skipped:
         first = collection.skipped[0]

@@ -1,4 +1,4 @@
-"""The words by which people divide data into training, validation and test parts."""
+"""Recognises the names of training, validation and test splits, and says which splits are held out."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from typing import Literal
 from samekind.collection.names import loose_key
 
 Part = Literal["train", "val", "test"]
+"""What a split is used for, however its name is spelt."""
 
 _WORDS: dict[Part, str] = {
     "test": "test|testing|hold ?out|held ?out|eval|evaluation",
@@ -17,21 +18,29 @@ _WORDS: dict[Part, str] = {
 _ANY_WORD = "|".join(f"(?P<{part}>{words})" for part, words in _WORDS.items())
 _SPLIT_NAME = re.compile(rf"(?:{_ANY_WORD}) ?(?:set|data|images|split|[0-9]{{4}})?")
 _WORD_IN_NAME = re.compile(rf"(?<![a-z])(?:{_ANY_WORD})(?:set|data)?(?![a-z])")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NEGATION = re.compile(r"\b(?:no|not|non)\b")
-# As a folder's name, these could be anything. As the name of a split, they are fitted.
+# These names do not make a folder a split. But where a split is stated under one of them, it is fitted.
 _ALSO_FITTED = {"dev", "development", "labeled", "labelled", "unlabeled", "unlabelled"}
 
 
 def split_named(name: str) -> Part | None:
-    """The part that a name like `Training`, `val2017` or `holdout` is. None for `test_tube`."""
+    """The part that the whole name stands for, or None if it is not the name of a split.
+
+    >>> split_named("Training"), split_named("val2017"), split_named("test_tube")
+    ('train', 'val', None)
+    """
     match = _SPLIT_NAME.fullmatch(loose_key(name))
     return next(part for part in _WORDS if match[part]) if match else None
 
 
 def split_within(name: str) -> tuple[Part | None, str]:
-    """The part that a name like `seg_test` or `trainA` mentions, and what is left of the name without it."""
-    key = loose_key(_CAMEL_HUMP.sub(" ", name))
+    """The part that a word in the name stands for, and the rest of the name without that word.
+
+    >>> split_within("seg_test"), split_within("chair")
+    (('test', 'seg'), (None, 'chair'))
+    """
+    key = loose_key(_CAMEL_CASE_BOUNDARY.sub(" ", name))
     if part := split_named(key):
         return part, ""
     matches = list(_WORD_IN_NAME.finditer(key))
@@ -41,17 +50,17 @@ def split_within(name: str) -> tuple[Part | None, str]:
 
 @lru_cache(maxsize=1024)
 def is_known(split: str) -> bool:
-    """Whether a split's name says what it is for."""
+    """Whether the name of a split tells if it is for fitting or for testing."""
     key = loose_key(split)
     return key in _ALSO_FITTED or (split_within(split)[0] is not None and not _NEGATION.search(key))
 
 
 @lru_cache(maxsize=1024)
 def is_held_out(split: str | None) -> bool:
-    """Whether a fit leaves out the items of this split. It takes only those known to be meant for it."""
+    """Whether a fit leaves out the items of this split: a test split, or one whose name is not known."""
     return split is not None and (not is_known(split) or split_within(split)[0] == "test")
 
 
-def prevailing(splits: Iterable[str | None]) -> str | None:
-    """Of the splits that one file is put in, the first that is held out, or else the first."""
+def prevailing_split(splits: Iterable[str | None]) -> str | None:
+    """The split of a file that is put in several: the first that is held out, or else the first."""
     return max(filter(None, splits), key=is_held_out, default=None)

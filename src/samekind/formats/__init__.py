@@ -1,18 +1,18 @@
-"""From a file to what it holds."""
+"""Reads a file as what it holds: pixels with `read_image`, or a mesh or a point cloud with `read_shape`.
+
+To add a 3D format, write a module in `readers/` and list it in `FORMAT_BY_SUFFIX`, in `readers/__init__.py`.
+To add a picture format that Pillow decodes, list it in `_SUFFIXES_BY_DECODER`, in `image_files.py`.
+"""
 
 from samekind.formats.digests import companions_of, content_digest, stored_bytes
-from samekind.formats.geometry import read_shape
-from samekind.formats.images import MAX_PIXELS, read_image
+from samekind.formats.image_files import read_image
 from samekind.formats.kinds import is_shape, kind_of
-from samekind.formats.limits import MAX_FACES, MAX_POINTS
+from samekind.formats.memory_lock import holding_a_file
 from samekind.formats.shape import Shape
-from samekind.formats.turns import holding_a_file
+from samekind.formats.shape_files import read_shape
 from samekind.formats.unreadable import UnreadableFile
 
 __all__ = [
-    "MAX_FACES",
-    "MAX_PIXELS",
-    "MAX_POINTS",
     "Shape",
     "UnreadableFile",
     "companions_of",

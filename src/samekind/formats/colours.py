@@ -1,5 +1,6 @@
-"""Any Pillow mode to the 8-bit RGB that a person would see. It goes tile by tile, and makes no full copy."""
+"""Converts a picture in any Pillow mode to 8-bit RGB, tile by tile, so that no full copy is made."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,20 +14,21 @@ _Conversion = Callable[[Image.Image], Image.Image]
 
 
 def to_rgb(image: Image.Image, reduction: int = 1) -> Image.Image:
-    """Like `convert("RGB")`, which however drops transparency and clips deep greys to white.
+    """The picture in RGB as a person would see it, with each square of `reduction` pixels a side averaged.
 
-    Each square of `reduction` pixels a side is averaged into one.
+    Pillow's own `convert("RGB")` drops transparency, and clips greys of more than 8 bits to white.
     """
     if image.mode == "RGB" and not image.has_transparency_data and reduction == 1:
         return image
     convert = _conversion(image)
-    result = Image.new("RGB", (-(-image.width // reduction), -(-image.height // reduction)))
+    result = Image.new("RGB", (math.ceil(image.width / reduction), math.ceil(image.height / reduction)))
     for (left, top), tile in _tiles(image, _TILE_SIDE * reduction):
         result.paste(convert(tile).reduce(reduction), (left // reduction, top // reduction))
     return result
 
 
 def _tiles(image: Image.Image, side: int = _TILE_SIDE) -> Iterator[tuple[tuple[int, int], Image.Image]]:
+    """Yields the picture in square tiles, each after the position of its top left corner."""
     for top in range(0, image.height, side):
         for left in range(0, image.width, side):
             right, bottom = min(left + side, image.width), min(top + side, image.height)
@@ -34,27 +36,32 @@ def _tiles(image: Image.Image, side: int = _TILE_SIDE) -> Iterator[tuple[tuple[i
 
 
 def _conversion(image: Image.Image) -> _Conversion:
-    """What to do with each tile, which depends on the whole picture."""
+    """The function that converts each tile to RGB, which is chosen from the whole picture.
+
+    A transparent picture is put on white, or on black if nothing of it would show on white.
+    """
     if image.mode.startswith(("I", "F")):
-        return partial(_to_eight_bits, *_black_and_white(image))
+        return partial(_to_eight_bits, *_value_range(image))
     if not image.has_transparency_data:
         return lambda tile: tile.convert("RGB")
     # Some programs write an alpha channel and leave it at zero throughout.
     if not any(tile.convert("RGBA").getchannel("A").getbbox() for _, tile in _tiles(image)):
         return lambda tile: tile.convert("RGBA").convert("RGB")
     is_opaque = all(tile.convert("RGBA").getchannel("A").getextrema()[0] == 255 for _, tile in _tiles(image))
-    on_white = (_laid_on("white", tile).convert("L") for _, tile in _tiles(image))
+    on_white = (_on_background("white", tile).convert("L") for _, tile in _tiles(image))
     shows_on_white = is_opaque or any(any(tile.histogram()[:_NEARLY_WHITE]) for tile in on_white)
-    return partial(_laid_on, "white" if shows_on_white else "black")
+    return partial(_on_background, "white" if shows_on_white else "black")
 
 
-def _laid_on(colour: str, tile: Image.Image) -> Image.Image:
-    ground, tile = Image.new("RGB", tile.size, colour), tile.convert("RGBA")
-    ground.paste(tile, mask=tile)
-    return ground
+def _on_background(colour: str, tile: Image.Image) -> Image.Image:
+    """The tile composited over a plain background of this colour."""
+    background, tile = Image.new("RGB", tile.size, colour), tile.convert("RGBA")
+    background.paste(tile, mask=tile)
+    return background
 
 
 def _to_eight_bits(black: float, white: float, tile: Image.Image) -> Image.Image:
+    """The grey tile in RGB, with the values from `black` to `white` scaled to 0 to 255."""
     values = np.array(tile, dtype=np.float32)
     transparent = values == tile.info["transparency"] if "transparency" in tile.info else None
     np.nan_to_num(values, copy=False, nan=black, neginf=black, posinf=white)
@@ -65,11 +72,15 @@ def _to_eight_bits(black: float, white: float, tile: Image.Image) -> Image.Image
     return Image.fromarray(np.rint(values, out=values).astype(np.uint8)).convert("RGB")
 
 
-def _black_and_white(image: Image.Image) -> tuple[float, float]:
-    """The smallest usual range that holds the values: instruments often store 12 bits in 16."""
+def _value_range(image: Image.Image) -> tuple[float, float]:
+    """The values that stand for black and white: the smallest usual range that holds the picture's values.
+
+    The mode alone does not tell, since instruments often store 12 bits in 16.
+    """
     darkest = brightest = 0.0
     for _, tile in _tiles(image):
-        finite = np.isfinite(values := np.array(tile, dtype=np.float32))
+        values = np.array(tile, dtype=np.float32)
+        finite = np.isfinite(values)
         darkest = float(values.min(where=finite, initial=darkest))
         brightest = float(values.max(where=finite, initial=brightest))
     if darkest >= 0:

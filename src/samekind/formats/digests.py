@@ -1,10 +1,10 @@
-"""A name for a file's content."""
+"""Hashes and measures a file's content, together with the other files that hold its geometry."""
 
 import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from samekind.formats.files import open_regular
+from samekind.formats.opening import open_regular
 from samekind.formats.readers import FORMAT_BY_SUFFIX
 from samekind.formats.unreadable import UnreadableFile
 
@@ -13,6 +13,13 @@ def content_digest(path: Path) -> str:
     """The SHA-256, in hex, of the file and of any others that hold its geometry, such as a glTF's buffers.
 
     Raises `OSError` as `open` does. Any other fault is left for the file's reader to report.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "a.xyz")
+    ...     _ = path.write_bytes(b"abc")
+    ...     content_digest(path)[:16]
+    'ba7816bf8f01cfea'
     """
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
@@ -26,7 +33,15 @@ def content_digest(path: Path) -> str:
 
 
 def stored_bytes(path: Path) -> int:
-    """How much `content_digest` would read. Raises `OSError` as `stat` does."""
+    """The size in bytes of the file and its companions. Raises `OSError` as `stat` does.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "a.xyz")
+    ...     _ = path.write_bytes(b"abc")
+    ...     stored_bytes(path)
+    3
+    """
     size = path.stat().st_size
     for companion in companions_of(path):
         with suppress(OSError, ValueError):
@@ -35,7 +50,15 @@ def stored_bytes(path: Path) -> int:
 
 
 def companions_of(path: Path) -> list[Path]:
-    """The other files that hold some of its geometry. A file that cannot be read has none."""
+    """The other files that hold some of a model's geometry. A file that cannot be read has none.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "chair.gltf")
+    ...     _ = path.write_text('{"buffers": [{"uri": "oak%20chair.bin"}]}')
+    ...     [companion.name for companion in companions_of(path)]
+    ['oak chair.bin']
+    """
     shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())
     if shape_format is not None and shape_format.companions is not None:
         with suppress(Exception), open_regular(path) as file:

@@ -1,21 +1,24 @@
-"""Which kind of item a file holds."""
+"""Tells which kind of item a file holds."""
 
 from contextlib import suppress
 from pathlib import Path
 
-from samekind.formats import images
-from samekind.formats.files import open_regular
+from samekind.formats import image_files
+from samekind.formats.opening import open_regular
 from samekind.formats.readers import FORMAT_BY_SUFFIX
 from samekind.formats.unreadable import UnreadableFile
 
 
 def kind_of(path: Path) -> str | None:
-    """One of "image", "mesh" and "points", or None for a format that is not read.
+    """The file's kind: "image", "mesh" or "points", or None for a format that is not read.
 
-    The suffix decides. Only where a format's header tells a mesh from a cloud is the file opened.
+    The suffix decides. The file is opened only where a format's header tells a mesh from a cloud.
+
+    >>> [kind_of(Path(name)) for name in ("a.JPG", "a.stl", "a.pcd", "a.pdf")]
+    ['image', 'mesh', 'points', None]
     """
     suffix = path.suffix.lower()
-    if suffix in images.SUFFIXES:
+    if suffix in image_files.SUFFIXES:
         return "image"
     if (shape_format := FORMAT_BY_SUFFIX.get(suffix)) is None:
         return None
@@ -27,5 +30,9 @@ def kind_of(path: Path) -> str | None:
 
 
 def is_shape(path: Path) -> bool:
-    """Whether the file is read as a mesh or a point cloud. It is not opened."""
+    """Whether the file's suffix is that of a mesh or a point cloud. The file is not opened.
+
+    >>> is_shape(Path("chair.glb")), is_shape(Path("chair.png"))
+    (True, False)
+    """
     return path.suffix.lower() in FORMAT_BY_SUFFIX

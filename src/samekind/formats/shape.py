@@ -1,4 +1,4 @@
-"""What a 3D file holds."""
+"""The mesh or point cloud that a 3D file holds."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Shape:
-    """A triangle mesh or a point cloud, in the file's own coordinates and order, with all parts in place."""
+    """A triangle mesh or a point cloud, in the file's own coordinates and order, with all parts in place.
+
+    >>> triangle = Shape(np.eye(3), faces=np.array([[0, 1, 2]]))
+    >>> triangle.vertices[triangle.faces].shape
+    (1, 3, 3)
+    """
 
     vertices: NDArray[np.float64]
-    """(V, 3). Those that `read_shape` returns are finite."""
+    """The coordinates, of shape (V, 3). Those that `read_shape` returns are finite."""
 
     faces: NDArray[np.int64] | None = None
-    """(F, 3) rows of `vertices`, or None for a point cloud."""
+    """The indices into `vertices` of each triangle, of shape (F, 3), or None for a point cloud."""

@@ -3,61 +3,55 @@
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from samekind.collection.findings import Findings
-from samekind.collection.folders.companions import companions_among
-from samekind.collection.items import Skipped
+from samekind.collection.builder import CollectionBuilder
+from samekind.collection.folders.levels import Levels
+from samekind.collection.folders.model_assets import assets_among
+from samekind.collection.items import KindOf, Skipped
 from samekind.phrases import some_of
 
 LIBRARY_MARKER = "samekind.json"
 """A folder that holds a file of this name is a library, and is never scanned."""
 
-_CLUTTER = re.compile(
+_SYSTEM_FILE = re.compile(
     r"\..*|~\$.*|__macosx|__pycache__|@eadir|\$recycle\.bin|system volume information|lost\+found"
     r"|(eh)?thumbs\.db|desktop\.ini|icon\r|(readme|licen[cs]e)\.(md|txt|rst)",
     re.IGNORECASE,
 )
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 
-KindOf = Callable[[Path], str | None]
-Levels = tuple[str, ...]
-"""The names of the folders that lead from a source down to a file."""
-
 
 class FoundFile(NamedTuple):
+    """A file in a format that is read, with the folders that lead to it from its source."""
+
     levels: Levels
     path: Path
     kind: str
     is_link: bool
 
 
-def levels_of(source: Path) -> Levels:
-    """The folders from the top of the disk to the source. A link keeps the name that a person gave it."""
-    named = source.resolve() if source.name in ("", "..") else source.parent.resolve() / source.name
-    return named.parts[1:]
-
-
-def scan(source: Path, kind_of: KindOf, findings: Findings) -> list[FoundFile]:
-    """Every file of a known kind that is not part of a 3D model, sorted."""
-    walked = {folder / entry.name: (levels, entry) for levels, folder, entry in _walk(source, findings)}
-    companions = companions_among(walked)
+def scan(source: Path, kind_of: KindOf, builder: CollectionBuilder) -> list[FoundFile]:
+    """The files under the source that are in a format that is read, sorted, without the models' assets."""
+    walked = {folder / entry.name: (levels, entry) for levels, folder, entry in _walk(source, builder)}
+    assets = assets_among(walked)
     files = []
     for path, (levels, entry) in walked.items():
-        if path in companions:
+        if path in assets:
             continue
         if entry.is_symlink() and not os.path.isfile(path):  # noqa: PTH113 (never raises)
-            findings.skipped.append(Skipped(path, "the link leads to no file"))
+            builder.skipped.append(Skipped(path, "the link leads to no file"))
         elif (kind := kind_of(path)) is None:
-            findings.add_unread(path)
+            builder.add_unknown_format(path)
         else:
             files.append(FoundFile(levels, path, kind, entry.is_symlink()))
     return sorted(files, key=lambda file: (file.levels, file.path.name))
 
 
-def _walk(source: Path, findings: Findings) -> Iterator[tuple[Levels, Path, os.DirEntry[str]]]:
+def _walk(source: Path, builder: CollectionBuilder) -> Iterator[tuple[Levels, Path, os.DirEntry[str]]]:
+    """Yields the levels, the real folder and the entry of each file, breadth first and each folder once."""
     root = source.resolve()
     visited = set(root.parents)  # a link to a folder above the source is a loop as well
     pending: deque[tuple[Levels, Path]] = deque([((), root)])
@@ -71,7 +65,7 @@ def _walk(source: Path, findings: Findings) -> Iterator[tuple[Levels, Path, os.D
             not_followed.append("/".join(levels))
             continue
         visited.add(folder)
-        for entry in _entries(folder, findings):
+        for entry in _entries(folder, builder):
             if entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112 (never raises)
                 pending_links.append(((*levels, entry.name), folder / entry.name))
             elif entry.is_dir(follow_symlinks=False):
@@ -79,27 +73,28 @@ def _walk(source: Path, findings: Findings) -> Iterator[tuple[Levels, Path, os.D
             elif entry.is_symlink() or entry.is_file():
                 yield levels, folder, entry
     if not_followed:
-        findings.notes.append(
+        builder.notes.append(
             f"In {source}, links that lead back or to a folder already read were not followed: "
             f"{some_of(not_followed)}."
         )
 
 
-def _entries(folder: Path, findings: Findings) -> Iterator[os.DirEntry[str]]:
+def _entries(folder: Path, builder: CollectionBuilder) -> Iterator[os.DirEntry[str]]:
+    """Yields a folder's entries by name, without system files. A library's folder has none."""
     try:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except OSError as error:
-        findings.skipped.append(Skipped(folder, f"the folder cannot be opened ({error.strerror})"))
+        builder.skipped.append(Skipped(folder, f"the folder cannot be opened ({error.strerror})"))
         return
     if any(entry.name == LIBRARY_MARKER for entry in entries):
         return
     for entry in entries:
-        if _CLUTTER.fullmatch(entry.name):
+        if _SYSTEM_FILE.fullmatch(entry.name):
             continue
         if _UNDECODED_BYTE.search(entry.name):
             # Such a name can be neither printed nor stored, so even the list of skipped files escapes it.
             printable = folder / os.fsencode(entry.name).decode(errors="backslashreplace")
-            findings.skipped.append(Skipped(printable, "the name is not valid Unicode; rename it"))
+            builder.skipped.append(Skipped(printable, "the name is not valid Unicode; rename it"))
         else:
             yield entry

@@ -1,4 +1,4 @@
-"""A layout that a person spells out, such as `{domain}/x/{label}`."""
+"""Reads paths by a layout that the user states with `--layout`, such as `{domain}/x/{label}`."""
 
 import re
 import unicodedata
@@ -6,9 +6,9 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from samekind.collection.folders.filing import Filing
-from samekind.collection.folders.scanning import KindOf, Levels
-from samekind.collection.splits import prevailing, split_named
+from samekind.collection.folders.levels import Annotation, Levels
+from samekind.collection.items import KindOf
+from samekind.collection.splits import prevailing_split, split_named
 from samekind.errors import InputError
 
 _FIELDS = {
@@ -22,27 +22,32 @@ _TOKEN = re.compile(r"(\{[^{}]*\}|\*)")
 
 
 class _Level(NamedTuple):
+    """One level of a layout: a pattern for a name, and the field that each of its groups fills."""
+
     pattern: re.Pattern[str]
     fields: list[str]
     takes_any_name: bool
 
 
 class StatedLayout:
+    """A parsed `--layout`. Its last level is for the file's name if it is `*`, or ends in a suffix."""
+
     def __init__(self, text: str, kind_of: KindOf) -> None:
         self.text = text
-        names = [name for name in re.split(r"[/\\]", _composed(text)) if name not in ("", ".")]
+        names = [name for name in re.split(r"[/\\]", _nfc(text)) if name not in ("", ".")]
         if not names:
             raise InputError("The layout is empty. Write one such as '{domain}/{label}', or leave it out.")
         names_file = names[-1] == "*" or names[-1].endswith(".*") or kind_of(Path(names[-1])) is not None
         self._file_level = self._parse(names.pop()) if names_file else None
         self._folder_levels = [self._parse(name) for name in names]
-        self._fields = [
-            field for level in [*self._folder_levels, self._file_level] if level for field in level.fields
-        ]
-        self.names_domain = "domain" in self._fields
+        levels = filter(None, [*self._folder_levels, self._file_level])
+        self._fields = [field for level in levels for field in level.fields]
 
-    def filing(self, levels: Levels, file_name: str, own_domain: str) -> Filing | None:
-        """None for a file that does not fit. One that lies above the class folders fits, unlabelled."""
+    def annotation(self, levels: Levels, file_name: str, own_domain: str) -> Annotation | None:
+        """The file's annotation, or None if its path does not fit the layout.
+
+        A file that lies above the class folders fits, and has no label.
+        """
         if not all(level.takes_any_name for level in self._folder_levels[len(levels) :]):
             return None
         pairs = list(zip(self._folder_levels, levels, strict=False))
@@ -51,21 +56,20 @@ class StatedLayout:
 
         values: defaultdict[str, list[str]] = defaultdict(list)
         for level, name in pairs:
-            if not (match := level.pattern.fullmatch(_composed(name))):
+            if not (match := level.pattern.fullmatch(_nfc(name))):
                 return None
             for field, value in zip(level.fields, match.groups(), strict=True):
                 values[field].append(value)
 
-        domain, label, name = ("/".join(values[field]) for field in ("domain", "label", "object"))
-        if name and label and self._fields.index("label") < self._fields.index("object"):
-            name = f"{label}/{name}"  # chair/001 and table/001 are not one thing
-        unnamed = [name for level, name in pairs if not level.fields] + list(
-            levels[len(self._folder_levels) :]
-        )
-        split = prevailing([*values["split"], *filter(split_named, reversed(unnamed))])
-        return Filing(
-            (domain or None) if self.names_domain else own_domain, label or None, name or None, split
-        )
+        domain = "/".join(values["domain"]) or None
+        label = "/".join(values["label"]) or None
+        object_name = "/".join(values["object"]) or None
+        if object_name and label and self._fields.index("label") < self._fields.index("object"):
+            object_name = f"{label}/{object_name}"  # chair/001 and table/001 are not one thing
+        unnamed = [name for level, name in pairs if not level.fields]
+        unnamed += levels[len(self._folder_levels) :]
+        split = prevailing_split([*values["split"], *filter(split_named, reversed(unnamed))])
+        return Annotation(domain if "domain" in self._fields else own_domain, label, object_name, split)
 
     def _parse(self, text: str) -> _Level:
         pattern, fields = "", []
@@ -85,5 +89,5 @@ class StatedLayout:
         return _Level(re.compile(pattern, re.IGNORECASE), fields, takes_any_name=text in (*_FIELDS, "*"))
 
 
-def _composed(text: str) -> str:
+def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)

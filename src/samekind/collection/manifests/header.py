@@ -1,4 +1,4 @@
-"""Finds a manifest's header, and what each column is for."""
+"""Finds a manifest's header row, and the role of each column: path, label, domain, object or split."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from samekind.collection.names import loose_key
 from samekind.errors import InputError
 from samekind.phrases import some_of
 
-# In order of preference, and as `_title_key` gives them.
-_TITLES = {
+# The titles that give a column each role, in order of preference and as `_title_key` spells them.
+_TITLES_BY_ROLE = {
     "path": [
         "path",
         "filepath",
@@ -35,19 +35,21 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class Header:
+    """A manifest's column titles, and which of them have roles."""
+
     row: int
-    """0 for a list that has no header."""
+    """The number of the header's row, or 0 for a list that has no header."""
     titles: list[str]
     roles: dict[str, int]
-    """The position of `path`, and of those of `label`, `domain`, `object` and `split` that are there."""
+    """The position of the column of each role that the manifest has."""
 
     def further_columns(self) -> dict[str, int]:
-        """The other columns, under names that clash neither with a role nor with one another."""
+        """The positions of the titled columns without a role, under names that are unique and no role's."""
         further: dict[str, int] = {}
         for position, title in enumerate(self.titles):
             if title and position not in self.roles.values():
                 name, copy = unprotect_cell(title), 1
-                while name in further or name in _TITLES:
+                while name in further or name in _TITLES_BY_ROLE:
                     copy += 1
                     name = f"{unprotect_cell(title)} ({copy})"
                 further[name] = position
@@ -55,25 +57,25 @@ class Header:
 
 
 class HeaderFinder:
+    """Recognises header rows. `columns` gives the titles that the user chose for some roles."""
+
     def __init__(self, columns: Mapping[str, str]) -> None:
-        """`columns` gives the titles that a person chose for some roles."""
-        if unknown := [role for role in columns if role not in _TITLES]:
-            raise InputError(f'--columns has "{unknown[0]}", which is not one of {", ".join(_TITLES)}.')
+        if unknown := [role for role in columns if role not in _TITLES_BY_ROLE]:
+            raise InputError(
+                f'--columns has "{unknown[0]}", which is not one of {", ".join(_TITLES_BY_ROLE)}.'
+            )
         self._chosen = columns
         taken = {_title_key(title) for title in columns.values()}
-        self._keys = {
-            role: [_title_key(columns[role])]
-            if role in columns
-            else [key for key in keys if key not in taken]
-            for role, keys in _TITLES.items()
-        }
+        usual = {role: [key for key in keys if key not in taken] for role, keys in _TITLES_BY_ROLE.items()}
+        self._keys = usual | {role: [_title_key(title)] for role, title in columns.items()}
 
     def likeliest(self, opening: list[Row]) -> Header:
-        """The row that names the most roles, and then has the most cells. Titles and remarks lie above it."""
+        """The row with the best `header_score`, as a header. A table's caption or comments may lie above."""
         headers = [Header(number, cells, self._roles(cells)) for number, cells in opening]
-        return max(headers, key=merit_of, default=Header(0, [], {}))
+        return max(headers, key=header_score, default=Header(0, [], {}))
 
     def check(self, header: Header, manifest: Path) -> None:
+        """Raises `InputError` if the header lacks the path or a chosen column, or repeats a role's title."""
         found = some_of([title for title in header.titles if title], limit=20)
         for role, title in self._chosen.items():
             if role not in header.roles:
@@ -91,6 +93,7 @@ class HeaderFinder:
                 raise InputError(f'{manifest} has two "{title}" columns in row {header.row}. Rename one.')
 
     def _roles(self, cells: list[str]) -> dict[str, int]:
+        """The position of each role that one of the cells is a title for."""
         keys = [_title_key(cell) for cell in cells]
         roles = {}
         for role, wanted in self._keys.items():
@@ -102,7 +105,8 @@ class HeaderFinder:
         return roles
 
 
-def merit_of(header: Header) -> tuple[int, int]:
+def header_score(header: Header) -> tuple[int, int]:
+    """How much a row looks like a header: its number of roles, and then its number of filled cells."""
     return len(header.roles), sum(map(bool, header.titles))
 
 

@@ -1,4 +1,4 @@
-"""CSV files and workbooks to rows of text."""
+"""Reads a CSV file or a workbook as rows of text, and chooses its encoding, delimiter or sheet."""
 
 import csv
 import io
@@ -22,25 +22,28 @@ MAX_TABLE_BYTES = 10**9
 
 # A tie goes to the first: in a list of one column, commas and semicolons belong to the file names.
 _DELIMITERS = "\t,;|"
-_OPENING_ROWS = 50
+_FIRST_ROWS = 50
 _STATED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 Row = tuple[int, list[str]]
-"""The row's number as a spreadsheet shows it, and its cells without the spaces around them."""
+"""A row's number as a spreadsheet shows it, and its cells without the spaces around them."""
 
 
 class Table(NamedTuple):
-    opening: list[Row]
-    """The first rows, among which the header must be."""
+    """One way to read a file: with one delimiter, or from one sheet."""
+
+    first_rows: list[Row]
+    """The first rows that are not blank, among which the header must be."""
     rows: Iterator[Row]
-    """All rows that are not blank, from the first."""
+    """All rows that are not blank, from the first. They are parsed only when they are asked for."""
     sheet: str | None = None
+    """The sheet's name, if the workbook has several."""
 
 
-def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Table:
-    """Reads with the delimiter, or from the sheet, whose opening rows have the most `merit`.
+def read_table(path: Path, score: Callable[[list[Row]], tuple[int, ...]]) -> Table:
+    """The file's rows, read with the delimiter or from the sheet whose first rows have the best `score`.
 
-    The merit's first number says whether they hold the header that is looked for.
+    The score's first number says whether the rows hold the header that is looked for.
     """
     try:
         if path.stat().st_size > MAX_TABLE_BYTES:
@@ -50,37 +53,45 @@ def read_table(path: Path, merit: Callable[[list[Row]], tuple[int, ...]]) -> Tab
         raise InputError(
             f"{path} cannot be opened ({error.strerror}). Check that you may read it."
         ) from error
-    readings = (
-        _sheets(path, content) if path.suffix.lower() in _WORKBOOK_SUFFIXES else _splittings(path, content)
-    )
-    best = max(readings, key=lambda table: merit(table.opening), default=Table([], iter(())))
-    if merit(best.opening)[0] or any(len(list(filter(None, cells))) > 1 for _, cells in best.opening):
+
+    def best_of(tables: Iterable[Table]) -> Table:
+        return max(tables, key=lambda table: score(table.first_rows), default=Table([], iter(())))
+
+    is_workbook = path.suffix.lower() in _WORKBOOK_SUFFIXES
+    best = best_of(_sheet_tables(path, content) if is_workbook else _text_tables(path, content))
+    if score(best.first_rows)[0] or any(sum(map(bool, cells)) > 1 for _, cells in best.first_rows):
         return best
-    unpacked = max((_unpacked(path, best, each) for each in _DELIMITERS), key=lambda one: merit(one.opening))
-    return unpacked if merit(unpacked.opening)[0] else best
+    split_again = best_of(_split_again(path, best, delimiter) for delimiter in _DELIMITERS)
+    return split_again if score(split_again.first_rows)[0] else best
 
 
-def _splittings(path: Path, content: bytes) -> Iterator[Table]:
-    # Of the encodings that Excel writes, the one that decodes the whole file, UTF-8 first. The sample is one
-    # byte since judging how much a table looks like prose takes a UTF-8 "€" for three Windows-1252 letters.
+def _text_tables(path: Path, content: bytes) -> Iterator[Table]:
+    """Yields the text as a table for each possible delimiter.
+
+    The encoding is the first of those that Excel writes, starting with UTF-8, that decodes the whole file.
+    """
+    # With a sample of more than a byte, the test for prose takes a UTF-8 "€" for three Windows-1252 letters.
     decoded = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, preemptive_behaviour=False
     ).best()
     if decoded is None:
         raise InputError(f'{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".')
-    text, delimiters = str(decoded).rstrip("\x1a"), _DELIMITERS  # Windows' `copy a+b` ends a file with Ctrl-Z
+    text = str(decoded).rstrip("\x1a")  # Windows' `copy a+b` ends a file with Ctrl-Z
     if stated := _STATED_DELIMITER.match(text):
-        text, delimiters = text[stated.end() :], stated[1]  # Excel neither shows nor numbers that line
-    for delimiter in delimiters:
-        opening: list[Row] = []
+        text = text[stated.end() :]  # Excel neither shows nor numbers that line
+    for delimiter in stated[1] if stated else _DELIMITERS:
+        first_rows: list[Row] = []
         with suppress(csv.Error):  # reported when the rows are read, if this delimiter is the right one
             records = enumerate(_reader(text, delimiter, strict=False))
-            opening.extend(islice(_numbered(records), _OPENING_ROWS))
-        yield Table(opening, _text_rows(path, text, delimiter))
+            first_rows.extend(islice(_numbered(records), _FIRST_ROWS))
+        yield Table(first_rows, _numbered(enumerate(_checked_records(path, text, delimiter))))
 
 
-def _unpacked(path: Path, table: Table, delimiter: str) -> Table:
-    """A spreadsheet that expects another delimiter puts each line of a CSV in one cell, and saves it so."""
+def _split_again(path: Path, table: Table, delimiter: str) -> Table:
+    """The table with each cell split at the delimiter.
+
+    A spreadsheet that expects another delimiter puts each line of a CSV in one cell, and saves it like that.
+    """
 
     def split(row: Row) -> Row:
         number, cells = row
@@ -93,7 +104,7 @@ def _unpacked(path: Path, table: Table, delimiter: str) -> Table:
     def filled(rows: Iterable[Row]) -> Iterator[Row]:
         return (row for row in map(split, rows) if any(row[1]))
 
-    return Table(list(filled(table.opening)), filled(table.rows), table.sheet)
+    return Table(list(filled(table.first_rows)), filled(table.rows), table.sheet)
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
@@ -102,32 +113,37 @@ def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
     )
 
 
-def _text_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
-    # Checked strictly, or a quotation mark that is never closed would silently swallow the rows below it.
-    # Only the check is spared the spaces that people type after a closing one.
-    def records() -> Iterator[list[str]]:
-        check = _reader(re.sub(rf'" +(?=[\r\n{re.escape(delimiter)}]|\Z)', '"', text), delimiter, strict=True)
-        rows_read = 0
-        try:
-            for _, cells in zip(check, _reader(text, delimiter, strict=False), strict=False):
-                rows_read += 1
-                yield cells
-        except csv.Error as error:
-            raise InputError(
-                f"Row {rows_read + 1} of {path} is not valid CSV ({error}). "
-                "Close its quotation marks, and double those that belong to a cell's text."
-            ) from error
+def _checked_records(path: Path, text: str, delimiter: str) -> Iterator[list[str]]:
+    """Yields the cells of each CSV record, and raises `InputError` at the first that is malformed.
 
-    return _numbered(enumerate(records()))
+    Parsing is strict, or a quotation mark that is never closed would silently swallow the rows below it.
+    Spaces that people type after a closing mark are allowed.
+    """
+    trimmed, trims = re.subn(rf'" +(?=[\r\n{re.escape(delimiter)}]|\Z)', '"', text)
+    records = _reader(trimmed, delimiter, strict=True)
+    if trims:  # some of those spaces may belong to a cell, so the trimmed text serves only as the check
+        records = (cells for _, cells in zip(records, _reader(text, delimiter, strict=False), strict=False))
+    rows_read = 0
+    try:
+        for cells in records:
+            rows_read += 1
+            yield cells
+    except csv.Error as error:
+        raise InputError(
+            f"Row {rows_read + 1} of {path} is not valid CSV ({error}). "
+            "Close its quotation marks, and double those that belong to a cell's text."
+        ) from error
 
 
-def _sheets(path: Path, content: bytes) -> Iterator[Table]:
+def _sheet_tables(path: Path, content: bytes) -> Iterator[Table]:
+    """Yields each visible sheet of the workbook as a table."""
     for name, rows in read_sheets(path, content):
-        yield Table(list(islice(_numbered(rows.items()), _OPENING_ROWS)), _numbered(rows.items()), name)
+        yield Table(list(islice(_numbered(rows.items()), _FIRST_ROWS)), _numbered(rows.items()), name)
 
 
 def _numbered(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
-    for place, record in records:
+    """Yields the records that are not blank, stripped and numbered from 1. They come indexed from 0."""
+    for index, record in records:
         cells = [cell.strip() for cell in record]
         if any(cells):
-            yield place + 1, cells
+            yield index + 1, cells

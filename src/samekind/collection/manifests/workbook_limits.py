@@ -1,7 +1,7 @@
-"""Refuses an XLSX file that would take gigabytes, before it is read.
+"""Refuses an XLSX file that would take gigabytes of memory, before it is read.
 
-The reader holds a sheet as one array that reaches to its furthest cell, and aborts the process if that cannot
-be had. A sheet's stated dimensions are often wrong, so its cells are counted.
+Calamine holds a sheet as one array that reaches to its furthest cell, and aborts the process if that cannot
+be allocated. A sheet's stated dimensions are often wrong, so its cells are counted here.
 """
 
 import io
@@ -15,15 +15,19 @@ from samekind.errors import InputError
 
 MAX_UNPACKED_BYTES = 500 * 10**6
 MAX_CELLS = 20_000_000
-"""Up to a sheet's last row and column, filled or not. Each takes 32 bytes."""
+"""The most cells up to a sheet's last row and column, whether filled or not. Each takes 32 bytes."""
 MAX_SPARSE_CELLS = 10_000_000
-"""The same, where less than a hundredth of them are filled."""
+"""The most cells of a sheet in which less than a hundredth of them are filled."""
 
-DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, EOFError, RuntimeError)
+DAMAGE_ERRORS = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ValueError, EOFError, RuntimeError)
+"""The exceptions that a damaged workbook can raise."""
 
 
 def check_workbook(path: Path, content: bytes) -> None:
-    """Raises `InputError`, or one of `DAMAGE`. An XLS file passes: its format bounds a sheet's size."""
+    """Raises `InputError` if the workbook is too large, or one of `DAMAGE_ERRORS` if it is damaged.
+
+    An XLS file always passes, since its format bounds the size of a sheet.
+    """
     if not content.startswith(b"PK"):
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -37,11 +41,11 @@ def check_workbook(path: Path, content: bytes) -> None:
             raise ValueError("it holds no XLSX sheet")
         for part in sheets:
             with archive.open(part) as sheet:
-                _Extent(path).parser.ParseFile(sheet)
+                _SheetSizeChecker(path).parser.ParseFile(sheet)
 
 
-class _Extent:
-    """Follows the filled cells of one sheet. A cell that is only formatted costs nothing."""
+class _SheetSizeChecker:
+    """Tracks the furthest filled cell of a sheet while its XML is parsed. Formatting alone fills no cell."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -76,4 +80,5 @@ class _Extent:
 
 @cache
 def _column_number(letters: str) -> int:
+    """The number of a column from its letters: 1 for A, and 27 for AA."""
     return sum((ord(letter) - ord("A") + 1) * 26**power for power, letter in enumerate(letters.upper()[::-1]))

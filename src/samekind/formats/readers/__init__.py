@@ -1,7 +1,11 @@
-"""The 3D formats. To add one, write its `read` and give it a line in the table.
+"""The readers of 3D formats, one module for each, and the table that lists them by suffix.
 
-A reader gets a file that is open at its start. It checks `limits` before it spends memory. It may
-leave non-finite points in, and may let any exception out: `read_shape` reports that as damage.
+To add a format, write a module here with `read(file) -> Shape`, and give it a line in `FORMAT_BY_SUFFIX`.
+`off.py` is a short one to copy. `text.py` and `binary.py` read numbers in blocks, and `polygons.py` cuts
+faces into triangles.
+
+A reader gets a binary file that is open at its start. It calls `limits.check_counts` before it allocates
+memory. It may leave non-finite points in, and may let any exception out: `read_shape` reports that as damage.
 """
 
 from collections.abc import Callable
@@ -15,12 +19,15 @@ from samekind.formats.shape import Shape
 
 @dataclass(frozen=True)
 class ShapeFormat:
+    """How the files of one 3D format are read."""
+
     read: Callable[[BinaryIO], Shape]
     usual_kind: str
+    """The kind of the format's files, "mesh" or "points", unless `has_faces` says otherwise."""
     has_faces: Callable[[BinaryIO], bool] | None = None
-    """Tells a mesh from a cloud by the header alone, where the format allows it."""
+    """A function that tells a mesh from a cloud by the header alone, where the format allows that."""
     companions: Callable[[BinaryIO], list[Path]] | None = None
-    """The other files that hold some of the geometry."""
+    """A function that lists the other files that hold some of the geometry, where there can be any."""
 
 
 FORMAT_BY_SUFFIX = {

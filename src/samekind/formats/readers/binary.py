@@ -1,4 +1,4 @@
-"""Binary records, read a block at a time so that colours and normals take no memory."""
+"""Reads binary records a block at a time, so that the colours and normals among them take no memory."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,7 @@ BLOCK_BYTES = 1 << 22
 
 
 def bytes_left(file: BinaryIO) -> int:
+    """The number of bytes from the file's position to its end. The position is kept."""
     position = file.tell()
     end = file.seek(0, io.SEEK_END)
     file.seek(position)
@@ -20,28 +21,30 @@ def bytes_left(file: BinaryIO) -> int:
 
 
 def require_bytes(file: BinaryIO, size: int) -> None:
+    """Raises `UnreadableFile` unless at least `size` bytes are left in the file."""
     if size < 0:
         raise ValueError("a length is negative")
     if (missing := size - bytes_left(file)) > 0:
-        raise _lacking(missing)
+        raise _missing_bytes(missing)
 
 
 def read_exactly(file: BinaryIO, size: int) -> bytes:
-    # `read` sets the whole size aside first, so a large one is checked beforehand.
+    """The next `size` bytes. Raises `UnreadableFile` if the file ends before that."""
+    # `read` allocates the whole size first, so a large one is checked beforehand.
     if not 0 <= size <= BLOCK_BYTES:
         require_bytes(file, size)
     data = file.read(size)
     if len(data) < size:
-        raise _lacking(size - len(data))
+        raise _missing_bytes(size - len(data))
     return data
 
 
-def _lacking(size: int) -> UnreadableFile:
+def _missing_bytes(size: int) -> UnreadableFile:
     return truncated(f"at least {size:,} more bytes should follow")
 
 
 def record_blocks(file: BinaryIO, record: np.dtype[Any], count: int) -> Iterator[tuple[slice, NDArray[Any]]]:
-    """The next `count` records, each block with its place among them."""
+    """Yields the next `count` records in blocks, each after the slice of the records that it covers."""
     step = max(1, BLOCK_BYTES // record.itemsize)
     for start in range(0, count, step):
         stop = min(start + step, count)
@@ -51,17 +54,20 @@ def record_blocks(file: BinaryIO, record: np.dtype[Any], count: int) -> Iterator
 def read_points(
     file: BinaryIO, record: np.dtype[Any], count: int, fields: Sequence[str] = ("x", "y", "z")
 ) -> NDArray[np.float64]:
-    """Three fields of the next `count` records, as (count, 3)."""
+    """The three coordinate fields of the next `count` records, as an array of shape (count, 3)."""
     require_bytes(file, count * record.itemsize)
     points = np.empty((count, 3))
-    for place, block in record_blocks(file, record, count):
+    for rows, block in record_blocks(file, record, count):
         for axis, field in enumerate(fields):
-            points[place, axis] = block[field]
+            points[rows, axis] = block[field]
     return points
 
 
 def occurrences(file: BinaryIO, *words: bytes) -> list[int]:
-    """Roughly how often each word occurs, never too often: a quick size for a format that states none."""
+    """A lower bound on how often each word occurs, to size a format that states no counts.
+
+    A word that straddles two blocks is missed. The file is rewound afterwards.
+    """
     counts = [0] * len(words)
     while block := file.read(BLOCK_BYTES):
         counts = [count + block.count(word) for count, word in zip(counts, words, strict=True)]

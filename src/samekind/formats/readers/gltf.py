@@ -1,4 +1,4 @@
-"""glTF and GLB: every part of the default scene, where its nodes put it."""
+"""Reads glTF and GLB: every part of the default scene, where its nodes put it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,14 +12,20 @@ from numpy.typing import NDArray
 from samekind.formats.limits import check_counts
 from samekind.formats.readers.gltf_document import Document, Json, refuse_compression
 from samekind.formats.shape import Shape
-from samekind.formats.soundness import check_indices
 from samekind.formats.unreadable import UnreadableFile
+from samekind.formats.validation import check_indices
 
-_POINTS, _TRIANGLES, _STRIP, _FAN = 0, 4, 5, 6
+# The values of a primitive's `mode` in the glTF specification.
+_POINTS = 0
+_TRIANGLES = 4
+_STRIP = 5
+_FAN = 6
 
 
 @dataclass(frozen=True)
 class _Placement:
+    """One node's use of a mesh, with the 4 x 4 matrix that takes it into the scene."""
+
     matrix: NDArray[np.float64]
     instancing: Json
     """The accessors of EXT_mesh_gpu_instancing, which repeats a mesh within one node."""
@@ -30,11 +36,13 @@ class _Part:
     """The primitives of a mesh that share their vertices, and every node that shows them."""
 
     positions: int
+    """The index of the accessor that holds the vertices."""
     primitives: list[Json]
     placements: list[_Placement]
 
 
 def read(file: BinaryIO) -> Shape:
+    """The scene's triangles as one mesh or, if it has none, its points as one cloud."""
     document = Document(file)
     refuse_compression(document.json.get("extensionsRequired", []))
     placements = _placements_by_mesh(document.json)
@@ -46,10 +54,12 @@ def read(file: BinaryIO) -> Shape:
 
 
 def buffer_files(file: BinaryIO) -> list[Path]:
+    """The files beside the model that hold its buffers."""
     return Document(file).buffer_files()
 
 
 def _placements_by_mesh(gltf: Json) -> dict[int, list[_Placement]]:
+    """The placements of each mesh, by its index. In a file without nodes, every mesh is placed once."""
     if not gltf.get("nodes"):
         return {mesh: [_Placement(np.eye(4), {})] for mesh in range(len(gltf.get("meshes", [])))}
     placements = defaultdict(list)
@@ -62,6 +72,7 @@ def _placements_by_mesh(gltf: Json) -> dict[int, list[_Placement]]:
 
 
 def _placed_nodes(gltf: Json) -> Iterator[tuple[Json, NDArray[np.float64]]]:
+    """Yields each node of the default scene, depth first, with its matrix in the scene's coordinates."""
     nodes = gltf["nodes"]
     children = {child for node in nodes for child in node.get("children", [])}
     listed = (
@@ -85,7 +96,7 @@ def _placed_nodes(gltf: Json) -> Iterator[tuple[Json, NDArray[np.float64]]]:
 
 
 def _matrices(transform: Json, count: int) -> NDArray[np.float64]:
-    """(count, 4, 4), from whichever of translation, rotation (a quaternion) and scale are given."""
+    """Matrices of shape (count, 4, 4), from whichever of translation, quaternion and scale are given."""
     matrices = np.tile(np.eye(4), (count, 1, 1))
     if "rotation" in transform:
         from scipy.spatial.transform import Rotation  # slow to import, and most files do not need it
@@ -97,6 +108,7 @@ def _matrices(transform: Json, count: int) -> NDArray[np.float64]:
 
 
 def _parts(gltf: Json, placements: dict[int, list[_Placement]], modes: tuple[int, ...]) -> list[_Part]:
+    """The placed primitives that have one of these modes, grouped by their mesh and their vertices."""
     parts: dict[tuple[int, int], _Part] = {}
     for mesh in placements:
         for primitive in gltf["meshes"][mesh]["primitives"]:
@@ -108,6 +120,7 @@ def _parts(gltf: Json, placements: dict[int, list[_Placement]], modes: tuple[int
 
 
 def _assembled(document: Document, parts: list[_Part]) -> Shape:
+    """All copies of all parts as one shape. They are counted against the limits before any is made."""
     vertex_count = face_count = part_count = 0
     for part in parts:
         copies = sum(_copies(document, placement) for placement in part.placements)
@@ -136,10 +149,12 @@ def _assembled(document: Document, parts: list[_Part]) -> Shape:
 
 
 def _copies(document: Document, placement: _Placement) -> int:
+    """The number of instances of the mesh that the placement makes."""
     return max(map(document.count, placement.instancing.values()), default=1)
 
 
 def _instance_matrices(document: Document, placement: _Placement) -> NDArray[np.float64]:
+    """The matrix of each instance that the placement makes, of shape (instances, 4, 4)."""
     if not placement.instancing:
         return placement.matrix[None]
     transform = {
@@ -163,6 +178,7 @@ def _face_count(document: Document, primitive: Json) -> int:
 
 
 def _faces(document: Document, primitive: Json) -> NDArray[np.int64]:
+    """The primitive's triangles, of shape (F, 3), whether it stores them as a list, a strip or a fan."""
     count = _face_count(document, primitive)
     if count == 0:
         return np.empty((0, 3), dtype=np.int64)

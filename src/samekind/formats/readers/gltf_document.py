@@ -1,4 +1,4 @@
-"""A glTF's JSON and the arrays that it points to, whether it comes as .gltf or .glb."""
+"""Reads a glTF's JSON and the arrays that it points to, whether it comes as .gltf or as .glb."""
 
 import base64
 import io
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samekind.formats import limits
-from samekind.formats.files import is_lfs_pointer, open_regular
+from samekind.formats.opening import open_regular, refuse_lfs_pointer
 from samekind.formats.readers import binary
 from samekind.formats.unreadable import UnreadableFile
 
@@ -29,7 +29,10 @@ _COMPRESSIONS = {
 
 
 class Document:
-    """Reads only the bytes that are asked for, so textures take no memory."""
+    """The parsed JSON of a glTF, with access to its buffers.
+
+    Only the bytes that are asked for are read, so textures take no memory.
+    """
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -48,27 +51,29 @@ class Document:
         limits.check_bytes(json_size, limits.MAX_DOCUMENT_BYTES)
         self.json: Json = json.loads(
             binary.read_exactly(file, json_size).decode("utf-8-sig", "replace").rstrip("\0"),
-            parse_float=_number,
+            parse_float=_parse_number,
         )
         if isinstance(self.json.get("meshes"), dict):
             raise _not_version_two()
 
     def buffer_files(self) -> list[Path]:
+        """The files that the buffers name by relative URIs. No other file is ever read for the model."""
         uris = [buffer.get("uri", "") for buffer in self.json.get("buffers", [])]
-        return [self._beside(uri) for uri in uris if uri and _is_relative(uri)]
+        return [self._folder / uri_to_path(uri) for uri in uris if uri and _is_relative(uri)]
 
     @cached_property
     def _buffer_files(self) -> set[Path]:
         return set(self.buffer_files())
 
     def count(self, accessor_index: int) -> int:
+        """The number of elements in an accessor."""
         count = int(self.json["accessors"][accessor_index]["count"])
         if count < 0:
             raise ValueError("a count is negative")
         return count
 
     def array(self, accessor_index: int, dtype: type[np.float64] | type[np.int64]) -> NDArray[Any]:
-        """An accessor's values, as (count, width)."""
+        """An accessor's values, of shape (count, width), with sparse and normalised ones decoded."""
         accessor = self.json["accessors"][accessor_index]
         number = np.dtype(_NUMBER_TYPES[accessor["componentType"]])
         values = np.zeros((self.count(accessor_index), _WIDTHS[accessor["type"]]), dtype)
@@ -89,10 +94,8 @@ class Document:
             return np.maximum(values / np.iinfo(number).max, -1)
         return values
 
-    def _beside(self, uri: str) -> Path:
-        return self._folder / unquote(uri).replace("\\", "/")  # as some exporters on Windows write it
-
     def _fill(self, values: NDArray[Any], source: Json, number: np.dtype[Any]) -> None:
+        """Fills `values` from the buffer view that `source` names, a block at a time."""
         view = self.json["bufferViews"][source["bufferView"]]
         count, width = values.shape
         row_bytes = width * number.itemsize
@@ -108,6 +111,7 @@ class Document:
             rows[:] = np.ndarray(rows.shape, number, data, strides=(stride, number.itemsize))
 
     def _bytes(self, buffer_index: int, position: int, size: int) -> bytes:
+        """A range of a buffer, which is the GLB's binary chunk, a data URI or a file beside the model."""
         uri = self.json["buffers"][buffer_index].get("uri")
         if not uri:
             if buffer_index != 0 or self._binary_chunk_start is None:
@@ -122,18 +126,24 @@ class Document:
             raise UnreadableFile(
                 f"its buffer {uri[:200]} is not named relative to it; export the model as a single .glb"
             )
-        if self._beside(uri) not in self._buffer_files:  # nothing is read that the digest does not cover
+        path = self._folder / uri_to_path(uri)
+        if path not in self._buffer_files:  # nothing is read that the digest does not cover
             raise ValueError("its list of buffers is malformed")
         try:
-            with open_regular(self._beside(uri)) as file:
-                if is_lfs_pointer(file.read(64)):
-                    raise UnreadableFile("the file is a Git LFS pointer; fetch it with git lfs pull")
+            with open_regular(path) as file:
+                refuse_lfs_pointer(file, "it")
                 return _read_at(file, position, size)
         except UnreadableFile as error:
             raise UnreadableFile(f"it needs {unquote(uri)} beside it, but {error}") from error
 
 
+def uri_to_path(uri: str) -> str:
+    """The path that a relative URI stands for, with slashes for the backslashes of Windows exporters."""
+    return unquote(uri).replace("\\", "/")
+
+
 def refuse_compression(extensions: list[str]) -> None:
+    """Raises `UnreadableFile` if one of the extensions compresses meshes."""
     for extension in extensions:
         if extension in _COMPRESSIONS:
             raise UnreadableFile(
@@ -142,8 +152,8 @@ def refuse_compression(extensions: list[str]) -> None:
             )
 
 
-def _number(text: str) -> float:
-    """glTF allows 12.0 for a count or an index."""
+def _parse_number(text: str) -> float:
+    """A JSON number as an int if it is whole, since glTF allows 12.0 for a count or an index."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
@@ -154,7 +164,8 @@ def _read_at(file: BinaryIO, position: int, size: int) -> bytes:
 
 
 def _is_relative(uri: str) -> bool:
-    # Windows takes the most paths for absolute, among them //host/share, which goes to the network.
+    """Whether the URI is a relative path, and not embedded data, an address or an absolute path."""
+    # Windows' rules count the most paths as absolute, among them //host/share, which goes to the network.
     return not (uri.startswith("data:") or urlsplit(uri).scheme or PureWindowsPath(unquote(uri)).anchor)
 
 

@@ -1,4 +1,4 @@
-"""Wavefront OBJ. Its groups share one list of vertices, so every part is in place as it stands."""
+"""Reads Wavefront OBJ. Its groups share one list of vertices, so no part needs to be moved into place."""
 
 import re
 from collections.abc import Iterator
@@ -38,13 +38,14 @@ def read(file: BinaryIO) -> Shape:
         if face_rows:
             polygons.add(*_corners_and_sizes(face_rows, vertices.count + np.array(vertices_before)))
         vertices.add(vertex_rows, (1, 2, 3))
-    shape = polygons.over(vertices.array())
+    shape = polygons.to_shape(vertices.array())
     if has_curves and shape.faces is None:
         raise UnreadableFile("the file holds curves or NURBS but no faces; export it as a polygon mesh")
     return shape
 
 
 def _statements(lines: Iterator[str]) -> Iterator[str]:
+    """Yields the lines, with those that end in a backslash joined to the next."""
     for line in lines:
         # Only geometry is continued: a Windows folder in a name may also end in a backslash.
         while line[-1] == "\\" and line[0] in "vf" and "#" not in line:
@@ -55,6 +56,10 @@ def _statements(lines: Iterator[str]) -> Iterator[str]:
 def _corners_and_sizes(
     face_rows: list[str], vertices_before: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The 0-based vertex indices of all the faces in one array, and the number of corners of each face.
+
+    `vertices_before` gives the number of vertices above each face's line.
+    """
     indices = _TEXTURE_AND_NORMAL.sub("", _COMMENT.sub("", "\n".join(face_rows)))
     sizes = np.array([len(row.split()) for row in indices.split("\n")], dtype=np.int64)
     corners = np.array(indices.split(), dtype=np.int64)

@@ -1,4 +1,4 @@
-"""OFF, with its variants that add colours, normals or texture coordinates to each vertex."""
+"""Reads OFF, and its variants that add colours, normals or texture coordinates to each vertex."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ def read(file: BinaryIO) -> Shape:
     vertex_count, face_count = _counts(lines)
     check_counts(points=vertex_count, faces=face_count)
     vertices = text.read_points(lines, vertex_count)
-    return text.read_polygons(lines, face_count).over(vertices)
+    return text.read_polygons(lines, face_count).to_shape(vertices)
 
 
 def has_faces(file: BinaryIO) -> bool:
@@ -26,6 +26,7 @@ def has_faces(file: BinaryIO) -> bool:
 
 
 def _counts(lines: Iterator[str]) -> tuple[int, int]:
+    """The numbers of vertices and of faces that the header states."""
     words = _KEYWORD.sub("", next(lines, "")).split() or next(lines, "").split()
     if len(words) < 2 or not (words[0].isdecimal() and words[1].isdecimal()):
         raise UnreadableFile(

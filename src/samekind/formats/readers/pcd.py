@@ -1,4 +1,4 @@
-"""The Point Cloud Library's PCD: ascii, binary and binary_compressed."""
+"""Reads the Point Cloud Library's PCD, whose data is ascii, binary or binary_compressed."""
 
 import struct
 from itertools import accumulate
@@ -44,6 +44,7 @@ def read(file: BinaryIO) -> Shape:
 
 
 def _decompressed(file: BinaryIO, record: np.dtype[np.void], count: int) -> NDArray[np.float64]:
+    """The points of LZF-compressed data, of shape (count, 3)."""
     packed_size, size = struct.unpack("<II", binary.read_exactly(file, 8))
     if size != count * record.itemsize:
         raise ValueError("its compressed data does not match its header")

@@ -1,4 +1,4 @@
-"""PLY, ASCII and binary in either byte order: a mesh, or a cloud where it has no faces."""
+"""Reads PLY, in ASCII or in binary of either byte order, as a mesh or, without faces, as a point cloud."""
 
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
@@ -13,34 +13,42 @@ from samekind.formats.shape import Shape
 from samekind.formats.unreadable import UnreadableFile
 
 _TYPES = {
-    **{f"{kind}{bits}": f"{kind[0]}{bits // 8}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)},
-    **{"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4"},
-    **{"float": "f4", "double": "f8", "float16": "f2", "float32": "f4", "float64": "f8"},
-}
+    "char": "i1", "short": "i2", "int": "i4", "uchar": "u1", "ushort": "u2", "uint": "u4",
+    "int8": "i1", "int16": "i2", "int32": "i4", "int64": "i8",
+    "uint8": "u1", "uint16": "u2", "uint32": "u4", "uint64": "u8",
+    "float": "f4", "double": "f8", "float16": "f2", "float32": "f4", "float64": "f8",
+}  # fmt: skip
+"""The NumPy code of each number type that a header may name."""
 _RECORDS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
 class _Property:
+    """One field of an element's records: a number, or a list of numbers."""
+
     name: str
     type: np.dtype[Any]
     length_type: np.dtype[Any] | None = None
-    """Only a list has one."""
+    """The type of a list's length, or None for a single number."""
 
 
 @dataclass(frozen=True)
 class _Element:
+    """One section of the data, such as the vertices or the faces, with `count` records."""
+
     name: str
     count: int
     properties: list[_Property] = field(default_factory=list)
 
     def position(self, *names: str) -> int:
+        """The position of the first property that has one of these names."""
         for position, candidate in enumerate(self.properties):
             if candidate.name in names:
                 return position
         raise UnreadableFile(f"its {self.name} element has no {names[0]}; export it as a plain PLY")
 
     def corner_list(self) -> int:
+        """The position of the property that lists a face's vertex indices."""
         return self.position("vertex_indices", "vertex_index")
 
 
@@ -57,11 +65,12 @@ def has_faces(file: BinaryIO) -> bool:
 
 
 def _count(name: str, elements: list[_Element]) -> int:
+    """The number of records in the elements of this name."""
     return sum(element.count for element in elements if element.name == name)
 
 
 def _header(file: BinaryIO) -> tuple[bool, list[_Element]]:
-    """Whether the data is ASCII, and the elements that have any."""
+    """Whether the data is ASCII, and the elements that have records. The file is left at the data."""
     if b"ply" not in file.read(32).replace(b"\0", b"").lower():
         raise UnreadableFile("the file does not start like a PLY; export it again")
     file.seek(0)
@@ -98,10 +107,11 @@ def _read_ascii(file: BinaryIO, elements: list[_Element]) -> Shape:
         else:
             for _ in text.batches(lines, element.count):
                 pass
-    return polygons.over(vertices)
+    return polygons.to_shape(vertices)
 
 
 def _column(element: _Element, position: int) -> int:
+    """The column of a property in an ASCII row, which is fixed only if no list comes before it."""
     if any(earlier.length_type is not None for earlier in element.properties[:position]):
         raise UnreadableFile(
             f"a list comes before the geometry of each {element.name}; save it as binary PLY"
@@ -113,11 +123,9 @@ def _read_binary(file: BinaryIO, elements: list[_Element]) -> Shape:
     vertices, polygons = np.empty((0, 3)), Polygons()
     for element in elements:
         if element.name == "vertex":
-            if any(each.length_type is not None for each in element.properties):
+            if any(prop.length_type is not None for prop in element.properties):
                 raise UnreadableFile("its vertices hold lists; export it as a plain PLY")
-            record = np.dtype(
-                [(str(position), each.type) for position, each in enumerate(element.properties)]
-            )
+            record = np.dtype([(str(index), prop.type) for index, prop in enumerate(element.properties)])
             fields = [str(element.position(axis)) for axis in "xyz"]
             vertices = binary.read_points(file, record, element.count, fields)
         elif element.properties:
@@ -127,30 +135,28 @@ def _read_binary(file: BinaryIO, elements: list[_Element]) -> Shape:
                 values, lengths = _read_property(file, element.properties, wanted, count)
                 if element.name == "face":
                     polygons.add(values.astype(np.int64), lengths)
-    return polygons.over(vertices)
+    return polygons.to_shape(vertices)
 
 
 def _read_property(
     file: BinaryIO, properties: list[_Property], wanted: int, count: int
 ) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """One property of the next `count` records: all its values in a row, and how many each record has."""
+    """One property of the next `count` records: its values in one array, and how many each record has."""
     start = file.tell()
-    lengths = [
-        len(data) // each.type.itemsize
-        for each, data in zip(properties, _record(file, properties), strict=True)
-    ]
+    first = _record(file, properties)
+    lengths = [len(data) // prop.type.itemsize for prop, data in zip(properties, first, strict=True)]
     layout: list[tuple[Any, ...]] = []
-    for position, (each, length) in enumerate(zip(properties, lengths, strict=True)):
-        if each.length_type is not None:
-            layout.append((f"length{position}", each.length_type))
-        layout.append((f"values{position}", each.type, (length,)))
+    for position, (prop, length) in enumerate(zip(properties, lengths, strict=True)):
+        if prop.length_type is not None:
+            layout.append((f"length{position}", prop.length_type))
+        layout.append((f"values{position}", prop.type, (length,)))
     record = np.dtype(layout)
 
     # Nearly always every record is laid out like the first, and then NumPy reads them all at once.
     file.seek(start)
     if count * record.itemsize <= min(binary.bytes_left(file), 4 * binary.BLOCK_BYTES):
         records = np.frombuffer(file.read(count * record.itemsize), record)
-        lists = [position for position, each in enumerate(properties) if each.length_type is not None]
+        lists = [position for position, prop in enumerate(properties) if prop.length_type is not None]
         if all((records[f"length{position}"] == lengths[position]).all() for position in lists):
             return records[f"values{wanted}"].ravel(), np.full(count, lengths[wanted], dtype=np.int64)
 
@@ -163,10 +169,10 @@ def _read_property(
 def _record(file: BinaryIO, properties: list[_Property]) -> list[bytes]:
     """The bytes of each property's values in the next record."""
     values = []
-    for each in properties:
+    for prop in properties:
         length = 1
-        if each.length_type is not None:
-            length_bytes = binary.read_exactly(file, each.length_type.itemsize)
-            length = int.from_bytes(length_bytes, "big" if each.length_type.str[0] == ">" else "little")
-        values.append(binary.read_exactly(file, length * each.type.itemsize))
+        if prop.length_type is not None:
+            length_bytes = binary.read_exactly(file, prop.length_type.itemsize)
+            length = int.from_bytes(length_bytes, "big" if prop.length_type.str[0] == ">" else "little")
+        values.append(binary.read_exactly(file, length * prop.type.itemsize))
     return values

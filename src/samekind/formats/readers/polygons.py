@@ -1,4 +1,4 @@
-"""Faces with any number of corners to triangles."""
+"""Cuts faces with any number of corners into triangles."""
 
 import mapbox_earcut
 import numpy as np
@@ -6,24 +6,24 @@ from numpy.typing import NDArray
 
 from samekind.formats.limits import check_counts
 from samekind.formats.shape import Shape
-from samekind.formats.soundness import check_indices
+from samekind.formats.validation import check_indices
 
 
 class Polygons:
-    """Gathers a file's faces. They are cut into triangles last, since their vertices may come later."""
+    """Gathers a file's faces. They are triangulated last, since their vertices may come later in the file."""
 
     def __init__(self) -> None:
         self._batches: list[tuple[NDArray[np.int64], NDArray[np.int64]]] = []
         self._triangle_count = 0
 
     def add(self, corners: NDArray[np.int64], sizes: NDArray[np.int64]) -> None:
-        """`corners` holds the vertex indices of all the faces in a row, and `sizes` how many each has."""
+        """Adds faces, given the vertex indices of them all in one array and the number of corners of each."""
         self._triangle_count += int(np.maximum(sizes - 2, 0).sum())
         check_counts(faces=self._triangle_count)
         self._batches.append((corners, sizes))
 
-    def over(self, vertices: NDArray[np.float64]) -> Shape:
-        """The mesh, or a point cloud if no face was added."""
+    def to_shape(self, vertices: NDArray[np.float64]) -> Shape:
+        """The triangle mesh of these faces over the vertices, or a point cloud if no face was added."""
         if not self._batches:
             return Shape(vertices)
         return Shape(vertices, np.concatenate([_triangles(vertices, *batch) for batch in self._batches]))
@@ -32,35 +32,36 @@ class Polygons:
 def _triangles(
     vertices: NDArray[np.float64], corners: NDArray[np.int64], sizes: NDArray[np.int64]
 ) -> NDArray[np.int64]:
+    """The faces as triangles, of shape (F, 3): a fan for each face, or ear clipping where a fan fails."""
     if (sizes == 3).all():
         return corners.reshape(-1, 3)
     check_indices(corners, len(vertices))
     first_corner = (np.cumsum(sizes) - sizes)[sizes >= 3]
     sizes = sizes[sizes >= 3]
     first_triangle = np.cumsum(sizes - 2) - (sizes - 2)
-    owner = np.repeat(np.arange(len(sizes)), sizes - 2)
-    hub = first_corner[owner]
-    rim = hub + 1 + np.arange(len(owner)) - first_triangle[owner]
-    triangles: NDArray[np.int64] = corners[np.column_stack([hub, rim, rim + 1])]
+    polygon_of = np.repeat(np.arange(len(sizes)), sizes - 2)
+    apex = first_corner[polygon_of]
+    second = apex + 1 + np.arange(len(polygon_of)) - first_triangle[polygon_of]
+    triangles: NDArray[np.int64] = corners[np.column_stack([apex, second, second + 1])]
 
     # A fan spills over a concave outline, and then some of its triangles face backwards.
     a, b, c = vertices[triangles.T]
     normals = np.cross(b - a, c - a)
     polygon_normals = np.add.reduceat(normals, first_triangle)
-    backwards = (normals * polygon_normals[owner]).sum(axis=1) < 0
+    backwards = (normals * polygon_normals[polygon_of]).sum(axis=1) < 0
     kept = np.ones(len(triangles), dtype=bool)
-    for polygon in np.unique(owner[backwards]):
+    for polygon in np.unique(polygon_of[backwards]):
         outline = corners[first_corner[polygon] :][: sizes[polygon]]
         if np.isfinite(polygon_normals[polygon]).all():
-            ears = outline[_ears(vertices[outline], polygon_normals[polygon])]
+            ears = outline[_ear_clipping(vertices[outline], polygon_normals[polygon])]
             start = first_triangle[polygon]
             triangles[start : start + len(ears)] = ears
             kept[start + len(ears) : start + len(outline) - 2] = False
     return triangles[kept]
 
 
-def _ears(outline: NDArray[np.float64], normal: NDArray[np.float64]) -> NDArray[np.uint32]:
-    """Triangles, as rows of `outline`, that fill it exactly and face along `normal`."""
+def _ear_clipping(outline: NDArray[np.float64], normal: NDArray[np.float64]) -> NDArray[np.uint32]:
+    """The triangles, as indices into `outline`, that fill the polygon exactly and face along `normal`."""
     axis = np.abs(normal).argmax()
     flat = np.ascontiguousarray((outline - outline[0])[:, [(axis + 1) % 3, (axis + 2) % 3]])
     ears = mapbox_earcut.triangulate_float64(flat, np.array([len(flat)], dtype=np.uint32)).reshape(-1, 3)

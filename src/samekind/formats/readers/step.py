@@ -1,4 +1,4 @@
-"""STEP, tessellated by OpenCASCADE through the `step` extra. It comes out in metres."""
+"""Reads STEP as a mesh in metres, which OpenCASCADE tessellates. It needs the `step` extra."""
 
 import subprocess
 import sys
@@ -12,11 +12,11 @@ from samekind.formats.readers import binary, gltf
 from samekind.formats.shape import Shape
 from samekind.formats.unreadable import UnreadableFile, truncated
 
-_LONGEST_SECONDS = 600
+_TIMEOUT_SECONDS = 600
 _MARGIN_BYTES = 1 << 16
 
 # The tolerance is relative, so that a part gets the same triangles at any size.
-_CONVERT = """
+_CONVERSION_SCRIPT = """
 import pathlib, sys, cascadio
 step = sys.stdin.buffer.read()
 glb = cascadio.load(step, tol_linear=0.01, tol_angular=0.3, tol_relative=True, use_parallel=False)
@@ -41,18 +41,21 @@ def read(file: BinaryIO) -> Shape:
 
 
 def _convert(step: bytes, glb: Path) -> None:
-    # OpenCASCADE prints as it goes, keeps global state, and can crash or hang: it gets a process of its own.
+    """Writes the STEP data as a GLB file.
+
+    OpenCASCADE gets a process of its own, since it prints, keeps global state, and can crash or hang.
+    """
     try:
         finished = subprocess.run(
-            [sys.executable, "-P", "-c", _CONVERT, glb],
+            [sys.executable, "-P", "-c", _CONVERSION_SCRIPT, glb],
             input=step,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            timeout=_LONGEST_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
         raise UnreadableFile(
-            f"it takes over {_LONGEST_SECONDS // 60} minutes to tessellate; export it as STL or GLB"
+            f"it takes over {_TIMEOUT_SECONDS // 60} minutes to tessellate; export it as STL or GLB"
         ) from error
     if finished.returncode != 0 or glb.stat().st_size == 0:
         raise UnreadableFile("OpenCASCADE finds no surfaces in it; export it again, or as STL or GLB")

@@ -1,4 +1,4 @@
-"""STL, binary and ASCII."""
+"""Reads STL, binary and ASCII."""
 
 import math
 import re
@@ -35,11 +35,12 @@ def read(file: BinaryIO) -> Shape:
 
 
 def _binary_corners(file: BinaryIO, count: int) -> NDArray[np.float64]:
+    """The corners of the next `count` facets, of shape (3 * count, 3)."""
     binary.require_bytes(file, count * _FACET.itemsize)
     check_counts(faces=count)
     corners = np.empty((count, 3, 3))
-    for place, facets in binary.record_blocks(file, _FACET, count):
-        corners[place] = facets["corners"]
+    for rows, facets in binary.record_blocks(file, _FACET, count):
+        corners[rows] = facets["corners"]
     return corners.reshape(-1, 3)
 
 
@@ -49,6 +50,7 @@ def _ascii_corners(file: BinaryIO) -> NDArray[np.float64]:
 
 
 def _vertex_lines(file: BinaryIO) -> Iterator[str]:
+    """Yields the `vertex` lines, and raises `UnreadableFile` if the last solid is never ended."""
     finished = False
     for line in text.lines(file):
         keyword = line[:6].lower()

@@ -1,4 +1,4 @@
-"""Numbers in text, read a block at a time so that a large file's text is never in memory."""
+"""Reads numbers from text a block at a time, so that a large file's text is never all in memory."""
 
 import io
 import json
@@ -16,14 +16,15 @@ from samekind.formats.readers.polygons import Polygons
 from samekind.formats.unreadable import UnreadableFile, truncated
 
 _BLOCK_CHARACTERS = 1 << 16
-_LONGEST_LINE = 1 << 22
-_LONGEST_HEADER = 1 << 20
+_MAX_LINE_CHARACTERS = 1 << 22
+_MAX_HEADER_CHARACTERS = 1 << 20
 _LINES_AT_ONCE = 20_000
 _WINDOWS_NAN = re.compile(r"1\.#(?:QNAN|SNAN|IND|INF)\d*|nan\(\w+\)")
 
 
 @contextmanager
 def _decoded(file: BinaryIO, errors: str, newline: str | None) -> Iterator[io.TextIOWrapper]:
+    """The binary file as text in its detected encoding. The file stays open afterwards."""
     position = file.tell()
     # UTF-16 is what PowerShell's > and Excel's "Unicode Text" write. These formats start in ASCII, like JSON.
     encoding = json.detect_encoding(file.read(4))
@@ -37,18 +38,18 @@ def _decoded(file: BinaryIO, errors: str, newline: str | None) -> Iterator[io.Te
 
 
 def blocks(file: BinaryIO) -> Iterator[str]:
-    """The rest of the file, in pieces that end where a line ends."""
+    """Yields the rest of the file as text, in pieces that end where a line ends."""
     with _decoded(file, errors="replace", newline=None) as text:
         while block := text.read(_BLOCK_CHARACTERS):
-            rest_of_line = text.readline(_LONGEST_LINE)
-            if len(rest_of_line) == _LONGEST_LINE:
+            rest_of_line = text.readline(_MAX_LINE_CHARACTERS)
+            if len(rest_of_line) == _MAX_LINE_CHARACTERS:
                 raise ValueError("a line is megabytes long")
             block += rest_of_line
             yield _WINDOWS_NAN.sub("nan", block) if ".#" in block or "nan(" in block else block
 
 
 def lines(file: BinaryIO) -> Iterator[str]:
-    """The stripped lines of a format that parts its numbers by spaces, without blank ones and comments."""
+    """The stripped lines of a format that separates numbers by spaces, without blank lines and comments."""
     # Some exporters follow the locale and write decimal commas.
     return chain.from_iterable(
         [line for line in map(str.strip, block.replace(",", ".").split("\n")) if line and line[0] != "#"]
@@ -57,10 +58,13 @@ def lines(file: BinaryIO) -> Iterator[str]:
 
 
 def header_words(file: BinaryIO, last_keyword: str) -> list[list[str]]:
-    """The words of each line of a header, leaving the file at the data, which may be binary."""
+    """The lower-case words of each header line, up to the one that starts with `last_keyword`.
+
+    The file is left at the start of the data, which may be binary.
+    """
     header, found = "", []
     with _decoded(file, errors="surrogateescape", newline="") as text:
-        while len(header) < _LONGEST_HEADER and (line := text.readline(_LONGEST_HEADER)):
+        while len(header) < _MAX_HEADER_CHARACTERS and (line := text.readline(_MAX_HEADER_CHARACTERS)):
             if words := line.lower().split():
                 found.append(words)
             if words[:1] == [last_keyword.lower()]:
@@ -73,7 +77,7 @@ def header_words(file: BinaryIO, last_keyword: str) -> list[list[str]]:
 
 
 def batches(rows: Iterator[str], count: int | None = None, noun: str = "rows") -> Iterator[list[str]]:
-    """The next `count` rows, or all of them."""
+    """Yields the next `count` rows, or all of them, in lists. With too few, the file is truncated."""
     wanted = islice(rows, count)
     found = 0
     while batch := list(islice(wanted, _LINES_AT_ONCE)):
@@ -86,7 +90,7 @@ def batches(rows: Iterator[str], count: int | None = None, noun: str = "rows") -
 def numbers(
     rows: list[str], columns: Sequence[int], dtype: DTypeLike = np.float64, delimiter: str | None = None
 ) -> NDArray[Any]:
-    """Some columns of the rows, as (rows, columns). Other columns may hold anything."""
+    """The numbers in these columns of the rows, of shape (rows, columns). Other columns may hold anything."""
 
     def parsed(some: list[str]) -> NDArray[Any]:
         return np.loadtxt(some, dtype, delimiter=delimiter, usecols=columns, ndmin=2)
@@ -103,6 +107,7 @@ def numbers(
 
 
 def bad_line(line: str) -> UnreadableFile:
+    """The error for a line that lacks the numbers that belong in it."""
     return UnreadableFile(
         f"the line {line[:80]!r} lacks the numbers that belong there, so the file is truncated or damaged; "
         "correct the line or export the file again"
@@ -110,7 +115,7 @@ def bad_line(line: str) -> UnreadableFile:
 
 
 class Points:
-    """Gathers points from rows of text. It grows in place, where `np.concatenate` needs twice the memory."""
+    """Gathers points from rows of text. It grows in place, as `np.concatenate` needs twice the memory."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -129,7 +134,7 @@ class Points:
 def read_points(
     rows: Iterator[str], count: int | None, columns: Sequence[int] = (0, 1, 2)
 ) -> NDArray[np.float64]:
-    """The next `count` rows, or all of them."""
+    """The points in these columns of the next `count` rows, or of all of them, of shape (N, 3)."""
     points = Points()
     for batch in batches(rows, count, "points"):
         points.add(batch, columns)
@@ -137,7 +142,7 @@ def read_points(
 
 
 def read_polygons(rows: Iterator[str], count: int, size_column: int = 0) -> Polygons:
-    """The next `count` rows, each a number of corners and then as many vertex indices."""
+    """The faces in the next `count` rows, each of which has a number of corners and then as many indices."""
     polygons = Polygons()
     for batch in batches(rows, count, "faces"):
         sizes = numbers(batch, [size_column], np.int64)[:, 0]

@@ -29,7 +29,7 @@ def read(*sources, **options):
     return read_collection(sources, kind_of, **options)
 
 
-def filings(collection):
+def domains_and_labels(collection):
     return [(item.domain, item.label) for item in collection.items]
 
 
@@ -104,7 +104,9 @@ def test_folders_give_domains_labels_and_test_items(root, tree):
 
 def test_classes_that_each_have_a_side_folder_are_not_domains(root):
     write(root, *(f"{label}/{name}" for label in ("cat", "dog") for name in ("1.jpg", "2.jpg", "old/3.jpg")))
-    assert set(filings(read(root))) == {("shop", label) for label in ("cat", "cat/old", "dog", "dog/old")}
+    assert set(domains_and_labels(read(root))) == {
+        ("shop", label) for label in ("cat", "cat/old", "dog", "dog/old")
+    }
 
 
 def test_a_note_says_what_was_understood(root):
@@ -175,7 +177,7 @@ def test_nothing_is_held_out_for_lying_in_a_trial_folder_called_test(root):
 
 def test_a_source_with_one_group_of_classes_is_labelled_like_the_others(root):
     write(root, "a/Tools/Saws/1.jpg", "b/Fasteners/Bolts/1.jpg", "b/Tools/Saws/1.jpg")
-    assert filings(read(root / "a", root / "b")) == [
+    assert domains_and_labels(read(root / "a", root / "b")) == [
         ("a", "Tools/Saws"),
         ("b", "Fasteners/Bolts"),
         ("b", "Tools/Saws"),
@@ -191,7 +193,7 @@ def test_relative_sources_give_real_paths_and_names(root, monkeypatch):
 
 def test_a_file_in_two_sources_is_one_item(root):
     write(root, "a/cat/1.jpg", "b/cat/1.jpg")
-    assert filings(read(root, root / "a")) == [("a", "cat"), ("b", "cat")]
+    assert domains_and_labels(read(root, root / "a")) == [("a", "cat"), ("b", "cat")]
 
 
 def test_any_ordinary_name_is_read_and_an_empty_folder_is_no_class(shop, read_tree):
@@ -208,12 +210,12 @@ def test_any_ordinary_name_is_read_and_an_empty_folder_is_no_class(shop, read_tr
 
 def test_a_single_file_has_neither_domain_nor_label(root):
     write(root, "cat/1.jpg")
-    assert filings(read(root / "cat/1.jpg")) == [(None, None)]
+    assert domains_and_labels(read(root / "cat/1.jpg")) == [(None, None)]
 
 
 def test_a_library_inside_its_source_is_not_scanned(root):
     write(root, "cat/1.jpg", f"my.library/{LIBRARY_MARKER}", "my.library/thumbnails/1.jpg")
-    assert filings(read(root)) == [("shop", "cat")]
+    assert domains_and_labels(read(root)) == [("shop", "cat")]
     with pytest.raises(InputError, match="is a library"):
         read(root / "my.library")
 
@@ -274,7 +276,7 @@ def test_a_stated_layout_is_followed(root, layout, name, expected):
 def test_files_that_do_not_fit_the_layout_are_counted(root):
     write(root, "a/x/cat/1.jpg", "a/masks/cat/1.jpg")
     collection = read(root, layout="{domain}/x/{label}")
-    assert filings(collection) == [("a", "cat")]
+    assert domains_and_labels(collection) == [("a", "cat")]
     assert "1 file, such as a/masks/cat/1.jpg" in notes(collection)
 
 

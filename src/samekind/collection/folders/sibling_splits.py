@@ -1,20 +1,18 @@
-"""Folders that are splits not by their own names, but by those of the folders beside them."""
+"""Finds the folders that are known to be splits only from the folders beside them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Set
 
-from samekind.collection.folders.scanning import Levels
+from samekind.collection.folders.levels import Levels, Subfolders
 from samekind.collection.names import loose_key
 from samekind.collection.splits import split_named, split_within
 
-Subfolders = Mapping[Levels, set[str]]
-
-_MOST_UNKNOWN = 3
-"""Among more folders than this, `train` is more likely the vehicle."""
+_MAX_OTHER_FOLDERS = 3
+"""Beside more other folders than this, `train` is more likely the vehicle than the split."""
 
 
 def paired_splits(subfolders: Subfolders) -> set[Levels]:
-    """`seg_train` and `seg_test`: siblings whose names differ only in the part that they mention."""
+    """The sibling folders whose names differ only in a split's word, such as `seg_train` and `seg_test`."""
     parts: defaultdict[tuple[Levels, str], dict[str, str]] = defaultdict(dict)
     for parent, names in subfolders.items():
         for name in names:
@@ -30,7 +28,11 @@ def paired_splits(subfolders: Subfolders) -> set[Levels]:
 
 
 def splits_beside_training(subfolders: Subfolders, neutral: Set[Levels]) -> set[Levels]:
-    """`query` with the classes of the `train` beside it, or beside `train` and `val` in several classes."""
+    """The folders of any name, such as `query`, that are splits because they stand beside a training split.
+
+    Such a folder holds the same classes as the training split, or else recurs beside it inside several
+    classes.
+    """
 
     def classes_in(folder: Levels) -> set[str]:
         return {loose_key(name) for name in subfolders.get(folder, ()) if (*folder, name) not in neutral}
@@ -39,9 +41,9 @@ def splits_beside_training(subfolders: Subfolders, neutral: Set[Levels]) -> set[
     leaves = []
     for parent, names in subfolders.items():
         folders = [(*parent, name) for name in names]
-        training = [f for f in folders if f in neutral and split_named(f[-1]) == "train"]
+        training = [folder for folder in folders if folder in neutral and split_named(folder[-1]) == "train"]
         others = [folder for folder in folders if folder not in neutral]
-        if training and len(others) <= _MOST_UNKNOWN:
+        if training and len(others) <= _MAX_OTHER_FOLDERS:
             trained = set().union(*map(classes_in, training))
             others = [folder for folder in others if loose_key(folder[-1]) not in trained]
             found.update(folder for folder in others if len(classes_in(folder) & trained) > 1)

@@ -173,7 +173,7 @@ def test_any_truncation_is_refused_or_harmless(read, name):
 @pytest.mark.parametrize("name", WRITERS)
 @quick
 @given(place=st.floats(0, 1), junk=st.binary(min_size=1, max_size=4))
-def test_damage_gives_a_sound_shape_or_a_refusal(read, tmp_path, name, place, junk):
+def test_damage_gives_a_valid_shape_or_a_refusal(read, tmp_path, name, place, junk):
     content = WRITERS[name](*random_shape())
     start = int(place * len(content))
     with suppress(UnreadableFile):

@@ -119,7 +119,7 @@ def test_a_malformed_file_address_is_a_missing_file(root, address):
     assert "no such file (row 3" in skipped.reason
 
 
-def test_only_remarks_are_passed_over_and_a_note_names_their_rows(root):
+def test_only_comments_and_totals_are_passed_over_and_a_note_names_their_rows(root):
     (root / "#4.jpg").write_bytes(b"x")
     collection = read(root, "sep=,\npath,label\n#4.jpg,a\n#5.jpg,a\ntotal gym.jpg,a\nTotal,3\n")
     assert labels(collection) == [("#4.jpg", "a")]
@@ -289,16 +289,9 @@ def test_a_damaged_workbook_is_an_error(root):
         read(root, "path,label\n", name="labels.xlsx")
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", " =1"])
-def test_a_formula_is_written_as_text(text):
-    assert protect_cell(text) == "'" + text
-
-
-@pytest.mark.parametrize(
-    "text", ["/data/=1.jpg", "C:\\data\\1.jpg", "\\\\server\\1.jpg", "cat", "-1", "it's", ""]
-)
-def test_paths_and_plain_text_are_written_unchanged(text):
-    assert protect_cell(text) == text
+def test_a_space_may_follow_a_closing_quotation_mark_and_one_inside_a_cell_is_kept(root):
+    text = 'path,label\n"img/1.jpg" ,"pipe 2"" , steel" \n'
+    assert labels(read(root, text)) == [("1.jpg", 'pipe 2" , steel')]
 
 
 any_character = st.characters(exclude_categories=["Cs"], exclude_characters="\0")

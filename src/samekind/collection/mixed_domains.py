@@ -1,4 +1,4 @@
-"""A domain holds one kind of item, so a mixed one is split."""
+"""Splits a domain that holds several kinds of item into one domain for each kind."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,13 +9,14 @@ from samekind.collection.names import loose_key
 from samekind.errors import InputError
 
 
-def domain_of_kind(domain: str, kind: str) -> str:
-    """The name of one kind's part of a mixed domain: `cad/mesh`."""
-    return f"{domain}/{kind}"
-
-
 def split_by_kind(items: Sequence[Item]) -> list[Item]:
-    """The items in their order, with each mixed domain split. Items without a domain keep none."""
+    """The items in their order, with each mixed domain split by kind. Items without a domain keep none.
+
+    >>> from pathlib import Path
+    >>> items = [Item(Path("/1.jpg"), "image", "shop"), Item(Path("/1.stl"), "mesh", "shop")]
+    >>> [item.domain for item in split_by_kind(items)]
+    ['shop/image', 'shop/mesh']
+    """
     kinds: defaultdict[str, set[str]] = defaultdict(set)
     for item in items:
         if item.domain is not None:
@@ -28,25 +29,31 @@ def split_by_kind(items: Sequence[Item]) -> list[Item]:
         for kind in sorted(held)
     }
     return [
-        replace(item, domain=part) if (part := parts.get((item.domain, item.kind))) else item
+        replace(item, domain=parts[item.domain, item.kind]) if (item.domain, item.kind) in parts else item
         for item in items
     ]
 
 
 def fitted_domain(domain: str, kind: str, kinds_by_domain: Mapping[str, str]) -> str | None:
-    """Which of a library's domains took the items of this domain and kind, if any did."""
+    """The library's domain that holds the items of this source domain and kind, or None if there is none.
+
+    >>> fitted_domain("shop", "mesh", {"shop/image": "image", "shop/mesh": "mesh"})
+    'shop/mesh'
+    """
     fitted = {loose_key(name): name for name, held in kinds_by_domain.items() if held == kind}
-    keys = map(loose_key, (domain, _spare_name(domain, kind), domain_of_kind(domain, kind)))
+    usual, fallback = _part_names(domain, kind)
+    keys = map(loose_key, (domain, fallback, usual))
     return next((fitted[key] for key in keys if key in fitted), None)
 
 
-def _spare_name(domain: str, kind: str) -> str:
-    return f"{domain_of_kind(domain, kind)} (2)"
+def _part_names(domain: str, kind: str) -> tuple[str, str]:
+    """The usual name of one kind's part of a mixed domain, and the name to use if that one is taken."""
+    return f"{domain}/{kind}", f"{domain}/{kind} (2)"
 
 
 def _free_name(domain: str, kind: str, taken: set[str]) -> str:
-    """A domain that a person named keeps its name, so the part gives way."""
-    names = domain_of_kind(domain, kind), _spare_name(domain, kind)
+    """A name for one kind's part of a mixed domain that no domain of the user's has already."""
+    names = _part_names(domain, kind)
     for name in names:
         if loose_key(name) not in taken:
             return name

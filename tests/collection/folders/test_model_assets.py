@@ -16,6 +16,7 @@ MODELS = {
     "glTF": {"c17.gltf": GLTF, **NAMED},
     "GLB with outside files": {"c17.glb": GLB, **NAMED},
     "a glTF cut short": {"c17.gltf": GLTF[:-5], **NAMED},
+    "glTF with an escaped backslash": {"c17.gltf": GLTF.replace("maps/", "maps%5C"), **NAMED},
     "PLY": {
         "c17.ply": "ply\r\nformat ascii 1.0\r\ncomment TextureFile c17 skin.png\r\nend_header\r\n",
         "c17 skin.png": None,
@@ -31,7 +32,7 @@ MODELS = {
 
 
 @pytest.mark.parametrize("files", MODELS.values(), ids=MODELS)
-def test_companions_are_not_items_nor_classes_nor_unread_but_a_photo_stays(read_tree, files):
+def test_assets_are_not_items_nor_classes_nor_unread_but_a_photo_stays(read_tree, files):
     collection = read_tree({f"chair/{name}": text for name, text in {**files, "c17.jpg": None}.items()})
     assert {(item.path.name, item.label) for item in collection.items} == {
         (next(iter(files)), "chair"),

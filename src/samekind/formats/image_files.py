@@ -1,4 +1,4 @@
-"""Picture files to upright RGB pixels."""
+"""Reads a picture file as upright RGB pixels."""
 
 import math
 from contextlib import suppress
@@ -8,21 +8,21 @@ from typing import BinaryIO
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from samekind.formats.colours import to_rgb
-from samekind.formats.files import is_lfs_pointer, open_regular
-from samekind.formats.turns import about_to_take, holding_a_file
+from samekind.formats.memory_lock import holding_a_file, reserve_memory
+from samekind.formats.opening import open_regular, refuse_lfs_pointer
 from samekind.formats.unreadable import UnreadableFile
 
 MAX_PIXELS = 300_000_000
-"""Half as much again as the largest phone cameras take. Such a picture needs 1.2 GB while it is read."""
+"""The most pixels in a picture: half as many again as the largest phone cameras take. These need 1.2 GB."""
 
 MAX_SIDE = 1_000_000
-"""Pillow spends eight bytes on each row, however narrow."""
+"""The longest side of a picture in pixels. Pillow spends eight bytes on each row, however narrow it is."""
 
-_MOST_PIXELS_KEPT = 120_000_000
+_MAX_PIXELS_KEPT = 120_000_000
 """A larger picture is reduced as its colours are converted, since a second copy would take gigabytes."""
 
-_MOST_BYTES = 2_500_000_000
-"""For decoding one picture. Some formats reach this below `MAX_PIXELS`."""
+_MAX_DECODING_BYTES = 2_500_000_000
+"""The most memory for decoding one picture. Some formats reach this below `MAX_PIXELS`."""
 
 _SUFFIXES_BY_DECODER = {
     "JPEG": (".jpg", ".jpeg", ".jpe", ".jfif", ".mpo"),
@@ -36,6 +36,7 @@ _SUFFIXES_BY_DECODER = {
     "JPEG2000": (".jp2", ".j2k"),
     "PPM": (".ppm", ".pgm", ".pbm", ".pnm"),
 }
+"""The picture formats that are read, by Pillow's name for each. A new one needs only a line here."""
 SUFFIXES = [suffix for suffixes in _SUFFIXES_BY_DECODER.values() for suffix in suffixes]
 
 _HEIF_SIGNATURES = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
@@ -57,22 +58,34 @@ _DECODERS = [decoder for decoder in _SUFFIXES_BY_DECODER if decoder in Image.OPE
 
 @holding_a_file()
 def read_image(path: Path, longest_side: int | None = None, *, least_side: int | None = None) -> Image.Image:
-    """The file's first frame, upright and in RGB. Raises `UnreadableFile`. Safe to call from many threads.
+    """The first frame of a picture file, upright and in RGB.
 
-    With `longest_side` it is shrunk to fit, and a JPEG is decoded several times faster.
-    With `least_side`, only a JPEG is shrunk, as it is decoded, and no side falls below that.
-    A picture of more than 120 megapixels always comes out halved.
+    With `longest_side`, the picture is shrunk to fit, and a JPEG is decoded several times faster. With
+    `least_side`, only a JPEG is shrunk, as it is decoded, and no side falls below that. A picture of more
+    than 120 megapixels always comes out halved.
+
+    Raises `UnreadableFile`. It is safe to call from many threads.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "grey.png")
+    ...     Image.new("L", (400, 200), 128).save(path)
+    ...     image = read_image(path, longest_side=100)
+    >>> image.mode, image.size, image.getpixel((0, 0))
+    ('RGB', (100, 50), (128, 128, 128))
     """
-    image = _read(path, draft_size=longest_side or least_side)
+    image = _read_upright(path, draft_size=longest_side or least_side)
     if longest_side is not None:
         image.thumbnail((longest_side, longest_side))
     return image
 
 
-def _read(path: Path, draft_size: int | None) -> Image.Image:
+def _read_upright(path: Path, draft_size: int | None) -> Image.Image:
+    """The picture in RGB, turned as its EXIF data says. Every failure is raised as `UnreadableFile`."""
     with open_regular(path) as file:
         try:
-            image = _converted(_decode(file, draft_size))
+            refuse_lfs_pointer(file, "the picture")
+            image = _to_rgb_with_orientation(_decode(file, draft_size))
             with suppress(Exception):  # a camera's faulty metadata is no reason to lose the picture
                 ImageOps.exif_transpose(image, in_place=True)
             return image
@@ -91,6 +104,7 @@ def _read(path: Path, draft_size: int | None) -> Image.Image:
 
 
 def _decode(file: BinaryIO, draft_size: int | None) -> Image.Image:
+    """The decoded picture, if its header is within the limits. A JPEG may be shrunk towards `draft_size`."""
     image = Image.open(file, formats=_DECODERS)
     if image.width * image.height > MAX_PIXELS:
         raise Image.DecompressionBombError
@@ -102,35 +116,34 @@ def _decode(file: BinaryIO, draft_size: int | None) -> Image.Image:
     # A progressive JPEG is held whole, however small it is to come out.
     pixels = stored_pixels if image.info.get("progressive") else image.width * image.height
     cost = _bytes_per_pixel(image)
-    if cost * pixels > _MOST_BYTES:
+    if cost * pixels > _MAX_DECODING_BYTES:
+        megapixels = _MAX_DECODING_BYTES // cost // 10**6
         raise UnreadableFile(
-            f"the picture has more than {_MOST_BYTES // cost // 10**6} megapixels, the limit for its format; "
+            f"the picture has more than {megapixels} megapixels, the limit for its format; "
             "save a smaller copy, or a PNG"
         )
-    about_to_take(cost * pixels)
+    reserve_memory(cost * pixels)
     image.load()
     return image
 
 
 def _bytes_per_pixel(image: Image.Image) -> int:
-    """The measured peak. Most decoders need no more than the picture and one copy of it."""
+    """The measured peak memory for each pixel. Most decoders need only the picture and one copy of it."""
     peaks = {"WEBP": 17, "AVIF": 12, "JPEG2000": 4 + 5 * len(image.getbands())}
     return peaks.get(image.format or "", 8)
 
 
-def _converted(image: Image.Image) -> Image.Image:
-    """In RGB, and still with its orientation."""
-    rgb = to_rgb(image, math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS_KEPT)))
+def _to_rgb_with_orientation(image: Image.Image) -> Image.Image:
+    """The picture in RGB, reduced if it is very large, and with its EXIF orientation copied over."""
+    rgb = to_rgb(image, math.ceil(math.sqrt(image.width * image.height / _MAX_PIXELS_KEPT)))
     with suppress(Exception):
         rgb.getexif()[ExifTags.Base.Orientation] = image.getexif()[ExifTags.Base.Orientation]
     return rgb
 
 
 def _why_unidentified(file: BinaryIO) -> str:
-    file.seek(0)
-    start = file.read(64)
-    if start[4:].startswith(_HEIF_SIGNATURES) and "HEIF" not in _DECODERS:
+    """The reason to give for a file that none of the decoders recognises."""
+    file.seek(4)
+    if file.read(8).startswith(_HEIF_SIGNATURES) and "HEIF" not in _DECODERS:
         return "HEIC pictures need an extra package: pip install pillow-heif"
-    if is_lfs_pointer(start):
-        return "the file is a Git LFS pointer; fetch the picture with git lfs pull"
     return "the file is damaged, or is not a picture in a format that is read"

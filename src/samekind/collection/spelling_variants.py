@@ -1,4 +1,4 @@
-"""Gives each class, and each domain, its commonest spelling."""
+"""Replaces the variant spellings of each class and each domain by the commonest one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -10,6 +10,7 @@ from samekind.phrases import some_of
 
 
 def merge_spellings(items: list[Item], notes: list[str]) -> list[Item]:
+    """The items with one spelling for each class and domain. A note lists the spellings that were merged."""
     labels = _chosen_spellings((item.label for item in items), name_key, "class", notes)
     domains = _chosen_spellings((item.domain for item in items), loose_key, "domain", notes)
     return [
@@ -23,6 +24,7 @@ def merge_spellings(items: list[Item], notes: list[str]) -> list[Item]:
 def _chosen_spellings(
     names: Iterable[str | None], key: Callable[[str], str], noun: str, notes: list[str]
 ) -> dict[str | None, str | None]:
+    """Maps each name to the commonest name that has the same key."""
     spellings_by_key: defaultdict[str, list[str]] = defaultdict(list)
     for name, _ in Counter(names).most_common():
         if name is not None:

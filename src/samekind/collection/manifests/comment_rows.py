@@ -1,4 +1,4 @@
-"""The rows of a manifest that are not about a file: comments, rules, totals and repeated headers."""
+"""Drops a manifest's rows that are not about a file: comments, ruled lines, totals and repeated headers."""
 
 import re
 from collections.abc import Iterator
@@ -11,38 +11,45 @@ from samekind.collection.names import loose_key
 from samekind.errors import InputError
 from samekind.phrases import some_of
 
-_REMARK = re.compile(r"#.*|// .*|(?:grand |sub)?totals?\b[^./\\]*|[-=+:`~_]{3,}", re.IGNORECASE | re.DOTALL)
+_COMMENT_OR_TOTAL = re.compile(
+    r"#.*|// .*|(?:grand |sub)?totals?\b[^./\\]*|[-=+:`~_]{3,}", re.IGNORECASE | re.DOTALL
+)
 _SUFFIX = re.compile(r"\.[a-z]\w*\Z", re.IGNORECASE)
 
 
 def is_comment(row: Row) -> bool:
-    """Whether the text alone shows it. Without the space, `#1.jpg` may be a file."""
+    """Whether the row starts with a comment mark and a space. Without the space, `#1.jpg` may be a file."""
     return row[1][0].startswith(("# ", "// "))
 
 
-def without_remarks(
+def without_comments(
     rows: Iterator[Row], header: Header, finder: HeaderFinder, manifest: Path, notes: list[str]
 ) -> Iterator[Row]:
+    """Yields the rows that are about a file. A note lists the comments and totals that were passed over."""
     locator, position = Locator(manifest.parent), header.roles["path"]
-    remarks = []
+    passed_over = []
     for number, cells in rows:
-        first, listed = next(filter(None, cells)), "".join(cells[position : position + 1])
+        first = next(filter(None, cells))
+        listed = cells[position] if position < len(cells) else ""
         names_file = bool(_SUFFIX.search(listed))
         if not names_file and _repeats_header((number, cells), header, finder, manifest):
             continue
-        # A label or a file's name may start like a remark, and then the path shows that the row is meant.
-        if _REMARK.fullmatch(first) and "\0" not in first:
-            is_meant = locator.locate(listed)[1] if listed == first else names_file
-            if not is_meant:
-                remarks.append(str(number))
+        # A label or a file's name may start like a comment. The path then shows that the row is an item.
+        if _COMMENT_OR_TOTAL.fullmatch(first) and "\0" not in first:
+            is_about_file = locator.locate(listed)[1] if listed == first else names_file
+            if not is_about_file:
+                passed_over.append(str(number))
                 continue
         yield number, cells
-    if remarks:
-        notes.append(f"In {manifest}, rows were passed over as comments or totals: {some_of(remarks)}.")
+    if passed_over:
+        notes.append(f"In {manifest}, rows were passed over as comments or totals: {some_of(passed_over)}.")
 
 
 def _repeats_header(row: Row, header: Header, finder: HeaderFinder, manifest: Path) -> bool:
-    """As in manifests that were joined end to end."""
+    """Whether the row is the header again, as where manifests were joined end to end.
+
+    Raises `InputError` if it is a header with other columns.
+    """
     number, cells = row
     if list(map(loose_key, cells)) == list(map(loose_key, header.titles)):
         return True

@@ -1,4 +1,4 @@
-"""3D files to meshes and point clouds."""
+"""Reads a 3D file as a mesh or a point cloud, with the reader in `readers/` that its suffix names."""
 
 from pathlib import Path
 
@@ -6,29 +6,37 @@ import numpy as np
 
 from samekind.formats import limits
 from samekind.formats.digests import stored_bytes
-from samekind.formats.files import is_lfs_pointer, open_regular
+from samekind.formats.memory_lock import holding_a_file
+from samekind.formats.opening import open_regular, refuse_lfs_pointer
 from samekind.formats.readers import FORMAT_BY_SUFFIX
 from samekind.formats.shape import Shape
-from samekind.formats.soundness import sound
-from samekind.formats.turns import holding_a_file
 from samekind.formats.unreadable import UnreadableFile
+from samekind.formats.validation import validated
 
 
 @holding_a_file()
 def read_shape(path: Path) -> Shape:
-    """The file's geometry, without its non-finite points and the faces that use them.
+    r"""The mesh or point cloud in a 3D file, without its non-finite points and the faces that use them.
 
-    Raises `UnreadableFile`. Safe to call from many threads.
+    Raises `UnreadableFile`. It is safe to call from many threads.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "square.obj")
+    ...     _ = path.write_text("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")
+    ...     square = read_shape(path)
+    >>> square.vertices.shape
+    (4, 3)
+    >>> square.faces.tolist()
+    [[0, 1, 2], [0, 2, 3]]
     """
     if (shape_format := FORMAT_BY_SUFFIX.get(path.suffix.lower())) is None:
         raise UnreadableFile(f"it is in no 3D format that is read; save it as {', '.join(FORMAT_BY_SUFFIX)}")
     with open_regular(path) as file, np.errstate(all="ignore"):
         try:
             limits.check_bytes(stored_bytes(path), limits.MAX_BYTES)
-            if is_lfs_pointer(file.read(64)):
-                raise UnreadableFile("the file is a Git LFS pointer; fetch the model with git lfs pull")
-            file.seek(0)
-            return sound(shape_format.read(file))
+            refuse_lfs_pointer(file, "the model")
+            return validated(shape_format.read(file))
         except (UnreadableFile, ImportError):
             raise
         except MemoryError as error:

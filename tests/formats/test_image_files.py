@@ -89,7 +89,7 @@ def test_a_transparent_sketch_reads_as_dark_lines_on_white(tmp_path, mode, name)
     assert pixels(path).tolist() == [[[0, 0, 0], [255, 255, 255]]]
 
 
-def test_white_strokes_on_a_transparent_ground_stay_visible(tmp_path):
+def test_white_strokes_on_a_transparent_background_stay_visible(tmp_path):
     icon = Image.new("RGBA", (2, 1), (255, 255, 255, 0))
     icon.putpixel((0, 0), (255, 255, 255, 255))
     assert pixels(saved(icon, tmp_path / "a.png")).tolist() == [[[255, 255, 255], [0, 0, 0]]]

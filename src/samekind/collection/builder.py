@@ -1,0 +1,82 @@
+"""Gathers the items, skipped files and notes of all sources into one `Collection`."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from samekind.collection.items import Collection, Item, Listing, Skipped
+from samekind.collection.repeated_files import Mention, Origin, merge_mentions
+from samekind.collection.spelling_variants import merge_spellings
+from samekind.collection.splits import is_known
+from samekind.phrases import counted, some_of
+
+
+class CollectionBuilder:
+    """What the readers of folders and manifests have found so far. `build` makes a collection of it."""
+
+    def __init__(self) -> None:
+        self.skipped: list[Skipped] = []
+        self.notes: list[str] = []
+        self.listings: list[Listing] = []
+        self.titles: dict[str, str] = {}
+        self._mentions: defaultdict[Path, list[Mention]] = defaultdict(list)
+        self._repeats: list[Origin] = []
+        self._unknown_formats: set[Path] = set()
+
+    def add(self, item: Item, origin: Origin) -> None:
+        """Records that a source lists the item. A file that is listed several times becomes one item."""
+        if item.path in self._mentions:
+            self._repeats.append(origin)
+        self._mentions[item.path].append((item, origin))
+
+    def add_unknown_format(self, path: Path) -> None:
+        """Counts a file whose format is not read, for a note."""
+        self._unknown_formats.add(path)
+
+    def listed_in_manifests(self) -> set[Path]:
+        """The files that have their label from a manifest or, if they have none, were first listed in one."""
+        return {path for path, mentions in self._mentions.items() if _label_origin(mentions).row is not None}
+
+    def build(self) -> Collection:
+        """The collection, with each file once and each class and domain in one spelling."""
+        notes = list(self.notes)
+        items = merge_spellings(list(map(merge_mentions, self._mentions.values())), notes)
+        if self._repeats:
+            notes.append(
+                f"A file listed more than once is one item ({counted(len(self._repeats), 'repeat')}, "
+                f"the first in {self._repeats[0]})."
+            )
+        if self._unknown_formats:
+            suffixes = Counter(
+                sorted(path.suffix.lower() or "without a suffix" for path in self._unknown_formats)
+            )
+            counts = [f"{count:,} {suffix}" for suffix, count in suffixes.most_common()]
+            notes.append(f"Files in formats that are not read: {some_of(counts, limit=20)}.")
+        if unknown := Counter(item.split for item in items if item.split and not is_known(item.split)):
+            notes.append(
+                "Held out as test items, since their splits are not known to be for training: "
+                f"{counted(unknown.total(), 'file')} in {some_of(sorted(unknown))}. "
+                'To fit them, call their split "train", or pass --split all.'
+            )
+        return Collection(items, self.skipped, notes, self._all_listings(items), self.titles)
+
+    def _all_listings(self, items: list[Item]) -> list[Listing]:
+        """The manifests' rows, with their items' splits filled in, and then a row for every other item."""
+        splits: dict[Path | None, str | None] = {item.path: item.split for item in items}
+        listings = [
+            listing if listing.cells.get("split") else listing.in_split(splits.get(listing.path))
+            for listing in self.listings
+        ]
+        in_manifests = {listing.path for listing in listings}
+        return listings + [_as_listing(item) for item in items if item.path not in in_manifests]
+
+
+def _label_origin(mentions: list[Mention]) -> Origin:
+    """The source and row that first gave the file a label, or else the first that listed it."""
+    return next((origin for item, origin in mentions if item.label), mentions[0][1])
+
+
+def _as_listing(item: Item) -> Listing:
+    """The row that a manifest would have for the item."""
+    cells = {"path": str(item.path), "label": item.label, "domain": item.domain, "object": item.object}
+    cells["split"] = item.split
+    return Listing(item.path, {role: cell for role, cell in cells.items() if cell is not None})

@@ -1,0 +1,54 @@
+"""Finds the splits of a manifest that has no `split` column, in another column or in its files' folders."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import filterfalse
+from pathlib import Path
+
+from samekind.collection.generic_names import is_container
+from samekind.collection.items import Item, Listing
+from samekind.collection.splits import is_held_out, split_named
+
+
+def with_implied_splits(
+    items: list[Item], listings: list[Listing], manifest: Path, notes: list[str]
+) -> tuple[list[Item], list[Listing]]:
+    """The items and the rows with the splits that the manifest implies, or unchanged if it implies none.
+
+    `listings` holds all of the manifest's rows, including those whose files are missing.
+    """
+    if column := _column_of_splits(items):
+        notes.append(f'In {manifest}, "{column}" is the split.')
+        item_splits = [item.columns[column] for item in items]
+        row_splits = [listing.cells[column] for listing in listings]
+    else:
+        top = manifest.parent.resolve().parts
+        item_splits = [_folder_below(top, item.path.parts) for item in items]
+        parts = set(map(split_named, set(item_splits)))
+        if None in parts or "train" not in parts or item_splits == [item.label for item in items]:
+            return items, listings
+        row_splits = [_folder_below(top, listing.path.parts) if listing.path else "" for listing in listings]
+    splits = set(filter(split_named, set(row_splits)))
+    items = [in_split(item, name or None) for item, name in zip(items, item_splits, strict=True)]
+    rows = zip(listings, row_splits, strict=True)
+    return items, [listing.in_split(name) if name in splits else listing for listing, name in rows]
+
+
+def in_split(item: Item, split: str | None) -> Item:
+    """A copy of the item in this split, held out if the split is."""
+    return replace(item, split=split, held_out=is_held_out(split))
+
+
+def _column_of_splits(items: Sequence[Item]) -> str | None:
+    """The name of a column, such as `subset`, that holds only splits, with training and test among them."""
+    for column in items[0].columns if items else ():
+        names = {item.columns[column] for item in items} - {""}
+        if all(map(split_named, names)) and {"train", "test"} <= set(map(split_named, names)):
+            return column
+    return None
+
+
+def _folder_below(top: tuple[str, ...], path: tuple[str, ...]) -> str:
+    """The first folder of the path below `top` that is not a container: `test` in `images/test/1.jpg`."""
+    below = path[len(top) : -1] if path[: len(top)] == top else ()
+    return next(filterfalse(is_container, below), "")

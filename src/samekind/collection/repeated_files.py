@@ -1,0 +1,76 @@
+"""Merges the rows and folders that list the same file into one item."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from samekind.collection.items import Item
+from samekind.collection.names import loose_key, name_key
+from samekind.collection.splits import is_held_out, prevailing_split
+from samekind.errors import InputError
+
+_VALUE_SEPARATOR = " | "
+"""The separator between the different objects, or cells of a column, that the rows of one file give."""
+
+
+class Origin(NamedTuple):
+    """The source that lists a file and, for a manifest, the number of the row."""
+
+    source: Path
+    row: int | None = None
+
+    def __str__(self) -> str:
+        return str(self.source) if self.row is None else f"row {self.row} of {self.source}"
+
+
+Mention = tuple[Item, Origin]
+"""One listing of a file: the item as that source describes it, and where it stands."""
+
+
+def merge_mentions(mentions: Sequence[Mention]) -> Item:
+    """One item from all the mentions of a file, in which each fills in what the others leave empty.
+
+    Labels and domains must agree. Different objects and cells are all kept, as for two products that share a
+    picture.
+    """
+    items = [item for item, _ in mentions]
+    if len(items) == 1:
+        return items[0]
+    path = items[0].path
+    names = dict.fromkeys(name for item in items for name in item.columns)
+    split = prevailing_split(item.split for item in items)
+    return replace(
+        items[0],
+        label=_agreed_name(path, "labels", [(item.label, origin) for item, origin in mentions], name_key),
+        domain=_agreed_name(path, "domains", [(item.domain, origin) for item, origin in mentions], loose_key),
+        object=_joined_cells([item.object or "" for item in items], name_key) or None,
+        split=split,
+        held_out=is_held_out(split),
+        columns={name: _joined_cells([item.columns.get(name, "") for item in items], str) for name in names},
+    )
+
+
+def _agreed_name(
+    path: Path, plural: str, names: list[tuple[str | None, Origin]], key: Callable[[str], str]
+) -> str | None:
+    """The first name that is stated for the file. Raises `InputError` if another one has a different key."""
+    stated = [(name, origin) for name, origin in names if name]
+    if not stated:
+        return None
+    first, first_origin = stated[0]
+    for other, origin in stated:
+        if key(other) != key(first):
+            raise InputError(
+                f'{path} is listed twice with different {plural}: "{first}" in {first_origin} '
+                f'and "{other}" in {origin}. Keep one of the two.'
+            )
+    return first
+
+
+def _joined_cells(cells: Sequence[str], key: Callable[[str], str]) -> str:
+    """The filled cells that differ by `key`, joined into one text in their order."""
+    distinct: dict[str, str] = {}
+    for cell in filter(None, cells):
+        distinct.setdefault(key(cell), cell)
+    return _VALUE_SEPARATOR.join(distinct.values())
