@@ -11,6 +11,7 @@ from samekind.training.launch import is_first_process
 
 
 def main() -> None:
+    """Runs the command in `sys.argv`. Bad input is reported in one line, with the exit status 2."""
     # NumPy's threads would spin for long after each product, on the cores that the encoder needs next.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -25,8 +26,8 @@ def main() -> None:
 
 
 def _trains_jointly(arguments: list[str]) -> bool:
-    """Whether a launcher's processes share the work, and so would all print the same.
+    """Whether this command is one whose work a launcher's processes share, so that only one should print.
 
-    A cluster sets RANK for all that runs on a node, so that alone says nothing.
+    The environment alone does not tell, since a cluster sets RANK for everything that runs on a node.
     """
     return arguments[:1] == ["bench"] or any(one.partition("=")[0] == "--finetune" for one in arguments)

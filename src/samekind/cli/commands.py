@@ -1,4 +1,4 @@
-"""The commands that make and use a library."""
+"""The commands that make and use a library. Their docstrings are the text of `--help`."""
 
 import json
 from dataclasses import asdict
@@ -52,6 +52,7 @@ _HIT_KEYS = (
     "reviewed",
     "columns",
 )
+"""The attributes of a hit that `search --json` prints, in their order."""
 
 
 def _show_version(wanted: bool) -> None:
@@ -123,9 +124,7 @@ def fit(
     )
     summaries.show_plan(plan)
     if not dry_run:
-        verdicts = plan.run().audit()
-        summaries.show_verdict(verdicts)
-        summaries.show_clashes(verdicts)
+        summaries.show_fitted(plan.run().audit())
         say(f"Wrote {output}. Next: `samekind search` or `samekind audit`.")
 
 
@@ -148,7 +147,8 @@ def search(
 ) -> None:
     """Find the items most like a file, or best described by words."""
     queries: list[tuple[str | None, str | None]] = [(file, None) for file in files or []]
-    queries += [] if text is None else [(None, text)]
+    if text is not None:
+        queries.append((None, text))
     if not queries:
         raise InputError("There is nothing to search by. Name a file, or give --text.")
     opened = samekind.Library(library, TerminalProgress())
@@ -188,15 +188,15 @@ def audit(
         raise InputError(
             "--sample does not go with --html. To see a spot check's items, run `samekind serve`."
         )
-    verdicts = samekind.Library(library).audit()
+    report = samekind.Library(library).audit()
     if csv:
-        verdicts.to_csv(csv, sample=sample, overwrite=overwrite)
+        report.to_csv(csv, sample=sample, overwrite=overwrite)
     if sample is not None:
-        summaries.show_spot_check(verdicts.sample(sample), sample, csv)
+        summaries.show_spot_check(report.sample(sample), sample, csv)
         return
     if html:
-        verdicts.to_html(html, overwrite=overwrite)
-    summaries.show_audit(verdicts)
+        report.to_html(html, overwrite=overwrite)
+    summaries.show_audit(report)
     written = " and ".join(str(file) for file in (csv, html) if file)
     say()
     say(f"Wrote {written}." if written else "--html FILE shows the items; --csv FILE lists every item.")
@@ -265,9 +265,7 @@ def update(
     opened = samekind.Library(library, TerminalProgress())
     changes = opened.update(refit=refit, allow_removals=allow_removals, scheduler=scheduler)
     summaries.show_changes(changes, refit)
-    verdicts = opened.audit()
-    summaries.show_verdict(verdicts)
-    summaries.show_clashes(verdicts)
+    summaries.show_fitted(opened.audit())
 
 
 @app.command()
@@ -301,9 +299,8 @@ def evaluate(
     opened = samekind.Library(library, TerminalProgress())
     evaluation = opened.evaluate(sources, k=k, split=split, layout=layout, columns=column_names(columns))
     if as_json:
-        _say_json(
-            {"map_cross": evaluation.map_cross, "map_within": evaluation.map_within} | asdict(evaluation)
-        )
+        means = {"map_cross": evaluation.map_cross, "map_within": evaluation.map_within}
+        _say_json(means | asdict(evaluation))
     else:
         summaries.show_evaluation(evaluation)
 

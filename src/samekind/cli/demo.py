@@ -1,4 +1,4 @@
-"""`samekind demo`: the whole product on pictures and models that it makes itself."""
+"""The `samekind demo` command, which fits, searches and audits a collection that it generates."""
 
 from pathlib import Path
 
@@ -11,27 +11,32 @@ from samekind.demo import build, draw, write_scan, write_synthetic
 from samekind.errors import InputError
 
 _MARKER = "samekind-demo.txt"
+"""A folder with a file of this name was made by the demo, which may write in it again."""
 
 
 def run_demo(folder: Path) -> None:
-    made, library_path, page = folder / "synthetic", folder / "demo.library", folder / "audit.html"
-    sketch, scan = folder / "query.png", folder / "query.xyz"
+    """Writes a synthetic collection with some wrong labels into the folder, and runs each command on it."""
+    source = folder / "synthetic"
+    library_path = folder / "demo.library"
+    page = folder / "audit.html"
+    sketch = folder / "query.png"
+    scan = folder / "query.xyz"
     try:
         if folder.exists() and not (folder / _MARKER).exists() and any(folder.iterdir()):
             raise InputError(f"{folder} holds other files. Name a new folder: samekind demo FOLDER")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _MARKER).write_text("`samekind demo` made these synthetic files.\n", encoding="utf-8")
-        truth = write_synthetic(made.resolve(), each=7)
+        truth = write_synthetic(source.resolve(), each=7)
         draw("fish", "sketch", np.random.default_rng(1)).save(sketch)
         write_scan(scan, build("tree", np.random.default_rng(1)))
     except OSError as error:
         raise InputError(f"{folder} cannot be written ({error.strerror}). Name another folder.") from error
-    misfiled = {path for path, thing in truth.items() if path.parent.name != thing}
-    say(f"Made {len(truth)} synthetic pictures, meshes and point clouds in {made}.")
+    misfiled = {path for path, true_label in truth.items() if path.parent.name != true_label}
+    say(f"Made {len(truth)} synthetic pictures, meshes and point clouds in {source}.")
     say(f"Put {len(misfiled)} of them in the wrong folder.")
 
-    _announce(f"fit {made} -o {library_path}")
-    plan = samekind.plan(made, library_path, progress=TerminalProgress())
+    _announce(f"fit {source} -o {library_path}")
+    plan = samekind.plan(source, library_path, progress=TerminalProgress())
     summaries.show_plan(plan)
     library = plan.run()
 
@@ -58,5 +63,6 @@ def run_demo(folder: Path) -> None:
 
 
 def _announce(command: str) -> None:
+    """Prints the command line that would do the next step."""
     say()
     say(f"$ samekind {command}")

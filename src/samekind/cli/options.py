@@ -37,10 +37,16 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def column_names(text: str | None) -> dict[str, str] | None:
+    """The title of each role in a `--columns` value, or None if the option was not given.
+
+    >>> column_names("path=Image, object=SKU")
+    {'path': 'Image', 'object': 'SKU'}
+    """
     return None if text is None else key_values(text.split(","), "--columns")
 
 
 def key_values(texts: Iterable[str], option: str) -> dict[str, str]:
+    """The KEY=VALUE texts as a dictionary. The error for a text without "=" names the `option`."""
     pairs = {}
     for text in texts:
         key, equals, value = text.partition("=")

@@ -1,4 +1,4 @@
-"""`samekind serve`."""
+"""The `samekind serve` command, which starts the web server and opens its page."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""What each command prints for a person."""
+"""The summaries that the commands print for a person to read."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from samekind.evaluation import Evaluation
     from samekind.library import Audit, Changes, Entry, Info, Plan, Renamed, Results, Reviewed
 
-_MOST_ROWS = 10
+_MAX_ROWS = 10
 
 
 def show_plan(plan: "Plan") -> None:
+    """Prints what a fit has found in its sources, and how much work it has ahead."""
     labels: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
     kinds, objects = {}, Counter[str | None]()
     for item in plan.items:
@@ -34,16 +35,15 @@ def show_plan(plan: "Plan") -> None:
         ],
     )
     if classes:
-        say(f"Classes: {', '.join(classes[:_MOST_ROWS])}{', ...' if len(classes) > _MOST_ROWS else ''}")
+        say(f"Classes: {', '.join(classes[:_MAX_ROWS])}{', ...' if len(classes) > _MAX_ROWS else ''}")
     if sizes := [size for name, size in objects.items() if name is not None and size > 1]:
         say(f"{counted(len(sizes), 'object')} shown by several items, {sum(sizes):,} in all.")
     if plan.held_out:
         say(f"{counted(plan.held_out, 'test item')} held out, and only judged; --split all fits them too.")
-    _show_skipped(plan.skipped, _MOST_ROWS)
+    _show_skipped(plan.skipped, _MAX_ROWS)
     if plan.finetune:
-        say(
-            f"{counted(plan.settings['epochs'], 'epoch')} to train. An interrupted fit goes on from the last."
-        )
+        epochs = counted(plan.settings["epochs"], "epoch")
+        say(f"{epochs} to train. An interrupted fit goes on from the last.")
     elif to_encode := plan.files_to_encode:
         say(f"{counted(to_encode, 'file')} to encode. An interrupted fit goes on where it stopped.")
         if (seconds := plan.seconds_to_encode()) is not None:
@@ -54,7 +54,14 @@ def show_plan(plan: "Plan") -> None:
         say(f"Then {plan.second_look.name} encodes the least certain quarter, and examples of each class.")
 
 
-def show_verdict(audit: "Audit") -> None:
+def show_fitted(audit: "Audit") -> None:
+    """Prints what a fit or an update ends with: the noise estimate, and reviews that clash with a source."""
+    _show_flag_counts(audit)
+    _show_clashes(audit)
+
+
+def _show_flag_counts(audit: "Audit") -> None:
+    """Prints the estimated share of wrong labels, how many labels are flagged, and the caveats."""
     labelled = Counter(entry.held_out for entry in audit.entries if entry.label is not None)
     flagged = Counter(entry.held_out for entry in audit.flagged)
     if audit.estimated_noise is not None and audit.noise_range:
@@ -63,16 +70,18 @@ def show_verdict(audit: "Audit") -> None:
         _show_range(audit.noise_range)
         if labelled[True]:
             say(f"Of the test items' {counted(labelled[True], 'label')}, {flagged[True]:,} flagged.")
-    _show_reservations(audit)
+    _show_caveats(audit)
 
 
 def show_estimate(info: "Info") -> None:
+    """Prints the estimated share of wrong labels and its range, if the labels were judged."""
     if info.estimated_noise is not None and info.noise_range:
         say(f"Estimated share of wrong labels: {info.estimated_noise:.1%}")
         _show_range(info.noise_range)
 
 
 def show_spot_check(entries: Sequence["Entry"], wanted: int, file: Path | None) -> None:
+    """Prints the items of a spot check, or the file that they were written to, and how to answer it."""
     if len(entries) < wanted:
         say(f"You asked for {wanted:,}, but only {counted(len(entries), 'label')} can still be checked.")
     if file:
@@ -88,53 +97,53 @@ def show_spot_check(entries: Sequence["Entry"], wanted: int, file: Path | None) 
 
 
 def show_audit(audit: "Audit") -> None:
-    show_verdict(audit)
+    """Prints the estimate, and the first confusions, flags, duplicates, leaks and items of no class."""
+    _show_flag_counts(audit)
     if suggested := sum(entry.suggested_label is not None for entry in audit.unlabelled):
         say(f"A class is suggested for {counted(suggested, 'unlabelled item')}.")
     if flagged := audit.flagged:
         say()
         say("Classes most confused:")
-        say_table(
-            ("filed as", "looks like", "items"),
-            [(c.given_label, c.suggested_label, len(c.entries)) for c in audit.confusions()[:_MOST_ROWS]],
-        )
+        confusions = [(one.given_label, one.suggested_label, len(one.entries)) for one in audit.confusions()]
+        say_table(("filed as", "looks like", "items"), confusions[:_MAX_ROWS])
         say()
         say("Most doubtful:")
         _show_doubtful(flagged)
     if groups := audit.duplicates():
-        exact, conflicts = sum(group.exact for group in groups), [group for group in groups if group.conflict]
+        exact = sum(group.exact for group in groups)
+        conflicts = [group for group in groups if group.conflict]
         say()
         say(
             f"{counted(len(groups), 'group')} of duplicates ({exact:,} exact, {len(groups) - exact:,} near); "
             f"the labels conflict in {len(conflicts):,}."
         )
-        shown = [
-            (e.duplicate_group, e.label or "", e.path) for g in conflicts or groups for e in g.entries[:3]
-        ]
-        say_table(("group", "filed as", "path"), shown[:_MOST_ROWS])
+        copies = [entry for group in conflicts or groups for entry in group.entries[:3]]
+        rows = [(entry.duplicate_group, entry.label or "", entry.path) for entry in copies[:_MAX_ROWS]]
+        say_table(("group", "filed as", "path"), rows)
     if leaks := audit.leaks:
         say()
         say(f"Leaks: {counted(len(leaks), 'item')} with a copy in another split, or listed in several.")
-        say_table(("split", "path"), [(entry.split or "", entry.path) for entry in leaks[:_MOST_ROWS]])
-    if strays := audit.no_class:
+        say_table(("split", "path"), [(entry.split or "", entry.path) for entry in leaks[:_MAX_ROWS]])
+    if of_no_class := audit.no_class:
         say()
-        say(f"Like none of the classes: {counted(len(strays), 'item')}.")
-        say_table(("filed as", "path"), [(entry.label or "", entry.path) for entry in strays[:_MOST_ROWS]])
-    show_clashes(audit)
+        say(f"Like none of the classes: {counted(len(of_no_class), 'item')}.")
+        say_table(("filed as", "path"), [(one.label or "", one.path) for one in of_no_class[:_MAX_ROWS]])
+    _show_clashes(audit)
 
 
-def show_clashes(audit: "Audit") -> None:
+def _show_clashes(audit: "Audit") -> None:
+    """Prints the reviewed items whose label in the source has since changed to another one."""
     if clashes := audit.clashes:
         say()
-        say(
-            f"The source's label has changed and clashes with the review for {counted(len(clashes), 'item')}."
-        )
-        rows = [(e.label or "(set aside)", e.source_label or "", e.path) for e in clashes[: 5 * _MOST_ROWS]]
-        say_table(("reviewed as", "source says", "path"), rows)
+        items = counted(len(clashes), "item")
+        say(f"The source's label has changed and clashes with the review for {items}.")
+        rows = [(entry.label or "(set aside)", entry.source_label or "", entry.path) for entry in clashes]
+        say_table(("reviewed as", "source says", "path"), rows[: 5 * _MAX_ROWS])
         say("The reviews stand. Review these items again to settle it; `audit --csv` marks them all.")
 
 
 def show_reviewed(reviewed: "Reviewed") -> None:
+    """Prints how many decisions of each sort a review has recorded."""
     counts = {
         "corrected": reviewed.corrected,
         "confirmed": reviewed.confirmed,
@@ -158,9 +167,8 @@ def show_undone(count: int) -> None:
 def show_renamed(renamed: "Renamed") -> None:
     items = counted(renamed.items, "item")
     if renamed.merged:
-        say(
-            f"Merged {renamed.old} into {renamed.new}: {items}. `samekind update --refit` learns them as one."
-        )
+        merged = f"Merged {renamed.old} into {renamed.new}: {items}."
+        say(f"{merged} `samekind update --refit` learns them as one.")
     else:
         say(f"Renamed {renamed.old} to {renamed.new}: {items}.")
     say("The sources are not edited; `samekind export` has the new name.")
@@ -168,10 +176,17 @@ def show_renamed(renamed: "Renamed") -> None:
 
 
 def show_changes(changes: "Changes", refitted: bool) -> None:
-    lists = {name: getattr(changes, name) for name in ("added", "changed", "moved", "relabelled", "removed")}
+    """Prints what an update has changed and, unless it refitted, which of the new labels are flagged."""
+    lists = {
+        "added": changes.added,
+        "changed": changes.changed,
+        "moved": changes.moved,
+        "relabelled": changes.relabelled,
+        "removed": changes.removed,
+    }
     counts = ", ".join(f"{len(entries):,} {name}" for name, entries in lists.items() if entries)
     say(f"Items: {counts or 'no change'}. {counted(changes.encoded, 'file')} encoded.")
-    _show_skipped(changes.skipped, _MOST_ROWS)
+    _show_skipped(changes.skipped, _MAX_ROWS)
     if edited := [str(entry.path) for entry in changes.changed if entry.reviewed]:
         say(f"Saved again since they were reviewed, and keeping their reviews: {some_of(edited)}.")
     if refitted:
@@ -179,49 +194,44 @@ def show_changes(changes: "Changes", refitted: bool) -> None:
     if changes.unfitted_classes:
         say(f"New classes, not judged until a refit: {some_of(changes.unfitted_classes)}.")
     new = {entry.id: entry for entry in (*changes.added, *changes.changed, *changes.relabelled)}
-    if flagged := sorted(
-        (entry for entry in new.values() if entry.flagged), key=lambda entry: -entry.p_wrong
-    ):
+    if flagged := [entry for entry in new.values() if entry.flagged]:
         say(f"Flagged among them: {len(flagged):,}.")
-        _show_doubtful(flagged)
+        _show_doubtful(sorted(flagged, key=lambda entry: -entry.p_wrong))
 
 
 def show_results(results: "Results") -> None:
+    """Prints the hits of one query, with the suggested label beside any label that differs from it."""
     say(results.query + ("" if results.confident else " (like none of the library's classes)"))
     rows = []
     for hit in results:
-        is_guess = hit.suggested_label != hit.label
-        label = f"{hit.label or 'unlabelled'}{f' (looks like {hit.suggested_label})' if is_guess else ''}"
+        label = hit.label or "unlabelled"
+        if hit.suggested_label != hit.label:
+            label += f" (looks like {hit.suggested_label})"
         rows.append((f"{hit.score:.3f}", hit.domain, label, hit.path))
     say_table(("score", "domain", "label", "path"), rows)
 
 
 def show_evaluation(evaluation: "Evaluation") -> None:
-    say_table(
-        ("from", "in", "queries", "mAP@All", f"P@{evaluation.k}", f"R@{evaluation.k}"),
-        [
-            (
-                p.from_domain,
-                p.in_domain,
-                p.queries,
-                *(f"{100 * s:.1f}" for s in (p.map, p.precision, p.recall)),
-            )
-            for p in evaluation.pairs
-        ],
-    )
+    """Prints the retrieval scores of each pair of domains in per cent, and their means."""
+    rows = []
+    for pair in evaluation.pairs:
+        percentages = [f"{100 * score:.1f}" for score in (pair.map, pair.precision, pair.recall)]
+        rows.append((pair.from_domain, pair.in_domain, pair.queries, *percentages))
+    say_table(("from", "in", "queries", "mAP@All", f"P@{evaluation.k}", f"R@{evaluation.k}"), rows)
     for name, mean in (("across", evaluation.map_cross), ("within", evaluation.map_within)):
         if mean is not None:
             say(f"Mean mAP@All {name} domains: {100 * mean:.1f}")
 
 
 def show_info(info: "Info") -> None:
+    """Prints a library's contents, its noise estimate, and how it was fitted."""
     say(f"{counted(info.items, 'item')} in {counted(len(info.classes), 'class')}:")
     rows = [(domain, info.kinds[domain], f"{count:,}") for domain, count in info.domains.items()]
     say_table(("domain", "kind", "items"), rows)
     if info.test_items:
         say(f"Besides, {counted(info.test_items, 'test item')}: judged, but neither fitted nor searched.")
     show_estimate(info)
-    _show_reservations(info)
+    _show_caveats(info)
     if info.reviewed or info.reviews_without_file:
         say(f"Reviewed: {info.reviewed:,}, and {info.reviews_without_file:,} whose files have left")
     say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")
@@ -229,15 +239,14 @@ def show_info(info: "Info") -> None:
         weights = (f"{name} {weight:.2f}" for name, weight in info.scorer_weights.items())
         say(f"Scorers' weights: {', '.join(weights)}")
     say(f"Seed: {info.seed}")
-    say(
-        f"Encoder: {info.encoder} at {info.encoder_revision[:12]}, in {info.runtime}"
-        + ", trained further" * bool(info.finetune)
-    )
+    encoder = f"Encoder: {info.encoder} at {info.encoder_revision[:12]}, in {info.runtime}"
+    say(f"{encoder}, trained further" if info.finetune else encoder)
     say(f"Format version: {info.format_version}")
     _show_skipped(info.skipped, len(info.skipped))
 
 
 def _show_range(noise_range: tuple[float, float]) -> None:
+    """Prints the 90% range of the share of wrong labels, and suggests a spot check if it is wide."""
     from samekind.methods.calibration import WIDE_RANGE  # not at the top, so that `--help` starts quickly
 
     low, high = noise_range
@@ -246,25 +255,24 @@ def _show_range(noise_range: tuple[float, float]) -> None:
         say("A spot check narrows that: `samekind audit LIBRARY --sample 50 --csv check.csv`.")
 
 
-def _show_reservations(judged: "Audit | Info") -> None:
+def _show_caveats(judged: "Audit | Info") -> None:
+    """Prints the classes that cannot be told apart, and any other caveat on the estimate."""
     if pairs := [f"{one} / {other}" for one, other in judged.indistinguishable]:
-        listed = some_of(pairs, _MOST_ROWS, separator="; ")
+        listed = some_of(pairs, _MAX_ROWS, separator="; ")
         say(f"These classes cannot be told apart, so labels are not judged between them: {listed}")
     if judged.caveat:
         say(judged.caveat)
 
 
 def _show_doubtful(entries: Sequence["Entry"]) -> None:
-    say_table(
-        ("p_wrong", "filed as", "looks like", "path"),
-        [(f"{e.p_wrong:.3f}", e.label, e.suggested_label, e.path) for e in entries[:_MOST_ROWS]],
-    )
+    rows = [(f"{one.p_wrong:.3f}", one.label, one.suggested_label, one.path) for one in entries[:_MAX_ROWS]]
+    say_table(("p_wrong", "filed as", "looks like", "path"), rows)
 
 
-def _show_skipped(skipped: Sequence["Skipped"], most: int) -> None:
+def _show_skipped(skipped: Sequence["Skipped"], limit: int) -> None:
     if skipped:
         say(f"{counted(len(skipped), 'file')} skipped:")
-    for one in skipped[:most]:
+    for one in skipped[:limit]:
         say(f"  {one.path}: {one.reason}")
-    if len(skipped) > most:
-        say(f"  and {len(skipped) - most:,} more, which `samekind info` lists after the fit")
+    if len(skipped) > limit:
+        say(f"  and {len(skipped) - limit:,} more, which `samekind info` lists after the fit")

@@ -1,4 +1,4 @@
-"""Plain text on stdout; notes and progress on stderr."""
+"""Prints plain text on stdout, and notes and progress on stderr."""
 
 import re
 import sys
@@ -18,16 +18,18 @@ _SECONDS_BETWEEN_LINES = 20
 
 
 def say(line: str = "") -> None:
-    print(_inert(line), flush=True)
+    """Prints a line on stdout, with its control characters escaped."""
+    print(_escape_controls(line), flush=True)
 
 
 def warn(line: str) -> None:
-    print(_inert(line), file=sys.stderr, flush=True)
+    """Prints a line on stderr, with its control characters escaped."""
+    print(_escape_controls(line), file=sys.stderr, flush=True)
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns that are never wrapped or cut, so that a path can be copied."""
-    table = [[_inert(str(cell)) for cell in row] for row in (header, *rows)]
+    """Prints aligned columns that are never wrapped or cut, so that a path can be copied from them."""
+    table = [[_escape_controls(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     for row in table:
         cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
@@ -35,13 +37,18 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def duration(seconds: float) -> str:
+    """A length of time in rounded words.
+
+    >>> duration(42), duration(600), duration(9000)
+    ('42 seconds', '10 minutes', '2.5 hours')
+    """
     if seconds < 90:
         return counted(max(1, round(seconds)), "second")
     return counted(round(seconds / 60), "minute") if seconds < 7200 else f"{seconds / 3600:.1f} hours"
 
 
 class TerminalProgress(Progress):
-    """A bar with the time left or, in a log, a line now and then."""
+    """Shows progress as a bar with the time left or, where stderr is a log, as a line now and then."""
 
     def note(self, message: str) -> None:
         warn(message)
@@ -50,7 +57,7 @@ class TerminalProgress(Progress):
     def task(self, name: str, steps: int) -> Iterator[Callable[[int], None]]:
         console = Console(stderr=True)
         if not console.is_interactive:
-            yield _logger(name, steps)
+            yield _log_lines(name, steps)
             return
         columns = (name, bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn(), "left")
         with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
@@ -58,7 +65,8 @@ class TerminalProgress(Progress):
             yield lambda finished: bar.advance(task, finished)
 
 
-def _logger(name: str, steps: int) -> Callable[[int], None]:
+def _log_lines(name: str, steps: int) -> Callable[[int], None]:
+    """A function to call with each number of finished steps, which logs the time left now and then."""
     started = logged = time.monotonic()
     done = 0
 
@@ -72,6 +80,6 @@ def _logger(name: str, steps: int) -> Callable[[int], None]:
     return advance
 
 
-def _inert(text: str) -> str:
-    """A label or file name must not move the cursor or recolour the terminal."""
+def _escape_controls(text: str) -> str:
+    """The text with control characters escaped, so that a label cannot move the cursor or set colours."""
     return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], text)

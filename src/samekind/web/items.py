@@ -1,4 +1,4 @@
-"""An item as JSON."""
+"""The JSON form of an item."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
@@ -10,6 +10,8 @@ from samekind.library import Entry
 
 
 class Item(BaseModel):
+    """An item with its label and the audit's verdict on it."""
+
     id: int
     path: str
     name: str
@@ -29,10 +31,11 @@ class Item(BaseModel):
     reviewed: bool
     set_aside: bool
     picture: str
-    """The address of a JPEG, relative to the server's root."""
+    """The address of a JPEG of the item, relative to the server's root."""
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
+        """The JSON form of a library's entry."""
         own = {field.name: getattr(entry, field.name) for field in fields(entry)}
         names = {"path": printable(str(entry.path)), "name": printable(entry.path.name)}
         picture = f"api/items/{entry.id}/picture?v={entry.digest[:16]}"
@@ -44,5 +47,5 @@ class Item(BaseModel):
 
 
 def printable(text: str) -> str:
-    """A file's name need not be valid Unicode, and JSON must be."""
+    """The text with "?" for what is not valid Unicode, which a file's name may hold and JSON may not."""
     return text.encode(errors="replace").decode()

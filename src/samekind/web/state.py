@@ -1,4 +1,4 @@
-"""What the routes share."""
+"""The state that the routes share, and the dependencies through which they get it."""
 
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
@@ -10,34 +10,40 @@ from fastapi import Depends, HTTPException, Request
 from samekind.errors import InputError
 from samekind.library import Entry, Library, Query
 from samekind.web.access import Access
-from samekind.web.refitting import Refit
+from samekind.web.refit import Refit
 
-_HELD_UPLOADS = 64
+_MAX_UPLOADS = 64
 
 
 @dataclass
 class State:
+    """The library that is served, with the server's access rules, refit, thread pools and recent uploads.
+
+    Files are decoded in two small pools, `encoding` for queries and `drawing` for previews. However many
+    requests wait for those, memory stays level and the rest of the API answers.
+    """
+
     library: Library
     access: Access
     refit: Refit = field(default_factory=Refit)
-    # Files are decoded by a few threads of their own. However many wait, memory stays level, and the
-    # rest of the API answers.
     encoding: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2))
     drawing: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(4))
     _uploads: OrderedDict[str, Query] = field(default_factory=OrderedDict)
 
     def hold(self, id_: str, upload: Query) -> None:
-        """In memory only, so that the page can go back to it. The oldest is let go."""
+        """Keeps an encoded upload in memory, so that the page can go back to it, and drops the oldest."""
         self._uploads[id_] = upload
-        if len(self._uploads) > _HELD_UPLOADS:
+        if len(self._uploads) > _MAX_UPLOADS:
             self._uploads.popitem(last=False)
 
     def upload(self, id_: str) -> Query:
+        """The upload with this id. Raises a 404 error if it is no longer held."""
         if (upload := self._uploads.get(id_)) is None:
             raise HTTPException(404, "That file is no longer held. Drop it here again.")
         return upload
 
     def item(self, id_: int) -> Entry:
+        """The library's item with this id. Raises a 404 error if there is none."""
         try:
             return self.library.item(id_)
         except InputError as error:
@@ -51,6 +57,7 @@ def _served(request: Request) -> State:
 
 
 Served = Annotated[State, Depends(_served)]
+"""The state for a route that reads, with the library refreshed to what other processes have written."""
 
 
 def _writable(served: Served) -> State:
@@ -60,3 +67,4 @@ def _writable(served: Served) -> State:
 
 
 Writable = Annotated[State, Depends(_writable)]
+"""The state for a route that changes the library, which a read-only server refuses."""

@@ -2,11 +2,13 @@
 
 import { useEffect, useState } from "./vendor/preact.js";
 
+/** The path with a query string of those values that are neither null nor undefined. */
 export function withQuery(path, values = {}) {
   const given = Object.entries(values).filter(([, value]) => value !== null && value !== undefined);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+/** Like `fetch`, but it throws on an error status too. The Error then has that `status`. */
 export async function request(address, options) {
   let response;
   try {
@@ -15,31 +17,35 @@ export async function request(address, options) {
     throw new Error("samekind does not answer. Check that it is still running, then try again.");
   }
   if (response.ok) return response;
-  const told = await response.json().catch(() => ({}));
-  const message = told.detail ?? `samekind could not do that (error ${response.status}).`;
+  const body = await response.json().catch(() => ({}));
+  const message = body.detail ?? `samekind could not do that (error ${response.status}).`;
   throw Object.assign(new Error(message), { status: response.status });
 }
 
+/** Posts a form, or any other value as JSON, and resolves to the JSON of the response. */
 export async function post(path, body) {
   const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const response = await request(path, { method: "POST", ...(body instanceof FormData ? { body } : json) });
   return response.json();
 }
 
-/** The JSON at an address. When only `revision` changes, the old data stays until the new has come. */
+/**
+ * Fetches the JSON at an address, and again whenever `revision` changes. Without an address, it does nothing.
+ * When only `revision` has changed, the old data stays, marked `isStale`, until the new data has come.
+ */
 export function useJson(address, revision) {
   const [answer, setAnswer] = useState({});
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     if (!address) return;
-    let isWanted = true;
+    let isCurrent = true;
     request(address)
       .then((response) => response.json())
       .then(
-        (data) => isWanted && setAnswer({ address, revision, data }),
-        (error) => isWanted && setAnswer({ address, revision, error }),
+        (data) => isCurrent && setAnswer({ address, revision, data }),
+        (error) => isCurrent && setAnswer({ address, revision, error }),
       );
-    return () => (isWanted = false);
+    return () => (isCurrent = false);
   }, [address, revision, attempt]);
   const { data, error } = answer.address === address ? answer : {};
   return { data, error, isStale: answer.revision !== revision, retry: () => setAttempt(attempt + 1) };

@@ -1,18 +1,18 @@
-// The shell: it loads the library's summary, and shows the view that the address names.
+// The page's entry point: it loads the library's summary, and shows the view that the address names.
 
 import { useJson } from "./api.js";
 import { AppContext } from "./context.js";
 import { Overview } from "./overview/overview.js";
 import { Header } from "./parts/header.js";
 import { SignIn, signInByLink } from "./parts/sign_in.js";
-import { Failure, Loading, Toast } from "./parts/states.js";
+import { Failure, Loading, Toast } from "./parts/widgets.js";
 import { usePageKeys } from "./review/actions.js";
 import { useDecisions } from "./review/decisions.js";
 import { ItemDialog } from "./review/item_dialog.js";
 import { Review } from "./review/review.js";
 import { useRoute } from "./route.js";
 import { Search } from "./search/search.js";
-import { DropTarget, useUpload } from "./search/uploading.js";
+import { DropTarget, useUpload } from "./search/upload.js";
 import { html, render, useEffect, useRef, useState } from "./vendor/preact.js";
 
 const VIEWS = { search: Search, review: Review, overview: Overview };
@@ -22,13 +22,14 @@ function App() {
   const [revision, setRevision] = useState(0);
   const [polls, setPolls] = useState(0);
   const summary = useJson("api/library", `${revision} ${polls}`);
-  const known = useRef();
-  const library = (known.current = summary.data ?? known.current);
-  const changed = () => setRevision((before) => before + 1);
+  const lastSummary = useRef();
+  lastSummary.current = summary.data ?? lastSummary.current; // a failed request does not take the page away
+  const library = lastSummary.current;
+  const refresh = () => setRevision((before) => before + 1);
 
   useEffect(() => {
-    addEventListener("focus", changed); // another tab or a command may have been at work
-    return () => removeEventListener("focus", changed);
+    addEventListener("focus", refresh); // another tab or a command may have changed the library
+    return () => removeEventListener("focus", refresh);
   }, []);
   useEffect(() => {
     if (library?.refit.state !== "running") return;
@@ -38,34 +39,35 @@ function App() {
 
   if (summary.error?.status === 401) return html`<${SignIn} />`;
   if (!library) return summary.error ? html`<${Failure} ...${summary} />` : html`<${Loading} />`;
-  return html`<${Shell} library=${library} revision=${`${library.fit_version} ${revision}`} changed=${changed} />`;
+  return html`<${Shell} library=${library} revision=${`${library.fit_version} ${revision}`} refresh=${refresh} />`;
 }
 
-function Shell({ library, revision, changed }) {
+function Shell({ library, revision, refresh }) {
   const route = useRoute();
-  const [toast, say] = useState();
-  const [inspected, inspect] = useState();
-  const decisions = useDecisions(library, changed, say);
-  const upload = useUpload(library, say);
+  const [toast, showToast] = useState();
+  const [shownItem, showItem] = useState();
+  const decisions = useDecisions(library, refresh, showToast);
+  const upload = useUpload(library, showToast);
   const view = Object.hasOwn(VIEWS, route.view) ? route.view : "search";
 
   usePageKeys((key, event) => {
     const isUndo = event.ctrlKey || event.metaKey ? key === "z" && !event.shiftKey : key === "u";
-    return isUndo && view === "review" && (event.repeat || void decisions.undo());
+    if (!isUndo || view !== "review") return false;
+    if (!event.repeat) decisions.undo();
   });
   useEffect(() => {
     document.title = `${view[0].toUpperCase()}${view.slice(1)} · ${library.name} · samekind`;
-    inspect();
+    showItem();
     scrollTo(0, 0);
   }, [route.hash]);
 
   return html`
-    <${AppContext.Provider} value=${{ library, revision, changed, say, inspect, upload, ...decisions }}>
+    <${AppContext.Provider} value=${{ library, revision, refresh, showToast, showItem, upload, ...decisions }}>
       <${Header} view=${view} />
       <${VIEWS[view]} values=${route.values} />
-      ${inspected && html`<${ItemDialog} ...${inspected} close=${() => inspect()} />`}
+      ${shownItem && html`<${ItemDialog} ...${shownItem} close=${() => showItem()} />`}
       <${DropTarget} />
-      <${Toast} toast=${toast} close=${() => say()} />
+      <${Toast} toast=${toast} close=${() => showToast()} />
     <//>
   `;
 }

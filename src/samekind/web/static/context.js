@@ -2,5 +2,8 @@ import { createContext, useContext } from "./vendor/preact.js";
 
 export const AppContext = createContext();
 
-/** The library's summary, `revision` (which rises whenever the library may have changed), and actions. */
+/**
+ * What every view shares: the `library`'s summary, a `revision` that changes whenever the library may have,
+ * and the actions that `Shell` in app.js provides.
+ */
 export const useApp = () => useContext(AppContext);

@@ -1,4 +1,4 @@
-// The view lives in the address, so that back, reload and bookmarks keep it.
+// The current view and its values are kept in the address, so that back, reload and bookmarks keep it.
 
 import { withQuery } from "./api.js";
 import { useEffect, useState } from "./vendor/preact.js";
@@ -7,7 +7,7 @@ export const link = (view, values) => withQuery(`#/${view}`, values);
 
 export const go = (hash) => location.assign(hash);
 
-/** Without a step in the history. */
+/** Goes to the address without adding an entry to the browser's history. */
 export const redirect = (hash) => location.replace(hash);
 
 export function useRoute() {

@@ -1,14 +1,14 @@
-// Duplicates and skipped files, a page at a time.
+// The lists of duplicates and of skipped files, which are shown a page at a time.
 
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
 import { Picture } from "../parts/picture.js";
-import { Loaded } from "../parts/states.js";
+import { Panel } from "../parts/widgets.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
-import { classOf, counted, number } from "../words.js";
+import { classOf, counted, number } from "../format.js";
 
 export function Duplicates() {
-  const { inspect } = useApp();
+  const { showItem } = useApp();
   const group = ({ items, total, exact, conflict, leak }) => html`
     <div class="copies">
       <p class="small">
@@ -19,24 +19,25 @@ export function Duplicates() {
       <div>
         ${items.map(
           (item) =>
-            html`<button key=${item.id} class="card" title=${item.path} onClick=${() => inspect({ item })}>
+            html`<button key=${item.id} class="card" title=${item.path} onClick=${() => showItem({ item })}>
               <${Picture} item=${item} /><span class="caption"><span class="name">${classOf(item)}</span></span>
             </button>`,
         )}
       </div>
     </div>
   `;
-  return html`<${Paged} title="Duplicates" path="api/duplicates" limit=${12} none="No picture or shape is there twice.">
+  return html`<${Paged} title="Duplicates" path="api/duplicates" limit=${12} emptyText="No picture or shape is there twice.">
     ${({ groups }) => html`<div class="duplicates">${groups.map(group)}</div>`}
   <//>`;
 }
 
 export const Skipped = () =>
-  html`<${Paged} title="Skipped files" path="api/skipped" limit=${20} none="Every file could be read.">
+  html`<${Paged} title="Skipped files" path="api/skipped" limit=${20} emptyText="Every file could be read.">
     ${({ files }) => html`<ul class="skipped">${files.map(({ path, reason }) => html`<li>${path}<span class="muted">${reason}</span></li>`)}</ul>`}
   <//>`;
 
-function Paged({ title, path, limit, none, children }) {
+/** A panel that pages through the list at `path`. `children` is a function of one page's data. */
+function Paged({ title, path, limit, emptyText, children }) {
   const { revision } = useApp();
   const [start, setStart] = useState(0);
   const answer = useJson(withQuery(path, { start, limit }), revision);
@@ -44,7 +45,7 @@ function Paged({ title, path, limit, none, children }) {
     if (start && answer.data?.total <= start) setStart(start - limit);
   });
   const content = (data) => html`
-    ${data.total ? children(data) : html`<p class="muted">${none}</p>`}
+    ${data.total ? children(data) : html`<p class="muted">${emptyText}</p>`}
     ${data.total > limit &&
     html`<div class="buttons">
       <button disabled=${!start} onClick=${() => setStart(start - limit)}>Previous</button>
@@ -52,5 +53,5 @@ function Paged({ title, path, limit, none, children }) {
       <span class="muted">${number(start + 1)}–${number(Math.min(start + limit, data.total))} of ${number(data.total)}</span>
     </div>`}
   `;
-  return html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${content}<//></section>`;
+  return html`<${Panel} title=${title} answer=${answer}>${content}<//>`;
 }

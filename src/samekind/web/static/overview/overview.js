@@ -1,11 +1,11 @@
-// The overview: how much is where, and how much of it is wrong.
+// The overview: the number of items in each domain and class, and how many of their labels are wrong.
 
 import { useJson } from "../api.js";
 import { useApp } from "../context.js";
-import { Loaded } from "../parts/states.js";
+import { Panel } from "../parts/widgets.js";
 import { link } from "../route.js";
 import { html } from "../vendor/preact.js";
-import { counted, number, percent, probably } from "../words.js";
+import { counted, number, percent, formatRange } from "../format.js";
 import { Confusions } from "./confusions.js";
 import { Duplicates, Skipped } from "./lists.js";
 import { SpaceMap } from "./space_map.js";
@@ -16,13 +16,12 @@ export function Overview() {
   const answer = useJson("api/overview", revision);
   const { counts, estimated_noise: noise, noise_range: range, indistinguishable } = library;
   const domains = counted(Object.keys(library.domains).length, "domain");
-  const panel = (title, content) =>
-    html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${content}<//></section>`;
+  const panel = (title, content) => html`<${Panel} title=${title} answer=${answer}>${content}<//>`;
   return html`
     <main class="overview">
       <div class="figures">
         <${Figure} status="all" value=${number(counts.all)}>items in ${domains} and ${counted(library.classes.length, "class", "classes")}<//>
-        <${Figure} status="flagged" value=${noise === null ? "–" : percent(noise)}>of the labels estimated wrong${range && `, ${probably(range)}`}<//>
+        <${Figure} status="flagged" value=${noise === null ? "–" : percent(noise)}>of the labels estimated wrong${range && `, ${formatRange(range)}`}<//>
         <${Figure} status="flagged" value=${number(counts.flagged)}>doubtful, waiting for review<//>
         <${Figure} status="reviewed" value=${number(counts.reviewed)}>decided by a person<//>
         ${counts.unlabelled > 0 && html`<${Figure} status="unlabelled" value=${number(counts.unlabelled)}>without a label<//>`}

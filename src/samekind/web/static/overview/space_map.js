@@ -1,21 +1,23 @@
-// The space in two dimensions. A dot shows its item under the pointer, and a click searches by it.
+// A map of the items' vectors in two dimensions. A dot shows its item under the pointer, and a click searches by it.
 
 import { useJson } from "../api.js";
 import { useApp } from "../context.js";
-import { Loaded, Switch } from "../parts/states.js";
+import { Loaded, Switch } from "../parts/widgets.js";
 import { go, link } from "../route.js";
 import { html, useMemo, useState } from "../vendor/preact.js";
-import { number } from "../words.js";
+import { number } from "../format.js";
 
+// Lengths are in the units of the SVG's viewBox.
 const SIDE = 600;
 const MARGIN = 24;
-const REACH = 14;
-const MOST_NAMES = 40;
-const LETTER = 7;
+const HOVER_RADIUS = 14;
+const MAX_NAMES = 40;
+const LETTER_WIDTH = 7;
 
-const colour = (place) =>
-  place === undefined ? "grey" : `oklch(${[0.66, 0.76, 0.56][place % 3]} 0.15 ${(185 + 137.5 * place) % 360})`;
-const along = (share) => MARGIN + share * (SIDE - 2 * MARGIN);
+/** The colour of the class or domain at this index. Hues are a golden angle apart, so that neighbours differ. */
+const colour = (index) =>
+  index === undefined ? "grey" : `oklch(${[0.66, 0.76, 0.56][index % 3]} 0.15 ${(185 + 137.5 * index) % 360})`;
+const toViewBox = (share) => MARGIN + share * (SIDE - 2 * MARGIN);
 
 export function SpaceMap() {
   const { library, revision } = useApp();
@@ -34,21 +36,21 @@ export function SpaceMap() {
 
 function Dots({ dots, field }) {
   const { library } = useApp();
-  const [near, setNear] = useState();
+  const [hovered, setHovered] = useState();
   const names = field === "label" ? library.classes : Object.keys(library.domains);
   const drawing = useMemo(() => {
-    const places = new Map(names.map((name, place) => [name, place]));
+    const indices = new Map(names.map((name, index) => [name, index]));
     const radius = dots.length > 500 ? 3 : 5;
     return html`
-      <g>${dots.map((dot) => html`<circle cx=${along(dot.x)} cy=${along(dot.y)} r=${radius} fill=${colour(places.get(dot[field]))} />`)}</g>
+      <g>${dots.map((dot) => html`<circle cx=${toViewBox(dot.x)} cy=${toViewBox(dot.y)} r=${radius} fill=${colour(indices.get(dot[field]))} />`)}</g>
       ${captions(dots).map(({ name, x, y }) => html`<text x=${x} y=${y}>${name}</text>`)}
     `;
   }, [dots, field]);
 
   function nearest(event) {
     const pointer = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
-    const distance = (dot) => Math.hypot(along(dot.x) - pointer.x, along(dot.y) - pointer.y);
-    return dots.reduce((best, dot) => (distance(dot) < (best ? distance(best) : REACH) ? dot : best), undefined);
+    const distance = (dot) => Math.hypot(toViewBox(dot.x) - pointer.x, toViewBox(dot.y) - pointer.y);
+    return dots.reduce((best, dot) => (distance(dot) < (best ? distance(best) : HOVER_RADIUS) ? dot : best), undefined);
   }
   function open(event) {
     const dot = nearest(event);
@@ -61,36 +63,36 @@ function Dots({ dots, field }) {
       ${dots.length < library.counts.all - library.counts.set_aside - library.test_items && ` This is a sample of ${number(dots.length)}.`}
     </p>
     <div class="map">
-      <svg viewBox="0 0 ${SIDE} ${SIDE}" role="img" aria-label="Map of the items" class=${near ? "pointing" : ""}
-        onPointerMove=${(event) => setNear(nearest(event))} onPointerLeave=${() => setNear()} onClick=${open}>
+      <svg viewBox="0 0 ${SIDE} ${SIDE}" role="img" aria-label="Map of the items" class=${hovered ? "pointing" : ""}
+        onPointerMove=${(event) => setHovered(nearest(event))} onPointerLeave=${() => setHovered()} onClick=${open}>
         ${drawing}
-        ${near && html`<circle class="ring" cx=${along(near.x)} cy=${along(near.y)} r="7" />`}
+        ${hovered && html`<circle class="ring" cx=${toViewBox(hovered.x)} cy=${toViewBox(hovered.y)} r="7" />`}
       </svg>
-      ${near &&
-      html`<div class="tip" style=${{ left: `${100 * near.x}%`, top: `${100 * near.y}%`, translate: `${near.x < 0.5 ? 20 : -120}% ${near.y < 0.5 ? 5 : -105}%` }}>
-        <span class="picture"><img key=${near.id} src="api/items/${near.id}/picture" alt="" /></span>
-        <span class="name">${near.label ?? "no label"}</span>
-        ${near.suggested_label !== near.label && html`<span class="name doubt">looks like ${near.suggested_label}</span>`}
-        <span class="name muted">${near.domain}</span>
+      ${hovered &&
+      html`<div class="tip" style=${{ left: `${100 * hovered.x}%`, top: `${100 * hovered.y}%`, translate: `${hovered.x < 0.5 ? 20 : -120}% ${hovered.y < 0.5 ? 5 : -105}%` }}>
+        <span class="picture"><img key=${hovered.id} src="api/items/${hovered.id}/picture" alt="" /></span>
+        <span class="name">${hovered.label ?? "no label"}</span>
+        ${hovered.suggested_label !== hovered.label && html`<span class="name doubt">looks like ${hovered.suggested_label}</span>`}
+        <span class="name muted">${hovered.domain}</span>
       </div>`}
     </div>
     ${field === "domain" &&
-    html`<ul class="legend">${names.slice(0, MOST_NAMES).map((name, place) => html`<li style=${{ "--colour": colour(place) }}>${name}</li>`)}</ul>`}
+    html`<ul class="legend">${names.slice(0, MAX_NAMES).map((name, index) => html`<li style=${{ "--colour": colour(index) }}>${name}</li>`)}</ul>`}
   `;
 }
 
-/** Each large class's name above its middle, unless another name is there already. */
+/** The names of the largest classes, each placed above its median dot unless another name is there already. */
 function captions(dots) {
-  const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+  const median = (values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
   const classes = [...Map.groupBy(dots, (dot) => dot.suggested_label)].sort((a, b) => b[1].length - a[1].length);
   const placed = [];
-  for (const [whole, members] of classes.filter(([name]) => name !== null).slice(0, MOST_NAMES)) {
-    const name = whole.length > 24 ? `${whole.slice(0, 23)}…` : whole;
-    const half = (LETTER * name.length) / 2;
-    const x = Math.min(Math.max(along(median(members.map((dot) => dot.x))), half), SIDE - half);
-    const y = along(median(members.map((dot) => dot.y))) - 12;
-    if (placed.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 14)) {
-      placed.push({ name, x, y, half });
+  for (const [fullName, members] of classes.filter(([name]) => name !== null).slice(0, MAX_NAMES)) {
+    const name = fullName.length > 24 ? `${fullName.slice(0, 23)}…` : fullName;
+    const halfWidth = (LETTER_WIDTH * name.length) / 2;
+    const x = Math.min(Math.max(toViewBox(median(members.map((dot) => dot.x))), halfWidth), SIDE - halfWidth);
+    const y = toViewBox(median(members.map((dot) => dot.y))) - 12;
+    if (placed.every((other) => Math.abs(other.x - x) > other.halfWidth + halfWidth || Math.abs(other.y - y) > 14)) {
+      placed.push({ name, x, y, halfWidth });
     }
   }
   return placed;

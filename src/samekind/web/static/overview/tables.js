@@ -1,12 +1,12 @@
-// Items and estimated wrong labels, per domain and per class.
+// The tables of items and of estimated wrong labels, by domain and by class.
 
 import { useApp } from "../context.js";
 import { link } from "../route.js";
 import { html, useState } from "../vendor/preact.js";
-import { KINDS, counted, number, percent } from "../words.js";
+import { KIND_NAMES, counted, number, percent } from "../format.js";
 
 const FIRST_ROWS = 12;
-const MOST_DOMAIN_COLUMNS = 8;
+const MAX_DOMAIN_COLUMNS = 8;
 const ORDERS = {
   name: (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }),
   items: (a, b) => b.items - a.items,
@@ -14,25 +14,28 @@ const ORDERS = {
   wrong: (a, b) => b.share - a.share,
 };
 
+/** A table row for each value of `field`, "domain" or "label", with the sums of its tallies. */
 function totals(tallies, field) {
   return [...Map.groupBy(tallies, (tally) => tally[field])].map(([name, parts]) => {
     const sum = (value) => parts.reduce((total, part) => total + value(part), 0);
-    const [labelled, wrong] = [sum((part) => (part.label === null ? 0 : part.items)), sum((part) => part.estimated_wrong)];
-    const [items, flagged] = [sum((part) => part.items), sum((part) => part.flagged)];
+    const items = sum((part) => part.items);
+    const labelled = sum((part) => (part.label === null ? 0 : part.items));
+    const flagged = sum((part) => part.flagged);
+    const wrong = sum((part) => part.estimated_wrong);
     return { name, parts, items, flagged, wrong, share: wrong / Math.max(labelled, 1) };
   });
 }
 
 export function DomainTable({ tallies }) {
   const { library } = useApp();
-  const kind = { title: "Holds", cell: (row) => KINDS[library.kinds[row.name]] };
+  const kind = { title: "Holds", cell: (row) => KIND_NAMES[library.kinds[row.name]] };
   return html`<${Table} rows=${totals(tallies, "domain")} field="domain" noun="Domain" extras=${[kind]} />`;
 }
 
 export function ClassTable({ tallies }) {
   const { library } = useApp();
   const domains = Object.keys(library.domains).sort((a, b) => library.domains[b] - library.domains[a]);
-  const extras = domains.slice(0, domains.length > 1 ? MOST_DOMAIN_COLUMNS : 0).map((domain) => ({
+  const extras = domains.slice(0, domains.length > 1 ? MAX_DOMAIN_COLUMNS : 0).map((domain) => ({
     title: domain,
     cell({ name, parts }) {
       const part = parts.find((one) => one.domain === domain);
@@ -46,11 +49,12 @@ export function ClassTable({ tallies }) {
   return html`<${Table} rows=${rows} field="label" noun="Class" extras=${extras} />`;
 }
 
+/** A table that can be sorted and filtered. Each of `extras` is a further column, with a `title` and a `cell`. */
 function Table({ rows, field, noun, extras }) {
   const { library } = useApp();
   const [order, setOrder] = useState("wrong");
   const [typed, setTyped] = useState("");
-  const [isWhole, setWhole] = useState(false);
+  const [showsAll, setShowsAll] = useState(false);
   const found = rows.filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase())).sort(ORDERS[order]);
   const heading = (key, text) =>
     html`<th aria-sort=${key === order ? (key === "name" ? "ascending" : "descending") : null}>
@@ -81,10 +85,10 @@ function Table({ rows, field, noun, extras }) {
             ${heading("wrong", "Estimated wrong")}${extras.map(({ title }) => html`<th>${title}</th>`)}
           </tr>
         </thead>
-        <tbody>${(isWhole ? found : found.slice(0, FIRST_ROWS)).map(row)}</tbody>
+        <tbody>${(showsAll ? found : found.slice(0, FIRST_ROWS)).map(row)}</tbody>
       </table>
     </div>
     ${!found.length && html`<p class="muted">None has that in its name.</p>`}
-    ${!isWhole && found.length > FIRST_ROWS && html`<button onClick=${() => setWhole(true)}>Show all ${counted(found.length, "row")}</button>`}
+    ${!showsAll && found.length > FIRST_ROWS && html`<button onClick=${() => setShowsAll(true)}>Show all ${counted(found.length, "row")}</button>`}
   `;
 }

@@ -1,7 +1,7 @@
 import { html } from "../vendor/preact.js";
-import { percent } from "../words.js";
+import { percent } from "../format.js";
 
-/** All that the library knows of an item. */
+/** A list of everything that the library knows about an item. Rows without a value are left out. */
 export function Facts({ item }) {
   const rows = [
     ["Class", item.set_aside ? "none; set aside" : (item.label ?? "none")],

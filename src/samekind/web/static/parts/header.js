@@ -1,14 +1,14 @@
-// The views' tabs, export and refit.
+// The page's header, with a tab for each view and the buttons to export and to refit.
 
 import { post, request } from "../api.js";
 import { useApp } from "../context.js";
 import { link } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
-import { counted, number } from "../words.js";
-import { Dialog } from "./states.js";
+import { counted, number } from "../format.js";
+import { Dialog } from "./widgets.js";
 
 export function Header({ view }) {
-  const { library, say } = useApp();
+  const { library, showToast } = useApp();
   const tab = (name, text) => html`<a href=${link(name)} aria-current=${view === name ? "page" : null}>${text}</a>`;
   const { flagged } = library.counts;
 
@@ -17,9 +17,9 @@ export function Header({ view }) {
       const file = URL.createObjectURL(await (await request("api/export")).blob());
       Object.assign(document.createElement("a"), { href: file, download: `${library.name}-corrected.csv` }).click();
       setTimeout(() => URL.revokeObjectURL(file), 60_000);
-      say({ text: `Exported the list of files, with ${counted(library.counts.reviewed, "decision")} in it.` });
+      showToast({ text: `Exported the list of files, with ${counted(library.counts.reviewed, "decision")} in it.` });
     } catch (error) {
-      say({ text: error.message, isFault: true });
+      showToast({ text: error.message, isError: true });
     }
   }
 
@@ -41,16 +41,17 @@ export function Header({ view }) {
   `;
 }
 
+/** The Refit button and its dialog. It announces the outcome of a refit that this tab started or saw running. */
 function Refit() {
-  const { library, changed, say } = useApp();
+  const { library, refresh, showToast } = useApp();
   const { state, step, done, steps, notes, outcome } = library.refit;
   const [isOpen, setOpen] = useState(false);
   const isAwaited = useRef(false);
   const isRunning = state === "running";
 
   useEffect(() => {
-    if (isAwaited.current && state === "done") say({ text: `The refit is done. ${outcome}` });
-    if (isAwaited.current && state === "failed") say({ text: `The refit failed. ${outcome}`, isFault: true });
+    if (isAwaited.current && state === "done") showToast({ text: `The refit is done. ${outcome}` });
+    if (isAwaited.current && state === "failed") showToast({ text: `The refit failed. ${outcome}`, isError: true });
     if (isAwaited.current && state === "missing_files") setOpen(true);
     isAwaited.current = isRunning;
   }, [library.refit]);
@@ -60,9 +61,9 @@ function Refit() {
     try {
       await post(`api/refit?allow_removals=${allowsRemovals}`, {});
       isAwaited.current = true;
-      changed();
+      refresh();
     } catch (error) {
-      say({ text: error.message, isFault: true });
+      showToast({ text: error.message, isError: true });
     }
   }
 

@@ -1,18 +1,22 @@
-// An item's picture. A mesh or a cloud turns under the pointer.
+// An item's picture. That of a mesh or a point cloud rotates as the pointer moves over it.
 
 import { link } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
-import { classOf } from "../words.js";
+import { classOf } from "../format.js";
 
-const LINGER_MS = 90;
+const HOVER_DELAY_MS = 90;
 
-/** `item` needs `picture`, `kind` and `name`. `onSettled` is told whether it has loaded, once that is known. */
+/**
+ * The picture of `item`, which needs the fields `picture`, `kind` and `name`.
+ * `onSettled` is called with true once the picture has loaded, or with false if it cannot be.
+ */
 export function Picture({ item, large, eager, urgent, onSettled }) {
   const [missing, setMissing] = useState();
   const [loaded, setLoaded] = useState();
   const source = large && item.digest ? `${item.picture}&size=large` : item.picture;
   function settle(event) {
-    (event.type === "load" ? setLoaded : setMissing)(source);
+    if (event.type === "load") setLoaded(source);
+    else setMissing(source);
     onSettled?.(event.type === "load");
   }
   if (missing === source) return html`<span class="picture missing">The file cannot be shown</span>`;
@@ -27,41 +31,43 @@ export function Picture({ item, large, eager, urgent, onSettled }) {
         onLoad=${settle}
         onError=${settle}
       />
-      ${item.kind !== "image" && html`<${Turning} key=${source} model=${item.picture.replace("/picture", "/model")} />`}
+      ${item.kind !== "image" && html`<${RotatingModel} key=${source} model=${item.picture.replace("/picture", "/model")} />`}
     </span>
   `;
 }
 
-function Turning({ model }) {
+/** A canvas over the still picture. It loads and draws the model only while the pointer rests on it. */
+function RotatingModel({ model }) {
   const canvas = useRef();
-  const session = useRef();
+  const hover = useRef();
 
   function enter() {
     leave();
-    const own = (session.current = {});
-    own.timer = setTimeout(async () => {
+    const thisHover = {};
+    hover.current = thisHover;
+    thisHover.timer = setTimeout(async () => {
       // Without WebGL, or if the file has gone, the still picture stays.
       const turntable = await import("./turntable.js").then((module) => module.turntable(model)).catch(() => {});
-      if (session.current !== own) return turntable?.dispose();
-      own.turntable = turntable;
+      if (hover.current !== thisHover) return turntable?.dispose();
+      thisHover.turntable = turntable;
       draw();
-    }, LINGER_MS);
+    }, HOVER_DELAY_MS);
   }
   function move(event) {
-    if (!session.current) enter();
+    if (!hover.current) enter();
     const box = canvas.current.getBoundingClientRect();
-    session.current.place = [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
+    hover.current.pointer = [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
     draw();
   }
   function draw() {
-    const { turntable, place = [0.5, 0.5] } = session.current;
-    turntable?.draw(canvas.current, ...place);
+    const { turntable, pointer = [0.5, 0.5] } = hover.current;
+    turntable?.draw(canvas.current, ...pointer);
     canvas.current.classList.toggle("live", Boolean(turntable));
   }
   function leave() {
-    clearTimeout(session.current?.timer);
-    session.current?.turntable?.dispose();
-    session.current = undefined;
+    clearTimeout(hover.current?.timer);
+    hover.current?.turntable?.dispose();
+    hover.current = undefined;
     canvas.current?.classList.remove("live");
   }
   useEffect(() => leave, []);
@@ -72,7 +78,7 @@ function Turning({ model }) {
   `;
 }
 
-/** A click searches by the item. */
+/** An item's picture and label, as a link that searches by the item. */
 export const Card = ({ item }) => html`
   <a class="card" href=${link("search", { item: item.id })} title=${item.path}>
     <${Picture} item=${item} />

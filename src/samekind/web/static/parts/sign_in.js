@@ -1,4 +1,4 @@
-// Trades the server's token for a cookie.
+// Signs in, by exchanging the server's token for a cookie.
 
 import { request } from "../api.js";
 import { html, useState } from "../vendor/preact.js";
@@ -8,7 +8,7 @@ const signIn = (token) =>
 
 const tokenIn = (link) => link.replace(/^.*?#token=/, "");
 
-/** The token comes in the link that `serve` prints, and is taken out of the address at once. */
+/** Signs in with the token in the link that `serve` prints, and takes the token out of the address at once. */
 export async function signInByLink() {
   addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
   if (!location.hash.startsWith("#token=")) return;
@@ -18,12 +18,12 @@ export async function signInByLink() {
 }
 
 export function SignIn() {
-  const [fault, setFault] = useState();
+  const [failure, setFailure] = useState();
   function submit(event) {
     event.preventDefault();
     signIn(tokenIn(event.target.elements.token.value.trim())).then(
       () => location.reload(),
-      (error) => setFault(error.status === 401 ? "That is not the token." : error.message),
+      (error) => setFailure(error.status === 401 ? "That is not the token." : error.message),
     );
   }
   return html`
@@ -33,7 +33,7 @@ export function SignIn() {
       <p>Paste the link that samekind printed when it started, or its token.</p>
       <input name="token" type="password" aria-label="Token" pattern="\\s*[!-~]+\\s*" required autofocus />
       <button class="primary">Open</button>
-      ${fault && html`<p class="fault" role="alert">${fault}</p>`}
+      ${failure && html`<p class="fault" role="alert">${failure}</p>`}
     </form>
   `;
 }

@@ -1,7 +1,7 @@
-// The four actions, as keys and as buttons.
+// The review actions, as keys and as buttons.
 
 import { useApp } from "../context.js";
-import { Dialog } from "../parts/states.js";
+import { Dialog, onSingleClick } from "../parts/widgets.js";
 import { html, useLayoutEffect, useState } from "../vendor/preact.js";
 
 const KEYS = { a: "accept", k: "keep", c: "choose", s: "aside", w: "withdraw" };
@@ -22,16 +22,20 @@ const HELP = [
 
 function keyOf(event) {
   // On a Cyrillic or Greek layout, the key's place stands in for its letter.
-  const isForeign = /^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key);
-  const key = isForeign ? event.code.replace("Key", "") : event.key;
+  const isNonLatin = /^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key);
+  const key = isNonLatin ? event.code.replace("Key", "") : event.key;
   return key.length === 1 ? key.toLowerCase() : key;
 }
 
-const isChord = (event) => event.ctrlKey || event.metaKey || event.altKey;
+const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 
-export const actionFor = (event) => !isChord(event) && KEYS[keyOf(event)];
+/** The name of the action that a key press stands for, or a false value if it stands for none. */
+export const actionFor = (event) => !hasModifier(event) && KEYS[keyOf(event)];
 
-/** Calls `listener` with a key that is meant for the page. It may return false to leave it to the browser. */
+/**
+ * Calls `listener(key, event)` for each key that is pressed outside dialogs and inputs.
+ * If the listener returns false, the key is left to the browser.
+ */
 export function usePageKeys(listener) {
   useLayoutEffect(() => {
     function press(event) {
@@ -43,27 +47,33 @@ export function usePageKeys(listener) {
   });
 }
 
+/** Calls `act(action, isForAll)` for an action's key, and the function in `others` for any other key. */
 export function useKeys(act, others) {
   usePageKeys((key, event) => {
-    // A key that is held down would run on through items that nobody has seen.
-    if (actionFor(event)) return event.repeat || void act(actionFor(event), event.shiftKey);
+    if (actionFor(event)) {
+      // A key that is held down would run on through items that nobody has seen.
+      if (!event.repeat) act(actionFor(event), event.shiftKey);
+      return true;
+    }
     const needsAlt = "[]".includes(key) && event.altKey; // as on a German keyboard
-    if ((isChord(event) && !needsAlt) || (key === "Enter" && event.target.matches("a, button"))) return false;
-    return others[key] ? void others[key]() : false;
+    if ((hasModifier(event) && !needsAlt) || (key === "Enter" && event.target.matches("a, button"))) return false;
+    if (!others[key]) return false;
+    others[key]();
   });
 }
 
-export function ActionBar({ act, targets, open, skip, showsDecided }) {
+/** The buttons for the item under the cursor and for all undecided ones. One with no `targets` is disabled. */
+export function ActionBar({ act, targets, undecidedCount, skip, showsDecided }) {
   const { library, undo, canUndo } = useApp();
-  const [isHelping, setHelping] = useState(false);
-  usePageKeys((key) => key === "?" && setHelping(true));
+  const [showsHelp, setShowsHelp] = useState(false);
+  usePageKeys((key) => key === "?" && setShowsHelp(true));
   const buttons = (isForAll) =>
     Object.entries(KEYS).filter(([, action]) => action !== (showsDecided ? "accept" : "withdraw")).map(
       ([key, action]) =>
         html`<button
           class=${action === "accept" && isForAll ? "primary" : ""}
           disabled=${!targets(action, isForAll).length}
-          onClick=${(event) => event.detail < 2 && act(action, isForAll)}
+          onClick=${onSingleClick(() => act(action, isForAll))}
         >
           ${NAMES[action]}<kbd aria-hidden="true">${isForAll && "⇧"}${key.toUpperCase()}</kbd>
         </button>`,
@@ -72,14 +82,14 @@ export function ActionBar({ act, targets, open, skip, showsDecided }) {
     <div class="actions">
       ${!library.read_only &&
       html`<div role="group" aria-label="This item"><span class="muted">This one</span>${buttons(false)}</div>
-        <div role="group" aria-label="All shown"><span class="muted">All ${open}</span>${buttons(true)}</div>`}
+        <div role="group" aria-label="All shown"><span class="muted">All ${undecidedCount}</span>${buttons(true)}</div>`}
       <div class="others">
-        ${!library.read_only && html`<button class="quiet" disabled=${!canUndo} onClick=${(event) => event.detail < 2 && undo()}>Undo</button>`}
+        ${!library.read_only && html`<button class="quiet" disabled=${!canUndo} onClick=${onSingleClick(undo)}>Undo</button>`}
         <button class="quiet" disabled=${!skip} onClick=${skip}>Next</button>
-        <button class="quiet help" onClick=${() => setHelping(true)} aria-label="Keys">?</button>
+        <button class="quiet help" onClick=${() => setShowsHelp(true)} aria-label="Keys">?</button>
       </div>
-      ${isHelping &&
-      html`<${Dialog} title="Keys" close=${() => setHelping(false)}>
+      ${showsHelp &&
+      html`<${Dialog} title="Keys" close=${() => setShowsHelp(false)}>
         <dl class="keys">${HELP.map(([key, text]) => html`<div><dt><kbd>${key}</kbd></dt><dd>${text}</dd></div>`)}</dl>
       <//>`}
     </div>

@@ -1,11 +1,11 @@
-// The review view: queues and their groups beside one screenful of items.
+// The review view, which lists the queues and their groups beside one screenful of items.
 
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
-import { Empty, Failure, Loading, Switch } from "../parts/states.js";
+import { Empty, Failure, Loading, Switch, onSingleClick } from "../parts/widgets.js";
 import { go, link, redirect } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
-import { counted, number } from "../words.js";
+import { counted, number } from "../format.js";
 import { Screenful } from "./screenful.js";
 
 const QUEUES = {
@@ -24,22 +24,23 @@ export function Review({ values }) {
   const answer = useJson(hasGroups && withQuery("api/groups", { status, by_label: by !== "suggestion" }), revision);
   const groups = answer.data?.groups ?? [];
   const linkTo = (group) => link("review", { status, by, label: group?.label, suggested: group?.suggested_label });
-  const isRoot = hasGroups && (label ?? suggested ?? domain) === undefined && groups[0]?.suggested_label !== null;
+  const needsGroup = hasGroups && (label ?? suggested ?? domain) === undefined && groups[0]?.suggested_label !== null;
   const here = link("review", { status, by, label, suggested, domain });
-  const place = groups.findIndex((group) => linkTo(group) === here);
+  const groupIndex = groups.findIndex((group) => linkTo(group) === here);
 
   // A finished group leaves the list, so its neighbours are noted while it is still there.
-  const around = useRef({});
-  if (place >= 0) around.current = { here, before: groups[place - 1], after: groups[place + 1] };
-  const neighbours = around.current.here === here ? around.current : undefined;
+  const lastNeighbours = useRef({});
+  if (groupIndex >= 0) lastNeighbours.current = { here, before: groups[groupIndex - 1], after: groups[groupIndex + 1] };
+  const neighbours = lastNeighbours.current.here === here ? lastNeighbours.current : undefined;
 
   useEffect(() => {
-    if (isRoot && groups.length && !answer.isStale) redirect(linkTo(groups[0]));
+    if (needsGroup && groups.length && !answer.isStale) redirect(linkTo(groups[0]));
   });
 
   function content() {
-    if (!isRoot) {
-      const [previousGroup, nextGroup] = [neighbours?.before && linkTo(neighbours.before), neighbours && linkTo(neighbours.after)];
+    if (!needsGroup) {
+      const previousGroup = neighbours?.before && linkTo(neighbours.before);
+      const nextGroup = neighbours && linkTo(neighbours.after);
       return html`<${Screenful} values=${{ ...values, status }} title=${titleOf(status, values)} previousGroup=${previousGroup} nextGroup=${nextGroup} />`;
     }
     if (answer.error) return html`<${Failure} ...${answer} />`;
@@ -70,21 +71,21 @@ export function Review({ values }) {
           chosen=${by ?? "pair"}
           choose=${(by) => go(link("review", { status, by: by === "pair" ? null : by }))}
         />`}
-        <${Groups} groups=${groups} total=${answer.data?.total} place=${place} linkTo=${linkTo} />
+        <${Groups} groups=${groups} total=${answer.data?.total} groupIndex=${groupIndex} linkTo=${linkTo} />
       </aside>
       ${content()}
     </main>
   `;
 }
 
-function Groups({ groups, total, place, linkTo }) {
+function Groups({ groups, total, groupIndex, linkTo }) {
   const list = useRef();
-  useEffect(() => list.current.children[place]?.scrollIntoView({ block: "nearest" }), [place]);
+  useEffect(() => list.current.children[groupIndex]?.scrollIntoView({ block: "nearest" }), [groupIndex]);
   return html`
     <nav class="groups" aria-label="Groups" ref=${list}>
       ${groups.map(
-        (group, own) =>
-          html`<a key=${linkTo(group)} href=${linkTo(group)} title=${titleOf("flagged", { label: group.label, suggested: group.suggested_label })} aria-current=${own === place ? "true" : null}>
+        (group, index) =>
+          html`<a key=${linkTo(group)} href=${linkTo(group)} title=${titleOf("flagged", { label: group.label, suggested: group.suggested_label })} aria-current=${index === groupIndex ? "true" : null}>
             <span class="name">${group.label} <span class="muted">→</span> <strong>${group.suggested_label ?? "no suggestion"}</strong></span>
             <span class="muted">${number(group.items)}</span>
           </a>`,
@@ -94,6 +95,7 @@ function Groups({ groups, total, place, linkTo }) {
   `;
 }
 
+/** What is shown when a queue has no groups left, with links to what can be done next. */
 function Finished({ status }) {
   const { library, undo, canUndo } = useApp();
   const { reviewed, unlabelled } = library.counts;
@@ -115,7 +117,7 @@ function Finished({ status }) {
     ${toLabel}
     ${library.range_is_wide && html`<a href=${link("review", { status: "spot_check" })}>Spot-check the rest</a>`}
     <a href=${link("review", { status: "all" })}>See the least certain ones anyway</a>
-    ${canUndo && html`<button onClick=${(event) => event.detail < 2 && undo()}>Undo the last step</button>`}
+    ${canUndo && html`<button onClick=${onSingleClick(undo)}>Undo the last step</button>`}
   <//>`;
 }
 

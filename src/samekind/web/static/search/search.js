@@ -1,16 +1,16 @@
-// The search view: a query, and a row of hits for each domain.
+// The search view, which shows a query and a row of hits for each domain.
 
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
 import { Facts } from "../parts/facts.js";
 import { Card, Picture } from "../parts/picture.js";
-import { Empty, Loaded, Switch } from "../parts/states.js";
+import { Empty, Loaded, Switch } from "../parts/widgets.js";
 import { go, link } from "../route.js";
 import { html, useRef } from "../vendor/preact.js";
-import { KINDS, counted, number } from "../words.js";
+import { KIND_NAMES, counted, number } from "../format.js";
 
-const IN_A_ROW = 16;
-const IN_ONE_DOMAIN = 120;
+const HITS_IN_A_ROW = 16;
+const HITS_IN_ONE_DOMAIN = 120;
 const SAMPLED_DOMAINS = 12;
 
 export function Search({ values }) {
@@ -18,13 +18,13 @@ export function Search({ values }) {
   const hasQuery = (text ?? item ?? upload) !== undefined;
   return html`
     <main class="search">
-      <${Asking} key=${text} text=${text} isHome=${!hasQuery} />
-      ${hasQuery ? html`<${Answer} values=${values} />` : html`<${Samples} />`}
+      <${QueryForm} key=${text} text=${text} isHome=${!hasQuery} />
+      ${hasQuery ? html`<${Results} values=${values} />` : html`<${Samples} />`}
     </main>
   `;
 }
 
-function Asking({ text, isHome }) {
+function QueryForm({ text, isHome }) {
   const { library, upload } = useApp();
   const picker = useRef();
   function submit(event) {
@@ -55,6 +55,7 @@ function Asking({ text, isHome }) {
   `;
 }
 
+/** A row of items from each domain, which is shown until there is a query. */
 function Samples() {
   const { library } = useApp();
   const domains = Object.keys(library.domains);
@@ -67,18 +68,18 @@ function Samples() {
 
 function Sample({ domain }) {
   const { revision } = useApp();
-  const answer = useJson(withQuery("api/sample", { domain, limit: IN_A_ROW }), revision);
+  const answer = useJson(withQuery("api/sample", { domain, limit: HITS_IN_A_ROW }), revision);
   return html`<${Row} domain=${domain} more=${link("review", { status: "all", domain })} moreText="See all">
     <${Loaded} answer=${answer}>${(items) => html`<${Cards} items=${items} />`}<//>
   <//>`;
 }
 
-function Answer({ values }) {
+function Results({ values }) {
   const { library, revision } = useApp();
-  const { text, item, upload, by = "class", in: only } = values;
-  const k = only ? IN_ONE_DOMAIN : IN_A_ROW;
-  const answer = useJson(withQuery("api/search", { text, item, upload, by, in: only, k, each_domain: true }), revision);
-  const but = (changes) => link("search", { ...values, ...changes });
+  const { text, item, upload, by = "class", in: onlyDomain } = values;
+  const k = onlyDomain ? HITS_IN_ONE_DOMAIN : HITS_IN_A_ROW;
+  const answer = useJson(withQuery("api/search", { text, item, upload, by, in: onlyDomain, k, each_domain: true }), revision);
+  const linkWith = (changes) => link("search", { ...values, ...changes });
 
   function rows({ confident, hits }) {
     const byDomain = Map.groupBy(hits, (hit) => hit.domain);
@@ -90,8 +91,8 @@ function Answer({ values }) {
       ${!hits.length && html`<${Empty} title="Nothing to find">Every item here has been set aside.<//>`}
       ${[...byDomain].map(
         ([domain, found]) =>
-          html`<${Row} key=${domain} domain=${domain} more=${but({ in: only ? null : domain })} moreText=${only ? "All domains" : "More"}>
-            <${Cards} items=${found} wraps=${only} />
+          html`<${Row} key=${domain} domain=${domain} more=${linkWith({ in: onlyDomain ? null : domain })} moreText=${onlyDomain ? "All domains" : "More"}>
+            <${Cards} items=${found} wraps=${onlyDomain} />
           <//>`,
       )}
     `;
@@ -108,7 +109,7 @@ function Answer({ values }) {
           label="Ranking"
           choices=${{ class: "Same class", look: "Same look" }}
           chosen=${by}
-          choose=${(by) => go(but({ by }))}
+          choose=${(by) => go(linkWith({ by }))}
         />`}
       </aside>
       <div class="rows"><${Loaded} answer=${answer} waiting="Searching…">${rows}<//></div>
@@ -117,14 +118,14 @@ function Answer({ values }) {
 }
 
 function ItemQuery({ id }) {
-  const { library, revision, inspect } = useApp();
+  const { library, revision, showItem } = useApp();
   const { data: item } = useJson(`api/items/${encodeURIComponent(id)}`, revision);
   if (!item) return null;
   return html`
     <${Picture} item=${item} large />
     <h1>${item.name}</h1>
     <${Facts} item=${item} />
-    ${!library.read_only && html`<button onClick=${() => inspect({ item })}>Review its label…</button>`}
+    ${!library.read_only && html`<button onClick=${() => showItem({ item })}>Review its label…</button>`}
   `;
 }
 
@@ -141,7 +142,7 @@ function Row({ domain, more, moreText, children }) {
     <section class="row" aria-label=${domain}>
       <div class="heading">
         <h2>${domain}</h2>
-        <span class="muted">${number(library.domains[domain])} ${KINDS[library.kinds[domain]]}</span>
+        <span class="muted">${number(library.domains[domain])} ${KIND_NAMES[library.kinds[domain]]}</span>
         <a href=${more}>${moreText}</a>
       </div>
       ${children}

@@ -4,9 +4,10 @@ import { post } from "../api.js";
 import { useApp } from "../context.js";
 import { go, link } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
-import { number } from "../words.js";
+import { number } from "../format.js";
 
-export function useUpload(library, say) {
+/** Gives `send`, which uploads a file and goes to its search, and the `name` of the file that is being sent. */
+export function useUpload(library, showToast) {
   const [name, setName] = useState();
   const latest = useRef();
 
@@ -15,10 +16,11 @@ export function useUpload(library, say) {
     if (!file) return;
     if (file.size > library.most_upload_bytes) {
       const limit = number(library.most_upload_bytes / 1e6);
-      return say({ text: `${file.name} is larger than ${limit} MB. Save a smaller copy.`, isFault: true });
+      return showToast({ text: `${file.name} is larger than ${limit} MB. Save a smaller copy.`, isError: true });
     }
-    say(files.length > 1 ? { text: `Searching by the first of the files, ${file.name}.` } : undefined);
-    setName((latest.current = file).name);
+    showToast(files.length > 1 ? { text: `Searching by the first of the files, ${file.name}.` } : undefined);
+    latest.current = file;
+    setName(file.name);
     try {
       await file.slice(0, 1).arrayBuffer().catch(() => {
         throw new Error(`${file.name} cannot be opened. If it is a folder, drop one of its files.`);
@@ -28,15 +30,16 @@ export function useUpload(library, say) {
       const { id } = await post("api/uploads", form);
       if (latest.current === file) go(link("search", { upload: id }));
     } catch (error) {
-      say({ text: error.message, isFault: true });
+      showToast({ text: error.message, isError: true });
     }
     if (latest.current === file) setName();
   }
   return { name, send };
 }
 
+/** Takes files that are dropped or pasted anywhere, and covers the page while one is dragged over it or read. */
 export function DropTarget() {
-  const { upload, say } = useApp();
+  const { upload, showToast } = useApp();
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
@@ -52,7 +55,7 @@ export function DropTarget() {
       event.preventDefault(); // or the browser would leave the page
       setOver(false);
       if (files.length) upload.send(files);
-      else if (types.includes("text/uri-list")) say({ text: "That is a link. Save the file, and drop that." });
+      else if (types.includes("text/uri-list")) showToast({ text: "That is a link. Save the file, and drop that." });
     });
     on("paste", (event) => {
       // Office programs copy text together with a picture of it.

@@ -1,10 +1,11 @@
-// These agree with `.tiles` in review.css.
+// These lengths are in pixels, and must agree with `.tiles` in review.css.
 const GAP = 10;
 const CAPTION = 24;
-const [SMALLEST, SMALLEST_ON_A_PHONE] = [104, 84];
+const SMALLEST = 104;
+const SMALLEST_ON_A_PHONE = 84;
 const LARGEST = 260;
 
-/** The largest tiles at which all the items fit, or else as many as fit at the smallest. */
+/** The `columns`, `side` and `count` of the largest tiles at which all the items fit, or else at which most fit. */
 export function bestLayout({ width, height }, items) {
   let layout;
   for (let side = LARGEST; side >= (width < 480 ? SMALLEST_ON_A_PHONE : SMALLEST); side -= 2) {

@@ -1,8 +1,11 @@
-// What is shown in place of content, or on top of it.
+// The small components that all views share: placeholders, panels, toasts, dialogs and switches.
 
 import { html, useEffect, useLayoutEffect, useRef } from "../vendor/preact.js";
 
 const TOAST_MS = 6000;
+
+/** A click handler that ignores the second click of a double click, which would repeat the action. */
+export const onSingleClick = (action) => (event) => event.detail < 2 && action();
 
 export const Loading = ({ children = "Loading…" }) =>
   html`<div class="state loading" role="status"><span class="spinner" /><p>${children}</p></div>`;
@@ -17,24 +20,29 @@ export const Failure = ({ error, retry }) => html`
   </div>
 `;
 
-/** `children` is a function of the data. */
+/** Shows `children(data)` once the `answer` of `useJson` has data, and until then a spinner or the error. */
 export function Loaded({ answer, waiting, children }) {
   if (answer.error) return html`<${Failure} ...${answer} />`;
   return answer.data ? children(answer.data) : html`<${Loading}>${waiting}<//>`;
 }
 
+/** A titled section whose content is shown as by `Loaded`. */
+export const Panel = ({ title, answer, children }) =>
+  html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${children}<//></section>`;
+
+/** A short message that closes by itself, unless it is an error. */
 export function Toast({ toast, close }) {
   useEffect(() => {
-    if (!toast || toast.isFault) return;
+    if (!toast || toast.isError) return;
     const timer = setTimeout(close, TOAST_MS);
     return () => clearTimeout(timer);
   }, [toast]);
   return html`
     <div class="toasts" aria-live="polite">
       ${toast &&
-      html`<div class="toast ${toast.isFault ? "fault" : ""}">
+      html`<div class="toast ${toast.isError ? "fault" : ""}">
         <span>${toast.text}</span>
-        ${toast.undo && html`<button onClick=${(event) => event.detail < 2 && toast.undo()}>Undo</button>`}
+        ${toast.undo && html`<button onClick=${onSingleClick(toast.undo)}>Undo</button>`}
         <button onClick=${close} aria-label="Dismiss">✕</button>
       </div>`}
     </div>
@@ -61,6 +69,7 @@ export function Dialog({ title, close, wide, children }) {
   `;
 }
 
+/** A row of buttons of which one is pressed. `choices` maps each value to its text. */
 export const Switch = ({ label, choices, chosen, choose }) => html`
   <div class="switch" role="group" aria-label=${label}>
     ${Object.entries(choices).map(

@@ -1,4 +1,4 @@
-"""Routes that count and list. None sends more for a larger library."""
+"""The routes that count and list items. Their responses do not grow with the number of items."""
 
 from collections import Counter
 from typing import Annotated, Any
@@ -9,13 +9,13 @@ from pydantic import BaseModel
 from samekind.library import Dot, Group, Status, Tally
 from samekind.methods.calibration import WIDE_RANGE
 from samekind.web.items import Item, printable
-from samekind.web.refitting import RefitStatus
-from samekind.web.searching import MOST_UPLOAD_BYTES
+from samekind.web.refit import RefitStatus
+from samekind.web.routes.search import MAX_UPLOAD_BYTES
 from samekind.web.state import Served
 
-_MOST_GROUPS = 300
-_MOST_CONFUSED_CLASSES = 40
-_MOST_COPIES = 12
+_MAX_GROUPS = 300
+_MAX_CONFUSED_CLASSES = 40
+_MAX_COPIES = 12
 
 Start = Annotated[int, Query(ge=0)]
 Limit = Annotated[int, Query(ge=1, le=500)]
@@ -48,6 +48,8 @@ class Summary(BaseModel):
 
 
 class Items(BaseModel):
+    """One page of a list of items, with the list's length and the number of items before the page."""
+
     items: list[Item]
     total: int
     before: int
@@ -61,11 +63,13 @@ class Groups(BaseModel):
 class Overview(BaseModel):
     tallies: list[Tally]
     confused_classes: list[str]
-    """Those with the most flags, to and from."""
+    """The classes that most flagged items are filed as or look like."""
     confusions: list[Group]
 
 
 class Copies(BaseModel):
+    """One group of duplicates, of whose `total` items only the first are listed."""
+
     items: list[Item]
     total: int
     exact: bool
@@ -90,7 +94,8 @@ class SkippedFiles(BaseModel):
 
 @router.get("/library")
 def summary(served: Served) -> Summary:
-    # The status first: if it says done, the counts below are the refit's.
+    """The library's domains, classes, counts and noise estimate, and the status of its refit."""
+    # The status is read before the refresh, so that if it says done, the counts below are the refit's.
     refit, library = served.refit.status, served.library
     library.refresh()
     info, browser = library.info(), library.browse()
@@ -104,7 +109,7 @@ def summary(served: Served) -> Summary:
         range_is_wide=high - low > WIDE_RANGE,
         counts=browser.counts(),
         read_only=served.access.read_only,
-        most_upload_bytes=MOST_UPLOAD_BYTES,
+        most_upload_bytes=MAX_UPLOAD_BYTES,
         refit=refit,
     )
 
@@ -119,7 +124,7 @@ def items(
     first: int | None = None,
     limit: Limit = 100,
 ) -> Items:
-    """Most doubtful first, or by lot for a spot check. `first` is the id to start at."""
+    """A page of items, most doubtful first or, for a spot check, in random order. It starts at id `first`."""
     browser = served.library.browse()
     if {label, suggested} - {None, *browser.classes}:  # a class is gone with its last item
         return Items(items=[], total=0, before=0)
@@ -136,6 +141,7 @@ def item(served: Served, id_: int) -> Item:
 
 @router.get("/sample")
 def sample(served: Served, domain: str | None = None, limit: Limit = 12) -> list[Item]:
+    """A few items of the library or of one domain, to start a search from."""
     return Item.all_of(served.library.browse().sample(domain, limit))
 
 
@@ -148,17 +154,20 @@ def examples(served: Served, label: str, limit: Limit = 4) -> list[Item]:
 
 @router.get("/groups")
 def groups(served: Served, status: Status = "flagged", by_label: bool = True) -> Groups:
-    """The largest that are left."""
+    """The largest groups of items with this status, by their given and suggested labels."""
     found = served.library.browse().groups(status, by_label=by_label)
-    return Groups(groups=found[:_MOST_GROUPS], total=len(found))
+    return Groups(groups=found[:_MAX_GROUPS], total=len(found))
 
 
 @router.get("/overview")
 def overview(served: Served) -> Overview:
-    browser, flags = served.library.browse(), Counter[str]()
-    for group in (found := browser.groups()):
+    """The counts for each domain and class, and the confusions among the most confused classes."""
+    browser = served.library.browse()
+    found = browser.groups()
+    flags = Counter[str]()
+    for group in found:
         flags.update({str(group.label): group.items, str(group.suggested_label): group.items})
-    confused = {name for name, _ in flags.most_common(_MOST_CONFUSED_CLASSES)}
+    confused = {name for name, _ in flags.most_common(_MAX_CONFUSED_CLASSES)}
     return Overview(
         tallies=browser.tallies(),
         confused_classes=sorted(confused),
@@ -168,10 +177,11 @@ def overview(served: Served) -> Overview:
 
 @router.get("/duplicates")
 def duplicates(served: Served, start: Start = 0, limit: Limit = 12) -> Duplicates:
+    """A page of the groups of duplicates."""
     found, total = served.library.browse().duplicates(start, limit)
     copies = [
         Copies(
-            items=Item.all_of(one.entries[:_MOST_COPIES]),
+            items=Item.all_of(one.entries[:_MAX_COPIES]),
             total=len(one.entries),
             exact=one.exact,
             conflict=one.conflict,
@@ -184,13 +194,14 @@ def duplicates(served: Served, start: Start = 0, limit: Limit = 12) -> Duplicate
 
 @router.get("/skipped")
 def skipped(served: Served, start: Start = 0, limit: Limit = 20) -> SkippedFiles:
+    """A page of the files that could not be read, with the reasons."""
     files = served.library.info().skipped
-    shown = [
-        SkippedFile(path=printable(str(f.path)), reason=printable(f.reason)) for f in files[start:][:limit]
-    ]
+    page = files[start : start + limit]
+    shown = [SkippedFile(path=printable(str(file.path)), reason=printable(file.reason)) for file in page]
     return SkippedFiles(files=shown, total=len(files))
 
 
 @router.get("/map")
 def map_of_the_space(served: Served) -> list[Dot]:
+    """A sample of the items, laid out in two dimensions."""
     return served.library.browse().map()

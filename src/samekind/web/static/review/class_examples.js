@@ -1,4 +1,4 @@
-// Trusted examples of the class that an item is filed as, and of the one that it looks like.
+// Shows trusted examples of the class that an item is filed as, and of the one that it looks like.
 
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
@@ -6,7 +6,7 @@ import { Picture } from "../parts/picture.js";
 import { link } from "../route.js";
 import { html } from "../vendor/preact.js";
 
-export const Evidence = ({ item }) => html`
+export const ClassExamples = ({ item }) => html`
   <div class="evidence">
     <${Examples} role="Filed as" label=${item.label} except=${item.id} />
     ${item.suggested_label !== item.label &&

@@ -1,4 +1,4 @@
-"""A refit in the background, on a Library of its own, and how far it has come."""
+"""Runs a refit in a background thread, on a `Library` of its own, and tracks its progress."""
 
 import logging
 import threading
@@ -13,11 +13,13 @@ from samekind.library import Library, OutOfReach
 from samekind.progress import Progress
 from samekind.web.items import printable
 
-_MOST_NOTES = 20
+_MAX_NOTES = 20
 
 
 @dataclass(frozen=True)
 class RefitStatus:
+    """How far the latest refit has come: `done` of the `steps` of its `step`, or else its `outcome`."""
+
     state: Literal["idle", "running", "done", "failed", "missing_files"] = "idle"
     step: str | None = None
     done: int = 0
@@ -27,12 +29,14 @@ class RefitStatus:
 
 
 class Refit(Progress):
+    """The server's one background refit. It records the progress that is reported to it in `status`."""
+
     def __init__(self) -> None:
         self.status = RefitStatus()
         self._starting = threading.Lock()
 
     def start(self, library: Path, allow_removals: bool) -> None:
-        """Unless one is running. Stopping the server stops it, and leaves the library whole."""
+        """Starts a refit unless one is running. Stopping the server ends it, and leaves the library whole."""
         with self._starting:
             if self.status.state != "running":
                 self.status = RefitStatus("running")
@@ -40,7 +44,7 @@ class Refit(Progress):
 
     def note(self, message: str) -> None:
         notes = list(dict.fromkeys([*self.status.notes, printable(message)]))
-        self.status = replace(self.status, notes=notes[-_MOST_NOTES:])
+        self.status = replace(self.status, notes=notes[-_MAX_NOTES:])
 
     @contextmanager
     def task(self, name: str, steps: int) -> Iterator[Callable[[int], None]]:
@@ -57,8 +61,10 @@ class Refit(Progress):
                 changes = library.update(refit=True, allow_removals=allow_removals)
                 flagged = library.browse().counts()["flagged"]
             files = {"added": changes.added, "changed": changes.changed, "removed": changes.removed}
-            told = ", ".join(f"{len(entries):,} {what}" for what, entries in files.items() if entries)
-            outcome = f"Labels in doubt now: {flagged:,}." + (f" Files: {told}." if told else "")
+            counts = ", ".join(f"{len(entries):,} {what}" for what, entries in files.items() if entries)
+            outcome = f"Labels in doubt now: {flagged:,}."
+            if counts:
+                outcome += f" Files: {counts}."
             self.status = replace(self.status, state="done", outcome=outcome)
         except OutOfReach as error:
             outcome = f"{printable(error.cause)}. If a disk is unplugged, plug it in and refit again."

@@ -1,7 +1,8 @@
-"""Routes that search."""
+"""The routes that search, and those that hold an uploaded file to search by."""
 
 import secrets
 from asyncio import wrap_future
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, UploadFile
@@ -13,7 +14,7 @@ from samekind.web.items import Item, printable
 from samekind.web.parameters import check_names
 from samekind.web.state import Served, State
 
-MOST_UPLOAD_BYTES = 256_000_000
+MAX_UPLOAD_BYTES = 256_000_000
 
 router = APIRouter(tags=["search"])
 
@@ -34,22 +35,21 @@ class Upload(BaseModel):
     kind: str
 
 
+@dataclass
 class Options:
-    def __init__(
-        self,
-        in_domain: Annotated[str | None, Query(alias="in")] = None,
-        from_domain: Annotated[str | None, Query(alias="from")] = None,
-        k: Annotated[int, Query(ge=1, le=1000)] = 10,
-        label: str | None = None,
-        group: Literal["object"] | None = None,
-        by: Literal["class", "look"] = "class",
-        each_domain: bool = False,
-    ) -> None:
-        self.in_domain, self.from_domain, self.k, self.label = in_domain, from_domain, k, label
-        self.group, self.by, self.each_domain = group, by, each_domain
+    """The query parameters that every search takes, under the names that `Library.search` has for them."""
+
+    in_domain: Annotated[str | None, Query(alias="in")] = None
+    from_domain: Annotated[str | None, Query(alias="from")] = None
+    k: Annotated[int, Query(ge=1, le=1000)] = 10
+    label: str | None = None
+    group: Literal["object"] | None = None
+    by: Literal["class", "look"] = "class"
+    each_domain: bool = False
 
 
 async def _check_form(request: Request) -> None:
+    """Refuses a form with any field but one `file`."""
     check_names((name for name, _ in (await request.form()).multi_items()), ["file"], "form field")
 
 
@@ -61,7 +61,7 @@ async def search(
     item: int | None = None,
     upload: str | None = None,
 ) -> Results:
-    """By words, by an item's id, or by an upload that is held."""
+    """Searches by words, by an item's id, or by an upload that is held."""
     if sum(given is not None for given in (text, item, upload)) != 1:
         raise HTTPException(400, "Give one of text, item and upload, or POST a file.")
     query = None
@@ -70,13 +70,13 @@ async def search(
     elif upload is not None:
         query = served.upload(upload)
     elif item is not None:
-        served.item(item)
+        served.item(item)  # answers 404 if there is no such item
     return await run_in_threadpool(_results, served, options, query, item)
 
 
-@router.post("/search", max_body_size=MOST_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
+@router.post("/search", max_body_size=MAX_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
 async def search_by_file(served: Served, options: Annotated[Options, Depends()], file: UploadFile) -> Results:
-    """By a picture or a 3D file, of which nothing is kept."""
+    """Searches by a picture or a 3D file, of which nothing is kept."""
 
     def answer() -> Results:
         return _results(served, options, served.library.query(file.file, file.filename or ""), None)
@@ -84,16 +84,18 @@ async def search_by_file(served: Served, options: Annotated[Options, Depends()],
     return await wrap_future(served.encoding.submit(answer))
 
 
-@router.post("/uploads", max_body_size=MOST_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
+@router.post("/uploads", max_body_size=MAX_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
 async def hold_upload(served: Served, file: UploadFile) -> Upload:
-    """Encode a file, to search by it and to show it."""
+    """Encodes a file and holds it in memory, so that it can be searched by and shown."""
     work = served.encoding.submit(served.library.query, file.file, file.filename or "", preview=True)
-    served.hold(id_ := secrets.token_urlsafe(12), await wrap_future(work))
+    id_ = secrets.token_urlsafe(12)
+    served.hold(id_, await wrap_future(work))
     return held_upload(served, id_)
 
 
 @router.get("/uploads/{id_}")
 def held_upload(served: Served, id_: str) -> Upload:
+    """The name and kind of an upload that is held."""
     query = served.upload(id_)
     return Upload(id=id_, name=printable(query.name), kind=query.kind)
 
