@@ -46,10 +46,8 @@ class CollectionBuilder:
                 f"the first in {self._repeats[0]})."
             )
         if self._unknown_formats:
-            suffixes = Counter(
-                sorted(path.suffix.lower() or "without a suffix" for path in self._unknown_formats)
-            )
-            counts = [f"{count:,} {suffix}" for suffix, count in suffixes.most_common()]
+            suffixes = sorted(path.suffix.lower() or "without a suffix" for path in self._unknown_formats)
+            counts = [f"{count:,} {suffix}" for suffix, count in Counter(suffixes).most_common()]
             notes.append(f"Files in formats that are not read: {some_of(counts, limit=20)}.")
         if unknown := Counter(item.split for item in items if item.split and not is_known(item.split)):
             notes.append(

@@ -60,8 +60,9 @@ def pair_items(items: Sequence[Item], listed: Container[Path], notes: list[str])
     paired, joined = list(items), []
     taken = Counter({item.object: 1 for item in items if item.object})
     for group in groups.values():
-        stated = set(filter(None, (items[file.row].object for file in group)))
-        if len(group) == 1 or len(stated) > 1 or all(items[file.row].object for file in group):
+        objects = [items[file.row].object for file in group]
+        stated = {name for name in objects if name}
+        if len(group) == 1 or len(stated) > 1 or all(objects):
             continue
         name = stated.pop() if stated else _unused_name(group[0], taken)
         for file in group:
@@ -105,7 +106,7 @@ def _file(row: int, item: Item, is_listed: bool, folders: Callable[[Path], _Fold
 def _restrict_to_scope(files: Sequence[_File], scope: str) -> str | None:
     """Adds the scope to the keys of the files whose stems recur across it, and returns one such stem."""
     found_in: defaultdict[tuple[object, ...], set[str]] = defaultdict(set)
-    sizes: defaultdict[tuple[object, ...], Counter[str]] = defaultdict(Counter)
+    sizes: defaultdict[tuple[str, tuple[str | None, str]], Counter[str]] = defaultdict(Counter)
     for file in files:
         found_in[file.key, file.domain_and_kind].add(file.scopes[scope])
         sizes[file.series, file.domain_and_kind][file.scopes[scope]] += 1
@@ -115,17 +116,13 @@ def _restrict_to_scope(files: Sequence[_File], scope: str) -> str | None:
 
     # Once the numbering restarts, a number that happens to occur once is no better evidence than the rest.
     # The fullest scope is left out of the count, since its numbers run on past those of the rest.
-    fullest = {series: counts.most_common(1)[0][0] for series, counts in sizes.items()}
-    repeats = Counter(
-        (file.series, file.domain_and_kind)
-        for file in recurring
-        if file.scopes[scope] != fullest[file.series, file.domain_and_kind]
-    )
-    restarting = {
-        series[0]
-        for series, count in repeats.items()
-        if count >= _SHARE_THAT_RESTARTS * (sizes[series].total() - max(sizes[series].values()))
-    }
+    repeats = Counter((file.series, file.domain_and_kind, file.scopes[scope]) for file in recurring)
+    restarting = set()
+    for (series, domain_and_kind), counts in sizes.items():
+        others = counts.most_common()[1:]
+        repeated = sum(repeats[series, domain_and_kind, name] for name, _ in others)
+        if repeated and repeated >= _SHARE_THAT_RESTARTS * sum(size for _, size in others):
+            restarting.add(series)
     keys = {file.key for file in recurring}
     for file in files:
         if file.key in keys or file.series in restarting:

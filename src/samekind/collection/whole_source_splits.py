@@ -54,7 +54,7 @@ def _last_names(levels: Levels, count: int) -> list[str]:
 
 
 def _name_with_split_word(levels: Levels) -> list[str]:
-    """The last name if it holds a split's word, as `test_public` does, and no folder above is a split.
+    """The last name if it holds a split's word, as `test_public` does, and no name in the path is a split.
 
     The last name of `train/test_tube` is a class, and is not returned.
     """

@@ -73,9 +73,8 @@ class InferredLayout:
             sentences = [f'class/file: one domain, "{own_domain}", and {classes}.']
         if dropped := {name for stripped in self._stripped.values() for name in stripped.dropped}:
             sentences.append(f"Levels that are neither domain nor class: {some_of(sorted(dropped))}.")
-        if unlabelled := sum(
-            self._file_counts[levels] for levels, one in annotations.items() if not one.label
-        ):
+        unlabelled = sum(self._file_counts[levels] for levels, one in annotations.items() if not one.label)
+        if unlabelled:
             sentences.append(f"Outside the class folders, and so unlabelled: {counted(unlabelled, 'file')}.")
         return " ".join([*sentences, *self._alternative_layouts(annotations)])
 

@@ -75,7 +75,9 @@ class _Tree:
                 self._innermost.add(folders[-1])
                 for folder in folders:
                     self._models[folder].add((file.kind, file.path.stem))
-        self._groups = {above for folder in self._innermost for above in folders_down_to(folder[:-1])}
+        self._above_innermost = {
+            above for folder in self._innermost for above in folders_down_to(folder[:-1])
+        }
 
     def informative_name(self, folder: Levels) -> str:
         """The `loose_key` of the innermost informative name on the way to the folder, or "" without one."""
@@ -111,10 +113,8 @@ class _Tree:
     def classes_outside(self, model_parents: set[Levels]) -> Iterator[str]:
         """Yields the informative name of each folder that holds files and lies in no model's own folder."""
         for levels in self._with_files:
-            in_model_folder = any(
-                folder[:-1] in model_parents for folder in self._informative_folders(levels)
-            )
-            if not in_model_folder and (name := self.informative_name(levels)):
+            parents = {folder[:-1] for folder in self._informative_folders(levels)}
+            if parents.isdisjoint(model_parents) and (name := self.informative_name(levels)):
                 yield name
 
     def _informative_folders(self, levels: Levels) -> list[Levels]:
@@ -123,6 +123,6 @@ class _Tree:
 
     def _holds_one_model(self, folder: Levels) -> bool:
         """Whether the folder holds one stem for each kind of 3D file, and no folder of other models."""
-        if folder not in self._innermost or folder in self._groups:
+        if folder not in self._innermost or folder in self._above_innermost:
             return False
         return len(self._models[folder]) == len({kind for kind, _ in self._models[folder]})

@@ -19,7 +19,7 @@ _SUFFIX = re.compile(r"\.[a-z]\w*\Z", re.IGNORECASE)
 
 def is_comment(row: Row) -> bool:
     """Whether the row starts with a comment mark and a space. Without the space, `#1.jpg` may be a file."""
-    return row[1][0].startswith(("# ", "// "))
+    return row.cells[0].startswith(("# ", "// "))
 
 
 def without_comments(
@@ -28,19 +28,19 @@ def without_comments(
     """Yields the rows that are about a file. A note lists the comments and totals that were passed over."""
     locator, position = Locator(manifest.parent), header.roles["path"]
     passed_over = []
-    for number, cells in rows:
-        first = next(filter(None, cells))
-        listed = cells[position] if position < len(cells) else ""
+    for row in rows:
+        first = next(filter(None, row.cells))
+        listed = row.cells[position] if position < len(row.cells) else ""
         names_file = bool(_SUFFIX.search(listed))
-        if not names_file and _repeats_header((number, cells), header, finder, manifest):
+        if not names_file and _repeats_header(row, header, finder, manifest):
             continue
         # A label or a file's name may start like a comment. The path then shows that the row is an item.
         if _COMMENT_OR_TOTAL.fullmatch(first) and "\0" not in first:
             is_about_file = locator.locate(listed)[1] if listed == first else names_file
             if not is_about_file:
-                passed_over.append(str(number))
+                passed_over.append(str(row.number))
                 continue
-        yield number, cells
+        yield row
     if passed_over:
         notes.append(f"In {manifest}, rows were passed over as comments or totals: {some_of(passed_over)}.")
 
@@ -50,15 +50,14 @@ def _repeats_header(row: Row, header: Header, finder: HeaderFinder, manifest: Pa
 
     Raises `InputError` if it is a header with other columns.
     """
-    number, cells = row
-    if list(map(loose_key, cells)) == list(map(loose_key, header.titles)):
+    if list(map(loose_key, row.cells)) == list(map(loose_key, header.titles)):
         return True
     roles = finder.likeliest([row]).roles
     if "path" not in roles or len(roles) < 2:
         return False
     if roles != header.roles:
         raise InputError(
-            f"Row {number} of {manifest} is a header with other columns than the rows above it. "
+            f"Row {row.number} of {manifest} is a header with other columns than the rows above it. "
             "Give the parts the same columns, or save each as a manifest of its own."
         )
     return True

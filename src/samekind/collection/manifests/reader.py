@@ -27,7 +27,7 @@ def read_rows(
     table = read_table(manifest, score=lambda first_rows: _score(first_rows, finder, kind_of))
     if not table.first_rows:
         raise InputError(f'{manifest} is empty. Write a "path" header, and one row for each file.')
-    _refuse_binary(table.first_rows[0][1], Origin(manifest, table.first_rows[0][0]))
+    _refuse_binary(table.first_rows[0].cells, Origin(manifest, table.first_rows[0].number))
     header, rows = _header_and_rows(manifest, table, finder, kind_of)
     notes.extend(_notes_on_header(header, manifest, table.sheet))
     rows = without_comments(rows, header, finder, manifest, notes)
@@ -42,13 +42,13 @@ def _score(first_rows: list[Row], finder: HeaderFinder, kind_of: KindOf) -> tupl
     header = finder.likeliest(_rows_above_files(first_rows, kind_of))
     roles, width = header_score(header)
     first = next(dropwhile(is_comment, first_rows), None)
-    starts_with_file = first is not None and kind_of(Path(first[1][0])) is not None
+    starts_with_file = first is not None and kind_of(Path(first.cells[0])) is not None
     return "path" in header.roles, roles, starts_with_file, 0 if starts_with_file else width
 
 
 def _rows_above_files(first_rows: list[Row], kind_of: KindOf) -> list[Row]:
     """The rows before the first that starts with a file's name. Further down, `class` is a label."""
-    return list(takewhile(lambda row: is_comment(row) or kind_of(Path(row[1][0])) is None, first_rows))
+    return list(takewhile(lambda row: is_comment(row) or kind_of(Path(row.cells[0])) is None, first_rows))
 
 
 def _header_and_rows(
@@ -59,7 +59,7 @@ def _header_and_rows(
     if "path" not in header.roles and (bare := _as_bare_list(manifest, table, finder, kind_of)):
         return bare
     finder.check(header, manifest)
-    return header, (row for row in table.rows if row[0] > header.row)
+    return header, (row for row in table.rows if row.number > header.row)
 
 
 def _as_bare_list(
@@ -76,11 +76,11 @@ def _as_bare_list(
 
     if not (first_rows := [row for row in table.first_rows if not is_comment(row)]):
         return None
-    top, first = first_rows[0][0], split(first_rows[0][1])
-    rows = ((number, split(cells)) for number, cells in table.rows if number >= top)
-    header = finder.likeliest([(top, first[0].split())])
+    top, first = first_rows[0].number, split(first_rows[0].cells)
+    rows = (Row(number, split(cells)) for number, cells in table.rows if number >= top)
+    header = finder.likeliest([Row(top, first[0].split())])
     if len(first) == 1 and len(header.titles) == 2 and header.roles == {"path": 0, "label": 1}:
-        return header, (row for row in rows if row[0] > top)
+        return header, (row for row in rows if row.number > top)
     if not any(kind_of(Path(cell)) for cell in first):
         return None
     if kind_of(Path(first[0])) is None or any(first[2:]):
@@ -113,7 +113,7 @@ def _rows_of_header_width(
                 f'In {manifest}, cells under no title are not read, such as "{lost}" in row {number}.'
             )
             untitled = []
-        yield number, cells
+        yield Row(number, cells)
 
 
 def _refuse_binary(cells: list[str], origin: Origin) -> None:

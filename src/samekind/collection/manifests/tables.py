@@ -25,8 +25,12 @@ _DELIMITERS = "\t,;|"
 _FIRST_ROWS = 50
 _STATED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
-Row = tuple[int, list[str]]
-"""A row's number as a spreadsheet shows it, and its cells without the spaces around them."""
+
+class Row(NamedTuple):
+    """A row's number as a spreadsheet shows it, and its cells without the spaces around them."""
+
+    number: int
+    cells: list[str]
 
 
 class Table(NamedTuple):
@@ -99,10 +103,10 @@ def _split_again(path: Path, table: Table, delimiter: str) -> Table:
             parts = [part for cell in cells for part in next(_reader(cell, delimiter, strict=False), [])]
         except csv.Error as error:
             raise InputError(f"Row {number} of {path} is not valid CSV ({error}). Correct it.") from error
-        return number, [part.strip() for part in parts]
+        return Row(number, [part.strip() for part in parts])
 
     def filled(rows: Iterable[Row]) -> Iterator[Row]:
-        return (row for row in map(split, rows) if any(row[1]))
+        return (row for row in map(split, rows) if any(row.cells))
 
     return Table(list(filled(table.first_rows)), filled(table.rows), table.sheet)
 
@@ -146,4 +150,4 @@ def _numbered(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for index, record in records:
         cells = [cell.strip() for cell in record]
         if any(cells):
-            yield index + 1, cells
+            yield Row(index + 1, cells)
