@@ -9,10 +9,11 @@ import pytest
 from PIL import Image
 
 import samekind
-from samekind.bench import EXPERIMENTS, run_experiment, runner
+from samekind.bench import EXPERIMENTS, figures, run_experiment
 from samekind.bench.cells import Contender
+from samekind.bench.experiments import papers
+from samekind.bench.protocol import Setup
 from samekind.bench.report import published
-from samekind.bench.runner import Runner
 from samekind.demo import write_synthetic
 
 QUICK = {"epochs": 2, "warm_up_epochs": 1}
@@ -37,13 +38,12 @@ def bench(manifest, tmp_path, tiny_encoder):
     return partial(run_experiment, sources=manifest, output=tmp_path, encoder=tiny_encoder, seeds=[1])
 
 
-@pytest.mark.parametrize("name", sorted(EXPERIMENTS.keys() - {"rono-backbones"}))
+@pytest.mark.parametrize("name", sorted(papers.EXPERIMENTS.keys() - {"rono-backbones"}))
 def test_every_experiment_fills_its_table(bench, manifest, tmp_path, name):
     settings = (QUICK if name.startswith("roda") else {"epochs": 1}) | {"learning_rate": 1e-3}
     bench = partial(bench, sources=manifest.with_name("paired.csv"))
-    report = bench(
-        name, "things", rates=[0.4], domains=["icon", "sketch"] * name.startswith("roda"), settings=settings
-    )
+    domains = ["icon", "sketch"] if name.startswith("roda") else []
+    report = bench(name, "things", rates=[0.4], domains=domains, settings=settings)
     measured = [result.mean for result in report.results if result.mean is not None]
     assert len(measured) == len(report.results) or (name == "roda-figure3" and measured)
     assert all(0 <= mean <= 100 for mean in measured)
@@ -75,40 +75,39 @@ def test_recorded_runs_are_not_repeated_and_the_best_epoch_is_the_best(bench, tm
     assert re.findall(r"Run \d of (\d).*seed (\d)", notes.text) == [("2", "2")] * 2
     assert [result.by_seed[0] for result in second.results] == [result.mean for result in first.results]
     assert re.search(r"\| ce \(last\) \| [\d.]+ ± [\d.]+ \|", second.markdown())
-    figures = json.loads((tmp_path / first.runs[0]).read_text())["figures"]
-    epochs = [figures[f"epoch {number} icon>sketch"] for number in range(1, 5)]
-    assert (figures["best icon>sketch"], figures["last icon>sketch"]) == (max(epochs), epochs[-1])
+    recorded = json.loads((tmp_path / first.runs[0]).read_text())["figures"]
+    epochs = [recorded[f"epoch {number} icon>sketch"] for number in range(1, 5)]
+    assert (recorded["best icon>sketch"], recorded["last icon>sketch"]) == (max(epochs), epochs[-1])
 
 
 def test_the_search_sees_no_test_item_or_true_label_and_its_winner_fills_the_row(
     bench, tmp_path, monkeypatch
 ):
-    fits, fit = [], runner.fit_on_features
-    monkeypatch.setattr(runner, "fit_on_features", lambda *given: fits.append(given) or fit(*given))
+    fits, fit = [], figures.fit_on_features
+    monkeypatch.setattr(figures, "fit_on_features", lambda *given: fits.append(given) or fit(*given))
     options = {"rates": [0.2], "domains": ["icon", "sketch"], "settings": {"epochs": 2}}
     report = bench("roda-table1", "things", methods=["gce", "mae,learning_rate=0.02"], **options)
     runs = [json.loads(file.read_text()) for file in (tmp_path / "runs").iterdir()]
-    trials = [run for run in runs if run.get("trial") and run["method"] == "gce"]
+    trials = [run for run in runs if run["task"] == "trial" and run["method"] == "gce"]
     assert sorted(run["settings"]["learning_rate"] for run in trials) == [1e-4, 3e-4, 1e-3, 3e-3]
-    assert not any(run.get("trial") for run in runs if run["method"] == "mae")
+    assert not any(run["task"] == "trial" for run in runs if run["method"] == "mae")
     scores = {
         run["settings"]["learning_rate"]: run["figures"]["last icon>sketch"]
         + run["figures"]["last sketch>icon"]
         for run in trials
     }
     (final,) = (
-        run["settings"]["learning_rate"] for run in runs if run["method"] == "gce" and "trial" not in run
+        run["settings"]["learning_rate"] for run in runs if run["method"] == "gce" and run["task"] == "fit"
     )
     assert scores[final] == max(scores.values())
     assert f"gce,learning_rate={final}" in report.method
 
     with (tmp_path / trials[0]["labels"]).open(newline="") as file:
-        spoilt = {(row["path"], row["label"]) for row in csv.DictReader(file) if row["split"] == "train"}
-    train, scored = (
-        {(str(item.path), item.label) for item in side} for side in fits[4][3:5]
-    )  # after those of ce-c
+        corrupted = {(row["path"], row["label"]) for row in csv.DictReader(file) if row["split"] == "train"}
+    split = fits[4][2]  # the first four fits are the trials of ce-c
+    train, scored = ({(str(item.path), item.label) for item in side} for side in (split.train, split.test))
     assert scored
-    assert train | scored <= spoilt
+    assert train | scored <= corrupted
     assert not train & scored
 
 
@@ -122,7 +121,7 @@ def test_a_published_figure_stands_only_beside_its_own_noise(bench):
 
 @pytest.mark.parametrize(("paper", "epochs"), [("roda", 50), ("rono", 100)])
 def test_end_to_end_all_methods_train_for_as_long(tmp_path, paper, epochs):
-    bench = Runner("things", [], tmp_path, None, None, "all", {}, paper, samekind.Progress())
+    bench = Setup("things", [], tmp_path, finetune="all", paper=paper)
     names = ("ce", "roda", "rono", "dividemix", "mrl")
     assert {bench.configured(Contender(name))[0].epochs for name in names} == {epochs}
 
@@ -143,6 +142,15 @@ def test_the_published_three_modality_figures_have_the_paper_s_means():
         sum(v for (row, _), v in table.items() if row == f"rono, sym {rate}") / 9 for rate in (0, 0.4, 0.8)
     ]
     assert means == pytest.approx([90.3, 88.7, 86.5], abs=0.05)
+
+
+def test_the_rows_that_are_quoted_beside_samekind_s_agree_with_the_papers_tables():
+    roda, rono = published("roda-table1", "office31"), published("rono-table3", "modelnet10")
+    for (_, noise), figure in published("search", "office31").items():
+        assert figure == roda["roda (last)", noise]
+    for (_, noise), figure in published("all-pairs", "modelnet10").items():
+        wanted = "rono, " + noise.replace("true labels", "sym 0")
+        assert figure == pytest.approx(sum(v for (row, _), v in rono.items() if row == wanted) / 9, abs=0.05)
 
 
 def test_the_manual_s_own_method_runs_in_fit_and_in_bench(
@@ -191,6 +199,11 @@ def test_the_manual_s_own_method_runs_in_fit_and_in_bench(
         ("roda-table1", {"methods": ["pathlib:Path"]}, "is not a method"),
         ("rono-table2", {"domains": ["Img"]}, "Leave --domain out"),
         ("rono-backbones", {}, "Add --finetune"),
+        ("roda-table1", {"pair_rates": [0.2]}, "Leave --pair and --labels out"),
+        ("search", {"finetune": "all"}, "Leave --finetune out"),
+        ("search", {"methods": ["cleanlab,C=0"]}, "must be above 0"),
+        ("mistakes", {"keep": [0.5]}, "that --labels names"),
+        ("words", {"methods": ["cleanlab"]}, "cleanlab makes none"),
     ],
 )
 def test_a_bad_request_is_named_before_any_run(bench, tmp_path, name, options, message):
@@ -200,5 +213,5 @@ def test_a_bad_request_is_named_before_any_run(bench, tmp_path, name, options, m
 
 
 def test_a_shared_setting_reaches_a_method_without_a_network(tmp_path):
-    bench = Runner("things", [], tmp_path, None, None, None, {"ridge": "5"}, "rono", samekind.Progress())
+    bench = Setup("things", [], tmp_path, settings={"ridge": "5"}, paper="rono")
     assert bench.configured(Contender("cca"))[0].ridge == 5

@@ -1,4 +1,4 @@
-"""The bench runs and reports. What it reports of speed is no test's business."""
+"""The speed benchmark runs and reports. No test asserts a timing."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from samekind import InputError
 from samekind.bench import run_speed
 from samekind.bench.speed.measuring import Row
 from samekind.bench.speed.running import PARTS
+from samekind.demo import write_synthetic
 
 
 def test_a_short_trial_gives_a_row_for_each_comparison(run, synthetic, tiny_encoder, tmp_path):
@@ -27,6 +28,13 @@ def test_a_short_trial_gives_a_row_for_each_comparison(run, synthetic, tiny_enco
     (row,) = json.loads((tmp_path / "speed-evaluation.json").read_text())
     assert float(re.search(r"difference (.*)", row["outcome"])[1]) < 1e-4
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
+
+
+def test_meshes_and_clouds_are_timed_against_pictures(tmp_path, tiny_encoder):
+    write_synthetic(tmp_path / "things", each=1, domains=["icon", "cad", "scan"])
+    lines = run_speed(tmp_path / "out", "things", tmp_path / "things", parts=["shapes"], encoder=tiny_encoder)
+    rows = [line.split(" | ") for line in lines if "pictures:" in line]
+    assert [row[0].partition(" to ")[0] for row in rows] == ["| meshes", "| point clouds"]
 
 
 @pytest.mark.parametrize(("part", "told"), [("quick", "Choose among"), ("encoding", "needs pictures")])

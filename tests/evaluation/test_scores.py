@@ -50,11 +50,11 @@ def test_audit_scores_agree_with_scikit_learn(seed):
 
 @pytest.mark.parametrize(("kind", "shares"), [("sym", [0.6, 0.2, 0.2]), ("pair", [0.6, 0.4, 0])])
 def test_corruption_moves_the_stated_share(kind, shares):
-    spoilt = corrupt(["a"] * 5000 + ["b", "c"], kind, 0.4, np.random.default_rng(0))
-    assert [spoilt.count(label) / 5000 for label in "abc"] == pytest.approx(shares, abs=0.02)
+    corrupted = corrupt(["a"] * 5000 + ["b", "c"], kind, 0.4, np.random.default_rng(0))
+    assert [corrupted.count(label) / 5000 for label in "abc"] == pytest.approx(shares, abs=0.02)
 
 
-def test_the_items_of_one_object_are_spoilt_together():
+def test_the_items_of_one_object_are_corrupted_together():
     labels, objects = list("abcde") * 40, [f"o{number % 100}" for number in range(200)]
-    spoilt = corrupt(labels, "sym", 0.5, np.random.default_rng(0), objects)
-    assert spoilt[:100] == spoilt[100:] != labels[:100]
+    corrupted = corrupt(labels, "sym", 0.5, np.random.default_rng(0), objects)
+    assert corrupted[:100] == corrupted[100:] != labels[:100]

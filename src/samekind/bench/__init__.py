@@ -1,4 +1,4 @@
-"""The papers' tables and figures, on one protocol."""
+"""Benchmarks on one protocol: samekind's quality and speed, and the papers' tables and figures."""
 
 from samekind.bench.experiments import EXPERIMENTS
 from samekind.bench.report import Report, Result

@@ -1,4 +1,4 @@
-"""The libraries that only benchmarks need."""
+"""The optional libraries that only benchmarks need."""
 
 import importlib
 from typing import Any
@@ -7,6 +7,7 @@ from samekind.errors import InputError
 
 
 def require(module: str) -> Any:
+    """Import a module of the `bench` extra, or say how to install it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:

@@ -1,109 +1,95 @@
-"""A method on a bench's items: on cached features, or end to end. The test items are only ever embedded."""
+"""Fit a method on a split's training items, on cached features or end to end. Test items are only encoded."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
 
-from samekind.arrays import Floats, unit
+from samekind.arrays import Floats, Ints, unit
+from samekind.bench.code_digest import code_digest
+from samekind.bench.peer import LearnedWithIssues
+from samekind.bench.protocol import Setup, Split, check_readable
 from samekind.collection import Item
-from samekind.encoders import Encoder, Known, Survey, Weights
 from samekind.encoders.backbones import WIDTH
-from samekind.errors import InputError
-from samekind.methods.capabilities import capabilities_of
 from samekind.methods.learning import Model, make_dataset, to_model
 from samekind.methods.method import Method
+from samekind.methods.samples import ABSENT
 from samekind.methods.tables import Columns
 from samekind.methods.tuning import Tuning
-from samekind.progress import Progress
 
 AfterEpoch = Callable[[int, Floats], None]
-"""Told the epoch, and the test items' vectors by the networks' features."""
+"""A callback that gets an epoch's number and the test items' vectors at its end."""
 
 
-@dataclass(frozen=True)
-class Fitted:
-    model: Model
-    vectors: Floats
-    """Of the test items."""
-    guesses: list[str]
-    """Their likeliest classes."""
-
-    @classmethod
-    def of(cls, model: Model, features: Floats, test: Sequence[Item]) -> "Fitted":
-        domains = np.array([model.domains.index(item.domain) for item in test])
-        likeliest = model.space.probabilities(features, domains).argmax(axis=1)
-        return cls(
-            model, model.space.embed(features, domains), [model.classes[number] for number in likeliest]
-        )
-
-
-def check_readable(survey: Survey) -> None:
-    for path, reason in survey.unreadable.items():
-        raise InputError(f"{path} cannot be read: {reason}.")
+def domain_numbers(items: Sequence[Item], domains: Sequence[str]) -> Ints:
+    """The position of each item's domain among the fitted ones, or ABSENT, which has the space infer it."""
+    return np.array([domains.index(item.domain) if item.domain in domains else ABSENT for item in items])
 
 
 def fit_on_features(
-    method: Method,
-    encoder: Encoder,
-    known: Known,
-    train: Sequence[Item],
-    test: Sequence[Item],
-    seed: int,
-    after_epoch: AfterEpoch | None,
-    progress: Progress,
-) -> Fitted:
-    paths = [item.path for item in (*train, *test)]
-    encoded = encoder.encode(survey := encoder.survey(paths, known), paths)
+    setup: Setup, method: Method, split: Split, seed: int, after_epoch: AfterEpoch | None
+) -> tuple[Model, Floats]:
+    """Fit on the frozen encoder's features, and return the model and the test items' features."""
+    train, hashed = split.train, setup.survey
+    paths = [item.path for item in (*train, *split.test)]
+    known = {(path, hashed.stamps[path]): hashed.digests[path] for path in paths}
+    survey = setup.encoder.survey(paths, known)
+    encoded = setup.encoder.encode(survey, paths)
     check_readable(survey)
-    rows, test_rows = np.split(encoded.features, [len(train)])
-    labels, domains, objects, kinds = (
-        [getattr(i, role) for i in train] for role in ("label", "domain", "object", "kind")
-    )
+    features, test_features = np.split(encoded.features, [len(train)])
     columns = Columns(encoded.parts, by_width=False)
-    dataset = make_dataset(rows, labels, domains, objects, None, kinds, seed).prepared_for(
-        method, columns, encoder.encode_class_names
-    )
-    if after_epoch and capabilities_of(method).trains_network:
-        numbers = np.array([dataset.domains.index(item.domain) for item in test])
+    dataset = make_dataset(
+        features,
+        labels=[item.label for item in train],
+        domains=[item.domain for item in train],
+        objects=[item.object for item in train],
+        reviewed=None,
+        kinds=[item.kind for item in train],
+        seed=seed,
+    ).prepared_for(method, columns, setup.encoder.encode_class_names)
+    if after_epoch:
+        domains = domain_numbers(split.test, dataset.domains)
         learned = cast(Any, method).fit(
             dataset.samples,
             seed,
-            progress,
-            lambda epoch, space: after_epoch(epoch, space.embed(test_rows, numbers)),
+            setup.progress,
+            lambda epoch, space: after_epoch(epoch, space.embed(test_features, domains)),
         )
     else:
-        learned = method.fit(dataset.samples, seed, progress)
-    return Fitted.of(to_model(dataset, learned, columns), test_rows, test)
+        learned = method.fit(dataset.samples, seed, setup.progress)
+    model = to_model(dataset, learned, columns)
+    if isinstance(learned, LearnedWithIssues):
+        model = replace(
+            model,
+            p_wrong=learned.issues.p_wrong,
+            flagged=learned.issues.flagged,
+            suggested_labels=[model.classes[number] for number in learned.issues.suggested],
+            estimated_noise=None,
+        )
+    return model, test_features
 
 
 def fit_end_to_end(
-    method: Method,
-    weights: Weights,
-    tuning: Tuning,
-    train: Sequence[Item],
-    digests: Sequence[str],
-    test: Sequence[Item],
-    seed: int,
-    checkpoints: Path,
-    after_epoch: AfterEpoch,
-    progress: Progress,
-) -> Fitted:
+    setup: Setup, method: Method, tuning: Tuning, split: Split, seed: int, after_epoch: AfterEpoch
+) -> tuple[Model, Floats]:
+    """Train the backbones too, and return the model and the test items' features from those backbones."""
     from samekind.methods.end_to_end import Finetuner
     from samekind.methods.neural import maps_of
 
-    finetuner = Finetuner.of(method, weights, tuning, train, progress)
-    inputs, names = finetuner.inputs(test), sorted({str(item.domain) for item in train})
-    domains = np.array([names.index(str(item.domain)) for item in test])
+    train, test = split.train, split.test
+    finetuner = Finetuner.of(method, setup.encoder.weights, tuning, train, setup.progress)
+    inputs = finetuner.inputs(test)
+    domains = domain_numbers(test, sorted({str(item.domain) for item in train}))
 
-    def watch(epoch: int, networks: Sequence[Any]) -> None:
-        by_peer = unit(finetuner.features(networks, inputs).reshape(len(test), -1, WIDTH))
-        vectors, maps = unit(by_peer.reshape(len(test), -1)), maps_of(networks)
+    def embed_test_items(epoch: int, networks: Sequence[Any]) -> None:
+        by_network = unit(finetuner.features(networks, inputs).reshape(len(test), -1, WIDTH))
+        vectors, maps = unit(by_network.reshape(len(test), -1)), maps_of(networks)
         after_epoch(epoch, vectors if maps is None else maps.apply(vectors, domains))
 
-    outcome = finetuner.train(train, digests, [False] * len(train), seed, checkpoints, watch)
-    fitted = Fitted.of(outcome.model, finetuner.features(outcome.networks, inputs), test)
+    digests = [setup.survey.digests[item.path] for item in train]
+    checkpoints = setup.output / "checkpoints" / code_digest(type(method))
+    outcome = finetuner.train(train, digests, [False] * len(train), seed, checkpoints, embed_test_items)
+    test_features = finetuner.features(outcome.networks, inputs)
     outcome.checkpoint.unlink(missing_ok=True)
-    return fitted
+    return outcome.model, test_features

@@ -2,8 +2,10 @@
 
 import json
 import math
+import platform
+import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -15,11 +17,17 @@ from samekind.library.outputs import opens_with, writing
 
 @dataclass(frozen=True)
 class Result:
+    """One cell of a report.
+
+    >>> print(Result("mAP", "consensus", "sym 0.2", by_seed=[94.0, 96.0], published=87.3))
+    95.0 ± 1.4 (87.3)
+    """
+
     panel: str
     row: str
     column: str
     by_seed: list[float]
-    """In percent. Empty for a figure that is only quoted, or that no seed gave."""
+    """The figure for each seed, in percent. It is empty if the figure is only quoted, or is not defined."""
     published: float | None = None
 
     @property
@@ -32,12 +40,12 @@ class Result:
         return stdev(self.by_seed) if len(self.by_seed) > 1 else None
 
     def __str__(self) -> str:
-        parts = [(self.mean, "{:.1f}"), (self.spread, "± {:.1f}"), (self.published, "({:.1f})")]
+        parts = [(self.mean, "{:z.1f}"), (self.spread, "± {:.1f}"), (self.published, "({:.1f})")]
         return " ".join(form.format(value) for value, form in parts if value is not None)
 
 
 def published(experiment: str, data: str) -> dict[tuple[str, str], float]:
-    """By row and column."""
+    """The figures that an experiment's paper gives for this data, by row and column."""
     tables = tomllib.loads((files("samekind.bench") / "published.toml").read_text(encoding="utf-8"))
     rows = tables.get(experiment, {}).get(data, {})
     columns = rows.pop("columns", [])
@@ -47,30 +55,43 @@ def published(experiment: str, data: str) -> dict[tuple[str, str], float]:
 
 @dataclass(frozen=True)
 class Report:
+    """What an experiment measured.
+
+    >>> result = Result("mAP", "consensus", "sym 0.2", by_seed=[95.0])
+    >>> print(Report("Search", "Seed 1.", [result], runs=[]).markdown())
+    # Search
+    <BLANKLINE>
+    Seed 1.
+    <BLANKLINE>
+    | mAP | sym 0.2 |
+    | --- | --- |
+    | consensus | 95.0 |
+    <BLANKLINE>
+    """
+
     title: str
     method: str
     """How the figures were measured, in a few sentences."""
     results: list[Result]
     runs: list[str]
-    """The files that record them."""
+    """The records of the runs, as paths within the output folder."""
 
     def markdown(self) -> str:
+        """The report as a table for each panel. An empty panel is left out if another has figures."""
         lines = [f"# {self.title}", "", self.method]
         for panel, results in self._panels().items():
+            if not any(map(str, results)) and any(map(str, self.results)):
+                continue
             columns = list(dict.fromkeys(result.column for result in results))
             cells = {(result.row, result.column): str(result) for result in results}
             rows = [[panel, *columns], ["---"] * (1 + len(columns))]
-            rows += [
-                [row, *(cells.get((row, c), "") for c in columns)]
-                for row in dict.fromkeys(r.row for r in results)
-            ]
-            lines += [
-                "",
-                *("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows),
-            ]
+            for row in dict.fromkeys(result.row for result in results):
+                rows.append([row, *(cells.get((row, column), "") for column in columns)])
+            lines += ["", *map(markdown_row, rows)]
         return "\n".join(lines) + "\n"
 
     def save(self, folder: Path, name: str, plotted: str | None) -> None:
+        """Write `name.json` and `name.md`, and `name.png` if `plotted` labels a vertical axis."""
         results = [asdict(result) | {"mean": result.mean, "spread": result.spread} for result in self.results]
         with writing(folder / f"{name}.json", [], None, _is_figures) as output:
             output.write(json.dumps(asdict(self) | {"results": results}, indent=1).encode())
@@ -103,6 +124,17 @@ class Report:
         figure.suptitle(self.title)
         with writing(file, [], None, _is_plot) as output:
             figure.savefig(output, format="png", dpi=120)
+
+
+def cpu_name() -> str:
+    """The processor's model where Linux tells it, and otherwise its architecture."""
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    return model[1].strip() if model else platform.machine()
+
+
+def markdown_row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def _is_figures(file: Path) -> bool:

@@ -1,4 +1,4 @@
-"""`samekind bench`."""
+"""The command `samekind bench`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,7 @@ from samekind.errors import InputError
 
 def bench(
     experiment: Annotated[
-        str, Argument(help="Such as roda-table1, rono-figure1 or speed; a wrong name lists them all.")
+        str, Argument(help="Such as search, audit, roda-table1 or speed; a wrong name lists them all.")
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="For reports and runs.")],
     data: Annotated[
@@ -25,6 +25,16 @@ def bench(
         list[str] | None, Option("--method", metavar="NAME[,KEY=VALUE]", help="Repeatable.")
     ] = None,
     rates: Annotated[list[float] | None, Option("--noise", metavar="RATE", help="Repeatable.")] = None,
+    pair_rates: Annotated[
+        list[float] | None, Option("--pair", metavar="RATE", help="Noise to the next class; repeatable.")
+    ] = None,
+    labels: Annotated[
+        list[Path] | None, Option(metavar="MANIFEST", help="Your own noisy labels; repeatable.")
+    ] = None,
+    keep: Annotated[
+        list[float] | None,
+        Option(metavar="SHARE", help="Keep only this share of their mistakes; repeatable."),
+    ] = None,
     domains: Annotated[list[str] | None, Option("--domain", metavar="NAME", help="Repeatable.")] = None,
     seeds: Annotated[list[int] | None, Option("--seed", metavar="N", help="Repeatable; 1, 2 and 3.")] = None,
     encoder: EncoderName = None,
@@ -40,7 +50,7 @@ def bench(
         int, Option(metavar="N", help="For speed: shrink all larger work to this.")
     ] = 1_000_000,
 ) -> None:
-    """Measure one of the papers' tables or figures, or samekind's speed."""
+    """Measure samekind's quality or speed, or one of the papers' tables or figures."""
     from samekind.bench import run_experiment, run_speed
 
     if (data is None) != (sources is None) or (data is None and experiment != "speed"):
@@ -48,7 +58,9 @@ def bench(
             f"Name the data and then its path: samekind bench {experiment} office31 FOLDER -o {output}"
         )
     if experiment == "speed":
-        if methods or rates or domains or seeds or runtime or finetune or settings or lists:
+        if any(
+            [methods, rates, pair_rates, labels, keep, domains, seeds, runtime, finetune, settings, lists]
+        ):
             raise InputError(
                 "speed measures the defaults. Its options are --part, --encoder and --most-items."
             )
@@ -71,6 +83,9 @@ def bench(
         output,
         methods=methods or (),
         rates=rates or (),
+        pair_rates=pair_rates or (),
+        labels=labels or (),
+        keep=keep or (),
         domains=domains or (),
         seeds=seeds or (1, 2, 3),
         encoder=encoder,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from samekind.bench.datasets import mnist3d, modelnet, pictures, rgbd
+from samekind.bench.datasets import mnist3d, modelnet, rgbd
 from samekind.bench.datasets.derived import Derived
 from samekind.bench.datasets.splits import split_at_random, split_by_lists
 from samekind.collection import Item, read_collection, split_by_kind
@@ -13,10 +13,17 @@ from samekind.errors import InputError
 from samekind.formats import kind_of
 from samekind.progress import Progress
 
+
+def _read_pictures(folder: Path, derived: Derived) -> list[Item]:
+    """Read Office-31 (`amazon/images/mug/1.jpg`), or Office-Home or Adaptiope (`Real World/Mug/1.jpg`)."""
+    layout = "{domain}/images/{label}" if any(folder.glob("*/images/*/")) else "{domain}/{label}"
+    return read_collection([folder], kind_of, layout=layout).items
+
+
 READERS: dict[str, Callable[[Path, Derived], list[Item]]] = {
-    "office31": pictures.read,
-    "office-home": pictures.read,
-    "adaptiope": pictures.read,
+    "office31": _read_pictures,
+    "office-home": _read_pictures,
+    "adaptiope": _read_pictures,
     "modelnet10": modelnet.read,
     "modelnet40": modelnet.read,
     "3d-mnist": mnist3d.read,
@@ -25,9 +32,12 @@ READERS: dict[str, Callable[[Path, Derived], list[Item]]] = {
 
 
 def load(
-    name: str, sources: Sequence[Path], work: Path, lists: Path | None, split_seed: int, progress: Progress
+    name: str, sources: Sequence[Path], work: Path, lists: Path | None, seed: int | None, progress: Progress
 ) -> list[Item]:
-    """Labelled items, each with a domain and a side of the split. Derived files go into `work`."""
+    """The labelled items, each with a domain and a side of the split. Derived files go into `work`.
+
+    Data without a split is split at random by `seed` or, if that is None, is all for training.
+    """
     if name in READERS and len(sources) == 1 and sources[0].is_dir():
         folder = sources[0].resolve()
         own = work / f"{name}-{zlib.crc32(bytes(folder)):08x}"  # another copy of the data may differ
@@ -44,4 +54,15 @@ def load(
         )
     if lists is not None:
         return split_by_lists(items, lists)
-    return items if any(item.held_out for item in items) else split_at_random(items, split_seed)
+    if seed is None or any(item.held_out for item in items):
+        return items
+    return split_at_random(items, seed)
+
+
+def read_labels(manifest: Path, items: Sequence[Item]) -> dict[Path, str]:
+    """The label that a manifest gives to each of the training items, by path."""
+    listed = {item.path: item.label for item in read_collection([manifest], kind_of).items if item.label}
+    paths = [item.path for item in items if not item.held_out]
+    if missing := [path for path in paths if path not in listed]:
+        raise InputError(f"{manifest} has no label for {missing[0]}. It must label every training item.")
+    return {path: listed[path] for path in paths}

@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from samekind.bench.datasets.derived import Derived
+from samekind.bench.datasets.derived import POINTS_IN_A_CLOUD, Derived
 from samekind.bench.extras import require
 from samekind.collection import Item
 from samekind.errors import InputError
-
-_POINTS = 1024
 
 
 def read(folder: Path, derived: Derived) -> list[Item]:
@@ -35,7 +33,7 @@ def _modalities(group: Any, name: str, derived: Derived) -> list[Item]:
         )
 
     def cloud() -> Any:
-        return np.random.default_rng(0).permutation(group["points"][:])[:_POINTS]
+        return np.random.default_rng(0).permutation(group["points"][:])[:POINTS_IN_A_CLOUD]
 
     files = {
         "image": derived.file(f"{name}.png", lambda file: picture().save(file, "PNG")),

@@ -1,4 +1,4 @@
-"""Which items are test items, where the data does not say."""
+"""Which items are held out: by a random draw, or by lists of files."""
 
 import re
 from collections import defaultdict
@@ -16,24 +16,24 @@ _TEST_SHARE = 0.2
 
 
 def split_at_random(items: Sequence[Item], seed: int) -> list[Item]:
-    """A fifth of each class in each domain. An instance's items, or else an object's, stay together."""
+    """Hold out a fifth of each class in each domain. The items of an instance or an object stay together."""
 
-    def thing(item: Item) -> str:
+    def group_of(item: Item) -> str:
         return item.columns.get("instance") or item.object or str(item.path)
 
-    strata = {thing(item): (item.domain, item.label) for item in items}
-    things = defaultdict(list)
+    strata = {group_of(item): (item.domain, item.label) for item in items}
+    groups = defaultdict(list)
     for name, stratum in sorted(strata.items()):
-        things[stratum].append(name)
+        groups[stratum].append(name)
     random, test = np.random.default_rng(seed), set()
-    for names in things.values():
-        count = max(round(_TEST_SHARE * len(names)), len(names) > 1)
+    for names in groups.values():
+        count = max(round(_TEST_SHARE * len(names)), 1) if len(names) > 1 else 0
         test.update(random.permutation(names)[:count].tolist())
-    return [replace(item, held_out=thing(item) in test) for item in items]
+    return [replace(item, held_out=group_of(item) in test) for item in items]
 
 
 def split_by_lists(items: Sequence[Item], folder: Path) -> list[Item]:
-    """Text files with `train` or `test` in their names list `path label` on each line. Others are left out.
+    """Split by text files of `path label` lines, named with `train` or `test`. Unlisted items are left out.
 
     A path is matched by its class folder and file name, and by its domain, which the list's name may hold.
     """

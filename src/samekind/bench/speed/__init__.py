@@ -1,4 +1,4 @@
-"""`samekind bench speed`: each piece of work against its peer, in one run."""
+"""`samekind bench speed` times each piece of work against its peer, in one run."""
 
 from samekind.bench.speed.running import PARTS, run_speed
 

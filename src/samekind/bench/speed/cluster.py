@@ -17,8 +17,9 @@ _PATIENCE_SECONDS = 120
 
 @contextmanager
 def local_cluster(folder: Path, workers: int) -> Iterator[tuple[str, list[subprocess.Popen[bytes]]]]:
-    """The scheduler's address, and the workers. None is restarted if it dies."""
-    distributed, card = require("distributed"), folder / "scheduler.json"
+    """Start a cluster, and yield the scheduler's address and the workers. A dead worker stays dead."""
+    distributed = require("distributed")
+    scheduler_file = folder / "scheduler.json"
     with ExitStack() as stack:
 
         def start(*arguments: object) -> subprocess.Popen[bytes]:
@@ -27,8 +28,8 @@ def local_cluster(folder: Path, workers: int) -> Iterator[tuple[str, list[subpro
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", 0, "--scheduler-file", card)
-        address = _address_in(card)
+        start("scheduler", "--port", 0, "--scheduler-file", scheduler_file)
+        address = _address_in(scheduler_file)
         options = ("--nthreads", 1, "--no-nanny", "--memory-limit", 0, "--local-directory", folder)
         started = [start("worker", address, *options) for _ in range(workers)]
         with distributed.Client(address, set_as_default=False) as client:
@@ -36,9 +37,9 @@ def local_cluster(folder: Path, workers: int) -> Iterator[tuple[str, list[subpro
         yield address, started
 
 
-def _address_in(card: Path) -> str:
+def _address_in(scheduler_file: Path) -> str:
     for _ in range(10 * _PATIENCE_SECONDS):
         with suppress(OSError, ValueError):
-            return str(json.loads(card.read_bytes())["address"])
+            return str(json.loads(scheduler_file.read_bytes())["address"])
         time.sleep(0.1)
     raise InputError("Dask's scheduler did not start. Run `dask scheduler --host 127.0.0.1` to see why.")

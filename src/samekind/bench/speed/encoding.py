@@ -1,52 +1,46 @@
-"""Files to features: against a plain PyTorch loop, and on a cluster that loses a worker."""
+"""Encoding: against a plain PyTorch loop, in float32, of 3D items, and on a cluster that loses a worker."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import product
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from samekind.arrays import Floats, unit
+from samekind.bench.cells import Contender, Noise, Run
+from samekind.bench.protocol import Setup
+from samekind.bench.records import Record
 from samekind.bench.speed.cluster import local_cluster
 from samekind.bench.speed.measuring import Row, Setting, cache_in, timed
 from samekind.encoders import Encoder, find_weights
 from samekind.encoders.pipelines import Pipeline, Pretrained
-from samekind.evaluation import corrupt, score_retrieval
-from samekind.methods.learning import learn
+from samekind.methods.registry import DEFAULT_METHOD
+from samekind.phrases import KIND_NAMES
 from samekind.progress import Progress
 
-_TURNS, _FILES_A_TURN, _PEER_BATCH = 3, 128, 32
-_SEEDS, _NOISE = (1, 2, 3), 0.4
-
-
-@dataclass(frozen=True)
-class _Pictures:
-    paths: Sequence[Path]
-    prepare: Callable[[Image.Image], Any]
-
-    def __len__(self) -> int:
-        return len(self.paths)
-
-    def __getitem__(self, row: int) -> Any:
-        return self.prepare(Image.open(self.paths[row]).convert("RGB"))
+_TURNS = 3
+"""The two sides take turns, so that a change in the machine's load slows both."""
+_FILES_A_TURN = 128
+_PEER_BATCH = 32
 
 
 def encoding(setting: Setting) -> Iterator[Row]:
-    """Both sides have their model loaded. Ours also hashes and checks each file, and fills an empty cache."""
-    paths = _some_paths(setting, _TURNS * _FILES_A_TURN)
+    """Time both sides with their models loaded. samekind also hashes, checks and caches each file."""
+    paths = setting.some_paths(_TURNS * _FILES_A_TURN)
     for name in setting.encoders:
-        encoder = Encoder(weights := find_weights(name), setting.progress)
-        (pipeline := encoder.pipeline).load()
+        weights = find_weights(name)
+        encoder = Encoder(weights, setting.progress)
+        encoder.pipeline.load()
         plain = Pretrained(weights, "torch")
         plain.load()
         ours, theirs, cosines = 0.0, 0.0, []
         for turn in (paths[start::_TURNS] for start in range(_TURNS)):
             with cache_in(setting.scratch / "encoding"):
-                seconds, features = timed(_encoded, Encoder(weights), turn, pipeline)
+                seconds, features = timed(_encoded, Encoder(weights), turn, encoder.pipeline)
             peer_seconds, exact = timed(_plain_loop, plain, turn)
             ours, theirs = ours + seconds, theirs + peer_seconds
             cosines += (features * unit(exact)).sum(axis=1).tolist()
@@ -59,28 +53,42 @@ def encoding(setting: Setting) -> Iterator[Row]:
 
 
 def precision(setting: Setting) -> Iterator[Row]:
-    """It encodes all the files twice, unless they are cached."""
-    items, is_test = setting.pictures, np.array([item.held_out for item in setting.pictures])
-    labels, domains = np.array([(item.label, item.domain) for item in items]).T
+    """Compare search in the default runtime with search in float32. All files are encoded in both."""
+    domains = tuple(sorted({str(item.domain) for item in setting.items}))
+    run = Run(Contender(DEFAULT_METHOD), domains, Noise("sym", 0.4))
+
+    def mean_map(encoder: str, runtime: str | None) -> float:
+        setup = Setup("data", setting.items, setting.scratch, encoder, runtime, progress=setting.progress)
+        return fmean(Record(setup, run, seed).outcome()[0].get("mAP", 0) for seed in (1, 2, 3))
+
     for name in setting.encoders:
-        scores: dict[str | None, list[float]] = {None: [], "torch": []}
-        for runtime, seed in product(scores, _SEEDS):
-            encoder = Encoder(find_weights(name), setting.progress, runtime)
-            features = _encoded(encoder, [item.path for item in items])
-            given = corrupt(labels[~is_test].tolist(), "sym", _NOISE, np.random.default_rng(seed))
-            words = encoder.encode_class_names
-            model = learn(features[~is_test], given, domains[~is_test], class_words=words, seed=seed)
-            vectors = model.embed(features[is_test], domains[is_test])
-            found = score_retrieval(vectors, labels[is_test].tolist(), domains[is_test].tolist())
-            scores[runtime].append(100 * (found.map_cross or found.map_within or 0))
-        ours, exact = (float(np.mean(values)) for values in scores.values())
+        ours, exact = mean_map(name, None), mean_map(name, "torch")
         yield Row(
-            f"mAP at sym {_NOISE}, `{name}`", f"{ours:.2f}", f"float32: {exact:.2f}", f"{ours - exact:+.2f}"
+            f"mAP at {run.noise}, `{name}`", f"{ours:.2f}", f"float32: {exact:.2f}", f"{ours - exact:+.2f}"
+        )
+
+
+def shapes(setting: Setting) -> Iterator[Row]:
+    """Time the encoding of the data's meshes and clouds against that of its pictures."""
+    weights = find_weights(setting.encoders[0])
+    pipeline = Encoder(weights, setting.progress).pipeline
+    pipeline.load()
+    milliseconds = {}
+    for kind in sorted({item.kind for item in setting.items}):
+        paths = setting.some_paths(_FILES_A_TURN, kind)
+        with cache_in(setting.scratch / "shapes"):
+            milliseconds[kind] = 1000 * timed(_encoded, Encoder(weights), paths, pipeline)[0] / len(paths)
+    picture = milliseconds.pop("image")
+    for kind, each in milliseconds.items():
+        work = f"{KIND_NAMES[kind]} to features, `{setting.encoders[0]}`"
+        yield Row(
+            work, f"{each:.0f} ms each", f"pictures: {picture:.0f} ms", f"{each / picture:.1f} times as long"
         )
 
 
 def cluster(setting: Setting) -> Iterator[Row]:
-    paths, weights = _some_paths(setting, _FILES_A_TURN), find_weights(setting.encoders[0])
+    """Check that two Dask workers, of which one is killed, give the features of a local run."""
+    paths, weights = setting.some_paths(_FILES_A_TURN), find_weights(setting.encoders[0])
     with local_cluster(setting.scratch, workers=2) as (address, workers):
         with cache_in(setting.scratch / "local"):
             local = _encoded(Encoder(weights), paths)
@@ -96,10 +104,10 @@ def cluster(setting: Setting) -> Iterator[Row]:
 
 
 class Midway(Progress):
-    """Does something once a third of the encoding is done."""
+    """A progress that calls a function once a third of the encoding is done."""
 
-    def __init__(self, deed: Callable[[], object]) -> None:
-        self._deed = deed
+    def __init__(self, action: Callable[[], object]) -> None:
+        self._action = action
 
     @contextmanager
     def task(self, name: str, steps: int) -> Iterator[Callable[[int], None]]:
@@ -108,15 +116,10 @@ class Midway(Progress):
         def advance(finished: int) -> None:
             nonlocal left
             if name == "Encoding" and 0 < left <= finished:
-                self._deed()
+                self._action()
             left -= finished
 
         yield advance
-
-
-def _some_paths(setting: Setting, count: int) -> list[Path]:
-    order = np.random.default_rng(0).permutation(len(setting.pictures))
-    return [setting.pictures[row].path for row in order[: setting.size(count)]]
 
 
 def _encoded(encoder: Encoder, paths: Sequence[Path], loaded: Pipeline | None = None) -> Floats:
@@ -124,10 +127,15 @@ def _encoded(encoder: Encoder, paths: Sequence[Path], loaded: Pipeline | None = 
     return encoder.encode(encoder.survey(paths), paths).features
 
 
-def _plain_loop(plain: Pretrained, paths: Sequence[Path]) -> Floats:
+def _plain_loop(plain: Pretrained, paths: Any) -> Floats:
+    """Encode pictures as a user of PyTorch would, with one DataLoader worker that decodes them."""
     import torch
 
-    pictures: Any = _Pictures(paths, plain.network.prepare)
+    collate = partial(_decoded_batch, plain.network.prepare)
+    batches = torch.utils.data.DataLoader(paths, _PEER_BATCH, num_workers=1, collate_fn=collate)
     with torch.inference_mode():
-        batches = torch.utils.data.DataLoader(pictures, _PEER_BATCH, num_workers=1)
-        return np.asarray(torch.cat([plain.network.encode_image(batch) for batch in batches]))
+        return np.asarray(torch.cat([plain.network.encode_image(torch.stack(batch)) for batch in batches]))
+
+
+def _decoded_batch(prepare: Callable[[Image.Image], Any], paths: Sequence[Path]) -> list[Any]:
+    return [prepare(Image.open(path).convert("RGB")) for path in paths]

@@ -1,4 +1,4 @@
-"""Whole libraries of made-up items: small real files, whose features are put into the cache."""
+"""Whole libraries of synthetic items: small real files, whose synthetic features are put into the cache."""
 
 import csv
 import hashlib
@@ -21,23 +21,26 @@ _FILES_A_FOLDER = 1000
 
 
 def write_files(folder: Path, features: Floats) -> list[Path]:
-    """Each is one small JPEG with its own name appended."""
-    Image.linear_gradient("L").resize((96, 96)).save(jpeg := io.BytesIO(), "JPEG")
+    """Write a JPEG for each row of features, with its own path appended, and cache the row for it."""
+    jpeg = io.BytesIO()
+    Image.linear_gradient("L").resize((96, 96)).save(jpeg, "JPEG")
     cache, paths = FeatureCache(f"{_WEIGHTS.revision}-{RECIPES['torch']}"), []
     for block in blocks(*features.shape):
         entries = {}
         for row in range(block.start, block.stop):
-            paths.append(path := folder / str(row // _FILES_A_FOLDER) / f"{row}.jpg")
+            path = folder / str(row // _FILES_A_FOLDER) / f"{row}.jpg"
+            paths.append(path)
             if row % _FILES_A_FOLDER == 0:
                 path.parent.mkdir(parents=True)
-            path.write_bytes(content := jpeg.getvalue() + bytes(path))
+            content = jpeg.getvalue() + bytes(path)
+            path.write_bytes(content)
             entries[hashlib.sha256(content).hexdigest()] = features[row]
         cache.put(entries)
     return paths
 
 
 def write_sources(folder: Path, items: int, classes: int) -> Bools:
-    """The files and `list.csv`. It returns which labels are wrong."""
+    """Write synthetic files and their manifest, `list.csv`, and return a mask of the wrong labels."""
     data = made_up(items, classes)
     rows = zip(write_files(folder / "files", data.features), data.labels, data.domains, strict=True)
     with (folder / "list.csv").open("w", newline="", encoding="utf-8") as file:
@@ -47,4 +50,5 @@ def write_sources(folder: Path, items: int, classes: int) -> Bools:
 
 
 def fit_sources(folder: Path, method: str = DEFAULT_METHOD) -> Library:
+    """Fit `folder/library` on what `write_sources` wrote. No network is loaded."""
     return fit(folder / "list.csv", folder / "library", method=method, encoder=_WEIGHTS, runtime="torch")

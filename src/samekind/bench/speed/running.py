@@ -1,13 +1,13 @@
-"""The parts in turn, and their table."""
+"""Run the parts of the speed benchmark in turn, and write their table."""
 
 import json
-import platform
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from samekind.bench.datasets import load
+from samekind.bench.report import cpu_name, markdown_row
 from samekind.bench.speed import auditing, encoding, scaling
 from samekind.bench.speed.measuring import Row, Setting
 from samekind.encoders import PRESETS
@@ -17,7 +17,12 @@ from samekind.library.outputs import opens_with, writing
 from samekind.library.sources import PathLike, Sources, source_paths
 from samekind.progress import SILENT, Progress
 
-_ON_PICTURES = {"encoding": encoding.encoding, "precision": encoding.precision, "cluster": encoding.cluster}
+_ON_PICTURES = {
+    "encoding": encoding.encoding,
+    "shapes": encoding.shapes,
+    "precision": encoding.precision,
+    "cluster": encoding.cluster,
+}
 PARTS: dict[str, Callable[[Setting], Iterator[Row]]] = _ON_PICTURES | {
     "audit": auditing.audit,
     "tail": auditing.tail,
@@ -38,7 +43,15 @@ def run_speed(
     most_items: int = 1_000_000,
     progress: Progress = SILENT,
 ) -> Iterator[str]:
-    """The lines of a Markdown table, as they are measured. Without data, no part needs pictures."""
+    """Yield the lines of a Markdown table as they are measured, and save the table in `output`.
+
+    The arguments are those of `samekind bench speed`. Without data, no part that needs pictures is run.
+
+    >>> with TemporaryDirectory() as folder:
+    ...     lines = list(run_speed(folder, parts=["evaluation"], most_items=200))
+    >>> lines[-1].split(" | ")[0]
+    '| mAP@All of 40 queries by 200 items'
+    """
     parts = parts or [part for part in PARTS if data or part not in _ON_PICTURES]
     if unknown := set(parts) - PARTS.keys():
         raise InputError(f'There is no part "{min(unknown)}". Choose among: {", ".join(PARTS)}.')
@@ -46,20 +59,21 @@ def run_speed(
         raise InputError(f"--most-items is {most_items}. It must be at least {_FEWEST_ITEMS}.")
     folder = Path(output).expanduser().resolve()
     items = load(data, source_paths(sources), folder / "data", None, 0, progress) if data else []
-    pictures = [item for item in items if item.kind == "image"]
-    if not pictures and (needy := _ON_PICTURES.keys() & parts):
+    needy = _ON_PICTURES.keys() & parts
+    if needy and not any(item.kind == "image" for item in items):
         raise InputError(f"The part {min(needy)} needs pictures: samekind bench speed DATA SOURCE...")
-    lines = [f"On {cores()} cores ({platform.machine()}).", "", _line(Row("work", "samekind", "peer", ""))]
-    yield from (lines := [*lines, _line(Row(*["---"] * 4))])
+    encoders = [encoder] if encoder else list(PRESETS)
+    header = [markdown_row(["work", "samekind", "peer", ""]), markdown_row(["---"] * 4)]
+    lines = [f"On {cores()} cores ({cpu_name()}).", "", *header]
+    yield from lines
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for part in parts:
             rows = []
             with TemporaryDirectory(dir=folder) as scratch:
-                encoders = [encoder] if encoder else list(PRESETS)
-                for row in PARTS[part](Setting(pictures, encoders, most_items, Path(scratch), progress)):
+                for row in PARTS[part](Setting(items, encoders, most_items, Path(scratch), progress)):
                     rows.append(row._asdict())
-                    lines.append(_line(row))
+                    lines.append(markdown_row(row))
                     yield lines[-1]
             with writing(folder / f"speed-{part}.json", [], None, _is_figures) as file:
                 file.write(json.dumps(rows, indent=1).encode())
@@ -78,7 +92,3 @@ def _is_figures(file: Path) -> bool:
 def _is_table(file: Path) -> bool:
     with file.open("rb") as text:
         return bool(re.fullmatch(rb"On \d+ cores \(.*\)\.\s*", text.readline(200)))
-
-
-def _line(row: Row) -> str:
-    return f"| {' | '.join(row)} |"

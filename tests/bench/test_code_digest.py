@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from samekind.bench import run_experiment
-from samekind.bench.code import code_digest
+from samekind.bench.code_digest import code_digest
 from samekind.demo import write_synthetic
 
 METHOD = """

@@ -1,0 +1,91 @@
+"""The experiments on samekind's own search and audit. One fit sees all domains, as in `samekind fit`."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+
+from samekind.bench.cells import Cell, Experiment, Run, Scope, Task
+from samekind.methods.registry import DEFAULT_METHOD
+
+_WITH_PEER = (DEFAULT_METHOD, "cleanlab")
+_WITH_ENCODER = (DEFAULT_METHOD, "none")
+
+
+def _table(
+    *figures: str, task: Task = "fit", hides_classes: bool = False
+) -> Callable[[Scope], Iterator[Cell]]:
+    """A table for each figure, with a row for each method and a column for each noise."""
+
+    def cells(scope: Scope) -> Iterator[Cell]:
+        for figure, contender, noise in product(figures, scope.contenders, scope.noises):
+            run = Run(contender, scope.domains, noise, task, hides_classes)
+            yield Cell(str(contender), str(noise), ((run, figure),), figure)
+
+    return cells
+
+
+def _first_hit(scope: Scope) -> Iterator[Cell]:
+    return _table(*(f"first hit in {domain}" for domain in scope.domains), task="first hit")(scope)
+
+
+def _estimate(scope: Scope) -> Iterator[Cell]:
+    """The row is named after the data, so that the tables of several sets can be stacked."""
+    for noise in scope.noises:
+        run = Run(scope.contenders[0], scope.domains, noise)
+        if noise.rate:
+            yield Cell(scope.data, f"estimated − wrong, {noise}", ((run, "estimated − wrong"),))
+        else:
+            yield Cell(scope.data, "true labels flagged", ((run, "flagged"),))
+
+
+def _mistakes(scope: Scope) -> Iterator[Cell]:
+    """A row for each noise, with the first method's estimate and every method's audit."""
+    for noise in scope.noises:
+        row = f"{scope.data}, {noise}"
+        runs = [Run(contender, scope.domains, noise) for contender in scope.contenders]
+        for figure in ("wrong", "estimated"):
+            yield Cell(row, figure, ((runs[0], figure),))
+        for figure, run in product(("AP", "F1"), runs):
+            yield Cell(row, f"{figure}, {run.contender}", ((run, figure),))
+
+
+def _spot_check(scope: Scope) -> Iterator[Cell]:
+    for noise, figure, when in product(scope.noises, ("error", "width", "coverage"), ("before", "after")):
+        run = Run(scope.contenders[0], scope.domains, noise, "spot check")
+        yield Cell(f"{scope.data}, {noise}", f"{figure} {when}", ((run, f"{figure} {when}"),))
+
+
+def _second_look(scope: Scope) -> Iterator[Cell]:
+    rows: dict[str, Task] = {"one encoder": "fit", "with a second look": "second look"}
+    for figure, row, noise in product(("F1", "right afterwards"), rows, scope.noises):
+        run = Run(scope.contenders[0], scope.domains, noise, rows[row])
+        yield Cell(row, str(noise), ((run, figure),), figure)
+
+
+def _photos_to_shapes(scope: Scope) -> Iterator[Cell]:
+    columns = {"no photo in the fit": 0, "5 photos": 5, "all photos": None}
+    for noise, contender, column in product(scope.noises, scope.contenders, columns):
+        run = Run(contender, scope.domains, noise, pictures=columns[column])
+        yield Cell(str(contender), column, ((run, "mAP"),), f"mAP, {noise}")
+
+
+_at_every_noise = partial(Experiment, rates=(0.0, 0.2, 0.4, 0.6, 0.8), pair_rates=(0.4,))
+_on_training_items = partial(Experiment, needs_test_items=False)
+
+EXPERIMENTS = {
+    "search": _at_every_noise("Search", _table("mAP"), _WITH_PEER, quotes_others=True),
+    "all-pairs": _at_every_noise("Search across and within", _table("mAP, all pairs"), quotes_others=True),
+    "own-object": _at_every_noise("Search for an object", _table("own object in the first 10")),
+    "unnamed-domains": _at_every_noise("Unnamed domains", _table("mAP, domains inferred")),
+    "unseen-classes": Experiment(
+        "Unseen classes", _table("mAP", "mAP, unseen classes", hides_classes=True), _WITH_ENCODER
+    ),
+    "photos-to-shapes": Experiment("Photos to 3D items", _photos_to_shapes, _WITH_ENCODER),
+    "first-hit": Experiment("The first hit in a domain", _first_hit, _WITH_ENCODER),
+    "words": _on_training_items("Words", _table("P@10 of class names", task="words"), _WITH_ENCODER),
+    "audit": _at_every_noise("The audit", _table("AP", "F1", "flagged"), _WITH_PEER, needs_test_items=False),
+    "mistakes": _on_training_items("Mistakes found", _mistakes, _WITH_PEER),
+    "estimate": _on_training_items("The noise estimate", _estimate, rates=(0.0, 0.2), pair_rates=(0.4,)),
+    "spot-check": _on_training_items("A spot check", _spot_check),
+    "second-look": _on_training_items("A second look", _second_look, rates=(0.2, 0.8)),
+}
