@@ -144,7 +144,9 @@ def test_class_names_find_their_drawings(things, tmp_path):
     report = run_experiment(
         "words", "things", things / "truth.csv", tmp_path, methods=["consensus"], rates=[0], seeds=[1]
     )
-    assert report.results[0].mean > 80  # chance is 17
+    by_class, by_look = (result.mean for result in report.results)
+    assert by_class > 80
+    assert by_look > 100 / 6  # chance
 
 
 def test_the_peer_s_verdicts_are_cleanlab_s_own(make_world):

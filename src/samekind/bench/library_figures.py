@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from samekind.bench.cells import Run
 from samekind.bench.figures import Figures, Shares, audit_shares, percentages
@@ -68,11 +69,13 @@ def _estimate_shares(audit: Audit, split: Split, when: str) -> Shares:
 
 def _words(library: Library, split: Split) -> Shares:
     """Score each class name as a text query in each domain that has items of that class."""
-    precisions = []
-    for domain, label in {(item.domain, split.truth[item.path]) for item in split.train}:
-        hits = library.search(text=label, in_domain=domain, k=10)
-        precisions.append(fmean(split.truth[hit.path] == label for hit in hits))
-    return {"P@10 of class names": fmean(precisions)}
+    queries = {(item.domain, split.truth[item.path]) for item in split.train}
+
+    def precision(domain: str | None, label: str | None, by: Literal["class", "look"]) -> float:
+        hits = library.search(text=label, in_domain=domain, k=10, by=by)
+        return fmean(split.truth[hit.path] == label for hit in hits)
+
+    return {f"P@10, by {by}": fmean(precision(*query, by) for query in queries) for by in ("class", "look")}
 
 
 def _first_hit(library: Library, split: Split) -> Shares:

@@ -82,7 +82,7 @@ EXPERIMENTS = {
     ),
     "photos-to-shapes": Experiment("Photos to 3D items", _photos_to_shapes, _WITH_ENCODER),
     "first-hit": Experiment("The first hit in a domain", _first_hit, _WITH_ENCODER),
-    "words": _on_training_items("Words", _table("P@10 of class names", task="words"), _WITH_ENCODER),
+    "words": _on_training_items("Words", _table("P@10, by class", "P@10, by look", task="words")),
     "audit": _at_every_noise("The audit", _table("AP", "F1", "flagged"), _WITH_PEER, needs_test_items=False),
     "mistakes": _on_training_items("Mistakes found", _mistakes, _WITH_PEER),
     "estimate": _on_training_items("The noise estimate", _estimate, rates=(0.0, 0.2), pair_rates=(0.4,)),
