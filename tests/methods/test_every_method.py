@@ -10,9 +10,11 @@ import samekind
 from samekind.evaluation import score_audit, score_retrieval
 from samekind.methods.capabilities import capabilities_of
 from samekind.methods.learning import make_dataset
-from samekind.methods.neural import Supervision
+from samekind.methods.neural import Supervision, maps_of
 from samekind.methods.registry import METHODS, make_method, method_class
 from samekind.methods.spaces import load_space, save_space
+from samekind.methods.spaces.portable import PictureSpace
+from samekind.methods.spaces.space import MappedRanker
 from samekind.training.course import Course
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.inputs import CachedFeatures
@@ -80,7 +82,7 @@ def test_an_item_finds_itself_first(fitted):
     assert vectors.dtype == np.float32
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
     # Binary codes may be shared.
-    is_binary = model.space.maps is not None and model.space.maps.is_binary.any()
+    is_binary = isinstance(model.space.ranker, MappedRanker) and model.space.ranker.maps.is_binary.any()
     first = (vectors @ vectors.T).argmax(axis=1)
     assert (
         np.array_equal(vectors[first], vectors) if is_binary else np.array_equal(first, np.arange(len(first)))
@@ -126,8 +128,8 @@ def test_a_run_that_is_stopped_after_every_epoch_ends_as_an_unbroken_one(
     assert torch.equal(resumed.beliefs, whole.beliefs)
     for one, other in zip(resumed.networks, whole.networks, strict=True):
         torch.testing.assert_close(one.state_dict(), other.state_dict(), rtol=0, atol=0)
-        if getattr(other, "maps", None):
-            assert np.array_equal(one.maps.weights, other.maps.weights)
+    if maps := maps_of(whole.networks):
+        assert np.array_equal(maps_of(resumed.networks).weights, maps.weights)
 
 
 @pytest.mark.parametrize("method", NEED_PAIRS)
@@ -138,8 +140,14 @@ def test_a_method_that_needs_pairs_names_the_domain_without_any_and_needs_no_lab
     with pytest.raises(samekind.InputError, match="no item of 2 shares"):
         samekind.learn(features, labels, domains, objects=np.where(domains == 2, -1, objects), method=method)
     model = samekind.learn(features, [None] * len(labels), domains, objects=objects, method=method)
-    assert model.space.maps is not None
+    assert isinstance(model.space.ranker, MappedRanker)
     assert score_retrieval(model.embed(features, domains), truth, domains).map_cross > 0.5
+
+
+def test_the_ranker_gives_the_same_vectors_in_torch_as_in_numpy(fitted):
+    model, _, (features, _, _), _ = fitted
+    module = PictureSpace(model.space, features[0], among=np.ones(3, bool))
+    np.testing.assert_allclose(module(torch.from_numpy(features)), model.embed(features), atol=1e-4)
 
 
 def test_a_saved_space_gives_the_same_vectors(fitted, tmp_path):
@@ -160,9 +168,9 @@ ITEMS = st.lists(
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @given(items=ITEMS, width=st.sampled_from([1, 2, 30]), copies=st.booleans())
 def test_any_tiny_collection_gives_unit_vectors_and_probabilities(method, shortened, items, width, copies):
-    looks, labels, domains, objects, reviewed = zip(*items, strict=True)
+    clusters, labels, domains, objects, reviewed = zip(*items, strict=True)
     random = np.random.default_rng(0)
-    features = random.normal(size=(4, width))[list(looks)]
+    features = random.normal(size=(4, width))[list(clusters)]
     features += 0 if copies else random.normal(0, 0.3, features.shape)
     if method in NEED_PAIRS:
         features = np.vstack(

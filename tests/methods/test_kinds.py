@@ -6,15 +6,48 @@ import pytest
 import samekind
 from samekind.evaluation import score_retrieval
 from samekind.methods.capabilities import capabilities_of
-from samekind.methods.registry import COMPARED_WITH_RONO, METHODS, method_class
+from samekind.methods.registry import METHODS, method_class
 from samekind.methods.spaces import load_space, save_space
 
 LEARNING = [name for name in METHODS if name != "none"]
 SLOW_TO_LEARN = {"dcca", "dccae", "dscmr"}
 
+# The least mAP across the kinds, with shared objects and without. A method that needs pairs has no second
+# floor. Chance is 0.23. The margins allow for other CPUs, whose rounding the training magnifies.
+FLOORS = {
+    "consensus": (0.95, 0.94),  # reaches 0.97 and 0.97
+    "roda": (0.90, 0.90),  # reaches 0.94 and 0.94
+    "rono": (0.89, 0.90),  # reaches 0.94 and 0.95
+    "ce": (0.87, 0.87),  # reaches 0.91 and 0.91
+    "mae": (0.88, 0.88),  # reaches 0.92 and 0.92
+    "gce": (0.89, 0.89),  # reaches 0.93 and 0.94
+    "co-teaching": (0.89, 0.89),  # reaches 0.94 and 0.94
+    "jocor": (0.90, 0.90),  # reaches 0.94 and 0.94
+    "dividemix": (0.87, 0.87),  # reaches 0.92 and 0.92
+    "nce": (0.89, 0.89),  # reaches 0.94 and 0.94
+    "longremix": (0.89, 0.90),  # reaches 0.93 and 0.94
+    "disc": (0.86, 0.85),  # reaches 0.90 and 0.90
+    "robust-dividemix": (0.82, 0.82),  # reaches 0.87 and 0.86
+    "cca": (0.61, None),  # reaches 0.63
+    "dcca": (0.60, None),  # reaches 0.66
+    "dccae": (0.60, None),  # reaches 0.67
+    "dgcpn": (0.86, None),  # reaches 0.92
+    "ucch": (0.83, None),  # reaches 0.89
+    "gma": (0.73, 0.73),  # reaches 0.75 and 0.75
+    "mvda": (0.73, 0.73),  # reaches 0.75 and 0.75
+    "agah": (0.86, 0.84),  # reaches 0.92 and 0.90
+    "dadh": (0.85, 0.85),  # reaches 0.92 and 0.91
+    "dagnn": (0.83, 0.84),  # reaches 0.88 and 0.89
+    "algcn": (0.83, 0.84),  # reaches 0.88 and 0.88
+    "dscmr": (0.81, 0.42),  # reaches 0.85 and 0.46
+    "mrl": (0.81, 0.79),  # reaches 0.86 and 0.84
+    "clf": (0.68, 0.68),  # reaches 0.72 and 0.72
+    "clf-mae": (0.68, 0.68),  # reaches 0.72 and 0.72
+}
+
 
 class Things:
-    """Objects with a class and quirks of their own, which each of two unrelated encoders sees in part."""
+    """Objects with a class and variation of their own, which each of two unrelated encoders sees in part."""
 
     def __init__(self, classes=5, blur=(0.8, 0.8)):
         self.random, self.blur = np.random.default_rng(0), blur
@@ -63,8 +96,8 @@ def test_features_of_unrelated_encoders_meet_in_one_space(method, paired, shorte
     views, truth = things.draw(60)
     model = learn_pairs(views, things.spoil(truth, 0.2), paired, method=method, settings=settings)
     test = things.draw(20)
-    # Chance is 0.23. RONO's comparison methods do not rank by class, and some lean on the pairs.
-    assert map_cross(model, *test) > (0.75 if method not in COMPARED_WITH_RONO else 0.5 if paired else 0.35)
+    with_pairs, without_pairs = FLOORS[method]
+    assert map_cross(model, *test) > (with_pairs if paired else without_pairs)
     save_space(model.space, tmp_path / "space")
     rows = np.pad(test[0][0], ((0, 0), (0, 24))).astype(np.float32)
     loaded = load_space(tmp_path / "space").embed(rows, np.full(len(rows), -1))
@@ -85,10 +118,10 @@ def test_pairs_made_at_random_teach_nothing():
     second = things.draw(60)[0][1]
     order = things.random.permutation(len(truth))
     objects = [*range(len(truth)), *order]
-    assert samekind.learn([*first, *second], [*truth, *truth], objects=objects).space.partners is None
+    assert samekind.learn([*first, *second], [*truth, *truth], objects=objects).space.ranker.cca is None
 
 
-def test_a_clear_item_vouches_for_its_blurred_partner():
+def test_a_blurred_item_takes_its_class_from_its_clear_partner():
     things = Things(blur=(0.3, 4))
     views, truth = things.draw(60)
     labels = things.spoil(truth, 0.4)
@@ -111,19 +144,19 @@ def test_a_small_class_survives_a_large_one_s_systematic_mistakes():
 @pytest.mark.parametrize("photos", [0, 1, 5, 20])
 def test_a_kind_of_few_items_or_none_borrows_from_one_that_has_its_columns(photos):
     things = Things()
-    (looks, geometry), truth = things.draw(60)
+    (pictures, geometry), truth = things.draw(60)
     shift = 1.5 * things.random.normal(size=40)
     taken = things.random.permutation(len(truth))[:photos]
     features = np.vstack(
-        [np.hstack([looks, geometry]), np.pad(things.draw(60)[0][0][taken] + shift, ((0, 0), (0, 24)))]
+        [np.hstack([pictures, geometry]), np.pad(things.draw(60)[0][0][taken] + shift, ((0, 0), (0, 24)))]
     )
     labels, kinds = things.spoil(np.r_[truth, truth[taken]], 0.4), ["mesh"] * len(truth) + ["photo"] * photos
-    (looks, geometry), truth = things.draw(20)
+    (pictures, geometry), truth = things.draw(20)
     queries = things.draw(20)[0][0] + shift
 
     def precision(method):
         model = samekind.learn(features, labels, kinds=kinds, parts=[40, 24], method=method)
-        scores = model.embed(queries) @ model.embed(np.hstack([looks, geometry])).T
+        scores = model.embed(queries) @ model.embed(np.hstack([pictures, geometry])).T
         return np.mean(truth[np.argsort(-scores)[:, :20]] == truth[:, None])
 
     assert precision("consensus") > precision("none") + 0.03
@@ -141,7 +174,7 @@ def test_a_kind_of_few_items_or_none_borrows_from_one_that_has_its_columns(photo
         ({"features": [np.ones(n) for n in range(1, 30)], "labels": [0] * 29}, "29 widths"),
     ],
 )
-def test_muddled_kinds_are_named(options, message):
+def test_inconsistent_kinds_are_refused_with_the_reason(options, message):
     features = [[1, 0], [0, 1], [1, 0, 0], [0, 1, 0]]
     with pytest.raises(samekind.InputError, match=message):
         samekind.learn(**{"features": features, "labels": [0, 1, 0, 1]} | options)

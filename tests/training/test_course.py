@@ -7,7 +7,7 @@ from samekind.training.course import Course, discard_damaged_checkpoints
 
 @pytest.fixture
 def checkpoint(tmp_path):
-    """After two epochs, which have each added 1 to four weights."""
+    """The checkpoint after two epochs, which have each added 1 to four weights."""
     file, weights = tmp_path / "run.safetensors", torch.zeros(4, dtype=torch.bfloat16)
     for _ in Course(checkpoint=file).epochs(2, [], [weights, torch.zeros(0), torch.tensor(True)]):
         weights += 1
@@ -21,7 +21,7 @@ def resumed(checkpoint):
 
 
 @pytest.mark.parametrize("has_checksum", [True, False])
-def test_a_sound_checkpoint_is_resumed(checkpoint, notes, has_checksum):
+def test_an_intact_checkpoint_is_resumed(checkpoint, notes, has_checksum):
     if not has_checksum:
         tensors = {name: value.clone() for name, value in load_file(checkpoint).items()}
         del tensors["checksum"]

@@ -1,1 +1,1 @@
-"""From features and labels to a space, and to beliefs about the labels."""
+"""The methods, which learn a space and beliefs about the labels from features and noisy labels."""

@@ -11,18 +11,18 @@ MOST_VIEWS = 16
 
 @dataclass(frozen=True)
 class Capabilities:
-    """A method's class declares these as `CAPABILITIES`. One that does not has the defaults."""
+    """What a method's class declares as `CAPABILITIES`. A class that declares none has the defaults."""
 
     backbone: str | None = None
-    """The timm model that `--finetune` starts from. None for a method that trains no network."""
+    """The timm model that `--finetune` starts from, or None for a method that trains no network."""
     needs_classes: bool = True
-    """With fewer than two classes, a method that needs them gives way to the untrained one."""
+    """Whether the method needs two classes. With fewer, the untrained method then takes its place."""
     domains_are_views: bool = False
-    """It learns something for each domain, and so takes only a few."""
+    """Whether the method learns something for each domain, and so takes only a few domains."""
     needs_pairs: bool = False
-    """It learns from objects that have items in several domains, and reads no labels."""
+    """Whether the method learns from objects that have items in several domains, and reads no labels."""
     reads_class_names: bool = False
-    """It uses the text features of the class names, unless its setting `class_names` is false."""
+    """Whether the method uses the text features of the class names. A setting `class_names` can deny it."""
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     """Groups of settings by name, from the class's `PRESETS`. End to end, the first is the default."""
     tried: tuple[str, tuple[float, ...]] | None = None
@@ -41,12 +41,18 @@ def capabilities_of(method: object) -> Capabilities:
     False
     """
     declared: Capabilities = getattr(method, "CAPABILITIES", Capabilities())
-    return replace(declared, presets=getattr(method, "PRESETS", {}), tried=getattr(method, "TRIED", None))
+    return replace(
+        declared,
+        reads_class_names=declared.reads_class_names and getattr(method, "class_names", True),
+        presets=getattr(method, "PRESETS", {}),
+        tried=getattr(method, "TRIED", None),
+    )
 
 
 def check_views(method: object, domains: Sequence[Hashable], objects: Sequence[Hashable]) -> None:
     """Refuse items that lack the views or pairs that the method needs. A lone item's object is None."""
-    capabilities, name, views = capabilities_of(method), type(method).__name__, set(domains)
+    capabilities = capabilities_of(method)
+    name, views = type(method).__name__, set(domains)
     if capabilities.domains_are_views and len(views) > MOST_VIEWS:
         raise InputError(
             f"{name} learns something for each domain, and takes {MOST_VIEWS} at most. There are "
@@ -58,7 +64,8 @@ def check_views(method: object, domains: Sequence[Hashable], objects: Sequence[H
     for domain, thing in zip(domains, objects, strict=True):
         seen_in[thing].add(domain)
     seen_in.pop(None, None)
-    if alone := views.difference(*(some for some in seen_in.values() if len(some) > 1)):
+    paired = {domain for shared in seen_in.values() if len(shared) > 1 for domain in shared}
+    if alone := views - paired:
         whose = "no item" if alone == views else f"no item of {min(alone, key=str)}"
         raise InputError(
             f"{name} learns from pairs, and {whose} shares an object with an item of another domain. Name "

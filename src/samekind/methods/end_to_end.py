@@ -1,8 +1,8 @@
-"""A neural method on files, with its backbones trained."""
+"""Training a neural method end to end: on the files themselves, with backbones in place of a head."""
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -17,14 +17,15 @@ from samekind.encoders.backbones import WIDTH, BackboneConfig
 from samekind.encoders.backbones.extractor import Extractor
 from samekind.encoders.tuned import Tuned
 from samekind.errors import InputError
-from samekind.methods.learning import Model, make_dataset, to_model
+from samekind.methods.learning import Dataset, Model, make_dataset, to_model
 from samekind.methods.method import Learned
-from samekind.methods.neural import NeuralMethod, Supervision, export_readout, maps_of
+from samekind.methods.neural import NeuralMethod, Supervision, Trained, export_readout, maps_of
+from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring, Ranking, Space
 from samekind.methods.tables import Columns
 from samekind.methods.tuning import Tuning
 from samekind.progress import Progress
-from samekind.training.course import Course, as_safetensors
+from samekind.training.course import AfterEpoch, Course, as_safetensors
 from samekind.training.files import FileInputs
 from samekind.training.network import Network
 from samekind.training.processes import Processes
@@ -46,6 +47,7 @@ class Finetuner:
     def of(
         cls, method: object, weights: Weights, tuning: Tuning, items: Sequence[Item], progress: Progress
     ) -> "Finetuner":
+        """Choose the backbones for the kinds of these items, and join the processes that train them."""
         assert isinstance(method, NeuralMethod)
         kinds = sorted({item.kind for item in items})
         published = json.loads((weights.fetch() / "config.json").read_bytes()) if "image" in kinds else {}
@@ -56,20 +58,15 @@ class Finetuner:
         config = BackboneConfig(
             kinds, published.get("architecture", ""), tuning.image_size, tuning.points, tuning.faces
         )
-        return cls(
-            method,
-            weights,
-            tuning,
-            config,
-            Processes(tuning.device, tuning.precision, len(kinds) > 1),
-            progress,
-        )
+        processes = Processes(tuning.device, tuning.precision, several_kinds=len(kinds) > 1)
+        return cls(method, weights, tuning, config, processes, progress)
 
     def inputs(self, items: Sequence[Item]) -> FileInputs:
+        """Read the items' files into the form that the backbones take."""
         return FileInputs([item.path for item in items], self.config, self.processes, self.progress)
 
     def features(self, networks: Sequence[Network], inputs: FileInputs) -> Floats:
-        """(items, peers · WIDTH), before normalisation."""
+        """(items, peers · WIDTH): the networks' features side by side, before normalisation."""
         batches = torch.arange(len(inputs)).split(self.method.batch_size)
         with torch.no_grad():
             by_peer = [
@@ -85,36 +82,54 @@ class Finetuner:
         reviewed: Sequence[bool],
         seed: int,
         checkpoints: Path,
-        after_epoch: Callable[[int, Sequence[Network]], None] = lambda epoch, networks: None,
+        after_epoch: AfterEpoch = lambda epoch, networks: None,
     ) -> "Outcome":
-        """A run with the same items, labels and settings goes on from its checkpoint in that folder."""
+        """Train the backbones. A run with the same items and settings resumes from its checkpoint."""
+        labels = [item.label for item in items]
+        domains = [item.domain for item in items]
+        objects = [item.object for item in items]
+        kinds = [item.kind for item in items]
         # Until there are features, a file's digest serves to tell its copies.
         contents = np.array([list(bytes.fromhex(digest)) for digest in digests], dtype=np.float32)
-        labels, domains, objects = (
-            [getattr(item, role) for item in items] for role in ("label", "domain", "object")
-        )
-        dataset = make_dataset(
-            contents, labels, domains, objects, reviewed, [item.kind for item in items], seed
-        )
+        dataset = make_dataset(contents, labels, domains, objects, reviewed, kinds, seed)
         dataset.check_views(self.method)
         if len(dataset.classes) < 2:
             raise InputError("Training takes labels of two classes or more. Fit without --finetune.")
-        run: list[object] = [
-            repr(type(self.method)),
-            asdict(self.method),
-            self.weights.revision,
-            asdict(self.config),
-        ]
-        run += [asdict(self.tuning), seed, list(digests), labels, domains, objects, list(reviewed)]
-        checkpoint = checkpoints / f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.safetensors"
+        checkpoint = checkpoints / self._checkpoint_name(
+            seed, list(digests), labels, domains, objects, list(reviewed)
+        )
         if checkpoint.exists():
             self.progress.note("Training goes on from its last checkpoint.")
-        inputs, device = self.inputs(items), self.processes.device
+        inputs = self.inputs(items)
+        trained = self._run(inputs, dataset.samples, seed, checkpoint, after_epoch)
+        features = self.features(trained.networks, inputs)
+        if not np.isfinite(features).all():
+            checkpoint.unlink(missing_ok=True)
+            raise InputError("The training diverged with these settings. Lower learning_rate.")
+        backbones = torch.nn.ModuleList(
+            peer.get_submodule("extractor.extractor") for peer in trained.networks
+        )
+        content = as_safetensors(backbones.state_dict())
+        tuned = Tuned(self.config, len(trained.networks), hashlib.sha256(content).hexdigest())
+        model = self._model(dataset, features, trained)
+        return Outcome(model, features, tuned, np.frombuffer(content, np.uint8), trained.networks, checkpoint)
+
+    def _checkpoint_name(self, *data: object) -> str:
+        """A file name that changes with the method, any setting, the starting weights or the data."""
+        method = [repr(type(self.method)), asdict(self.method)]
+        run = [*method, self.weights.revision, asdict(self.config), asdict(self.tuning), *data]
+        return f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.safetensors"
+
+    def _run(
+        self, inputs: FileInputs, samples: Samples, seed: int, checkpoint: Path, after_epoch: AfterEpoch
+    ) -> Trained:
+        """Run the method's `train` on new backbones."""
+        device = self.processes.device
 
         def new_network() -> Network:
             pretrained = self.weights.fetch() if "image" in self.config.kinds else None
             extractor = Extractor(self.config, pretrained, self.tuning.finetune == "last")
-            return Network(self.processes.shared(extractor), WIDTH, len(dataset.classes)).to(device)
+            return Network(self.processes.shared(extractor), WIDTH, samples.class_count).to(device)
 
         with seeded(seed), self.progress.task("Training", self.method.all_epochs) as advance:
             done = 0
@@ -122,42 +137,34 @@ class Finetuner:
             def finish(epoch: int, networks: Sequence[Network]) -> None:
                 nonlocal done
                 after_epoch(epoch, networks)
-                advance(epoch - done)
+                advance(epoch - done)  # a resumed run starts past the first epoch
                 done = epoch
 
             course = Course(finish, checkpoint, saves=self.processes.rank == 0)
-            trained = self.method.train(new_network, inputs, Supervision.of(dataset.samples, device), course)
+            return self.method.train(new_network, inputs, Supervision.of(samples, device), course)
 
-        features, parts = self.features(trained.networks, inputs), (WIDTH,) * len(trained.networks)
-        beliefs = trained.beliefs.numpy(force=True)
-        if not np.isfinite(features).all():
-            checkpoint.unlink(missing_ok=True)
-            raise InputError("The training diverged with these settings. Lower learning_rate.")
+    def _model(self, dataset: Dataset, features: Floats, trained: Trained) -> Model:
+        """The space and the verdicts, on the trained backbones' features."""
+        parts = (WIDTH,) * len(trained.networks)
         samples = replace(dataset.samples, features=features, parts=parts)
-        # The networks have aligned the domains themselves.
+        beliefs = trained.beliefs.numpy(force=True)
         centring = Centring.fit(samples)
+        # The networks have aligned the domains themselves.
         centring = replace(centring, offsets=np.zeros_like(centring.offsets))
         ranking: Ranking = "centred" if self.method.ranking == "features" else "blend"
-        space = Space.fit(samples, beliefs, centring, export_readout(trained.networks), ranking)
-        space = replace(space, maps=maps_of(trained.networks))
-        model = to_model(
-            replace(dataset, samples=samples), Learned(space, beliefs), Columns(parts, by_width=False)
-        )
-        content = as_safetensors(
-            torch.nn.ModuleList(
-                peer.get_submodule("extractor.extractor") for peer in trained.networks
-            ).state_dict()
-        )
-        tuned = Tuned(self.config, len(trained.networks), hashlib.sha256(content).hexdigest())
-        return Outcome(model, features, tuned, np.frombuffer(content, np.uint8), trained.networks, checkpoint)
+        readout, maps = export_readout(trained.networks), maps_of(trained.networks)
+        learned = Learned(Space.fit(samples, beliefs, centring, readout, ranking, maps), beliefs)
+        return to_model(replace(dataset, samples=samples), learned, Columns(parts, by_width=False))
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What training end to end leaves: the model, the items' features and the trained backbones."""
+
     model: Model
     features: Floats
     tuned: Tuned
     weights: NDArray[np.uint8]
-    """A safetensors file's content."""
+    """The backbones' weights, as the content of a safetensors file."""
     networks: Sequence[Network]
     checkpoint: Path

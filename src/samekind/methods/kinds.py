@@ -2,25 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, unit
+from samekind.arrays import Bools, Floats, Ints
+from samekind.methods.array_api import Array, namespace, unit
 
 
 @dataclass(frozen=True)
 class Kinds:
-    """The columns come in parts, such as looks and geometry. An item is all zero in a part that it lacks."""
+    """The layout of the features, whose columns come in parts, such as an encoder's block and the geometry.
+
+    An item is all zero in a part that it lacks.
+    """
 
     widths: Ints
-    """(parts,)."""
+    """(parts,): the number of columns in each part."""
     held: Bools
-    """(kinds, parts)."""
+    """(kinds, parts): whether the items of a kind have a part."""
     by_domain: Ints
     """(domains,): each domain's kind."""
 
     @classmethod
     def fit(cls, features: Floats, domains: Ints, widths: Sequence[int], by_domain: Ints) -> "Kinds":
+        """Find the parts that each kind has, from its items' features."""
         held = np.zeros((by_domain.max() + 1, len(widths)), dtype=bool)
         kinds = cls(np.array(widths), held, by_domain)
         np.logical_or.at(held, by_domain[domains], kinds.parts_of(features))
@@ -33,36 +40,30 @@ class Kinds:
     def __len__(self) -> int:
         return len(self.held)
 
-    @property
+    @cached_property
     def spans(self) -> list[slice]:
-        return [slice(end - width, end) for width, end in zip(self.widths, self.widths.cumsum(), strict=True)]
+        """The columns of each part."""
+        return [slice(start, end) for start, end in pairwise([0, *self.widths.cumsum().tolist()])]
 
     def columns(self, kind: int) -> Bools:
+        """(width,): a mask of the columns that the items of a kind fill."""
         return np.repeat(self.held[kind], self.widths)
 
     def parts_of(self, features: Floats) -> Bools:
-        """(items, parts)."""
+        """(items, parts): whether each item has each part."""
         return np.column_stack([features[:, span].any(axis=1) for span in self.spans])
 
     def filled(self, features: Floats) -> Bools:
-        """(items, width): the columns of the parts that each item has."""
+        """(items, width): a mask of the columns of the parts that each item has."""
         return np.repeat(self.parts_of(features), self.widths, axis=1)
 
     def of(self, features: Floats, domains: Ints) -> Ints:
-        """Each item's kind: its domain's, unless another kind has more nearly the same parts."""
+        """Each item's kind, which is its domain's unless another kind has more nearly the same parts."""
         differences = (self.parts_of(features)[:, None] != self.held).sum(axis=2)
         is_own = self.by_domain[domains, None] == np.arange(len(self))
         return np.asarray((2 * differences - is_own).argmin(axis=1))
 
-    def evened(self, features: Floats) -> Floats:
-        """With each part that an item has at unit length, so that no encoder's scale outweighs another's."""
+    def evened(self, features: Array) -> Array:
+        """The features with each part at unit length, so that no encoder's scale outweighs another's."""
         parts = [unit(features[:, span]) for span in self.spans]
-        return parts[0] if len(parts) == 1 else np.hstack(parts)
-
-
-def by_kind(rows: Floats, kinds: Ints, matrices: Floats) -> Floats:
-    """Each row times its kind's matrix. Shapes: (n, a), (n,), (kinds, a, b) -> (n, b)."""
-    products = np.empty((len(rows), matrices.shape[2]), dtype=np.float32)
-    for kind, matrix in enumerate(matrices):
-        products[kinds == kind] = rows[kinds == kind] @ matrix
-    return products
+        return parts[0] if len(parts) == 1 else namespace(features).concat(parts, axis=1)

@@ -1,4 +1,4 @@
-"""Any method on plain arrays, with classes, domains and objects under the caller's own names."""
+"""Fitting any method to plain arrays, with classes, domains and objects under the caller's own names."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,14 +27,24 @@ from samekind.progress import SILENT, Progress
 
 MAX_CLASSES = 5_000
 MAX_DOMAINS = 2_000
-_SEEDS = 2**32
+_SEED_COUNT = 2**32
 
 ClassWords = Callable[[list[Any]], Floats | None]
+"""A function that gives the text features of a list of class names, or None if it has none."""
 
 
 @dataclass(frozen=True)
 class Model:
-    """A fitted space, and the verdict on each item that it was fitted on."""
+    """A fitted space, and the verdict on each item that it was fitted on. `learn` returns one.
+
+    >>> features = np.repeat(np.eye(3), 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 3))
+    >>> model = learn(features, ["cup"] * 20 + ["pen"] * 20 + ["key"] * 20)
+    >>> model.classes, model.beliefs.shape
+    (['cup', 'key', 'pen'], (60, 3))
+    >>> scores = model.embed(features) @ model.embed([[0.0, 1.0, 0.0]])[0]
+    >>> model.suggested_labels[scores.argmax()]
+    'pen'
+    """
 
     space: Space
     classes: list[Any]
@@ -42,17 +52,17 @@ class Model:
     beliefs: Floats
     """(N, classes): how likely each class is to be the item's true one."""
     p_wrong: NDArray[np.float64]
-    """(N,): how likely the given label is to be wrong; 0 where there is none."""
+    """(N,): how likely the given label is to be wrong. It is 0 for an unlabelled item."""
     flagged: Bools
-    """(N,): worth a person's look; see `flag_threshold`."""
+    """(N,): whether each label is doubtful enough for a person to review it."""
     suggested_labels: list[Any]
-    """The given label unless it is flagged or absent; then the likeliest other class."""
+    """Each item's given label or, if that is flagged or absent, its likeliest other class."""
     alternative_labels: list[Any]
-    """The likeliest class other than the given label, flagged or not. None if no other has any belief."""
+    """Each item's likeliest class other than its given label, or None if no other class has any belief."""
     estimated_noise: float | None
-    """The expected share of wrong labels, from 0 to 1; None if they could not be judged."""
+    """The expected share of wrong labels, from 0 to 1, or None if the labels could not be judged."""
     noise_range: tuple[float, float] | None
-    """A 90% range for that share."""
+    """A 90% range for the share of wrong labels, or None if the labels could not be judged."""
     calibration_spread: float
     """About how far the log odds of `p_wrong` may be off."""
     scorer_weights: dict[str, float]
@@ -62,7 +72,7 @@ class Model:
     caveat: str | None
     """What a person should know before relying on these verdicts."""
     noise: NoiseModel | None
-    """For judging later items. Only the default method keeps one."""
+    """The model of the label noise, for judging later items. Only the default method keeps one."""
     _labels: Ints
     _columns: Columns
 
@@ -76,7 +86,7 @@ class Model:
         return normalised((by_label @ self.beliefs).T)
 
     def embed(self, features: Features, domains: Iterable[Hashable] | None = None) -> Floats:
-        """Unit vectors to rank by dot product. A domain that is not given, or is new, is inferred."""
+        """Unit vectors of the items, to rank by dot product. A missing or new domain is inferred."""
         rows = self._columns.table(features)
         names = _names(domains, len(rows), "domains")
         unnamed = np.array([name is None for name in names])
@@ -110,7 +120,7 @@ def learn(
     share columns instead, `kinds` names each item's, and `parts` gives the widths of the groups of columns
     that a kind fills or leaves zero.
 
-    `second_look` is a better and dearer encoder, which is asked only about some of the rows.
+    `second_look` is a better and slower encoder, which is asked only about some of the rows.
 
     >>> features = np.repeat(np.eye(3), 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 3))
     >>> model = learn(features, ["cup"] * 20 + ["pen"] * 19 + ["cup"] + ["key"] * 20)
@@ -146,15 +156,16 @@ class Dataset:
     domains: list[Any]
 
     def check_views(self, method: Method) -> None:
+        """Refuse the data set if it lacks the views or pairs that the method needs."""
         if capabilities_of(method).domains_are_views:
             check_views(
                 method, [self.domains[n] for n in self.samples.domains], self.samples.objects.tolist()
             )
 
     def prepared_for(self, method: Method, columns: Columns, class_words: ClassWords | None) -> "Dataset":
-        """The names are encoded only for a method that reads them."""
+        """The data set with its parts and, for a method that reads them, the class names' text features."""
         self.check_views(method)
-        reads_names = capabilities_of(method).reads_class_names and vars(method)["class_names"]
+        reads_names = capabilities_of(method).reads_class_names
         words = class_words(self.classes) if class_words and reads_names else None
         padded = None if words is None else columns.words(words, len(self.classes))
         return replace(self, samples=replace(self.samples, class_words=padded, parts=columns.parts))
@@ -169,21 +180,24 @@ def make_dataset(
     kinds: Iterable[Hashable] | None,
     seed: int,
 ) -> Dataset:
-    kind_names, label_names = _names(kinds, len(rows), "kinds"), _names(labels, len(rows), "labels")
+    """Check the caller's names for classes, domains, objects and kinds, and number them."""
+    kind_names = _names(kinds, len(rows), "kinds")
+    label_names = _names(labels, len(rows), "labels")
     domain_names = kind_names if domains is None else _names(domains, len(rows), "domains")
-    classes = _in_order(name for name in label_names if name is not None)
-    known_domains = _in_order(domain_names)
+    classes = _sorted_distinct(name for name in label_names if name is not None)
+    known_domains = _sorted_distinct(domain_names)
     check_limits(len(classes), len(known_domains), seed)
-    numbered, domain_numbers = _numbers(label_names, classes), _numbers(domain_names, known_domains)
+    label_numbers = _numbers(label_names, classes)
+    domain_numbers = _numbers(domain_names, known_domains)
     confirmed = np.zeros(len(rows), bool) if reviewed is None else np.asarray(reviewed, dtype=bool)
-    if confirmed.shape != numbered.shape:
+    if confirmed.shape != label_numbers.shape:
         raise InputError(f"reviewed must be a mask of {len(rows):,} entries, one for each row of features.")
     samples = Samples(
         features=rows,
-        labels=numbered,
+        labels=label_numbers,
         domains=domain_numbers,
-        objects=number_objects(_names(objects, len(rows), "objects"), numbered, rows),
-        reviewed=confirmed & (numbered != ABSENT),
+        objects=number_objects(_names(objects, len(rows), "objects"), label_numbers, rows),
+        reviewed=confirmed & (label_numbers != ABSENT),
         class_count=len(classes),
         domain_count=len(known_domains),
         domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
@@ -192,15 +206,18 @@ def make_dataset(
 
 
 def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
+    """Turn what a method learnt into verdicts on the labels, under the caller's names."""
     samples, classes = dataset.samples, dataset.classes
     if not np.isfinite(learned.beliefs).all():
         raise InputError("The method diverged with these settings. Go back toward its defaults.")
     judged = learned.judged and len(classes) > 1
-    beliefs = (
-        learned.beliefs if judged else np.where(samples.labelled[:, None], samples.one_hot(), learned.beliefs)
-    )
+    beliefs = learned.beliefs
+    if not judged:
+        beliefs = np.where(samples.labelled[:, None], samples.one_hot(), beliefs)
     verdicts = Verdicts.of(beliefs, samples.labels)
-    estimate, noise_range = _noise(samples, verdicts, learned.calibration_spread) if judged else (None, None)
+    estimate, noise_range = (
+        _estimated_noise(samples, verdicts, learned.calibration_spread) if judged else (None, None)
+    )
 
     def named(numbers: Ints) -> list[Any]:
         return [None if number == ABSENT else classes[number] for number in numbers.tolist()]
@@ -226,7 +243,9 @@ def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
     )
 
 
-def _noise(samples: Samples, verdicts: Verdicts, spread: float) -> tuple[float, tuple[float, float]]:
+def _estimated_noise(
+    samples: Samples, verdicts: Verdicts, spread: float
+) -> tuple[float, tuple[float, float]]:
     """The expected share of wrong labels, and its range."""
     estimate = float(verdicts.p_wrong[samples.labelled].mean())
     in_question = samples.labelled & ~samples.reviewed
@@ -236,17 +255,19 @@ def _noise(samples: Samples, verdicts: Verdicts, spread: float) -> tuple[float, 
 
 
 def check_limits(class_count: int, domain_count: int, seed: int) -> None:
+    """Refuse too many classes or domains, and a seed that is out of range."""
     for count, limit, noun in ((class_count, MAX_CLASSES, "classes"), (domain_count, MAX_DOMAINS, "domains")):
         if count > limit:
             raise InputError(
                 f"There are {count:,} {noun}, and the limit is {limit:,}. "
                 f"Check that the column or folder level read as {noun} is the right one."
             )
-    if not 0 <= seed < _SEEDS:
-        raise InputError(f"The seed is {seed}. It must be between 0 and {_SEEDS - 1}.")
+    if not 0 <= seed < _SEED_COUNT:
+        raise InputError(f"The seed is {seed}. It must be between 0 and {_SEED_COUNT - 1}.")
 
 
 def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
+    """The warning that goes with these verdicts, if they need one."""
     if samples.class_count < 2:
         return "With fewer than two classes, no label can be judged, and search goes by looks alone."
     if not judged:
@@ -269,10 +290,12 @@ def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
 
 
 def _domain_kinds(domains: Ints, known: Sequence[Hashable], kinds: Sequence[Hashable]) -> Ints:
-    numbers = _numbers(kinds, _in_order(kinds))
+    """The number of each domain's kind. A domain that holds several kinds is refused."""
+    numbers = _numbers(kinds, _sorted_distinct(kinds))
     by_domain = np.zeros(len(known), dtype=np.int64)
     by_domain[domains] = numbers
-    if (mixed := by_domain[domains] != numbers).any():
+    mixed = by_domain[domains] != numbers
+    if mixed.any():
         raise InputError(
             f"The domain {known[domains[mixed.argmax()]]!r} holds several kinds of item. "
             "Give each kind a domain of its own."
@@ -281,7 +304,7 @@ def _domain_kinds(domains: Ints, known: Sequence[Hashable], kinds: Sequence[Hash
 
 
 def _names(values: Iterable[Hashable] | None, count: int, what: str) -> list[Hashable]:
-    """As a list of Python values, with None for whatever means "not given"."""
+    """The values as a list of Python objects, with None for whatever means "not given"."""
     if values is None:
         return [None] * count
     # A tensor's elements hash by identity, so each would be a class of its own.
@@ -299,7 +322,8 @@ def _is_missing(name: Any) -> bool:
         return True
 
 
-def _in_order(names: Iterable[Any]) -> list[Any]:
+def _sorted_distinct(names: Iterable[Any]) -> list[Any]:
+    """The distinct names, with numbers first in their order, and then the rest in the order of their text."""
     return sorted(set(names), key=lambda name: (0, name) if isinstance(name, int | float) else (1, str(name)))
 
 

@@ -1,10 +1,9 @@
 """What neural methods have in common: their basic settings, and the way from samples to a space."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, get_args
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 import torch
@@ -12,8 +11,9 @@ from torch import Tensor, nn
 
 from samekind.arrays import Floats
 from samekind.methods.capabilities import Capabilities
-from samekind.methods.method import Learned, Settings
+from samekind.methods.method import Learned
 from samekind.methods.samples import ABSENT, Samples
+from samekind.methods.settings import Count, NonNegative, Positive, Range, Settings, ShareBelow1
 from samekind.methods.spaces import Centring, Heads, Readout, Space, ViewMaps
 from samekind.progress import SILENT, Progress
 from samekind.training.course import Course
@@ -32,6 +32,7 @@ RODA_TRAINING: dict[str, object] = {
     "weight_decay": 5e-4,
     "ranking": "features",
 }
+"""What RoDA's paper trains with, end to end. The weight decay is that of its authors' code."""
 RONO_TRAINING: dict[str, object] = {
     "epochs": 100,
     "batch_size": 128,
@@ -39,7 +40,7 @@ RONO_TRAINING: dict[str, object] = {
     "weight_decay": 0.0,
     "ranking": "features",
 }
-"""What each paper trains with, end to end. RoDA's weight decay is its authors' code's."""
+"""What RONO's supplement trains with, end to end."""
 
 
 @dataclass(frozen=True)
@@ -64,35 +65,71 @@ class Supervision:
             domain_count=samples.domain_count,
         )
 
+    def to_samples(self, features: Tensor) -> Samples:
+        """These items with the given features, as numpy arrays."""
+        return Samples(
+            features=features.numpy(force=True),
+            labels=self.labels.numpy(force=True),
+            domains=self.domains.numpy(force=True),
+            objects=self.objects.numpy(force=True),
+            reviewed=self.reviewed.numpy(force=True),
+            class_count=self.class_count,
+            domain_count=self.domain_count,
+        )
+
     @property
     def labelled(self) -> Tensor:
         return self.labels != ABSENT
 
+    @property
+    def partnered(self) -> Tensor:
+        """Whether each item shares its object with another item."""
+        return self.objects.bincount()[self.objects] > 1
+
     def one_hot(self) -> Tensor:
-        """(N, classes), with a row of zeros for an unlabelled item."""
+        """(N, classes): the labels as one-hot rows, with a row of zeros for an unlabelled item."""
         return (self.labels[:, None] == torch.arange(self.class_count, device=self.labels.device)).float()
 
     def with_reviews(self, beliefs: Tensor) -> Tensor:
-        """`beliefs`, but certain of every label that a person has confirmed."""
+        """A copy of `beliefs` that is certain of every label that a person has confirmed."""
         return torch.where(self.reviewed[:, None], self.one_hot(), beliefs)
 
 
 @dataclass(frozen=True)
 class Trained:
+    """What a neural method's `train` returns."""
+
     networks: Sequence[Network]
     beliefs: Tensor
-    """(N, classes)."""
+    """(N, classes): how likely each class is to be an item's true one."""
 
 
 @dataclass(frozen=True)
 class NeuralMethod(Settings, ABC):
-    """A subclass writes `train`, which serves a head and a backbone alike. `fit` gives it a head."""
+    """The base of methods that train networks. A subclass writes `train`, for a head or a backbone alike.
 
-    epochs: int = 20
-    batch_size: int = 128
-    learning_rate: float = 3e-3
-    weight_decay: float = 3e-4
-    feature_dropout: float = 0.5
+    >>> @dataclass(frozen=True)
+    ... class Plain(NeuralMethod):
+    ...     def train(self, new_network, inputs, given, course):
+    ...         def loss(outputs, rows):
+    ...             return nn.functional.cross_entropy(outputs.logits, given.labels[rows])
+    ...
+    ...         learner = Learner(new_network(), self.batch_size, self.learning_rate, self.weight_decay)
+    ...         for _ in course.epochs(self.epochs, [learner.network], keep=[learner]):
+    ...             learner.train_epoch(inputs, given.labelled, loss)
+    ...         return Trained([learner.network], learner.predict(inputs).logits.softmax(dim=1))
+    >>> labels, domains = np.arange(20) % 2, np.zeros(20, int)
+    >>> features = np.eye(2, dtype=np.float32).repeat(8, axis=1)[labels]
+    >>> samples = Samples(features, labels, domains, np.arange(20), np.zeros(20, bool), 2, 1)
+    >>> Plain(epochs=2).fit(samples).beliefs.argmax(axis=1)[:4].tolist()
+    [0, 1, 0, 1]
+    """
+
+    epochs: Count = 20
+    batch_size: Annotated[int, Range(at_least=2)] = 128
+    learning_rate: Positive = 3e-3
+    weight_decay: NonNegative = 3e-4
+    feature_dropout: ShareBelow1 = 0.5
     ranking: HeadRanking = "blend"
 
     CAPABILITIES: ClassVar[Capabilities] = Capabilities(backbone="resnet50.tv_in1k")
@@ -100,21 +137,13 @@ class NeuralMethod(Settings, ABC):
         "paper": RODA_TRAINING,
         "supplement": RONO_TRAINING,
     }
-    """End to end, the first is the default."""
+    """Groups of settings by name. End to end, the first is the default."""
     TRIED: ClassVar[tuple[str, tuple[float, ...]]] = "learning_rate", (1e-4, 3e-4, 1e-3, 3e-3)
     """The setting that a bench searches on cached features, and its values."""
 
-    def __post_init__(self) -> None:
-        self._require("epochs", self.epochs >= 1, "at least 1")
-        self._require("batch_size", self.batch_size >= 2, "at least 2")
-        self._require("learning_rate", 0 < self.learning_rate < math.inf, "above 0")
-        self._require("weight_decay", 0 <= self.weight_decay < math.inf, "0 or more")
-        self._require("feature_dropout", 0 <= self.feature_dropout < 1, "at least 0 and below 1")
-        self._require("ranking", self.ranking in get_args(HeadRanking), " or ".join(get_args(HeadRanking)))
-
     @property
     def all_epochs(self) -> int:
-        """Of all stages, if there are several."""
+        """The number of epochs in all the stages of training together."""
         return self.epochs
 
     def _learner(self, network: Network) -> Learner:
@@ -133,16 +162,15 @@ class NeuralMethod(Settings, ABC):
         progress: Progress = SILENT,
         after_epoch: Callable[[int, Space], None] | None = None,
     ) -> Learned:
-        """`after_epoch` is shown each epoch's space, ranked by the heads' features."""
+        """Train heads on the centred features. `after_epoch` gets each epoch's space, ranked by the heads."""
         centring = Centring.fit(samples)
         centred = torch.from_numpy(centring.apply(samples.features, samples.domains))
         with seeded(seed), progress.task("Training", self.all_epochs) as advance:
 
             def finish(epoch: int, networks: Sequence[Network]) -> None:
                 if after_epoch:
-                    after_epoch(
-                        epoch, Space(centring, "features", export_heads(networks), maps=maps_of(networks))
-                    )
+                    space = Space.compose(centring, "features", export_heads(networks), maps_of(networks))
+                    after_epoch(epoch, space)
                 advance(1)
 
             trained = self.train(
@@ -153,17 +181,18 @@ class NeuralMethod(Settings, ABC):
             )
         beliefs = trained.beliefs.numpy(force=True)
         ranking = self.ranking if samples.class_count > 1 else "features"
-        space = Space.fit(samples, beliefs, centring, export_heads(trained.networks), ranking)
-        return Learned(replace(space, maps=maps_of(trained.networks)), beliefs)
+        heads, maps = export_heads(trained.networks), maps_of(trained.networks)
+        return Learned(Space.fit(samples, beliefs, centring, heads, ranking, maps), beliefs)
 
 
 class MappedNetwork(Network):
-    """One whose features are mapped once more before they are ranked."""
+    """A network whose features go through a linear map for each view before they are ranked."""
 
     maps: ViewMaps | None = None
 
 
 def maps_of(networks: Sequence[Network]) -> ViewMaps | None:
+    """The view maps of a method's networks, or None if they have none."""
     return networks[0].maps if isinstance(networks[0], MappedNetwork) else None
 
 
@@ -180,11 +209,12 @@ def export_heads(networks: Sequence[Network]) -> Heads:
         second_bias=layer("second.bias"),
         third_weight=layer("third.weight"),
         third_bias=layer("third.bias"),
-        **vars(export_readout(networks)),
+        readout=export_readout(networks),
     )
 
 
 def export_readout(networks: Sequence[Network]) -> Readout:
+    """Copy the networks' classifiers into plain arrays."""
     weights, biases = zip(*(_as_linear(network.classifier) for network in networks), strict=True)
     by_cosine = np.array([isinstance(network.classifier, CosineClassifier) for network in networks])
     return Readout(_stacked(weights), _stacked(biases), by_cosine)
@@ -196,6 +226,7 @@ def _stacked(tensors: Iterable[Tensor]) -> Floats:
 
 
 def _as_linear(classifier: nn.Module) -> tuple[Tensor, Tensor]:
+    """The weight and the bias of a linear or cosine classifier."""
     if isinstance(classifier, CosineClassifier):
         return classifier.weights(), torch.zeros(len(classifier.centres))
     return classifier.get_parameter("weight"), classifier.get_parameter("bias")

@@ -1,4 +1,4 @@
-"""Methods by name, and their settings from text."""
+"""The methods by name, and their settings from text."""
 
 import dataclasses
 import importlib
@@ -15,7 +15,8 @@ from samekind.methods.capabilities import capabilities_of
 from samekind.methods.method import Method
 from samekind.methods.tuning import Depth, Tuning
 
-_NOISY, _CROSS = "samekind.methods.baselines.noisy_labels", "samekind.methods.baselines.cross_modal"
+_NOISY = "samekind.methods.baselines.noisy_labels"
+_CROSS = "samekind.methods.baselines.cross_modal"
 COMPARED_WITH_RODA = {
     "mae": f"{_NOISY}.robust_losses:MAE",
     "gce": f"{_NOISY}.robust_losses:GCE",
@@ -55,20 +56,25 @@ METHODS = {  # imported on use, since some need torch
 }
 DEFAULT_METHOD = "consensus"
 
-_SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
-_SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
+_SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
+    ["false", "no", "off", "0"], False
+)
 _TYPES: dict[type, tuple[str, type]] = {
     bool: ("true or false", bool),
     int: ("a whole number", Integral),
     float: ("a number", Real),
 }
+"""For each type of setting, how a message describes it, and the values that it accepts apart from text."""
 
 
 def make_method(name: str, settings: Mapping[str, object] | None = None) -> Method:
-    """A setting's value may be typed, or text as `--set` gives it.
+    """Make the named method with these settings, whose values may be typed, or text as `--set` gives it.
 
     A method with a table of `PRESETS` also takes `preset`, which stands for several settings. Those that are
     given outright override it.
+
+    >>> make_method("none", {"centre": "yes"})
+    Untrained(centre=True)
     """
     method_type = method_class(name)
     hints = get_type_hints(method_type)
@@ -88,7 +94,7 @@ def make_method(name: str, settings: Mapping[str, object] | None = None) -> Meth
 
 
 def method_class(name: str) -> Any:
-    """One of `METHODS`, or `package.module:Class`."""
+    """The class of a method, which is named by a key of `METHODS` or as `package.module:Class`."""
     module, colon, class_name = METHODS.get(name, name).partition(":")
     if not (module and colon):
         raise InputError(
@@ -100,13 +106,13 @@ def method_class(name: str) -> Any:
         raise InputError(
             f"The method {name} cannot be imported ({error}). Check its name and PYTHONPATH."
         ) from error
-    if not (isinstance(found, type) and dataclasses.is_dataclass(found) and hasattr(found, "fit")):
+    if not (isinstance(found, type) and dataclasses.is_dataclass(found) and issubclass(found, Method)):
         raise InputError(f"{name} is not a method. A method is a frozen dataclass with a `fit` method.")
     return found
 
 
 def _imported(module: str) -> ModuleType:
-    """The current folder is searched too, last and for this import alone."""
+    """Import a module. The current folder is searched too, last and for this import alone."""
     if module.startswith("samekind."):
         return importlib.import_module(module)
     sys.path.append(str(Path.cwd()))
@@ -119,7 +125,10 @@ def _imported(module: str) -> ModuleType:
 def configure(
     name: str, settings: Mapping[str, object], finetune: str | None
 ) -> tuple[Method, Tuning | None]:
-    """With `finetune`, the settings start from the method's first preset, and may hold those of `Tuning`."""
+    """Make the method and, with `finetune`, the `Tuning` that these settings describe.
+
+    With `finetune`, the method's settings start from its first preset.
+    """
     if finetune is None:
         return make_method(name, settings), None
     capabilities = capabilities_of(method_class(name))
@@ -137,7 +146,7 @@ def configure(
 
 
 def starting_weights(encoder: str | Weights | None, method: str, finetune: str | None) -> Weights:
-    """By default the `fast` encoder or, end to end, the backbone of the method's paper."""
+    """The weights of `encoder`. The default is `fast` or, end to end, the backbone of the method's paper."""
     backbone = capabilities_of(method_class(method)).backbone if finetune else None
     name = encoder or backbone or DEFAULT_ENCODER
     weights = find_weights(name) if isinstance(name, str) else name
@@ -149,11 +158,10 @@ def starting_weights(encoder: str | Weights | None, method: str, finetune: str |
 
 
 def all_settings(method: Method, tuning: Tuning | None) -> dict[str, Any]:
-    """As `configure` takes them."""
+    """Every setting of the method and of its tuning, in the form that `configure` takes."""
     of_tuning = dataclasses.asdict(tuning) if tuning else {}
-    return dataclasses.asdict(cast(Any, method)) | {
-        key: of_tuning[key] for key in of_tuning if key != "finetune"
-    }
+    of_tuning.pop("finetune", None)
+    return dataclasses.asdict(cast(Any, method)) | of_tuning
 
 
 def _preset(name: object, presets: Mapping[str, Mapping[str, object]]) -> Mapping[str, object]:
@@ -163,9 +171,11 @@ def _preset(name: object, presets: Mapping[str, Mapping[str, object]]) -> Mappin
 
 
 def _typed(key: str, value: object, wanted: Any) -> object:
+    """A setting's value, converted to the type of its annotation."""
     if NoneType in get_args(wanted):
-        is_none = value is None or str(value).lower() == "none"
-        return None if is_none else _typed(key, value, next(t for t in get_args(wanted) if t is not NoneType))
+        if str(value).lower() == "none":
+            return None
+        return _typed(key, value, next(option for option in get_args(wanted) if option is not NoneType))
     if wanted not in _TYPES:
         return value
     description, accepted = _TYPES[wanted]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints
+from samekind.arrays import Bools, Floats, Ints, one_hot
 from samekind.methods.kinds import Kinds
 
 ABSENT = -1
@@ -14,18 +14,18 @@ ABSENT = -1
 
 @dataclass(frozen=True)
 class Samples:
-    """N items, with classes, domains and objects numbered from 0, objects without gaps."""
+    """N items, whose classes, domains and objects are numbered from 0. The objects' numbers have no gaps."""
 
     features: Floats
-    """(N, width)."""
+    """(N, width): each item's features."""
     labels: Ints
-    """(N,), ABSENT where an item is unlabelled."""
+    """(N,): each item's given class, or ABSENT if it is unlabelled."""
     domains: Ints
-    """(N,)."""
+    """(N,): each item's domain."""
     objects: Ints
-    """(N,). Shots of one thing and copies of one file share a number; any other item has its own."""
+    """(N,): each item's object, which it shares with other shots of one thing and copies of one file."""
     reviewed: Bools
-    """(N,). A person has confirmed these labels, so they are beyond doubt."""
+    """(N,): whether a person has confirmed each label, which puts it beyond doubt."""
     class_count: int
     domain_count: int
     class_words: Floats | None = None
@@ -46,6 +46,7 @@ class Samples:
 
     @property
     def has_labelled_object(self) -> Bools:
+        """(N,): whether each item, or another item of its object, has a label."""
         return np.isin(self.objects, self.objects[self.labelled])
 
     @cached_property
@@ -55,10 +56,11 @@ class Samples:
 
     @property
     def item_kinds(self) -> Ints:
+        """(N,): each item's kind."""
         return self.kinds.by_domain[self.domains]
 
     def as_filed(self) -> "Samples":
-        """As before the reviews, but for labels and classes that reviews alone have brought."""
+        """The samples as before the reviews, but for labels and classes that only reviews have brought."""
         if self.filed is None or not self.reviewed.any():
             return self
         is_kept = (self.filed != ABSENT) & np.isin(self.labels, self.filed) & self.labelled
@@ -67,7 +69,7 @@ class Samples:
         )
 
     def subset(self, rows: Ints) -> "Samples":
-        """With the same classes and domains."""
+        """The samples in these rows, with the same numbers for classes and domains."""
         return replace(
             self,
             features=self.features[rows],
@@ -79,11 +81,11 @@ class Samples:
         )
 
     def one_hot(self) -> Floats:
-        """(N, classes), with a row of zeros for an unlabelled item."""
-        return np.asarray(self.labels[:, None] == np.arange(self.class_count), dtype=np.float32)
+        """(N, classes): the labels as one-hot rows, with a row of zeros for an unlabelled item."""
+        return one_hot(self.labels, self.class_count)
 
     def with_reviews(self, beliefs: Floats) -> Floats:
-        """`beliefs`, but certain of every label that a person has confirmed."""
+        """A copy of `beliefs` that is certain of every label that a person has confirmed."""
         certain, rows = beliefs.copy(), np.flatnonzero(self.reviewed)
-        certain[rows] = self.labels[rows, None] == np.arange(self.class_count)
+        certain[rows] = one_hot(self.labels[rows], self.class_count)
         return certain

@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Literal, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
 
 from samekind.errors import InputError
 
@@ -15,10 +16,12 @@ class Range:
     above: float | None = None
     at_most: float | None = None
     below: float | None = None
+    advice: str = ""
+    """What the message of a refusal adds after the bounds."""
 
     def __contains__(self, value: float) -> bool:
         return (
-            math.isfinite(value)
+            abs(value) < math.inf
             and (self.at_least is None or value >= self.at_least)
             and (self.above is None or value > self.above)
             and (self.at_most is None or value <= self.at_most)
@@ -27,19 +30,25 @@ class Range:
 
     def __str__(self) -> str:
         if self.at_least is not None and self.at_most is not None:
-            return f"{self.at_least:g} to {self.at_most:g}"
-        bounds = {
-            "at least": self.at_least,
-            "above": self.above,
-            "at most": self.at_most,
-            "below": self.below,
-        }
-        return " and ".join(f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None)
+            wanted = f"{self.at_least:g} to {self.at_most:g}"
+        else:
+            bounds = {
+                "at least": self.at_least,
+                "above": self.above,
+                "at most": self.at_most,
+                "below": self.below,
+            }
+            wanted = " and ".join(
+                f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None
+            )
+        return f"{wanted}; {self.advice}" if self.advice else wanted
 
 
 Positive = Annotated[float, Range(above=0)]
 NonNegative = Annotated[float, Range(at_least=0)]
 Share = Annotated[float, Range(at_least=0, at_most=1)]
+PositiveShare = Annotated[float, Range(above=0, at_most=1)]
+ShareBelow1 = Annotated[float, Range(at_least=0, below=1)]
 Count = Annotated[int, Range(at_least=1)]
 
 
@@ -57,16 +66,23 @@ class Settings:
     """
 
     def __post_init__(self) -> None:
-        values = vars(self)
         for base in type(self).__mro__:
             for name, hint in get_type_hints(base, include_extras=True).items():
-                if get_origin(hint) is Literal:
-                    self.require(name, values[name] in get_args(hint), " or ".join(map(str, get_args(hint))))
-                for allowed in get_args(hint):
-                    if isinstance(allowed, Range) and values[name] is not None:
-                        self.require(name, values[name] in allowed, str(allowed))
+                self._check(name, hint)
 
     def require(self, setting: str, holds: bool, wanted: str) -> None:
         """Refuse a setting unless the condition holds. This is for conditions that span several settings."""
         if not holds:
-            raise InputError(f"The setting {setting} is {vars(self)[setting]!r}. It must be {wanted}.")
+            raise InputError(f"The setting {setting} is {getattr(self, setting)!r}. It must be {wanted}.")
+
+    def _check(self, setting: str, hint: object) -> None:
+        """Check a setting against its annotation, which may be a union such as `Share | None`."""
+        origin, arguments = get_origin(hint), get_args(hint)
+        if origin is Literal:
+            self.require(setting, getattr(self, setting) in arguments, " or ".join(map(str, arguments)))
+        elif origin in (Annotated, Union, UnionType) and getattr(self, setting) is not None:
+            for argument in arguments:
+                if isinstance(argument, Range):
+                    self.require(setting, getattr(self, setting) in argument, str(argument))
+                elif get_origin(argument) is Annotated:
+                    self._check(setting, argument)

@@ -12,13 +12,15 @@ from samekind.arrays import Floats, widened
 from samekind.errors import InputError
 
 Features = ArrayLike | Sequence[ArrayLike]
-"""A table, or rows whose widths differ by kind."""
+"""A table of features, or a list of rows whose widths differ by kind."""
 
 _MOST_WIDTHS = 16
 
 
 @dataclass(frozen=True)
 class Columns:
+    """How a caller's features are laid out in the table."""
+
     parts: tuple[int, ...]
     """The widths of the groups of columns."""
     by_width: bool
@@ -26,13 +28,15 @@ class Columns:
 
     @classmethod
     def of(cls, features: Features, parts: Sequence[int] | None) -> "Columns":
+        """The layout of these features. `parts` divides up a table's columns, if the caller gives it."""
         counts = Counter(row_widths(features))
         widths = tuple(counts)
         if len(widths) > _MOST_WIDTHS:
             raise InputError(
                 f"The rows have {len(widths):,} widths. All rows of one kind must have the same."
             )
-        if len(counts) > 1 and (lone := [width for width, count in counts.items() if count == 1]):
+        lone = [width for width, count in counts.items() if count == 1]
+        if len(counts) > 1 and lone:
             raise InputError(f"Only one row is {lone[0]} wide. Is it cut short? A kind needs several rows.")
         if parts is None:
             return cls(widths, by_width=len(widths) > 1)
@@ -42,22 +46,23 @@ class Columns:
         return cls(tuple(given.tolist()), by_width=False)
 
     def table(self, features: Features) -> Floats:
+        """The features as one float32 table. Rows that are unusable, or of another width, are refused."""
         widths, total = np.array(row_widths(features)), sum(self.parts)
         allowed = self.parts if self.by_width else tuple(dict.fromkeys([total, self.parts[0]]))
         if strange := set(widths.tolist()) - set(allowed):
             fitted = " or ".join(map(str, allowed))
             raise InputError(f"The features are {min(strange)} wide, but those of the fit were {fitted}.")
         if not self.by_width and (widths == widths[0]).all():
-            return _usable(widened(_floats(features), total))
+            return _checked(widened(_floats(features), total))
         rows: Any = features
         table = np.zeros((len(widths), total), dtype=np.float32)
         for row, width in enumerate(widths):
             start = sum(self.parts[: self.parts.index(width)]) if self.by_width else 0
             table[row, start : start + width] = _floats(rows[row])
-        return _usable(table)
+        return _checked(table)
 
     def words(self, features: Features, class_count: int) -> Floats:
-        """Text features go with the part of their width, or else with the leading columns."""
+        """The class names' text features as a table, in the part of their width or the leading columns."""
         rows = _floats(features)
         widths = self.parts if self.by_width else range(sum(self.parts) + 1)
         if rows.ndim != 2 or len(rows) != class_count or rows.shape[1] not in widths:
@@ -69,6 +74,7 @@ class Columns:
 
 
 def row_widths(features: Features) -> list[int]:
+    """The width of each row of the features."""
     if isinstance(features, list | tuple) and features:
         shapes = [_floats(row).shape for row in features]
         if all(len(shape) == 1 and shape[0] for shape in shapes):
@@ -86,7 +92,7 @@ def _floats(features: Features) -> Floats:
         raise InputError(f"The features must be a table of numbers ({error}).") from error
 
 
-def _usable(table: Floats) -> Floats:
+def _checked(table: Floats) -> Floats:
     unusable = ~np.isfinite(table).all(axis=1) | ~table.any(axis=1)
     if unusable.any():
         raise InputError(f"Row {unusable.argmax()} of the features is all zero, or holds NaN or infinity.")

@@ -1,1 +1,1 @@
-"""What neural methods share: inputs and their views, batches, networks and the optimiser."""
+"""What neural methods share: inputs and their augmented views, batches, networks and the optimiser."""

@@ -6,14 +6,14 @@ import torch
 from torch import Tensor
 
 MIN_BATCHES = 4
-"""With many more, a small collection's wrong labels are learnt by heart within a few epochs."""
+"""The fewest batches in an epoch. With many more, a small collection's wrong labels are soon memorised."""
 
 LARGEST_GROUP = 8
-"""A larger object is dealt out in parts. Whole, it could fill a batch, and leave nothing to tell it from."""
+"""The most items of one object that are kept together. More could fill a batch, and leave no negatives."""
 
 
 def batch_count(row_count: int, batch_size: int) -> int:
-    """A small collection gets smaller batches, so that its epochs still hold enough optimiser steps.
+    """The number of batches in an epoch. A small collection gets smaller ones, to keep enough steps.
 
     No row is left alone in a batch, where batch normalisation would fail.
     """
@@ -21,16 +21,21 @@ def batch_count(row_count: int, batch_size: int) -> int:
 
 
 def shuffled_batches(rows: Tensor, batch_size: int) -> tuple[Tensor, ...]:
-    """One epoch: every row once, in random batches of nearly equal size."""
+    """The batches of one epoch: every row once, in random batches of nearly equal size."""
     if not len(rows):
         return ()
     return rows[torch.randperm(len(rows))].tensor_split(batch_count(len(rows), batch_size))
 
 
 def object_batches(rows: Tensor, objects: Tensor, batch_size: int) -> tuple[Tensor, ...]:
-    """Like `shuffled_batches`, but each row has others of its object beside it, if there are any.
+    """The batches of one epoch, in which each row has others of its object beside it, if there are any.
 
     `objects` has a number for each of `rows`. A batch runs over its size to finish a group.
+
+    >>> objects = torch.tensor([0, 1, 2, 3, 0, 1, 2, 3])
+    >>> batches = object_batches(torch.arange(8), objects, batch_size=2)
+    >>> sorted(batch.tolist() for batch in batches)
+    [[0, 4], [1, 5], [2, 6], [3, 7]]
     """
     if not len(rows):
         return ()

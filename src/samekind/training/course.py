@@ -1,4 +1,4 @@
-"""The epochs of a training run: what follows each, and where an interrupted run goes on."""
+"""The loop over a training run's epochs, with the checkpoints from which an interrupted run resumes."""
 
 import os
 import zlib
@@ -17,7 +17,7 @@ from samekind.training.network import Network
 _CHECKSUM = "checksum"
 
 AfterEpoch = Callable[[int, Sequence[Network]], None]
-"""Told the number of the epoch just finished, from 1, and the networks as they then stand."""
+"""A function that is given the number of the epoch just finished, from 1, and the networks as they stand."""
 
 
 class Stateful(Protocol):
@@ -27,15 +27,24 @@ class Stateful(Protocol):
 
 @dataclass(frozen=True)
 class Course:
+    """The loop over epochs that a method's `train` is given as `course`.
+
+    >>> finished = []
+    >>> course = Course(after_epoch=lambda epoch, networks: finished.append(epoch))
+    >>> list(course.epochs(3, networks=[], keep=[])), finished
+    ([1, 2, 3], [1, 2, 3])
+    """
+
     after_epoch: AfterEpoch = lambda epoch, networks: None
     checkpoint: Path | None = None
+    """The file that holds the state after the last finished epoch. With None, nothing is saved."""
     saves: bool = True
-    """False in all processes but one."""
+    """Whether this process writes the checkpoint. Of several that train together, only one does."""
 
     def epochs(
         self, count: int, networks: Sequence[Network], keep: Sequence[Stateful | torch.Tensor]
     ) -> Iterator[int]:
-        """The epochs still to run, from 1.
+        """Yield the numbers of the epochs that are still to run, counted from 1.
 
         `keep` is everything that one epoch hands to the next: learners, modules, and tensors that are changed
         in place. It is saved after each epoch, with torch's random state, and restored here.
@@ -46,7 +55,9 @@ class Course:
             self._save(epoch, keep)
 
     def _restore(self, keep: Sequence[Stateful | torch.Tensor]) -> int:
-        if self.checkpoint is None or (saved := _read_sound(self.checkpoint)) is None:
+        """Load the checkpoint into `keep`, if there is one, and return how many epochs it covers."""
+        saved = _read_checkpoint(self.checkpoint) if self.checkpoint else None
+        if saved is None:
             return 0
         for number, part in enumerate(keep):
             prefix = f"{number}/"
@@ -69,7 +80,8 @@ class Course:
             tensors |= {f"{number}/{name}": value for name, value in state.items()}
         tensors[_CHECKSUM] = torch.tensor(_checksum(tensors))
         self.checkpoint.parent.mkdir(parents=True, exist_ok=True)
-        with (unfinished := self.checkpoint.with_suffix(".new")).open("wb") as file:
+        unfinished = self.checkpoint.with_suffix(".new")
+        with unfinished.open("wb") as file:
             file.write(as_safetensors(tensors))
             file.flush()
             os.fsync(file.fileno())
@@ -77,21 +89,22 @@ class Course:
 
 
 def discard_damaged_checkpoints(folder: Path, progress: Progress) -> None:
+    """Delete each checkpoint in the folder that cannot be resumed from, and say so."""
     for file in folder.glob("*.safetensors"):
-        if _read_sound(file) is None:
+        if _read_checkpoint(file) is None:
             progress.note(f"{file} is damaged, so its training starts again from the first epoch.")
             file.unlink(missing_ok=True)
 
 
-def _read_sound(checkpoint: Path) -> dict[str, torch.Tensor] | None:
-    """None if it is missing or damaged. An older checkpoint has no checksum, and is taken as it is."""
+def _read_checkpoint(checkpoint: Path) -> dict[str, torch.Tensor] | None:
+    """A checkpoint's tensors, or None if it is missing or damaged. One without a checksum is trusted."""
     try:
         saved = load(checkpoint.read_bytes())
     except (FileNotFoundError, SafetensorError):
         return None
     checksum = saved.pop(_CHECKSUM, None)
-    is_sound = checksum is None or checksum.flatten().tolist() == [_checksum(saved)]
-    return saved if is_sound and {"epoch", "random"} <= saved.keys() else None
+    is_intact = checksum is None or checksum.flatten().tolist() == [_checksum(saved)]
+    return saved if is_intact and {"epoch", "random"} <= saved.keys() else None
 
 
 def _checksum(tensors: Mapping[str, torch.Tensor]) -> int:
@@ -105,5 +118,6 @@ def _checksum(tensors: Mapping[str, torch.Tensor]) -> int:
 
 
 def as_safetensors(tensors: Mapping[str, torch.Tensor]) -> bytes:
+    """The content of a safetensors file that holds these tensors."""
     # Copies, since the format refuses tensors that share memory.
     return save({name: value.detach().to("cpu", copy=True).contiguous() for name, value in tensors.items()})

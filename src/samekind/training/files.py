@@ -22,7 +22,10 @@ from samekind.training.seeding import seeded
 
 
 class FileInputs:
-    """Each file is read once, into a temporary file that is mapped to memory."""
+    """The `Inputs` of training end to end. Each file is read once, into a temporary file mapped to memory.
+
+    A view is this process's share of the batch, by backbone, and the size of the whole batch.
+    """
 
     def __init__(
         self, paths: Sequence[Path], config: BackboneConfig, processes: Processes, progress: Progress
@@ -31,7 +34,7 @@ class FileInputs:
             progress.note(f"PyTorch cannot use this machine's GPU ({fault}), so the CPU trains.")
         self._size, self._processes = config.image_size, processes
         self._crop = v2.Compose([v2.RandomResizedCrop(self._size), v2.RandomHorizontalFlip()])
-        self._distort = v2.AutoAugment()
+        self._auto_augment = v2.AutoAugment()
         self._backbones = np.array([config.backbone_for(kind_of(path) or "image") for path in paths])
         self._places = np.empty(len(paths), dtype=np.int64)
         self._stores = {}
@@ -40,7 +43,7 @@ class FileInputs:
                 rows = np.flatnonzero(self._backbones == backbone)
                 self._places[rows] = np.arange(len(rows))
                 if len(rows):
-                    self._stores[backbone] = _stored(
+                    self._stores[backbone] = _memory_mapped(
                         [paths[row] for row in rows.tolist()], backbone, config, advance
                     )
 
@@ -55,46 +58,50 @@ class FileInputs:
         return self._batch(rows, view)
 
     def weak(self, rows: Tensor) -> tuple[Batch, int]:
-        with self._own_randomness():
+        with self._seeded_by_rank():
             return self._batch(
                 rows, lambda kind, chosen: self._augmented(kind, self._read(kind, rows[chosen]))
             )
 
     def mixed(self, rows: Tensor, mix: Mix) -> tuple[Batch, int]:
-        def altered(backbone: str, chosen: Tensor) -> Tensor:
+        def augmented(backbone: str, chosen: Tensor) -> Tensor:
             inputs = self._augmented(backbone, self._read(backbone, rows[chosen]))
             for place in mix.strong[chosen].nonzero()[:, 0].tolist():
-                one = inputs[place]
-                inputs[place] = (
-                    self._distort(one) if backbone == "image" else self._augmented(backbone, one[None])[0]
-                )
+                if backbone == "image":
+                    inputs[place] = self._auto_augment(inputs[place])
+                else:
+                    inputs[place] = self._augmented(backbone, inputs[place][None])[0]
             return inputs
 
         def view(backbone: str, chosen: Tensor) -> Tensor:
-            own, part = altered(backbone, chosen), Mix(*(column[chosen] for column in mix))
-            if backbone != "image" or not (is_mixed := part.shares < 1).any():
+            own, part = augmented(backbone, chosen), Mix(*(column[chosen] for column in mix))
+            is_mixed = part.shares < 1
+            if backbone != "image" or not is_mixed.any():
                 return own
             others = own.clone()  # a partner may be in another process's share, so it is read again
-            others[is_mixed] = altered(backbone, part.partners[is_mixed])
+            others[is_mixed] = augmented(backbone, part.partners[is_mixed])
             return part.of(own, others)
 
-        with self._own_randomness():
+        with self._seeded_by_rank():
             return self._batch(rows, view)
 
     def can_mix(self, rows: Tensor) -> Tensor:
-        """Pictures alone: two shapes' points or faces do not correspond."""
+        """A mask of the pictures. Shapes cannot be mixed, since their points or faces do not correspond."""
         return torch.from_numpy(self._backbones[rows.cpu().numpy()] == "image")
 
-    def _own_randomness(self) -> AbstractContextManager[None]:
-        """One draw, whatever the share holds, keeps the processes' random numbers in step."""
+    def _seeded_by_rank(self) -> AbstractContextManager[None]:
+        """Seed this process's augmentations with one draw, which keeps the processes' generators in step."""
         return seeded(int(torch.randint(2**62, ())) + self._processes.rank)
 
     def _batch(self, rows: Tensor, view: Callable[[str, Tensor], Tensor]) -> tuple[Batch, int]:
-        """`view` is given a backbone and its items' places in `rows`."""
-        share, device = self._processes.share(torch.arange(len(rows))), self._processes.device
-        backbones, batch = self._backbones[rows.cpu()[share].numpy()], {}
+        """This process's share of a batch. `view` is given a backbone, and its items' places in `rows`."""
+        device = self._processes.device
+        share = self._processes.share(torch.arange(len(rows)))
+        backbones = self._backbones[rows.cpu()[share].numpy()]
+        batch = {}
         for backbone in self._stores:
-            if len(places := torch.from_numpy(np.flatnonzero(backbones == backbone))):
+            places = torch.from_numpy(np.flatnonzero(backbones == backbone))
+            if len(places):
                 batch[backbone] = places.to(device), view(backbone, share[places]).to(device)
         return batch, len(rows)
 
@@ -102,6 +109,7 @@ class FileInputs:
         return torch.from_numpy(self._stores[backbone][self._places[rows.cpu().numpy()]])
 
     def _augmented(self, backbone: str, inputs: Tensor) -> Tensor:
+        """The weak augmentation: pictures are cropped and flipped, clouds scaled, and faces jittered."""
         if backbone == "image":
             return torch.stack([self._crop(pixels) for pixels in inputs])
         if backbone == "points":
@@ -111,9 +119,10 @@ class FileInputs:
         return inputs
 
 
-def _stored(
+def _memory_mapped(
     paths: Sequence[Path], backbone: str, config: BackboneConfig, advance: Callable[[int], None]
 ) -> np.ndarray:
+    """The files prepared for a backbone, as one array that lies in a temporary file."""
     with tempfile.TemporaryFile() as file:
         for path in paths:
             try:

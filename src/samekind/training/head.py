@@ -1,15 +1,18 @@
-"""The extractor that stands in for a backbone when features are cached."""
+"""The head: a small network that stands in for a backbone when features are cached."""
 
+import torch
 from torch import Tensor, nn
+
+from samekind.training.mlp import mlp
 
 HIDDEN_WIDTH = 256
 FEATURE_WIDTH = 512
 
 
 class Head(nn.Module):
-    """Three linear layers with ReLUs between: (items, input_width) -> (items, FEATURE_WIDTH).
+    """Three linear layers with ReLUs between them, from (items, input_width) to (items, FEATURE_WIDTH).
 
-    Two layers classify as well, but leave a class's features too loosely gathered to rank by.
+    Two layers classify as well, but cluster a class's features too loosely to rank by.
     """
 
     def __init__(self, input_width: int) -> None:
@@ -27,5 +30,4 @@ class Head(nn.Module):
             nn.init.zeros_(layer.bias)
 
     def forward(self, view: Tensor) -> Tensor:
-        features: Tensor = self.third(self.second(self.first(view).relu()).relu())
-        return features
+        return mlp(view, [self.first, self.second, self.third], torch.relu)

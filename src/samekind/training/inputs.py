@@ -1,63 +1,63 @@
-"""What a network is fed. A method asks for views of rows, and never learns what they hold."""
+"""What a network is fed. A method asks for views of some rows, and need not know what a view holds."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
 
-if TYPE_CHECKING:
-    from samekind.training.network import Network
-
 
 class Inputs(Protocol):
+    """The training items, as views of which some are augmented."""
+
     def __len__(self) -> int: ...
 
     def plain(self, rows: Tensor) -> object:
-        """The items as they are, to judge them by."""
+        """The items without augmentation, for prediction."""
         ...
 
     def weak(self, rows: Tensor) -> object:
-        """The items, mildly and randomly altered, to train on."""
+        """The items with a weak random augmentation, for training."""
         ...
 
     def mixed(self, rows: Tensor, mix: "Mix") -> object:
-        """The items altered, some of them strongly, and each blended with its partner."""
+        """The items augmented, some of them strongly, and each mixed with its partner."""
         ...
 
     def can_mix(self, rows: Tensor) -> Tensor:
-        """A mask. Any other item must be its own partner."""
+        """A mask of the items that mixup can blend. Any other item must be its own partner."""
         ...
 
 
 class Mix(NamedTuple):
-    """Each has an entry for every row of a batch."""
+    """How mixup blends a batch. Each tensor has an entry for every row."""
 
     strong: Tensor
+    """Whether the row gets the strong augmentation."""
     partners: Tensor
-    """Places in the batch."""
+    """The place in the batch of the row that it is blended with."""
     shares: Tensor
     """How much of itself a row keeps."""
 
     def first(self, count: int) -> "Mix":
-        """Of the first rows, which must have no partner past them."""
+        """The mix of the first rows alone, which must have no partner past them."""
         return Mix(*(column[:count] for column in self))
 
     def of(self, own: Tensor, others: Tensor | None = None) -> Tensor:
-        """Blend views or targets. `others` are the partners', if they are not among `own`."""
+        """Blend views or targets. `others` holds the partners' rows, if those are not among `own`."""
         shares = self.shares.to(own.device).view(-1, *[1] * (own.ndim - 1))
         return shares * own + (1 - shares) * (own[self.partners] if others is None else others)
 
 
 @dataclass(frozen=True)
 class CachedFeatures:
-    """An encoder's features. With no pixels left to crop or flip, the weak view drops features.
+    """The `Inputs` of a head: an encoder's features, for which dropout takes the place of augmentation.
 
-    The strong view drops half of those that the weak one would keep.
+    The strong view drops half of the features that the weak one would keep.
     """
 
     features: Tensor
-    """(N, width)."""
+    """(N, width): each item's features."""
     dropout: float
 
     def __len__(self) -> int:
@@ -67,21 +67,14 @@ class CachedFeatures:
         return self.features[rows]
 
     def weak(self, rows: Tensor) -> Tensor:
-        return self._thinned(rows, self.dropout)
+        return self._dropped_out(rows, self.dropout)
 
     def mixed(self, rows: Tensor, mix: Mix) -> Tensor:
-        return mix.of(self._thinned(rows, self.dropout + mix.strong[:, None] * (1 - self.dropout) / 2))
+        return mix.of(self._dropped_out(rows, self.dropout + mix.strong[:, None] * (1 - self.dropout) / 2))
 
     def can_mix(self, rows: Tensor) -> Tensor:
         return torch.ones_like(rows, dtype=torch.bool)
 
-    def _thinned(self, rows: Tensor, dropout: Tensor | float) -> Tensor:
+    def _dropped_out(self, rows: Tensor, dropout: Tensor | float) -> Tensor:
         features = self.features[rows]
         return features * (torch.rand_like(features) >= dropout) / (1 - dropout)
-
-
-def fixed_features(inputs: Inputs, untrained: "Network", batch_size: int) -> Tensor:
-    """For a method that was written for fixed features: the cached ones, or else the untrained network's."""
-    if isinstance(inputs, CachedFeatures):
-        return inputs.features
-    return untrained.predict(inputs, batch_size).features

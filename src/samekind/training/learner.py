@@ -12,21 +12,34 @@ from samekind.training.memory import explaining_lack_of_memory
 from samekind.training.network import Network, Outputs
 
 BatchLoss = Callable[[Outputs, Tensor], Tensor]
-"""From a batch's outputs and its rows, the scalar to minimise."""
+"""A function from a batch's outputs and its rows to the scalar to minimise."""
 
 
 class Learner:
+    """A network with its Adam optimiser.
+
+    >>> from samekind.training.inputs import CachedFeatures
+    >>> inputs, labels = CachedFeatures(torch.eye(2).repeat(8, 1), dropout=0), torch.arange(16) % 2
+    >>> network = Network(torch.nn.Identity(), width=2, class_count=2)
+    >>> learner = Learner(network, batch_size=4, learning_rate=0.2, weight_decay=0)
+    >>> def loss(outputs, rows):
+    ...     return torch.nn.functional.cross_entropy(outputs.logits, labels[rows])
+    >>> for _ in range(5):
+    ...     learner.train_epoch(inputs, torch.ones(16, dtype=torch.bool), loss)
+    >>> learner.predict(inputs).logits.argmax(dim=1).equal(labels)
+    True
+    """
+
     def __init__(self, network: Network, batch_size: int, learning_rate: float, weight_decay: float) -> None:
         self.network = network
         self._batch_size = batch_size
         trained = [weights for weights in network.parameters() if weights.requires_grad]
         self._optimiser = torch.optim.Adam(trained, lr=learning_rate, weight_decay=weight_decay, fused=True)
         # Gradients in float16 vanish unless the loss is scaled up.
-        scales_loss = getattr(network.extractor, "scales_loss", False)
-        self._scaler = torch.GradScaler(trained[0].device.type, enabled=scales_loss)
+        self._scaler = torch.GradScaler(trained[0].device.type, enabled=network.runs_in_float16)
 
     def also_train(self, parameters: Iterable[Tensor], learning_rate: float, weight_decay: float = 0) -> None:
-        """Take on a loss's own parameters, such as class centres."""
+        """Add further parameters to the optimiser, such as a loss's class centres."""
         trained = [weights for weights in parameters if weights.requires_grad]
         self._optimiser.add_param_group(
             {"params": trained, "lr": learning_rate, "weight_decay": weight_decay}
@@ -35,7 +48,7 @@ class Learner:
     def train_epoch(
         self, inputs: Inputs, chosen: Tensor, loss: BatchLoss, objects: Tensor | None = None
     ) -> None:
-        """Descend `loss` over the weak views of the items that the mask `chosen` marks.
+        """Minimise `loss` for one epoch, over the weak views of the items that the mask `chosen` marks.
 
         Given every item's number in `objects`, the batches keep an object's items together.
         """
@@ -44,6 +57,7 @@ class Learner:
             self.descend(loss(self.network(inputs.weak(rows)), rows))
 
     def batches(self, chosen: Tensor, objects: Tensor | None = None) -> tuple[Tensor, ...]:
+        """The rows of one epoch's batches. The arguments are those of `train_epoch`."""
         rows = chosen.nonzero()[:, 0]
         if objects is None:
             return shuffled_batches(rows, self._batch_size)
@@ -51,27 +65,24 @@ class Learner:
 
     @explaining_lack_of_memory()
     def descend(self, loss: Tensor) -> None:
-        """One step. `loss` must come from one pass of each network, as several processes need."""
+        """Take one optimiser step. With several processes, `loss` must come from one pass of each network."""
         self._optimiser.zero_grad()
         self._scaler.scale(loss).backward()
         self._scaler.step(self._optimiser)
         self._scaler.update()
 
     def predict(self, inputs: Inputs) -> Outputs:
+        """The network's outputs for every item, in order."""
         return self.network.predict(inputs, self._batch_size)
 
     def state_dict(self) -> dict[str, Tensor]:
-        """The network's, the optimiser's and the scaler's, flat. What `also_train` took is not in it."""
-        moments = self._optimiser.state_dict()["state"]
-        return (
-            {f"network/{name}": value for name, value in self.network.state_dict().items()}
-            | {
-                f"moments/{number}/{name}": value
-                for number in moments
-                for name, value in moments[number].items()
-            }
-            | {f"scaler/{name}": torch.tensor(value) for name, value in self._scaler.state_dict().items()}
-        )
+        """The state of the network, the optimiser and the scaler, without the parameters of `also_train`."""
+        state = {f"network/{name}": value for name, value in self.network.state_dict().items()}
+        for number, moments in self._optimiser.state_dict()["state"].items():
+            state |= {f"moments/{number}/{name}": value for name, value in moments.items()}
+        return state | {
+            f"scaler/{name}": torch.tensor(value) for name, value in self._scaler.state_dict().items()
+        }
 
     def load_state_dict(self, state: Mapping[str, Tensor]) -> None:
         parts: defaultdict[str, dict[str, Tensor]] = defaultdict(dict)

@@ -10,7 +10,10 @@ from samekind.errors import InputError
 
 @contextmanager
 def explaining_lack_of_memory() -> Iterator[None]:
-    """The batch is not shrunk unasked, as an encoder's is: its size changes what is learnt."""
+    """Turn the GPU's running out of memory into a message that names the settings to lower.
+
+    The batch is not shrunk automatically, as an encoder's is, because its size changes what is learnt.
+    """
     try:
         yield
     except torch.OutOfMemoryError as error:

@@ -1,4 +1,4 @@
-"""Mixup, as DivideMix and its heirs draw it."""
+"""Mixup, in the form that DivideMix and its successors use: each row keeps the larger share of itself."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,12 +14,20 @@ class Part(NamedTuple):
 
     rows: Tensor
     alpha: float = 0.0
-    """Of the Beta distribution that the share is drawn from. 0 mixes nothing."""
+    """The parameter of the Beta distribution that the share is drawn from. With 0, nothing is mixed."""
     strong: bool = False
+    """Whether the rows get the strong augmentation."""
 
 
 def mixup(inputs: Inputs, parts: Sequence[Part]) -> tuple[object, Mix]:
-    """One view of all the parts in turn, and the mix by which to blend their targets."""
+    """One view of all the parts in turn, and the mix by which to blend their targets.
+
+    >>> from samekind.training.inputs import CachedFeatures
+    >>> inputs, targets = CachedFeatures(torch.eye(4), dropout=0), torch.eye(4)
+    >>> view, mix = mixup(inputs, [Part(torch.arange(4), alpha=4)])
+    >>> view.equal(mix.of(targets)), bool(view.diagonal().min() >= 0.5)
+    (True, True)
+    """
     mixes, start = [], 0
     for rows, alpha, strong in parts:
         partners, share = torch.arange(len(rows)), 1.0

@@ -27,7 +27,7 @@ from samekind.methods.baselines.cross_modal import (
     mrl,
     ucch,
 )
-from samekind.methods.baselines.cross_modal.training import Batch, Scene, layers
+from samekind.methods.baselines.cross_modal.training import Batch, Context, layers
 
 
 @pytest.fixture
@@ -43,16 +43,16 @@ def views():
 
 
 @pytest.fixture
-def scene(supervise):
+def context(supervise):
     """Six objects in three classes and two views."""
     given = supervise([0, 1, 2] * 4, [0] * 6 + [1] * 6, [*range(6)] * 2)
     fixed = torch.randn(12, 20)
-    return Scene(8, given, lambda: fixed)
+    return Context(8, given, lambda: fixed)
 
 
 @pytest.fixture
-def batch(scene):
-    given = scene.given
+def batch(context):
+    given = context.given
     return Batch(
         torch.randn(12, 8, requires_grad=True), torch.arange(12), given.labels, given.domains, given.objects
     )
@@ -79,8 +79,8 @@ def test_dcca_s_objective_is_the_sum_of_the_canonical_correlations(views):
     )
 
 
-def test_dccae_adds_each_view_s_error_of_reconstruction(scene, batch):
-    objective, inputs = dcca.Autoencoders(scene, 2, weight=0.5), scene.inputs()
+def test_dccae_adds_each_view_s_error_of_reconstruction(context, batch):
+    objective, inputs = dcca.Autoencoders(context, 2, weight=0.5), context.decoder_targets()
     outputs = objective.outputs(batch.features)
     errors = sum((objective.decoders[i // 6](outputs[i]) - inputs[i]).square().sum() for i in range(12)) / 6
     torch.testing.assert_close(
@@ -114,8 +114,8 @@ def test_a_batch_pairs_one_item_of_each_view_object_by_object():
     assert [(a.tolist(), b.tolist()) for a, b in pairs] == [([0, 6], [1, 5]), ([0], [3]), ([1], [3])]
 
 
-def test_dscmr_s_three_terms_by_loops(scene, batch):
-    objective, z, y, spans = dscmr.Regression(scene), batch.raw, batch.labels, (range(6), range(6, 12))
+def test_dscmr_s_three_terms_by_loops(context, batch):
+    objective, z, y, spans = dscmr.Regression(context), batch.raw, batch.labels, (range(6), range(6, 12))
     j1 = sum((objective.scores(z[i]) - one_hot(y[i], 3)).norm() for i in range(12)) / 6
     theta = {(i, j): torch.cosine_similarity(z[i], z[j], dim=0) / 2 for i, j in product(range(12), repeat=2)}
     cells = [cell for m, r in ((0, 0), (0, 1), (1, 1)) for cell in product(spans[m], spans[r])]
@@ -134,13 +134,13 @@ def test_mrl_pulls_hardest_on_the_items_that_fit_their_label():
 
 
 @pytest.mark.parametrize(
-    ("method", "of_chance"), [(clf.CLF(), lambda p: -p.log()), (clf.CLFWithMAE(), lambda p: 2 - 2 * p)]
+    ("method", "loss_of"), [(clf.CLF(), lambda p: -p.log()), (clf.CLFWithMAE(), lambda p: 2 - 2 * p)]
 )
-def test_clf_s_loss_and_its_centres_unweighted_step(scene, batch, method, of_chance):
-    objective, z = method.objective(scene), batch.raw
+def test_clf_s_loss_and_its_centres_unweighted_step(context, batch, method, loss_of):
+    objective, z = method.objective(context), batch.raw
     centres = objective.centres.clone().requires_grad_()
     (to_centres := (z - centres[batch.labels]).square().sum() / 12).backward()
-    by_labels = of_chance(objective.classifier(z).softmax(dim=1)[range(12), batch.labels]).sum() / 6
+    by_labels = loss_of(objective.classifier(z).softmax(dim=1)[range(12), batch.labels]).sum() / 6
     torch.testing.assert_close(
         objective(batch), by_labels + 10 * to_centres + 0.1 * (z[:6] - z[6:]).square().mean()
     )
@@ -159,8 +159,8 @@ def test_a_hashing_method_ranks_by_hamming_distance(make_world):
 
 
 @pytest.mark.parametrize("method", [agah.AGAH(), ucch.UCCH()])
-def test_the_stored_map_gives_the_signs_of_the_codes_that_were_trained(scene, batch, method):
-    objective, features = method.objective(scene), batch.features.detach()
+def test_the_stored_map_gives_the_signs_of_the_codes_that_were_trained(context, batch, method):
+    objective, features = method.objective(context), batch.features.detach()
     vectors = objective.maps(features).apply(features.numpy(), batch.domains.numpy())
     assert np.array_equal(vectors > 0, objective.codes(features) > 0)
 
@@ -181,8 +181,8 @@ def test_the_triplet_sums_and_their_gradient_are_those_of_three_loops(batch):
     )
 
 
-def test_dgcpn_s_targets_are_those_of_the_whole_matrix(scene):
-    objective = dgcpn.Coherence(scene, 8, gamma=0.3)
+def test_dgcpn_s_targets_are_those_of_the_whole_matrix(context):
+    objective = dgcpn.Coherence(context, 8, gamma=0.3)
     d = (1 + objective._points @ objective._points.T).numpy() / 2
     p = d * (1 - np.eye(6))
     p[np.arange(6)[:, None], p.argsort(axis=1)[:, :3]] = 0
@@ -192,20 +192,20 @@ def test_dgcpn_s_targets_are_those_of_the_whole_matrix(scene):
     )
 
 
-def test_dgcpn_moves_both_views_and_then_each_alone(scene, batch):
-    objective = dgcpn.Coherence(scene, 8, gamma=0.3)
-    slopes = [
+def test_dgcpn_moves_both_views_and_then_each_alone(context, batch):
+    objective = dgcpn.Coherence(context, 8, gamma=0.3)
+    gradients = [
         torch.autograd.grad(objective(batch, step), batch.raw, retain_graph=True)[0] for step in range(3)
     ]
-    assert [one.view(2, -1).any(dim=1).tolist() for one in slopes] == [
+    assert [one.view(2, -1).any(dim=1).tolist() for one in gradients] == [
         [True, True],
         [True, False],
         [False, True],
     ]
 
 
-def test_ucch_s_memory_keeps_two_fifths_and_its_keys_are_signs(scene, batch):
-    objective = ucch.Contrast(scene, 16, alpha=1, shift=0.1)
+def test_ucch_s_memory_keeps_two_fifths_and_its_keys_are_signs(context, batch):
+    objective = ucch.Contrast(context, 16, alpha=1, shift=0.1)
     objective.after_epoch(batch.features)
     before, codes = objective.memory.clone(), normalize(objective.codes(batch.features))
     wanted = 2 * torch.nn.functional.cross_entropy(codes @ before.sign().T / (0.9 * 4), batch.objects)
@@ -269,16 +269,16 @@ def test_dadh_gives_a_class_its_majority_s_bits_and_weighs_anchors_by_their_best
     assert dadh.ranking_gains(batch).tolist() == pytest.approx([10 / (1 + 1 / math.log2(3))] * 12)
 
 
-def test_algcn_s_class_vector_hears_another_class_only_through_a_learnt_link(scene, batch):
-    objective, graphs = label_graphs.AdaptiveGraph(scene), torch.eye(3).repeat(3, 1, 1)
+def test_algcn_s_class_vector_depends_on_another_class_only_through_a_learnt_link(context, batch):
+    objective, graphs = label_graphs.AdaptiveGraph(context), torch.eye(3).repeat(3, 1, 1)
     graphs[:, 0, 1] = 0.5
     moved = (objective.class_vectors(graphs) - objective.class_vectors(None)).norm(dim=1)
     assert (moved > 1e-4).tolist() == [True, False, False]
     assert torch.autograd.grad(objective(batch), objective.links)[0].all()
 
 
-def test_dagnn_s_decoders_climb_the_loss_that_its_discriminators_descend(scene, batch):
-    objective = label_graphs.DualAdversaries(scene)
+def test_dagnn_s_decoders_climb_the_loss_that_its_discriminators_descend(context, batch):
+    objective = label_graphs.DualAdversaries(context)
     (before := objective(batch)).backward()
 
     def after_a_step(part):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import jensenshannon
 
 from samekind.methods.neural import Supervision
-from samekind.methods.roda.division import choose_judges, is_clean, jensen_shannon, label_inconsistency
-from samekind.methods.roda.neighbours import NOBODY
+from samekind.methods.roda.division import division_neighbours, is_clean, jensen_shannon, label_inconsistency
+from samekind.methods.roda.neighbours import NO_NEIGHBOUR
 from samekind.methods.samples import ABSENT
 
 
@@ -22,11 +22,13 @@ def test_eq4_matches_a_literal_loop_over_whole_distributions(seed, classes, k):
     rng = np.random.default_rng(seed)
     labels = rng.integers(classes, size=7)
     probabilities = rng.dirichlet(np.full(classes, 0.5), size=7)
-    neighbours = rng.integers(NOBODY, 7, size=(7, k))
+    neighbours = rng.integers(NO_NEIGHBOUR, 7, size=(7, k))
     found = label_inconsistency(*map(torch.tensor, (labels, probabilities, neighbours)))
     for label, row, value in zip(labels, neighbours, found, strict=True):
         one_hot = np.eye(classes)[label]
-        divergences = [jensenshannon(one_hot, probabilities[j], base=2) ** 2 for j in row if j != NOBODY]
+        divergences = [
+            jensenshannon(one_hot, probabilities[j], base=2) ** 2 for j in row if j != NO_NEIGHBOUR
+        ]
         assert value == pytest.approx(np.mean(divergences or [0]), abs=1e-9)
 
 
@@ -34,7 +36,7 @@ def test_eq5_counts_the_threshold_itself_as_noisy():
     assert is_clean(torch.tensor([0.25, 0.5, 0.75]), theta=0.5).tolist() == [True, False, False]
 
 
-def judges_on_a_circle(degrees, labels, domains, objects=None):
+def neighbours_on_a_circle(degrees, labels, domains, objects=None):
     angles = torch.tensor(degrees).deg2rad()
     given = Supervision(
         labels=torch.tensor(labels),
@@ -44,20 +46,22 @@ def judges_on_a_circle(degrees, labels, domains, objects=None):
         class_count=max(labels) + 1,
         domain_count=max(domains) + 1,
     )
-    return choose_judges(torch.stack([angles.cos(), angles.sin()], dim=1), given, k=2).tolist()
+    return division_neighbours(torch.stack([angles.cos(), angles.sin()], dim=1), given, k=2).tolist()
 
 
-def test_judges_come_from_the_own_domain_unless_the_label_is_rare_there():
-    judges = judges_on_a_circle([0, 20, 50, 1, 90], labels=[0] * 5, domains=[0, 0, 0, 1, 1])
-    assert judges[0] == [1, 2]
-    assert judges[3] == [0, 1]
+def test_neighbours_come_from_the_own_domain_unless_the_label_is_rare_there():
+    neighbours = neighbours_on_a_circle([0, 20, 50, 1, 90], labels=[0] * 5, domains=[0, 0, 0, 1, 1])
+    assert neighbours[0] == [1, 2]
+    assert neighbours[3] == [0, 1]
 
 
-def test_a_label_has_no_more_judges_than_others_that_carry_it():
-    judges = judges_on_a_circle([0, 10, 30, 70], labels=[0, 0, 1, ABSENT], domains=[0] * 4)
-    assert judges == [[1, NOBODY], [0, NOBODY], [NOBODY, NOBODY], [2, 1]]
+def test_a_label_has_no_more_neighbours_than_others_that_carry_it():
+    neighbours = neighbours_on_a_circle([0, 10, 30, 70], labels=[0, 0, 1, ABSENT], domains=[0] * 4)
+    assert neighbours == [[1, NO_NEIGHBOUR], [0, NO_NEIGHBOUR], [NO_NEIGHBOUR, NO_NEIGHBOUR], [2, 1]]
 
 
-def test_shots_of_one_object_do_not_judge_each_other():
-    judges = judges_on_a_circle([0, 1, 2, 40, 60], labels=[0] * 5, domains=[0] * 5, objects=[0, 0, 0, 1, 2])
-    assert judges[:3] == [[3, 4]] * 3
+def test_shots_of_one_object_are_not_each_other_s_neighbours():
+    neighbours = neighbours_on_a_circle(
+        [0, 1, 2, 40, 60], labels=[0] * 5, domains=[0] * 5, objects=[0, 0, 0, 1, 2]
+    )
+    assert neighbours[:3] == [[3, 4]] * 3

@@ -1,6 +1,7 @@
 from dataclasses import astuple, fields, replace
 from functools import cache
 from hashlib import sha256
+from typing import get_type_hints
 
 import numpy as np
 import pytest
@@ -27,10 +28,10 @@ def clusters(count=240, classes=4, domains=2, noise=0.0):
     """Samples whose first `noise` share has a wrong label, and the true classes."""
     rng = np.random.default_rng(0)
     truth, domain = np.arange(count) % classes, np.arange(count) // classes % domains
-    look = (
+    centres = (
         rng.normal(size=(classes, 48))[truth] + 0.5 * rng.normal(size=(domains, classes, 48))[domain, truth]
     )
-    features = (look + 0.8 * rng.normal(size=(count, 48))).astype(np.float32)
+    features = (centres + 0.8 * rng.normal(size=(count, 48))).astype(np.float32)
     labels = (truth + rng.integers(1, classes, count) * (np.arange(count) < noise * count)) % classes
     return Samples(features, labels, domain, np.arange(count), np.zeros(count, bool), classes, domains), truth
 
@@ -62,9 +63,7 @@ def test_its_features_find_the_class_in_another_domain_where_cross_entropy_is_mi
 def test_twenty_items_are_enough_to_learn_from():
     samples, truth = clusters(count=20, classes=3)
     learned = RoDA().fit(samples)
-    probabilities = learned.space.classifier.probabilities(
-        learned.space.centring.apply(samples.features, samples.domains)
-    )
+    probabilities = learned.space.probabilities(samples.features, samples.domains)
     assert probabilities[np.arange(20), truth].min() > 0.9
     assert not flagged(learned, samples).any()
 
@@ -104,16 +103,17 @@ def test_any_small_collection_gives_distributions_and_unit_features(items, relab
     domains, objects = (np.unique(numbers, return_inverse=True)[1] for numbers in (domains, objects))
     features = np.random.default_rng(0).normal(size=(len(labels), 5)).astype(np.float32)
     samples = Samples(features, labels, domains, objects, np.zeros(len(labels), bool), 4, domains.max() + 1)
-    learned = replace(SHORT, relabelling=relabelling).fit(samples)
+    learned = replace(SHORT, relabelling=relabelling, ranking="features").fit(samples)
     assert (learned.beliefs >= 0).all()
     np.testing.assert_allclose(learned.beliefs.sum(axis=1), 1, atol=1e-5)
-    vectors = learned.space.classifier.features(np.eye(5, dtype=np.float32))
+    vectors = learned.space.embed(np.eye(5, dtype=np.float32), np.full(5, ABSENT))
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
 
 
 def weights(method, seed=0):
     heads = method.fit(clusters(count=60, noise=0.4)[0], seed).space.classifier
-    return sha256(b"".join(array.tobytes() for array in astuple(heads))).hexdigest()
+    *layers, readout = astuple(heads)
+    return sha256(b"".join(array.tobytes() for array in (*layers, *readout))).hexdigest()
 
 
 remembered_weights = cache(weights)
@@ -129,7 +129,7 @@ def test_the_seed_alone_decides_the_result_and_torchs_own_state_is_untouched():
 
 @pytest.mark.parametrize("field", [f for f in fields(RoDA) if f.name != "ranking"], ids=lambda f: f.name)
 def test_every_setting_and_switch_changes_what_is_learnt(field):
-    other = {bool: False, int: 3, float: 0.95}[field.type]
+    other = {bool: False, int: 3, float: 0.95}[get_type_hints(RoDA)[field.name]]
     assert weights(replace(SHORT, **{field.name: other})) != remembered_weights(SHORT)
 
 
@@ -137,7 +137,7 @@ def test_with_every_part_switched_off_it_is_cross_entropy():
     bare = replace(SHORT, two_peers=False, division=False, relabelling=False, alignment=False)
     samples, _ = clusters(count=60, noise=0.4)
     ours, plain = (method.fit(samples).space.classifier for method in (bare, CrossEntropy(epochs=4)))
-    np.testing.assert_allclose(ours.class_weight, plain.class_weight, atol=1e-5)
+    np.testing.assert_allclose(ours.readout.class_weight, plain.readout.class_weight, atol=1e-5)
 
 
 def test_alignment_draws_a_classs_features_together_across_domains():
@@ -188,21 +188,7 @@ def test_a_reviewed_label_is_always_clean_and_an_unlabelled_item_never(monkeypat
     assert beliefs[0].tolist() == [1, 0]
 
 
-class Pictures:
-    def __init__(self, pixels):
-        self.pixels = pixels
-
-    def __len__(self):
-        return len(self.pixels)
-
-    def plain(self, rows):
-        return self.pixels[rows]
-
-    def weak(self, rows):
-        return self.pixels[rows].roll(torch.randint(8, (2,)).tolist(), dims=(2, 3))
-
-
-def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code():
+def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code(make_pictures):
     def new_network():
         layers = nn.Conv2d(1, 16, 3), nn.BatchNorm2d(16), nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten()
         return Network(nn.Sequential(*layers), width=16, class_count=3)
@@ -217,7 +203,7 @@ def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code():
     filters = {}
     with seeded(0):
         pixels = stripes_and_checks[truth] + brightness + 0.2 * torch.randn(120, 8, 8)
-        pictures = Pictures(pixels[:, None])
+        pictures = make_pictures(pixels[:, None])
         method = RoDA(epochs=16, warm_up_epochs=8, learning_rate=0.02)
         trained = method.train(new_network, pictures, Supervision.of(samples), Course(note_filters))
     assert list(filters) == list(range(1, 17))

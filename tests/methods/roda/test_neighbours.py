@@ -9,7 +9,7 @@ from torch.overrides import TorchFunctionMode
 
 from samekind import arrays
 from samekind.methods.roda import neighbours
-from samekind.methods.roda.neighbours import NOBODY, nearest_neighbours
+from samekind.methods.roda.neighbours import NO_NEIGHBOUR, nearest_neighbours
 from samekind.training.seeding import seeded
 
 
@@ -32,7 +32,7 @@ def test_eq3_matches_a_literal_search_whatever_the_block_size(seed, count, k, ce
     for i in range(count):
         others = [j for j in range(count) if queries[i] and pool[j] and objects[j] != objects[i]]
         distances = {j: math.dist(features[i].tolist(), features[j].tolist()) for j in others}
-        assert found[i].tolist() == (sorted(others, key=distances.get) + [NOBODY] * k)[:k]
+        assert found[i].tolist() == (sorted(others, key=distances.get) + [NO_NEIGHBOUR] * k)[:k]
 
 
 def test_a_sample_is_never_its_own_neighbour_even_among_copies(monkeypatch):
@@ -65,5 +65,5 @@ def test_a_pool_past_the_exact_limit_still_yields_neighbours_of_the_same_class(m
         monkeypatch.setattr(neighbours, "EXACT_LIMIT", 200)
         found = among_all(features, k=5)
     assert not found.equal(exact)
-    assert ((found != NOBODY) & (found != torch.arange(800)[:, None])).all()
+    assert ((found != NO_NEIGHBOUR) & (found != torch.arange(800)[:, None])).all()
     assert (classes[found] == classes[:, None]).float().mean() > 0.9

@@ -39,7 +39,7 @@ def flagged(learned, samples):
 
 
 def test_under_heavy_noise_it_ranks_better_than_cross_entropy(make_world):
-    world = make_world(width=400, spread=2)  # wide enough to learn labels by heart
+    world = make_world(width=400, spread=2)  # wide enough to memorise the labels
     samples, _ = collection(world, 40, noise=0.4, paired=False)
     rono, ce = (map_cross(method(ranking="features").fit(samples), world) for method in (RONO, CrossEntropy))
     assert rono > max(0.9, ce + 0.05)
@@ -72,9 +72,7 @@ def test_a_reviewed_item_comes_to_its_label_s_centre_where_an_unreviewed_one_lea
 
     def class_of_first(samples):
         space = RONO(epochs=40, ramp_epochs=2).fit(samples).space
-        return space.classifier.probabilities(space.centring.apply(samples.features, samples.domains))[
-            0
-        ].argmax()
+        return space.probabilities(samples.features, samples.domains)[0].argmax()
 
     assert class_of_first(samples) == 0
     assert class_of_first(replace(samples, reviewed=samples.objects == 0)) == 1
@@ -149,24 +147,11 @@ def test_an_exported_head_classifies_by_cosine_as_the_network_does():
         classifier = CosineClassifier(nn.Parameter(torch.randn(3, FEATURE_WIDTH)), temperature=0.1)
         network, centred = Network(Head(7), FEATURE_WIDTH, 3, classifier), torch.randn(5, 7)
     expected = network(centred).logits.softmax(dim=1).numpy(force=True)
-    np.testing.assert_allclose(export_heads([network]).probabilities(centred.numpy()), expected, atol=1e-5)
+    heads = export_heads([network])
+    np.testing.assert_allclose(heads.readout.classify(heads.features(centred.numpy())), expected, atol=1e-5)
 
 
-class Pictures:
-    def __init__(self, pixels):
-        self.pixels = pixels
-
-    def __len__(self):
-        return len(self.pixels)
-
-    def plain(self, rows):
-        return self.pixels[rows]
-
-    def weak(self, rows):
-        return self.pixels[rows].roll(torch.randint(8, (2,)).tolist(), dims=(2, 3))
-
-
-def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code(make_world):
+def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code(make_world, make_pictures):
     def new_network():
         layers = nn.Conv2d(1, 16, 3), nn.BatchNorm2d(16), nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten()
         return Network(nn.Sequential(*layers, nn.Linear(16, 8)), width=8, class_count=3)
@@ -176,7 +161,7 @@ def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code(make_w
     stripes_and_checks = torch.stack([y, x, x + y]) % 2 - 0.5
     epochs = []
     with seeded(0):
-        pictures = Pictures((stripes_and_checks[truth] + 0.2 * torch.randn(120, 8, 8))[:, None])
+        pictures = make_pictures((stripes_and_checks[truth] + 0.2 * torch.randn(120, 8, 8))[:, None])
         trained = RONO(learning_rate=0.02).train(
             new_network,
             pictures,

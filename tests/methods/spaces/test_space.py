@@ -1,12 +1,19 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import array_api_strict
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import samekind
 from samekind.arrays import softmax, unit
 from samekind.methods.kinds import Kinds
 from samekind.methods.samples import Samples
-from samekind.methods.spaces import Centring
+from samekind.methods.spaces import Centring, Readout, Space, save_space
+from samekind.methods.spaces.parts import KindRows
 from samekind.methods.spaces.space import blend
 from samekind.methods.spaces.whitening import WithinClassWhitening, cosines_without_self
 
@@ -55,14 +62,97 @@ def test_the_metric_shrinks_only_what_varies_within_classes():
     centred[:, 0] += truth - 0.5
     centred[:, 1] += random.normal(0, 0.5, 400)
     kinds = Kinds.fit(centred, 0 * truth, [100], np.array([0]))
-    likeness = WithinClassWhitening.fit(centred, np.eye(2, dtype=np.float32)[truth], 0 * truth, kinds)
-    lengths = np.linalg.norm(likeness.metric, axis=1)
+    whitening = WithinClassWhitening.fit(centred, np.eye(2, dtype=np.float32)[truth], 0 * truth, kinds)
+    lengths = np.linalg.norm(whitening.metric, axis=1)
     assert lengths[0] == pytest.approx(1, abs=0.02)
     assert lengths[1] == pytest.approx((1 + 96 / 10) ** -0.5, abs=0.02)
 
 
-def test_sure_items_rank_by_class_and_strange_ones_by_look():
-    probabilities, looks = np.array([[1.0, 0], [1, 0], [0, 1]]), np.array([[1.0, 0], [0, 1], [1, 0]])
-    sure, strange = blend(probabilities, looks, np.ones(3)), blend(probabilities, looks, np.zeros(3))
-    assert sure @ sure[0] == pytest.approx([1, 0.97**2, 1 - 0.97**2])
+def test_typical_items_rank_by_class_and_strange_ones_by_their_whitened_features():
+    probabilities, whitened = np.array([[1.0, 0], [1, 0], [0, 1]]), np.array([[1.0, 0], [0, 1], [1, 0]])
+    typical, strange = blend(probabilities, whitened, np.ones(3)), blend(probabilities, whitened, np.zeros(3))
+    assert typical @ typical[0] == pytest.approx([1, 0.97**2, 1 - 0.97**2])
     assert strange @ strange[0] == pytest.approx([1, 0, 1])
+
+
+@pytest.fixture(scope="module")
+def two_kinds():
+    """The features and domains of 80 objects in four classes, each as a row of either kind, interleaved."""
+    random, truth = np.random.default_rng(0), np.arange(160) // 2 % 4
+    things = random.normal(size=(4, 12))[truth] + random.normal(size=(80, 12)).repeat(2, axis=0)
+    features = (things + 0.1 * random.normal(size=things.shape)).astype(np.float32)
+    domains = np.arange(160) % 2
+    features[domains == 1, 8:] = 0
+
+    def fit(method, **settings):
+        options = {"objects": np.arange(160) // 2, "kinds": domains, "parts": [8, 4], "settings": settings}
+        return samekind.learn(features, truth, domains, method=method, **options).space
+
+    return features, domains, fit
+
+
+def test_kinds_and_blocks_leave_each_item_its_own_vector_in_its_own_row(two_kinds, monkeypatch):
+    features, domains, fit = two_kinds
+    space = fit("consensus")
+    singly = np.vstack([space.embed(features[[row]], domains[[row]]) for row in range(160)])
+    monkeypatch.setattr("samekind.arrays.CELLS_PER_BLOCK", 30_000)  # seven rows at a time
+    np.testing.assert_allclose(space.embed(features, domains), singly, atol=1e-5)
+    assert space.embed(features[:0], domains[:0]).shape == (0, singly.shape[1])
+
+
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [
+        ("consensus", {}),
+        ("none", {}),
+        ("gma", {}),
+        ("ce", {"epochs": 1}),
+        ("agah", {"epochs": 1}),
+    ],
+)
+def test_the_formulas_use_nothing_but_the_array_api_standard(two_kinds, method, settings):
+    features, domains, fit = two_kinds
+    space, features = fit(method, **settings), features[domains == 1]
+    strict = array_api_strict.asarray(features)
+    rows = KindRows(space.centring, strict, space.centring.nearest_domains(strict), kind=1)
+    unknown = np.full(len(features), -1)
+    np.testing.assert_allclose(
+        np.from_dlpack(space.ranker.vectors(rows)), space.embed(features, unknown), atol=1e-5
+    )
+    np.testing.assert_allclose(
+        np.from_dlpack(space.classifier.probabilities(rows)),
+        space.probabilities(features, unknown),
+        atol=1e-5,
+    )
+
+
+def test_a_readout_averages_the_softmax_of_each_peer_s_own_part():
+    kinds, zeros = Kinds(np.array([1, 1]), np.ones((1, 2), bool), np.array([0])), np.zeros((1, 2), np.float32)
+    readout = Readout(np.float32([[[1, 0]], [[0, 1]]]), np.zeros((2, 2), np.float32))
+    space = Space.compose(Centring(kinds, zeros, zeros), "encoder", readout)
+    probabilities = space.probabilities(np.log(np.float32([[3, 9]])), np.array([0]))
+    assert probabilities[0] == pytest.approx([(3 / 4 + 1 / 10) / 2, (1 / 4 + 9 / 10) / 2])
+
+
+@pytest.mark.parametrize("ranking", ["features", "blend", "best"])
+def test_a_ranking_that_lacks_its_parts_is_refused(two_kinds, ranking):
+    with pytest.raises(ValueError, match=f"The ranking '{ranking}' cannot be made"):
+        Space.compose(two_kinds[2]("none").centring, ranking)
+
+
+def test_a_classifier_that_the_file_cannot_hold_is_not_dropped_in_silence(two_kinds, tmp_path):
+    with pytest.raises(TypeError, match="no place for a classifier of type object"):
+        save_space(replace(two_kinds[2]("none"), classifier=object()), tmp_path / "space")
+
+
+def test_a_saved_space_with_heads_embeds_without_torch(two_kinds, tmp_path):
+    save_space(two_kinds[2]("ce", epochs=1), tmp_path / "space")
+    program = """
+import sys, numpy as np
+from samekind.methods.spaces import load_space
+load_space(sys.argv[1]).embed(np.ones((1, 12), np.float32), np.array([-1]))
+print("torch" in sys.modules)
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", program, tmp_path / "space"], text=True) == "False\n"
+    )

@@ -1,1 +1,1 @@
-"""The methods that the others are compared with."""
+"""The baselines: the methods that RoDA, RONO and the default method are compared with."""

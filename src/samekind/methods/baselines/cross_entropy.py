@@ -1,4 +1,4 @@
-"""Plain cross entropy: what becomes of a network that believes every label."""
+"""The cross-entropy baseline: a network that trusts every label."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,13 +15,14 @@ from samekind.training.network import Network, Outputs
 
 @dataclass(frozen=True)
 class CrossEntropy(NeuralMethod):
-    """One network, trained on the given labels.
+    """One network, trained with cross entropy on the given labels.
 
-    Its beliefs are its predictions averaged over the epochs: by the last one it has learnt many wrong
-    labels by heart, but it learnt them later than the right ones.
+    Its beliefs are its predictions averaged over the epochs. By the last one it has memorised many wrong
+    labels, but it learnt them later than the right ones.
     """
 
     def losses(self, logits: Tensor, labels: Tensor) -> Tensor:
+        """Each item's loss. Shapes: (batch, classes), (batch,) -> (batch,)."""
         return cross_entropy(logits, labels, reduction="none")
 
     def train(

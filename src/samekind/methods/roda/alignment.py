@@ -1,4 +1,4 @@
-"""Accumulative class centre alignment (ACCA): draw each class together across the domains."""
+"""RoDA's accumulative class centre alignment (ACCA), which draws each class together across the domains."""
 
 import torch
 from torch import Tensor, nn
@@ -32,7 +32,13 @@ def acca_loss(centres: Tensor, known: Tensor) -> Tensor:
 
 
 class CentreAlignment(nn.Module):
-    """Keeps every domain's class centres (RoDA, Eq. 13). A call updates them and returns Eq. 15."""
+    """Every domain's class centres (RoDA, Eq. 13). A call updates them, and returns the loss of Eq. 15.
+
+    >>> alignment = CentreAlignment(domain_count=2, class_count=1, width=2, alpha=0.5)
+    >>> features, classes, domains = torch.eye(2), torch.tensor([0, 0]), torch.tensor([0, 1])
+    >>> alignment(features, classes, domains, weights=torch.ones(2))
+    tensor(1.)
+    """
 
     centres: Tensor
     known: Tensor
@@ -44,7 +50,9 @@ class CentreAlignment(nn.Module):
         self.register_buffer("known", torch.zeros(domain_count, class_count, dtype=torch.bool))
 
     def forward(self, features: Tensor, classes: Tensor, domains: Tensor, weights: Tensor) -> Tensor:
-        """`features` have unit length. `weights` are 1 for a clean sample and Eq. 10 for a relabelled one.
+        """Update the centres with a batch of unit features, and return their distance across the domains.
+
+        `weights` are 1 for a clean sample, and those of Eq. 10 for a relabelled one.
 
         Shapes: (batch, width), (batch,), (batch,), (batch,) -> ().
         """

@@ -1,4 +1,4 @@
-"""Selective division: a label is clean if the network predicts it for the sample's neighbours."""
+"""RoDA's selective division: a label is clean if the network predicts it for the sample's neighbours."""
 
 import math
 
@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 
 from samekind.methods.neural import Supervision
-from samekind.methods.roda.neighbours import NOBODY, nearest_neighbours
+from samekind.methods.roda.neighbours import NO_NEIGHBOUR, nearest_neighbours
 
 
 def jensen_shannon(p: Tensor, q: Tensor) -> Tensor:
-    """The divergence between distributions on the last axis, in bits, so that it runs from 0 to 1."""
+    """The Jensen-Shannon divergence between distributions on the last axis, in bits, so from 0 to 1."""
 
     def entropy(distribution: Tensor) -> Tensor:
         return -torch.xlogy(distribution, distribution).sum(dim=-1) / math.log(2)
@@ -18,9 +18,9 @@ def jensen_shannon(p: Tensor, q: Tensor) -> Tensor:
     return entropy((p + q) / 2) - (entropy(p) + entropy(q)) / 2
 
 
-def label_divergence(chances: Tensor) -> Tensor:
-    """From a one-hot label to a prediction that gives it this chance, on which alone it depends."""
-    return jensen_shannon(chances.new_tensor([1, 0]), torch.stack([chances, 1 - chances], dim=-1))
+def label_divergence(of_label: Tensor) -> Tensor:
+    """The divergence of a one-hot label from a prediction, which depends only on the label's probability."""
+    return jensen_shannon(of_label.new_tensor([1, 0]), torch.stack([of_label, 1 - of_label], dim=-1))
 
 
 def label_inconsistency(labels: Tensor, probabilities: Tensor, neighbours: Tensor) -> Tensor:
@@ -31,33 +31,37 @@ def label_inconsistency(labels: Tensor, probabilities: Tensor, neighbours: Tenso
     Shapes: (N,), (N, classes), (N, k) -> (N,).
     """
     divergence = label_divergence(probabilities[neighbours, labels[:, None]])
-    present = neighbours != NOBODY
+    present = neighbours != NO_NEIGHBOUR
     return (divergence * present).sum(dim=1) / present.sum(dim=1).clamp(min=1)
 
 
 def is_clean(inconsistency: Tensor, theta: float) -> Tensor:
-    """The division into clean and noisy (RoDA, Eq. 5)."""
+    """Whether each label is clean, which it is if its inconsistency is below θ (RoDA, Eq. 5).
+
+    >>> is_clean(torch.tensor([0.1, 0.9]), theta=0.7).tolist()
+    [True, False]
+    """
     return inconsistency < theta
 
 
-def choose_judges(features: Tensor, given: Supervision, k: int) -> Tensor:
-    """The neighbours that judge each label: (N, k), padded with NOBODY.
+def division_neighbours(features: Tensor, given: Supervision, k: int) -> Tensor:
+    """The neighbours by which each label is checked, of shape (N, k), padded with NO_NEIGHBOUR.
 
-    They come from the sample's own domain, as in the paper, where that holds k others with its label.
-    A rarer label would be outvoted however right it is. Its judges come from all domains, and are no
-    more than the others that carry it, so the only example of a class has none.
+    They come from the sample's own domain, as in the paper, where that holds k others with its label. A rarer
+    label would be outvoted however right it is. Its neighbours come from all domains, and are no more than
+    the others that carry it, so the only example of a class has none.
     """
-    at_home = _others_alike(given.labels * given.domain_count + given.domains, given.objects) >= k
-    judges = nearest_neighbours(features, given.objects, ~at_home, torch.ones_like(at_home), k)
+    is_common = _others_with_key(given.labels * given.domain_count + given.domains, given.objects) >= k
+    neighbours = nearest_neighbours(features, given.objects, ~is_common, torch.ones_like(is_common), k)
     for domain in range(given.domain_count):
         pool = given.domains == domain
-        queries = pool & at_home
-        judges[queries] = nearest_neighbours(features, given.objects, queries, pool, k)[queries]
-    allowed = _others_alike(given.labels, given.objects).masked_fill(~given.labelled, k)
-    return judges.masked_fill(torch.arange(k, device=judges.device) >= allowed[:, None], NOBODY)
+        queries = pool & is_common
+        neighbours[queries] = nearest_neighbours(features, given.objects, queries, pool, k)[queries]
+    allowed = _others_with_key(given.labels, given.objects).masked_fill(~given.labelled, k)
+    return neighbours.masked_fill(torch.arange(k, device=neighbours.device) >= allowed[:, None], NO_NEIGHBOUR)
 
 
-def _others_alike(keys: Tensor, objects: Tensor) -> Tensor:
+def _others_with_key(keys: Tensor, objects: Tensor) -> Tensor:
     """For each sample, how many samples of other objects have its key."""
     _, key, with_key = keys.unique(return_inverse=True, return_counts=True)
     _, pair, with_both = (objects * len(with_key) + key).unique(return_inverse=True, return_counts=True)

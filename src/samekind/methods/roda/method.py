@@ -1,6 +1,5 @@
-"""RoDA's settings and its training loop."""
+"""RoDA (Yin et al., AAAI 2025): its settings and its training loop."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,10 +12,11 @@ from torch.nn.functional import one_hot
 from samekind.methods.neural import RODA_TRAINING, NeuralMethod, Supervision, Trained
 from samekind.methods.roda import losses
 from samekind.methods.roda.alignment import CentreAlignment
-from samekind.methods.roda.beliefs import Tally
-from samekind.methods.roda.division import choose_judges, is_clean, label_inconsistency
+from samekind.methods.roda.beliefs import MeanDivision
+from samekind.methods.roda.division import division_neighbours, is_clean, label_inconsistency
 from samekind.methods.roda.prototypes import Prototypes
-from samekind.training.course import Course
+from samekind.methods.settings import Count, NonNegative, Positive, PositiveShare, ShareBelow1
+from samekind.training.course import Course, Stateful
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
 from samekind.training.network import Network, Outputs
@@ -24,13 +24,15 @@ from samekind.training.network import Network, Outputs
 
 @dataclass(frozen=True)
 class _Peer:
+    """One of the two networks, with its own prototypes and class centres."""
+
     learner: Learner
     prototypes: Prototypes
     alignment: CentreAlignment
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _Targets:
     """What a peer trains on in one epoch: the given label where `clean`, otherwise the new one."""
 
     clean: Tensor
@@ -39,26 +41,37 @@ class _Lesson:
 
 @dataclass(frozen=True)
 class RoDA(NeuralMethod):
-    """Two peers divide the labels into clean and noisy, relabel the noisy, and align the domains."""
+    """Robust Domain Alignment (Yin et al., AAAI 2025).
+
+    Two peer networks divide the labels into clean and noisy, relabel the noisy, and align the domains.
+
+    >>> from samekind import learn
+    >>> features = torch.eye(2).repeat_interleave(8, dim=1).repeat(20, 1)
+    >>> model = learn(features, [1, 1] + [0, 1] * 19, method="roda", settings={"epochs": 6})
+    >>> model.flagged.nonzero()[0].tolist()
+    [0]
+    >>> RoDA(**RoDA.PRESETS["paper"]).epochs
+    50
+    """
 
     warm_up_epochs: int = 4
-    """The first of `epochs`, spent on the labels as given (Eq. 1)."""
-    k: int = 10
-    """Neighbours that judge a label (Eq. 3)."""
-    division_temperature: float = 0.2
-    """Sharpens the neighbours' predictions (Eq. 4). The paper has 1."""
-    theta: float = 0.7
+    """How many of `epochs` are first spent on the labels as given (Eq. 1)."""
+    k: Count = 10
+    """The number of neighbours by which a label is checked (Eq. 3)."""
+    division_temperature: Positive = 0.2
+    """The temperature that sharpens the neighbours' predictions (Eq. 4). The paper has 1."""
+    theta: PositiveShare = 0.7
     """The inconsistency, in bits, from which a label is noisy (Eq. 5)."""
-    gamma: float = 0.5
+    gamma: PositiveShare = 0.5
     """The share of a prototype that each epoch renews (Eq. 8)."""
-    relabelling_temperature: float = 0.1
-    """Divides the cosines to the prototypes (Eq. 9)."""
-    beta: float = 2.0
+    relabelling_temperature: Positive = 0.1
+    """The temperature that divides the cosines to the prototypes (Eq. 9)."""
+    beta: NonNegative = 2.0
     """How fast a relabelled sample's weight falls with disagreement (Eq. 10)."""
-    alpha: float = 0.9
+    alpha: ShareBelow1 = 0.9
     """The share of a class centre that each sample leaves in place (Eq. 14)."""
-    alignment_weight: float = 0.2
-    """λ (Eq. 2). The paper has 1."""
+    alignment_weight: NonNegative = 0.2
+    """The weight λ of the alignment loss (Eq. 2). The paper has 1."""
 
     # Switches for the ablation.
     two_peers: bool = True
@@ -80,15 +93,7 @@ class RoDA(NeuralMethod):
         super().__post_init__()
         if self.warm_up:
             wanted = f"at least 1 and below epochs ({self.epochs}), unless warm_up is false"
-            self._require("warm_up_epochs", 1 <= self.warm_up_epochs < self.epochs, wanted)
-        self._require("k", self.k >= 1, "at least 1")
-        self._require("alpha", 0 <= self.alpha < 1, "at least 0 and below 1")
-        for name in ("theta", "gamma"):
-            self._require(name, 0 < getattr(self, name) <= 1, "above 0 and at most 1")
-        for name in ("division_temperature", "relabelling_temperature"):
-            self._require(name, 0 < getattr(self, name) < math.inf, "above 0")
-        for name in ("beta", "alignment_weight"):
-            self._require(name, 0 <= getattr(self, name) < math.inf, "0 or more")
+            self.require("warm_up_epochs", 1 <= self.warm_up_epochs < self.epochs, wanted)
 
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
@@ -98,17 +103,19 @@ class RoDA(NeuralMethod):
 
         peers = [self._peer(new_network(), given) for _ in range(2 if self.two_peers else 1)]
         networks = [peer.learner.network for peer in peers]
-        tally = Tally(given)
-        keep = [tally, *(part for peer in peers for part in vars(peer).values())]
+        divisions = MeanDivision(given)
+        keep: list[Stateful] = [divisions]
+        for peer in peers:
+            keep += [peer.learner, peer.prototypes, peer.alignment]
         for epoch in course.epochs(self.epochs, networks, keep):
             if self.warm_up and epoch <= self.warm_up_epochs:
                 for peer in peers:
                     peer.learner.train_epoch(inputs, given.labelled, warm_up_loss)
             else:
-                for peer, lesson in zip(peers, self._lessons(peers, inputs, given, tally), strict=True):
-                    loss = partial(self._loss, peer, lesson, given, epoch)
-                    peer.learner.train_epoch(inputs, lesson.clean | self.relabelling, loss)
-        return Trained(networks, tally.beliefs())
+                for peer, targets in zip(peers, self._targets(peers, inputs, given, divisions), strict=True):
+                    loss = partial(self._loss, peer, targets, given, epoch)
+                    peer.learner.train_epoch(inputs, targets.clean | self.relabelling, loss)
+        return Trained(networks, divisions.beliefs())
 
     def _peer(self, network: Network, given: Supervision) -> _Peer:
         shape = given.domain_count, given.class_count, network.width
@@ -117,36 +124,38 @@ class RoDA(NeuralMethod):
         device = given.labels.device
         return _Peer(self._learner(network), prototypes.to(device), alignment.to(device))
 
-    def _lessons(
-        self, peers: Sequence[_Peer], inputs: Inputs, given: Supervision, tally: Tally
-    ) -> list[_Lesson]:
-        """Divide and relabel for each peer, and enter the outcome in `tally`."""
+    def _targets(
+        self, peers: Sequence[_Peer], inputs: Inputs, given: Supervision, divisions: MeanDivision
+    ) -> list[_Targets]:
+        """Divide and relabel the items for each peer, and add the outcome to `divisions`."""
         predictions = [peer.learner.predict(inputs) for peer in peers]
-        lessons = []
+        by_peer = []
         # Each takes the other's division, so that neither confirms its own mistakes.
         for peer, own, other in zip(peers, predictions, reversed(predictions), strict=True):
-            judges = choose_judges(other.features, given, self.k)
-            clean = self._divide(other.logits, judges, given)
+            neighbours = division_neighbours(other.features, given, self.k)
+            clean = self._divide(other.logits, neighbours, given)
             peer.prototypes.refine(own.features[clean], given.labels[clean], given.domains[clean])
             new_labels = peer.prototypes(own.features, given.domains)
-            tally.add(clean, new_labels, other.logits.softmax(dim=1), judges)
+            divisions.add(clean, new_labels, other.logits.softmax(dim=1), neighbours)
             if not self.soft_labels:
                 new_labels = one_hot(new_labels.argmax(dim=1), given.class_count).to(new_labels.dtype)
-            lessons.append(_Lesson(clean, new_labels))
-        return lessons
+            by_peer.append(_Targets(clean, new_labels))
+        return by_peer
 
-    def _divide(self, logits: Tensor, judges: Tensor, given: Supervision) -> Tensor:
+    def _divide(self, logits: Tensor, neighbours: Tensor, given: Supervision) -> Tensor:
+        """A mask of the items whose labels are clean (Eq. 4 and 5)."""
         if not self.division:
             return given.labelled
         probabilities = (logits / self.division_temperature).softmax(dim=1)
-        consistent = is_clean(label_inconsistency(given.labels, probabilities, judges), self.theta)
+        consistent = is_clean(label_inconsistency(given.labels, probabilities, neighbours), self.theta)
         return (consistent & given.labelled) | given.reviewed
 
     def _loss(
-        self, peer: _Peer, lesson: _Lesson, given: Supervision, epoch: int, outputs: Outputs, rows: Tensor
+        self, peer: _Peer, targets: _Targets, given: Supervision, epoch: int, outputs: Outputs, rows: Tensor
     ) -> Tensor:
+        """One batch's loss for one peer (Eq. 2)."""
         features, logits = outputs
-        labels, new_labels, clean = given.labels[rows], lesson.new_labels[rows], lesson.clean[rows]
+        labels, new_labels, clean = given.labels[rows], targets.new_labels[rows], targets.clean[rows]
         weights = losses.adaptive_weight(logits, new_labels, self.beta if self.adaptive_weights else 0)
         sdal = losses.sdal_loss(
             losses.clean_loss(logits[clean], labels[clean]),

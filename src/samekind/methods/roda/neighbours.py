@@ -1,4 +1,4 @@
-"""Nearest neighbours by cosine, a block at a time."""
+"""Nearest neighbours by cosine (RoDA, Eq. 3), searched a block at a time."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,11 @@ from torch import Tensor
 
 from samekind.arrays import blocks
 
-NOBODY = -1
-"""Fills the places for which there is no neighbour."""
+NO_NEIGHBOUR = -1
+"""The number that fills a place for which there is no neighbour."""
 
 EXACT_LIMIT = 10_000
-"""The largest pool searched exhaustively. RoDA searches in every epoch, so N² would rule a large fit."""
+"""The largest pool that is searched exhaustively. In every epoch, a quadratic search would dominate a fit."""
 
 
 def nearest_neighbours(features: Tensor, objects: Tensor, queries: Tensor, pool: Tensor, k: int) -> Tensor:
@@ -20,25 +20,27 @@ def nearest_neighbours(features: Tensor, objects: Tensor, queries: Tensor, pool:
     `features` have unit length. `queries` and `pool` are masks. Rows with the same number in `objects`
     are never neighbours, so no row is its own.
 
-    Shapes: (N, width), (N,), (N,), (N,) -> (N, k), with NOBODY for a row that is no query.
+    Shapes: (N, width), (N,), (N,), (N,) -> (N, k), with NO_NEIGHBOUR for a row that is no query.
     """
-    neighbours = torch.full((len(features), k), NOBODY, device=features.device)
+    neighbours = torch.full((len(features), k), NO_NEIGHBOUR, device=features.device)
     if not queries.any():
         return neighbours
-    for everyone in _regions(features, (pool | queries).nonzero()[:, 0]):
-        asking, region = everyone[queries[everyone]], everyone[pool[everyone]]
-        candidates = features[region].T
-        for block in blocks(len(asking), len(region)):
-            rows = asking[block]
+    for region in _regions(features, (pool | queries).nonzero()[:, 0]):
+        region_queries, region_pool = region[queries[region]], region[pool[region]]
+        candidates = features[region_pool].T
+        for block in blocks(len(region_queries), len(region_pool)):
+            rows = region_queries[block]
             cosines = features[rows] @ candidates
-            cosines.masked_fill_(objects[rows, None] == objects[region], -torch.inf)
-            best, places = cosines.topk(min(k, len(region)), dim=1)
-            neighbours[rows, : places.shape[1]] = region[places].masked_fill(best.isneginf(), NOBODY)
+            cosines.masked_fill_(objects[rows, None] == objects[region_pool], -torch.inf)
+            best, places = cosines.topk(min(k, len(region_pool)), dim=1)
+            neighbours[rows, : places.shape[1]] = region_pool[places].masked_fill(
+                best.isneginf(), NO_NEIGHBOUR
+            )
     return neighbours
 
 
 def _regions(features: Tensor, rows: Tensor) -> Iterator[Tensor]:
-    """Halve the rows, across the line between two random ones, until each part can be searched whole."""
+    """The leaves of a random-projection tree: the rows are halved until each part can be searched whole."""
     if len(rows) <= EXACT_LIMIT:
         yield rows
         return

@@ -1,8 +1,10 @@
-"""Temporal feature prototype refinement (TFPR): new labels from what the clean samples look like."""
+"""RoDA's temporal feature prototype refinement (TFPR), which relabels by the clean samples' mean features."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
+
+from samekind.methods.tensors import sum_by_group
 
 
 def class_means(features: Tensor, labels: Tensor, class_count: int) -> tuple[Tensor, Tensor]:
@@ -11,8 +13,7 @@ def class_means(features: Tensor, labels: Tensor, class_count: int) -> tuple[Ten
     Shapes: (clean, width), (clean,) -> (classes, width), (classes,).
     """
     counts = torch.bincount(labels, minlength=class_count)
-    sums = features.new_zeros(class_count, features.shape[1]).index_add(0, labels, features)
-    return sums / counts.clamp(min=1)[:, None], counts > 0
+    return sum_by_group(features, labels, class_count) / counts.clamp(min=1)[:, None], counts > 0
 
 
 def refine_prototypes(old: Tensor, current: Tensor, present: Tensor, gamma: float) -> Tensor:
@@ -24,7 +25,7 @@ def refine_prototypes(old: Tensor, current: Tensor, present: Tensor, gamma: floa
 
 
 def soft_labels(features: Tensor, prototypes: Tensor, known: Tensor, temperature: float) -> Tensor:
-    """Softmax of the cosines to the `known` prototypes (RoDA, Eq. 9). With none known it is uniform.
+    """The softmax of the cosines to the `known` prototypes (RoDA, Eq. 9). With none known it is uniform.
 
     Shapes: (batch, width), (classes, width), (classes,) -> (batch, classes).
     """
@@ -33,7 +34,13 @@ def soft_labels(features: Tensor, prototypes: Tensor, known: Tensor, temperature
 
 
 class Prototypes(nn.Module):
-    """Keeps every domain's class prototypes. A call returns the soft labels of Eq. 9."""
+    """Every domain's class prototypes (RoDA, Eq. 7 and 8). A call returns the soft labels of Eq. 9.
+
+    >>> prototypes = Prototypes(domain_count=1, class_count=2, width=2)
+    >>> prototypes.refine(torch.eye(2), labels=torch.tensor([0, 1]), domains=torch.tensor([0, 0]))
+    >>> prototypes(torch.tensor([[3.0, 4.0]]), domains=torch.tensor([0]))
+    tensor([[0.1192, 0.8808]])
+    """
 
     vectors: Tensor
     known: Tensor
@@ -58,7 +65,7 @@ class Prototypes(nn.Module):
 
     @torch.no_grad()
     def forward(self, features: Tensor, domains: Tensor) -> Tensor:
-        """Shapes: (batch, width), (batch,) -> (batch, classes)."""
+        """Each sample's soft label in its domain. Shapes: (batch, width), (batch,) -> (batch, classes)."""
         labels = features.new_empty(len(features), self.vectors.shape[1])
         for domain, (vectors, known) in enumerate(zip(self.vectors, self.known, strict=True)):
             if not known.any():  # an unlabelled domain borrows the others' prototypes

@@ -1,10 +1,10 @@
-"""RONO's settings and its training loop."""
+"""RONO (Feng et al., CVPR 2023): its settings and its training loop."""
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import torch
 from torch import Tensor
@@ -15,36 +15,51 @@ from samekind.methods.capabilities import Capabilities
 from samekind.methods.neural import RONO_TRAINING, NeuralMethod, Supervision, Trained
 from samekind.methods.rono import losses
 from samekind.methods.rono.centres import Centres
+from samekind.methods.settings import NonNegative, Positive, Range
 from samekind.training.batches import batch_count
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.network import CosineClassifier, Network, Outputs
 
 MIN_RAMP_STEPS = 75
-"""At the start t + α > 0 for every label. If v rose before they were learnt, all would be pushed away."""
+"""The fewest steps in which v reaches 1. At first t + α > 0 for all labels, so all would be pushed away."""
 
 CENTRE_TEMPERATURE = 0.125
-"""Turns cosines to the centres into class probabilities, for the audit and the ranking."""
+"""The temperature that turns cosines to the centres into probabilities, for the audit and the ranking."""
 
 
 @dataclass(frozen=True)
 class RONO(NeuralMethod):
-    """Draws items to their label's centre, later pushes away those that did not come, and joins partners."""
+    """Robust discriminative learning with noisy labels (Feng et al., CVPR 2023).
 
-    centre_learning_rate: float = 3e-5
-    """At the network's rate, the centres raise |t + α| by gathering at two poles, whatever the labels."""
+    It draws items to their label's centre, later pushes away those that did not come, and draws the items of
+    an object together.
+
+    >>> from samekind import learn
+    >>> features = torch.eye(2).repeat_interleave(8, dim=1).repeat(20, 1)
+    >>> model = learn(features, [1, 1] + [0, 1] * 19, method="rono", settings={"epochs": 6})
+    >>> model.flagged.nonzero()[0].tolist()
+    [0]
+    >>> RONO(**RONO.PRESETS["supplement"]).epochs
+    100
+    """
+
+    centre_learning_rate: NonNegative = 3e-5
+    """The centres' own learning rate. At the network's, they would raise |t + α| whatever the labels."""
     place_centres: bool = True
-    """Start the centres from the classes' mean embeddings. The paper starts them at random."""
+    """Whether the centres start from the classes' mean embeddings. The paper starts them at random."""
     balance_classes: bool = True
-    """Every class weighs the same. With the paper's plain mean, a small class is given up as noise."""
-    ramp_epochs: int = 20
-    """E: the epoch in which v reaches 1."""
-    alpha: float = 0.3
-    """A label is taken for wrong where t + α > 0."""
-    tau: float = 0.22
-    """Divides the cosines in the modality-gap loss."""
-    beta_mg: float = 0.05
-    beta_crc: float = 0.5
+    """Whether every class weighs the same. With the paper's plain mean, a small class is taken for noise."""
+    ramp_epochs: Annotated[int, Range(at_least=2)] = 20
+    """The epoch E in which v reaches 1."""
+    alpha: Annotated[float, Range(at_least=-math.e, at_most=math.e)] = 0.3
+    """The margin α. A label is taken for wrong where t + α > 0."""
+    tau: Positive = 0.22
+    """The temperature τ of the modality-gap loss."""
+    beta_mg: Annotated[float, Range(above=0, advice="mg=false leaves the term out")] = 0.05
+    """The weight of the modality-gap loss."""
+    beta_crc: Annotated[float, Range(above=0, advice="crc=false leaves the term out")] = 0.5
+    """The weight of the common representation classification loss."""
 
     # Switches for the ablation.
     rdc: bool = True
@@ -69,20 +84,13 @@ class RONO(NeuralMethod):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._require("ramp_epochs", self.ramp_epochs >= 2, "at least 2")
-        self._require("alpha", abs(self.alpha) <= math.e, "between -e and e")
-        self._require("tau", 0 < self.tau < math.inf, "above 0")
-        self._require("centre_learning_rate", 0 <= self.centre_learning_rate < math.inf, "0 or more")
-        for name, switch in (("beta_mg", "mg"), ("beta_crc", "crc")):
-            wanted = f"above 0; {switch}=false leaves the term out"
-            self._require(name, 0 < getattr(self, name) < math.inf, wanted)
         if not (self.rdc or self.mg or self.crc):
             raise InputError("The settings rdc, mg and crc are all false, which leaves no loss. Turn one on.")
 
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
-        """The network that comes back classifies by the centres. The common classifier only trains it."""
+        """Train one network. The one returned classifies by the centres, not by the common classifier."""
         chosen = self._items_with_a_loss(given)
         fresh, device = new_network(), given.labels.device
         centres = Centres(given.class_count, fresh.width).to(device)
@@ -102,7 +110,7 @@ class RONO(NeuralMethod):
         label_weights = self._label_weights(given)
         steps_per_epoch = batch_count(int(chosen.sum()), self.batch_size)
         ramp_epochs = max(self.ramp_epochs, 1 + math.ceil(MIN_RAMP_STEPS / steps_per_epoch))
-        # The last epoch alone would not do for the audit: by then the network echoes its own decisions.
+        # The last epoch alone would not do for the audit: by then the network repeats its own decisions.
         mean_logits = torch.zeros(len(inputs), given.class_count, device=device)
         for epoch in course.epochs(self.epochs, [network], keep=[learner, centres, mean_logits]):
             loss = partial(self._loss, centres, given, label_weights, losses.balance(epoch - 1, ramp_epochs))
@@ -114,7 +122,8 @@ class RONO(NeuralMethod):
         return Trained([network], object_beliefs(mean_logits, given))
 
     def _items_with_a_loss(self, given: Supervision) -> Tensor:
-        partnered = given.objects.bincount()[given.objects] > 1
+        """A mask of the items to which some term of the loss applies."""
+        partnered = given.partnered
         if self.rdc or self.crc:
             return given.labelled | (partnered & self.mg)
         if not partnered.any():
@@ -125,7 +134,7 @@ class RONO(NeuralMethod):
         return partnered
 
     def _label_weights(self, given: Supervision) -> Tensor:
-        """(classes,), with a mean of 1 over the labelled items."""
+        """(classes,): the weight of each label's items, with a mean of 1 over the labelled items."""
         labels = given.labels[given.labelled]
         sizes = labels.bincount(minlength=given.class_count).clamp(min=1).float()
         weights = 1 / sizes if self.balance_classes else torch.ones_like(sizes)
@@ -140,7 +149,7 @@ class RONO(NeuralMethod):
         outputs: Outputs,
         rows: Tensor,
     ) -> Tensor:
-        """L = L_rdc + β_mg·L_mg + β_crc·L_crc (the supplement's Algorithm 1)."""
+        """One batch's L = L_rdc + β_mg·L_mg + β_crc·L_crc (the supplement's Algorithm 1)."""
         labelled = given.labelled[rows]
         labels, reviewed = given.labels[rows[labelled]], given.reviewed[rows[labelled]]
         terms = []

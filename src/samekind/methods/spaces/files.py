@@ -14,10 +14,9 @@ from safetensors.numpy import save
 from samekind.methods.kinds import Kinds
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
-from samekind.methods.spaces.heads import Heads
-from samekind.methods.spaces.kernel import KernelClassifier
-from samekind.methods.spaces.readout import Readout
-from samekind.methods.spaces.space import Ranking, Space
+from samekind.methods.spaces.heads import Heads, Readout
+from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
+from samekind.methods.spaces.space import BlendRanker, MappedRanker, Ranking, Space
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
 
@@ -47,9 +46,6 @@ _KEYS: dict[type, dict[str, str]] = {
         "second_bias": "second_bias",
         "third_weight": "third_weight",
         "third_bias": "third_bias",
-        "class_weight": "class_weight",
-        "class_bias": "class_bias",
-        "by_cosine": "by_cosine",
     },
     Readout: {"class_weight": "class_weight", "class_bias": "class_bias", "by_cosine": "by_cosine"},
 }
@@ -57,43 +53,65 @@ _KEYS: dict[type, dict[str, str]] = {
 
 
 def save_space(space: Space, path: Path) -> None:
-    parts: dict[str, Any] = {"centring": space.centring, "kinds": space.centring.kinds}
-    parts |= {"likeness": space.whitening, "partners": space.partners, "maps": space.maps}
-    if isinstance(space.classifier, tuple):
-        parts |= {f"kernel{kind}": kernel for kind, kernel in enumerate(space.classifier)}
-    else:
-        parts["readout" if isinstance(space.classifier, Readout) else "heads"] = space.classifier
-    arrays = {
-        f"{name}.{key}": np.ascontiguousarray(array)
-        for name, part in parts.items()
-        if part is not None
-        for key, field in _KEYS[type(part)].items()
-        if (array := getattr(part, field)) is not None
-    }
+    """Write the space to a safetensors file."""
+    arrays = {}
+    for name, part in _named_parts(space):
+        for key, field in _KEYS[type(part)].items():
+            array = getattr(part, field)
+            if array is not None:
+                arrays[f"{name}.{key}"] = np.ascontiguousarray(array)
     path.write_bytes(save(arrays, metadata={"ranking": space.ranking}))
 
 
+def _named_parts(space: Space) -> list[tuple[str, object]]:
+    """Each part that holds arrays, under its name on disk."""
+    parts: list[tuple[str, object]] = [("centring", space.centring), ("kinds", space.centring.kinds)]
+    if space.whitening is not None:
+        parts.append(("likeness", space.whitening))
+    match space.ranker:
+        case BlendRanker(cca=cca) if cca is not None:
+            parts.append(("partners", cca))
+        case MappedRanker(maps=maps):
+            parts.append(("maps", maps))
+    match space.classifier:
+        case KernelsByKind(kernels=kernels):
+            parts += [(f"kernel{kind}", kernel) for kind, kernel in enumerate(kernels)]
+        case Heads(readout=readout):
+            parts += [("heads", space.classifier), ("heads", readout)]
+        case Readout():
+            parts.append(("readout", space.classifier))
+        case other if other is not space.whitening:
+            raise TypeError(f"A space's file has no place for a classifier of type {type(other).__name__}.")
+    return parts
+
+
 def load_space(path: Path) -> Space:
-    stored: dict[str, dict[str, Any]] = {}
+    """Read a space that `save_space` wrote."""
     with safe_open(path, framework="numpy") as file:
         ranking = cast(Ranking, file.metadata()["ranking"])
-        for full_key in file.keys():  # noqa: SIM118 - it is not a dict
-            name, key = full_key.split(".")
-            stored.setdefault(name, {})[key] = file.get_tensor(full_key)
+        arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 - it is not a dict
+    names = {key.partition(".")[0] for key in arrays}
 
-    def fields(name: str, part: type) -> dict[str, Any]:
-        return {_KEYS[part][key]: array for key, array in stored[name].items()}
+    def read(name: str, part: type, **inner_parts: object) -> Any:
+        keys = {f"{name}.{key}": field for key, field in _KEYS[part].items()}
+        return part(**{field: arrays[key] for key, field in keys.items() if key in arrays}, **inner_parts)
 
     def optional(name: str, part: type) -> Any:
-        return part(**fields(name, part)) if name in stored else None
+        return read(name, part) if name in names else None
 
-    kinds = Kinds(**fields("kinds", Kinds))
-    kernels = tuple(optional(f"kernel{kind}", KernelClassifier) for kind in range(len(kinds)))
-    return Space(
-        Centring(kinds, **fields("centring", Centring)),
+    kinds = read("kinds", Kinds)
+    classifier = optional("readout", Readout)
+    if "heads" in names:
+        classifier = read("heads", Heads, readout=read("heads", Readout))
+    if "kernel0" in names:
+        classifier = KernelsByKind(
+            tuple(read(f"kernel{kind}", KernelClassifier) for kind in range(len(kinds)))
+        )
+    return Space.compose(
+        read("centring", Centring, kinds=kinds),
         ranking,
-        kernels if all(kernels) else optional("heads", Heads) or optional("readout", Readout),
+        classifier,
+        optional("maps", ViewMaps),
         optional("likeness", WithinClassWhitening),
         optional("partners", MultiViewCCA),
-        optional("maps", ViewMaps),
     )

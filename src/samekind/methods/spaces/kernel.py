@@ -1,36 +1,52 @@
-"""The default method's classifier: a kernel machine and a linear one, summed."""
+"""The default method's classifier, which sums the logits of a kernel machine and of a linear model."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
-import numpy as np
+from samekind.arrays import Floats
+from samekind.methods.array_api import Array, exp_in_place, linear, softmax, unit
+from samekind.methods.spaces.parts import KindRows
 
-from samekind.arrays import Floats, softmax, unit
+Points = TypeVar("Points", bound=Array)
 
 
-def rbf_kernel(points: Floats, landmarks: Floats) -> Floats:
-    """A Gaussian kernel between unit vectors: exp(-|a - b|² / 2)."""
-    cosines: Floats = points @ landmarks.T
+def rbf_kernel(points: Points, landmarks: Floats) -> Points:
+    """The Gaussian kernel exp(-|a - b|² / 2) between unit vectors, of shape (points, landmarks)."""
+    cosines = linear(points, landmarks.T)
     cosines -= 1
-    np.exp(cosines, out=cosines)
-    return cosines
+    kernel: Points = exp_in_place(cosines)
+    return kernel
 
 
 @dataclass(frozen=True)
 class KernelClassifier:
+    """The classifier of one kind of item."""
+
     projection: Floats
     """(width, components): from centred features to the points that the kernel compares."""
     landmarks: Floats
-    """(landmarks, components)."""
+    """(landmarks, components): the points that the kernel compares an item with."""
     landmark_weights: Floats
-    """(landmarks, classes)."""
+    """(landmarks, classes): from the kernel's values to logits."""
     prototypes: Floats
-    """(components, classes)."""
+    """(components, classes): from an item's point to logits."""
     words: Floats
-    """(width, classes)."""
+    """(width, classes): the weighted text features of the class names."""
     bias: Floats
     """(classes,)."""
 
-    def probabilities(self, centred: Floats) -> Floats:
-        points = unit(centred @ self.projection)
-        by_neighbours = rbf_kernel(points, self.landmarks) @ self.landmark_weights
-        return softmax(by_neighbours + points @ self.prototypes + centred @ self.words + self.bias)
+    def probabilities(self, centred: Array) -> Array:
+        """The class probabilities of centred features. Shapes: (items, width) -> (items, classes)."""
+        points = unit(linear(centred, self.projection))
+        by_kernel = linear(rbf_kernel(points, self.landmarks), self.landmark_weights)
+        return softmax(by_kernel + linear(points, self.prototypes) + linear(centred, self.words, self.bias))
+
+
+@dataclass(frozen=True)
+class KernelsByKind:
+    """A classifier that has a `KernelClassifier` for each kind of item."""
+
+    kernels: tuple[KernelClassifier, ...]
+
+    def probabilities(self, rows: KindRows) -> Array:
+        return self.kernels[rows.kind].probabilities(rows.centred)

@@ -1,49 +1,58 @@
-"""Features to unit vectors, ranked by dot product."""
+"""A space, and the rankers with which it turns features into unit vectors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, by_blocks, softmax, unit
+from samekind.arrays import Bools, Floats, Ints, blocks
+from samekind.methods.array_api import Array, namespace, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.heads import Heads
-from samekind.methods.spaces.kernel import KernelClassifier
-from samekind.methods.spaces.readout import Readout
+from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
+from samekind.methods.spaces.parts import Classifier, KindRows, Ranker
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
 
-Classifier = Heads | Readout | tuple[KernelClassifier, ...]
-"""Heads and readouts serve every kind, and a kernel machine one."""
 Ranking = Literal["blend", "features", "centred", "encoder"]
+"""The name of a ranker. `Space.compose` says what each stands for."""
 
-CLASS_SHARE = 0.97
-_SHARPNESS = 20.0
-"""Of the cosines to the prototypes, where those stand in for a classifier."""
+_CLASS_WEIGHT = 0.97
+"""The factor on a typical item's class probabilities in `blend`."""
 
 _WIDEST_LAYER = 4096
-_ENOUGH_OBJECTS, _ENOUGH_OF_A_CLASS = 20_000, 50
+"""About how many columns the widest temporary array has. It sets how many items are embedded at once."""
+
+_ENOUGH_OBJECTS = 20_000
+_ENOUGH_OF_A_CLASS = 50
 
 
 @dataclass(frozen=True)
 class Space:
-    """An item's vector depends on that item alone.
+    """What a method learns: a map from an item's features, and nothing else, to a unit vector.
 
-    The rankings are `blend` (see `blend`), `features` (a trained head's), `centred` (the encoder's features
-    less their domain's offset) and `encoder` (the encoder's as they are).
+    >>> features = np.float32([[9, 1], [8, 1], [1, 9], [1, 8]])
+    >>> labels, domains = np.array([0, 0, 1, 1]), np.zeros(4, int)
+    >>> samples = Samples(features, labels, domains, np.arange(4), np.zeros(4, bool), 2, 1)
+    >>> space = Space.fit(samples, samples.one_hot(), Centring.fit(samples), None, "centred")
+    >>> vectors = space.embed(features, domains)
+    >>> (vectors @ vectors[0] > 0).tolist()
+    [True, True, False, False]
+    >>> space.probabilities(features, domains).argmax(axis=1).tolist()
+    [0, 0, 1, 1]
     """
 
     centring: Centring
     ranking: Ranking
-    classifier: Classifier | None = None
-    whitening: WithinClassWhitening | None = None
-    """None where there are no classes."""
-    partners: MultiViewCCA | None = None
-    """None where too few objects have several items to learn from."""
-    maps: ViewMaps | None = None
-    """The last step of the rankings `centred` and `features`, for a method that has one."""
+    ranker: Ranker
+    classifier: Classifier | None
+    """It may be None only where there are fewer than two classes."""
+    whitening: WithinClassWhitening | None
+    """It tells whether an item is of any class, and is None where there are fewer than two."""
 
     @classmethod
     def fit(
@@ -51,98 +60,164 @@ class Space:
         samples: Samples,
         beliefs: Floats,
         centring: Centring,
-        classifier: Classifier | None,
+        classifier: Classifier | tuple[KernelClassifier, ...] | None,
         ranking: Ranking,
+        maps: ViewMaps | None = None,
     ) -> "Space":
+        """Fit the whitening, and the CCA of a blend, and compose them with the parts that a method brings.
+
+        A tuple of classifiers has one for each kind of item.
+        """
+        if isinstance(classifier, tuple):
+            classifier = KernelsByKind(classifier)
+        if samples.class_count < 2:
+            return cls.compose(centring, ranking, classifier, maps)
         rows = _representatives(samples, beliefs)
         centred = centring.apply(samples.features[rows], samples.domains[rows])
-        kinds, whitening, partners = samples.item_kinds[rows], None, None
-        if samples.class_count > 1:
-            # An unlabelled object may be of none of the classes, so it has no say in what they look like.
-            known = samples.has_labelled_object[rows]
-            whitening = WithinClassWhitening.fit(
-                centred[known], beliefs[rows][known], kinds[known], samples.kinds
-            )
-        if whitening is not None and ranking == "blend":
-            partners = MultiViewCCA.fit(
-                centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds)
-            )
-        return cls(centring, ranking, classifier, whitening, partners)
+        kinds = samples.item_kinds[rows]
+        # An unlabelled object may be of none of the classes, so it is left out of their statistics.
+        known = samples.has_labelled_object[rows]
+        whitening = WithinClassWhitening.fit(
+            centred[known], beliefs[rows][known], kinds[known], samples.kinds
+        )
+        cca = None
+        if ranking == "blend":
+            cca = MultiViewCCA.fit(centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds))
+        return cls.compose(centring, ranking, classifier, maps, whitening, cca)
+
+    @classmethod
+    def compose(
+        cls,
+        centring: Centring,
+        ranking: Ranking,
+        classifier: Classifier | None = None,
+        maps: ViewMaps | None = None,
+        whitening: WithinClassWhitening | None = None,
+        cca: MultiViewCCA | None = None,
+    ) -> "Space":
+        """Put fitted parts together. Without a classifier, the whitening's prototypes classify.
+
+        The ranking `encoder` takes the features as they are, and `centred` without their domain's offset.
+        `features` takes the outputs of the classifier's heads, and `blend` is described at `blend`. The
+        `maps` are a last step for `centred` and `features`.
+        """
+        classifier = classifier or whitening
+        ranker: Ranker
+        match ranking:
+            case "encoder":
+                ranker = EncoderRanker()
+            case "centred":
+                ranker = MappedRanker(CentredRanker(), maps) if maps else CentredRanker()
+            case "features" if isinstance(classifier, Heads):
+                ranker = MappedRanker(classifier, maps) if maps else classifier
+            case "blend" if classifier and whitening:
+                ranker = BlendRanker(classifier, whitening, cca)
+            case _:
+                raise ValueError(
+                    f"The ranking {ranking!r} cannot be made. It must be encoder, centred, features "
+                    "(which needs heads) or blend (which needs two classes or more)."
+                )
+        return cls(centring, ranking, ranker, classifier, whitening)
 
     def embed(self, features: Floats, domains: Ints) -> Floats:
-        return by_blocks(len(features), _WIDEST_LAYER, lambda b: self._embed(features[b], domains[b]))
+        """(items, dimensions): unit vectors to rank by dot product. A domain that is ABSENT is inferred."""
+        return np.asarray(self._by_kind(self.ranker.vectors, features, domains), dtype=np.float32)
 
     def probabilities(self, features: Floats, domains: Ints) -> Floats:
-        """(items, classes), from the looks alone. There must be classes."""
-        return by_blocks(
-            len(features),
-            _WIDEST_LAYER,
-            lambda b: self._probabilities(features[b], *self.placed(features[b], domains[b])),
-        )
+        """(items, classes): how likely each item is to be of each class, by its features alone."""
+        if self.classifier is None:
+            raise ValueError("A space with fewer than two classes gives no class probabilities.")
+        return np.asarray(self._by_kind(self.classifier.probabilities, features, domains), dtype=np.float32)
 
     def is_familiar(self, features: Floats, domains: Ints, foreign: bool = False) -> Bools:
-        """False for an item that looks like none of the classes. A `foreign` one is of a kind not fitted."""
+        """Whether each item resembles some class. `foreign` items are of a kind that was not fitted."""
         if self.whitening is None:
             return np.ones(len(features), dtype=bool)
-        centred, kinds = self.placed(features, domains)
-        return self.whitening.is_familiar(self.whitening.apply(centred), kinds, foreign)
+        return np.asarray(
+            self._by_kind(partial(self.whitening.is_familiar, foreign=foreign), features, domains)
+        )
 
     def placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
-        """The items' centred features, and their kinds."""
+        """The items' centred features, and their kinds. A domain that is ABSENT is inferred."""
         domains = self.centring.domains_of(features, domains)
         return self.centring.apply(features, domains), self.centring.kinds.of(features, domains)
 
-    def _embed(self, features: Floats, domains: Ints) -> Floats:
-        if self.ranking == "encoder":
-            return unit(features)
-        domains = self.centring.domains_of(features, domains)
-        centred, kinds = self.placed(features, domains)
-        if self.ranking != "blend":
-            vectors = centred
-            if self.ranking == "features":
-                assert isinstance(self.classifier, Heads)
-                vectors = self.classifier.features(centred)
-            return vectors if self.maps is None else self.maps.apply(vectors, domains)
-        assert self.whitening is not None
-        looks = self.whitening.apply(centred)
-        typicality = self.whitening.typicality(looks, kinds)
-        if self.partners is not None:
-            looks = self.partners.looks(centred, looks, kinds)
-        return blend(self._probabilities(features, centred, kinds), looks, typicality)
+    def _by_kind(self, formula: Callable[[KindRows], Array], features: Floats, domains: Ints) -> Array:
+        """The formula's values for all the items, computed a block at a time and kind by kind."""
+        template = formula(KindRows(self.centring, features[:0], domains[:0], kind=0))
+        result = np.empty((len(features), *template.shape[1:]), dtype=template.dtype)
+        for block in blocks(len(features), _WIDEST_LAYER):
+            rows = features[block]
+            known = self.centring.domains_of(rows, domains[block])
+            kinds = self.centring.kinds.of(rows, known)
+            present = set(kinds.tolist())
+            for kind in present:
+                own = kinds == kind if len(present) > 1 else slice(None)  # a slice copies nothing
+                result[block][own] = formula(KindRows(self.centring, rows[own], known[own], kind))
+        return result
 
-    def _probabilities(self, features: Floats, centred: Floats, kinds: Ints) -> Floats:
-        if self.classifier is None:
-            assert self.whitening is not None
-            return softmax(_SHARPNESS * self.whitening.cosines(self.whitening.apply(centred), kinds))
-        if isinstance(self.classifier, Readout):
-            return self.classifier.probabilities(
-                np.stack([features[:, span] for span in self.centring.kinds.spans])
-            )
-        if isinstance(self.classifier, Heads):
-            return self.classifier.probabilities(centred)
-        probabilities = np.empty((len(centred), len(self.classifier[0].bias)), dtype=np.float32)
-        for kind, classifier in enumerate(self.classifier):
-            probabilities[kinds == kind] = classifier.probabilities(centred[kinds == kind])
-        return probabilities
+
+class EncoderRanker:
+    """Ranks by the encoder's features as they are."""
+
+    def vectors(self, rows: KindRows) -> Array:
+        return unit(rows.features)
+
+
+class CentredRanker:
+    """Ranks by the encoder's features without their domain's offset."""
+
+    def vectors(self, rows: KindRows) -> Array:
+        return rows.centred
+
+
+@dataclass(frozen=True)
+class MappedRanker:
+    """Ranks by another ranker's vectors, after each domain's linear map."""
+
+    inner: Ranker
+    maps: ViewMaps
+
+    def vectors(self, rows: KindRows) -> Array:
+        return self.maps.apply(self.inner.vectors(rows), rows.domains)
+
+
+@dataclass(frozen=True)
+class BlendRanker:
+    """Ranks by the `blend` of class probabilities and whitened features."""
+
+    classifier: Classifier
+    whitening: WithinClassWhitening
+    cca: MultiViewCCA | None
+    """It is None where too few objects have several items to learn from."""
+
+    def vectors(self, rows: KindRows) -> Array:
+        whitened = self.whitening.apply(rows.centred)
+        typicality = self.whitening.typicality(whitened, rows.kind)
+        if self.cca is not None:
+            whitened = self.cca.extend(rows.centred, whitened, rows.kind)
+        return blend(self.classifier.probabilities(rows), whitened, typicality)
+
+
+def blend(probabilities: Array, whitened: Array, typicality: Array) -> Array:
+    """The vector [a·p, sqrt(1 - |a·p|²)·x] of class probabilities p and unit whitened features x.
+
+    Confident items rank by class and then by x, and the others by x alone. The vector has unit length, so an
+    item finds itself first. `a` falls with typicality, which keeps a class that was never seen from being
+    scattered among those that were.
+    """
+    xp = namespace(probabilities)
+    classes = _CLASS_WEIGHT * typicality[:, None] * probabilities
+    return xp.concat([classes, xp.sqrt(1 - xp.sum(classes**2, axis=1, keepdims=True)) * whitened], axis=1)
 
 
 def _representatives(samples: Samples, beliefs: Floats) -> Bools | slice:
-    """The items of enough objects to learn the looks from, with all that a small class has in each kind."""
+    """The items of enough objects to fit the whitening to, with all that a small class has in each kind."""
     objects = samples.objects
-    if objects.max() < _ENOUGH_OBJECTS or samples.class_count < 2:
-        return slice(None) if samples.class_count > 1 else slice(0)
-    lots = np.random.default_rng(0).random(objects.max() + 1)[objects]
+    if objects.max() < _ENOUGH_OBJECTS:
+        return slice(None)
+    draws = np.random.default_rng(0).random(objects.max() + 1)[objects]
     classes = beliefs.argmax(axis=1) * len(samples.kinds) + samples.item_kinds
     groups = 2 * classes + samples.has_labelled_object
     shares = np.maximum(_ENOUGH_OBJECTS / objects.max(), _ENOUGH_OF_A_CLASS / np.bincount(groups)[groups])
-    return np.asarray(lots < shares)
-
-
-def blend(probabilities: Floats, looks: Floats, typicality: Floats) -> Floats:
-    """[a·p, sqrt(1 - |a·p|²)·look]: sure items rank by class and then by look, the others by look alone.
-
-    The result has unit length, so an item finds itself first. `a` falls with typicality, which keeps a
-    class that was never seen from being scattered among those that were.
-    """
-    classes = CLASS_SHARE * typicality[:, None] * probabilities
-    return np.hstack([classes, np.sqrt(1 - (classes**2).sum(axis=1, keepdims=True)) * looks])
+    return np.asarray(draws < shares)

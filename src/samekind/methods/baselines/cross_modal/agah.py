@@ -1,4 +1,4 @@
-"""Adversary-guided asymmetric hashing: attention to the classes, class codes, and a critic for each view."""
+"""AGAH (Gu et al., ICMR 2019): hashing with attention to the classes, class codes, and a critic per view."""
 
 from dataclasses import dataclass, replace
 
@@ -7,24 +7,28 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize, one_hot
 
 from samekind.methods.baselines.cross_modal.hashing import (
-    Coding,
     Hashing,
+    HashObjective,
     signs,
     triplet_sums,
     triplet_weights,
 )
-from samekind.methods.baselines.cross_modal.training import Batch, Objective, Scene, frozen, layers
+from samekind.methods.baselines.cross_modal.training import Batch, Context, Objective, frozen, layers
 from samekind.methods.spaces import ViewMaps
-from samekind.methods.spaces.views import attended
+from samekind.methods.spaces.views import attend
 
-MARGIN, ASYMMETRIC_WEIGHT, PENALTY = 0.3, 1e-3, 10.0
+# The values are those of the authors' code.
+_MARGIN = 0.3
+_ASYMMETRIC_WEIGHT = 1e-3
+_GRADIENT_PENALTY = 10.0
 
 
 def solved_bit_by_bit(class_codes: Tensor, codes: Tensor, labels: Tensor) -> Tensor:
-    """Each column of M in turn takes the signs that minimise ‖H Mᵀ − bY‖² + ‖M₀Mᵀ − b(2I − 1)‖².
+    """New class codes M, whose columns in turn minimise ‖H Mᵀ − bY‖² + ‖M₀Mᵀ − b(2I − 1)‖².
 
-    `labels` is Y, and M₀ the class codes so far. That is the authors' update. Their loss aims at 2Y − 1, but
-    codes solved against that reward a bit that is the same for every item.
+    H is `codes`, Y is `labels`, M₀ is `class_codes`, and b is the number of bits. That is the authors'
+    update. Their loss aims at 2Y − 1, but codes solved against that reward a bit that is the same for every
+    item.
     """
     rows = torch.cat([codes, class_codes])
     targets = torch.cat([labels, 2 * torch.eye(len(class_codes), device=labels.device) - 1])
@@ -36,27 +40,29 @@ def solved_bit_by_bit(class_codes: Tensor, codes: Tensor, labels: Tensor) -> Ten
 
 
 def wasserstein_losses(critic: nn.Module, real: Tensor, fake: Tensor) -> tuple[Tensor, Tensor]:
-    """The critic's, with its gradient penalty, and the encoder's. Each moves only its own side."""
+    """The critic's loss, with its gradient penalty, and the encoder's. Each moves only its own side."""
     count = min(len(real), len(fake))
     shares = torch.rand(count, 1).to(real.device)
     between = torch.lerp(real[:count], fake[:count], shares).detach().requires_grad_()
-    (slopes,) = torch.autograd.grad(critic(between).sum(), between, create_graph=True)
+    (gradients,) = torch.autograd.grad(critic(between).sum(), between, create_graph=True)
     gap = critic(fake.detach()).mean() - critic(real.detach()).mean()
-    return gap + PENALTY * (slopes.norm(dim=1) - 1).square().mean(), -frozen(critic, fake).mean()
+    return gap + _GRADIENT_PENALTY * (gradients.norm(dim=1) - 1).square().mean(), -frozen(critic, fake).mean()
 
 
-class Asymmetric(Coding):
+class Asymmetric(HashObjective):
+    """AGAH's objective: triplets, quantisation, agreement with the class codes, and the critics' losses."""
+
     prototypes: Tensor
     class_codes: Tensor
 
-    def __init__(self, scene: Scene, bits: int) -> None:
-        super().__init__(scene, bits)
-        self.critics = nn.ModuleList(layers(scene.width, 128, 1) for _ in range(scene.given.domain_count))
-        self.register_buffer("prototypes", normalize(torch.randn(scene.given.class_count, scene.width)))
-        self.register_buffer("class_codes", signs(torch.randn(scene.given.class_count, bits)))
+    def __init__(self, context: Context, bits: int) -> None:
+        super().__init__(context, bits)
+        self.critics = nn.ModuleList(layers(context.width, 128, 1) for _ in range(context.given.domain_count))
+        self.register_buffer("prototypes", normalize(torch.randn(context.given.class_count, context.width)))
+        self.register_buffer("class_codes", signs(torch.randn(context.given.class_count, bits)))
 
     def codes(self, features: Tensor) -> Tensor:
-        return super().codes(attended(features, self.prototypes, torch.sigmoid))
+        return super().codes(attend(features, self.prototypes, torch.sigmoid))
 
     def forward(self, batch: Batch, step: int = 0) -> Tensor:
         known = batch.labelled
@@ -64,13 +70,14 @@ class Asymmetric(Coding):
         evenness = normalize(codes.abs()).sum(dim=1) / self.bits**0.5
         wanted = self.bits * (2 * one_hot(known.labels, len(self.class_codes)) - 1)
         loss = (
-            triplet_sums(codes, known, MARGIN) @ triplet_weights(known)
+            triplet_sums(codes, known, _MARGIN) @ triplet_weights(known)
             + (codes - signs(codes)).square().sum()
             + torch.sigmoid(-evenness).sum()
         )
-        loss = loss + ASYMMETRIC_WEIGHT * (codes @ self.class_codes.T - wanted).square().sum()
+        loss = loss + _ASYMMETRIC_WEIGHT * (codes @ self.class_codes.T - wanted).square().sum()
         for view, critic in enumerate(self.critics):
-            if (own := batch.domains == view).any() and not own.all():
+            own = batch.domains == view
+            if own.any() and not own.all():
                 loss = loss + sum(wasserstein_losses(critic, batch.features[own], batch.features[~own]))
         return loss / len(batch.rows)
 
@@ -87,5 +94,7 @@ class Asymmetric(Coding):
 
 @dataclass(frozen=True)
 class AGAH(Hashing):
-    def objective(self, scene: Scene) -> Objective:
-        return Asymmetric(scene, self.bits)
+    """Adversary-guided asymmetric hashing (Gu et al., ICMR 2019)."""
+
+    def objective(self, context: Context) -> Objective:
+        return Asymmetric(context, self.bits)

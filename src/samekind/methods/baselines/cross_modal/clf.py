@@ -1,6 +1,5 @@
-"""The cross-modal centre loss: all views of a class are drawn to one centre."""
+"""The cross-modal centre loss (Jing et al., CVPR 2021), which draws all views of a class to one centre."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,27 +8,30 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
-from samekind.methods.baselines.cross_modal.training import Batch, CrossModal, Objective, Scene
+from samekind.methods.baselines.cross_modal.training import Batch, Context, CrossModal, Objective
 from samekind.methods.baselines.noisy_labels.robust_losses import mae_loss
 from samekind.methods.rono.losses import common_classifier
+from samekind.methods.settings import NonNegative
 
-CENTRE_RATE = 1e-3
+_CENTRE_LEARNING_RATE = 1e-3  # as in the authors' code
 
 
 class CentreLoss(Objective):
+    """CLF's objective: a classification loss, the distance to the label's centre, and that between views."""
+
     centres: Tensor
 
-    def __init__(self, scene: Scene, losses: Callable[[Tensor, Tensor], Tensor], weight: float) -> None:
+    def __init__(self, context: Context, losses: Callable[[Tensor, Tensor], Tensor], weight: float) -> None:
         super().__init__()
         self._losses, self._weight = losses, weight
-        self.classifier = common_classifier(scene.width, scene.given.class_count)
-        self.register_buffer("centres", torch.randn(scene.given.class_count, scene.width))
+        self.classifier = common_classifier(context.width, context.given.class_count)
+        self.register_buffer("centres", torch.randn(context.given.class_count, context.width))
 
     def forward(self, batch: Batch, step: int = 0) -> Tensor:
         known = batch.labelled
         offsets, count = known.raw - self.centres[known.labels], max(len(known.rows), 1)
         # The centres take a plain gradient step on their term, without its weight.
-        self.centres.index_add_(0, known.labels, offsets.detach(), alpha=2 * CENTRE_RATE / count)
+        self.centres.index_add_(0, known.labels, offsets.detach(), alpha=2 * _CENTRE_LEARNING_RATE / count)
         by_labels = self._losses(self.classifier(known.raw), known.labels) @ known.view_weights
         gap = batch.over_pairs(lambda first, second: mse_loss(batch.raw[first], batch.raw[second]))
         return by_labels + self._weight * offsets.square().sum() / count + 0.1 * gap
@@ -37,19 +39,17 @@ class CentreLoss(Objective):
 
 @dataclass(frozen=True)
 class CLF(CrossModal):
-    centre_weight: float = 10.0
+    """The cross-modal centre loss (Jing et al., CVPR 2021)."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require_within(0, math.inf, "centre_weight")
+    centre_weight: NonNegative = 10.0
 
-    def objective(self, scene: Scene) -> Objective:
-        return CentreLoss(scene, partial(cross_entropy, reduction="none"), self.centre_weight)
+    def objective(self, context: Context) -> Objective:
+        return CentreLoss(context, partial(cross_entropy, reduction="none"), self.centre_weight)
 
 
 @dataclass(frozen=True)
 class CLFWithMAE(CLF):
-    """Only the classifier's loss is robust. The centres still believe every label."""
+    """CLF with MAE in place of cross entropy, as in RONO's supplement. Its centres trust every label."""
 
-    def objective(self, scene: Scene) -> Objective:
-        return CentreLoss(scene, mae_loss, self.centre_weight)
+    def objective(self, context: Context) -> Objective:
+        return CentreLoss(context, mae_loss, self.centre_weight)

@@ -1,4 +1,4 @@
-"""Deep CCA, and deep canonically correlated autoencoders."""
+"""DCCA (Andrew et al., ICML 2013) and DCCAE (Wang et al., ICML 2015): CCA on a network's outputs."""
 
 import math
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from samekind.methods.baselines.cross_modal.linear import (
     COMPONENTS,
+    Dimensions,
     canonical_maps,
     dimensions_without_labels,
     views_of,
@@ -16,24 +17,25 @@ from samekind.methods.baselines.cross_modal.linear import (
 from samekind.methods.baselines.cross_modal.training import (
     LEARNS_FROM_PAIRS,
     Batch,
+    Context,
     CrossModal,
     Objective,
-    Scene,
     by_view,
     layers,
 )
 from samekind.methods.capabilities import Capabilities
+from samekind.methods.settings import NonNegative
 from samekind.methods.spaces import ViewMaps
 
-RIDGE = 1e-3
+_RIDGE = 1e-3
 
 
 def total_correlation(first: Tensor, second: Tensor) -> Tensor:
-    """The sum of the singular values of CCA's T, for two views' outputs: (pairs, d), (pairs, d) -> ()."""
+    """The sum of the canonical correlations of two views' outputs. Shapes: (pairs, d), (pairs, d) -> ()."""
 
     def whitened(outputs: Tensor) -> Tensor:
         centred = (outputs - outputs.mean(dim=0)).cpu().double() / math.sqrt(max(len(outputs) - 1, 1))
-        factor = torch.linalg.cholesky_ex(centred.T @ centred + RIDGE * torch.eye(centred.shape[1])).L
+        factor = torch.linalg.cholesky_ex(centred.T @ centred + _RIDGE * torch.eye(centred.shape[1])).L
         # A Cholesky factor gives the square root's singular values, with a gradient that never divides by 0.
         solved: Tensor = torch.linalg.solve_triangular(factor, centred.T, upper=False)
         return solved
@@ -43,9 +45,11 @@ def total_correlation(first: Tensor, second: Tensor) -> Tensor:
 
 
 class Correlation(Objective):
-    def __init__(self, scene: Scene, dimensions: int) -> None:
+    """DCCA's objective, which is minus the total correlation of each two views."""
+
+    def __init__(self, context: Context, dimensions: int) -> None:
         super().__init__()
-        self._given, self.outputs = scene.given, nn.Linear(scene.width, dimensions, bias=False)
+        self._given, self.outputs = context.given, nn.Linear(context.width, dimensions, bias=False)
         nn.init.normal_(self.outputs.weight)
 
     def forward(self, batch: Batch, step: int = 0) -> Tensor:
@@ -53,19 +57,20 @@ class Correlation(Objective):
         return -batch.over_pairs(lambda first, second: total_correlation(outputs[first], outputs[second]))
 
     def maps(self, features: Tensor) -> ViewMaps:
-        """The outputs correlate, but not axis by axis, until a linear CCA has turned them."""
-        columns = self.outputs(features), self._given.labels, self._given.domains, self._given.objects
-        views = views_of(*(column.numpy(force=True) for column in columns))
-        turned = canonical_maps(views, RIDGE, self.outputs.out_features)
-        return ViewMaps(self.outputs.weight.numpy(force=True).T @ turned.weights, turned.biases)
+        """The output layer followed by a linear CCA, without which the views do not agree axis by axis."""
+        views = views_of(self._given.to_samples(self.outputs(features)))
+        cca = canonical_maps(views, _RIDGE, self.outputs.out_features)
+        return ViewMaps(self.outputs.weight.numpy(force=True).T @ cca.weights, cca.biases)
 
 
 class Autoencoders(Correlation):
-    def __init__(self, scene: Scene, dimensions: int, weight: float) -> None:
-        super().__init__(scene, dimensions)
-        self._weight, self._inputs = weight, scene.inputs()
+    """DCCAE's objective, which adds each view's reconstruction error to DCCA's."""
+
+    def __init__(self, context: Context, dimensions: int, weight: float) -> None:
+        super().__init__(context, dimensions)
+        self._weight, self._inputs = weight, context.decoder_targets()
         decoders = (
-            layers(dimensions, 256, 256, self._inputs.shape[1]) for _ in range(scene.given.domain_count)
+            layers(dimensions, 256, 256, self._inputs.shape[1]) for _ in range(context.given.domain_count)
         )
         self.decoders = nn.ModuleList(decoders)
 
@@ -77,33 +82,29 @@ class Autoencoders(Correlation):
 
 @dataclass(frozen=True)
 class DCCA(CrossModal):
+    """Deep canonical correlation analysis (Andrew et al., ICML 2013)."""
+
     learning_rate: float = 3e-3
     batch_size: int = 512
-    """It must hold many more pairs than there are dimensions."""
-    dimensions: int | None = None
-    """By default as many as there are classes."""
+    """The size of a batch, which must hold many more pairs than there are dimensions."""
+    dimensions: Dimensions | None = None
+    """The vectors' width. By default it is the number of classes."""
 
     CAPABILITIES: ClassVar[Capabilities] = LEARNS_FROM_PAIRS
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require_within(1, COMPONENTS, "dimensions")
+    def objective(self, context: Context) -> Objective:
+        return Correlation(context, self._dimensions(context))
 
-    def objective(self, scene: Scene) -> Objective:
-        return Correlation(scene, self._dimensions(scene))
-
-    def _dimensions(self, scene: Scene) -> int:
-        return min(dimensions_without_labels(self.dimensions, scene.given.class_count), COMPONENTS)
+    def _dimensions(self, context: Context) -> int:
+        return min(dimensions_without_labels(self.dimensions, context.given.class_count), COMPONENTS)
 
 
 @dataclass(frozen=True)
 class DCCAE(DCCA):
-    reconstruction_weight: float = 1e-3
-    """λ."""
+    """Deep canonically correlated autoencoders (Wang et al., ICML 2015)."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require_within(0, math.inf, "reconstruction_weight")
+    reconstruction_weight: NonNegative = 1e-3
+    """The weight λ of the reconstruction error."""
 
-    def objective(self, scene: Scene) -> Objective:
-        return Autoencoders(scene, self._dimensions(scene), self.reconstruction_weight)
+    def objective(self, context: Context) -> Objective:
+        return Autoencoders(context, self._dimensions(context), self.reconstruction_weight)

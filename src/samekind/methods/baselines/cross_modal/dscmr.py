@@ -1,23 +1,25 @@
-"""Deep supervised cross-modal retrieval: labels regressed, similarities predicted, and partners joined."""
+"""DSCMR (Zhen et al., CVPR 2019): it regresses the labels, predicts similarities, and joins partners."""
 
 from dataclasses import dataclass
 
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
-from samekind.methods.baselines.cross_modal.training import Batch, CrossModal, Objective, Scene
+from samekind.methods.baselines.cross_modal.training import Batch, Context, CrossModal, Objective
 
 
 def label_loss(scores: Tensor, batch: Batch) -> Tensor:
-    """J1 = Σ_m mean ‖o − e_y‖₂."""
-    distances: Tensor = scores.scatter_add(1, batch.labels[:, None], -scores.new_ones(len(scores), 1)).norm(
-        dim=1
-    )
+    """DSCMR's J1 = Σ_m mean ‖o − e_y‖₂, for the class scores o and over the views m."""
+    errors = scores.scatter_add(1, batch.labels[:, None], -scores.new_ones(len(scores), 1))
+    distances: Tensor = errors.norm(dim=1)
     return distances @ batch.view_weights
 
 
 def similarity_loss(batch: Batch) -> Tensor:
-    """J2: for each two views and each view with itself, the mean of softplus(θ) − S·θ, with θ = cos / 2."""
+    """DSCMR's J2: the mean of softplus(θ) − S·θ, summed over each two views and each view with itself.
+
+    θ is half the cosine of two items, and S is 1 where their labels agree.
+    """
     theta = batch.features @ batch.features.T / 2
     losses = softplus(theta) - (batch.labels[:, None] == batch.labels) * theta
     counted_once = (1 + (batch.domains[:, None] == batch.domains)) / 2
@@ -25,9 +27,11 @@ def similarity_loss(batch: Batch) -> Tensor:
 
 
 class Regression(Objective):
-    def __init__(self, scene: Scene) -> None:
+    """DSCMR's objective J1 + 0.001·J2 + 0.1·J3, where J3 is the mean distance between an object's views."""
+
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self.scores = nn.Linear(scene.width, scene.given.class_count)
+        self.scores = nn.Linear(context.width, context.given.class_count)
 
     def forward(self, batch: Batch, step: int = 0) -> Tensor:
         known = batch.labelled
@@ -39,5 +43,7 @@ class Regression(Objective):
 
 @dataclass(frozen=True)
 class DSCMR(CrossModal):
-    def objective(self, scene: Scene) -> Objective:
-        return Regression(scene)
+    """Deep supervised cross-modal retrieval (Zhen et al., CVPR 2019)."""
+
+    def objective(self, context: Context) -> Objective:
+        return Regression(context)

@@ -1,50 +1,51 @@
 """What the hashing methods share. Each ranks the signs of its codes by Hamming distance."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from samekind.methods.baselines.cross_modal.training import Batch, CrossModal, Objective, Scene
+from samekind.methods.baselines.cross_modal.training import Batch, Context, CrossModal, Objective
+from samekind.methods.settings import Range
 from samekind.methods.spaces import ViewMaps
 
 AUTHORS_BATCH = 128
-"""The items of the other view that an anchor meets in AGAH's and DADH's own code."""
+"""How many items of the other view an anchor is compared with in AGAH's and DADH's own code."""
 
 
 @dataclass(frozen=True)
 class Hashing(CrossModal):
-    bits: int = 64
+    """The base of the hashing methods."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require_within(1, 1024, "bits")
+    bits: Annotated[int, Range(at_least=1, at_most=1024)] = 64
+    """The length of a code."""
 
 
-class Coding(Objective):
-    def __init__(self, scene: Scene, bits: int) -> None:
+class HashObjective(Objective):
+    """An objective with a hash layer, from unit features to codes."""
+
+    def __init__(self, context: Context, bits: int) -> None:
         super().__init__()
-        self._given, self.bits = scene.given, bits
-        self.layer = nn.Linear(scene.width, bits)
+        self._given, self.bits = context.given, bits
+        self.layer = nn.Linear(context.width, bits)
         # A unit vector's entries are small. So scaled, they give the layer the usual size of steps.
-        self._gain = scene.width**0.5
+        self._gain = context.width**0.5
 
     def codes(self, features: Tensor) -> Tensor:
-        """h, from -1 to 1."""
+        """The relaxed codes h, whose entries run from -1 to 1."""
         return torch.tanh(self.layer(self._gain * features))
 
     def maps(self, features: Tensor) -> ViewMaps:
-        weights, biases = (
-            (self._gain * self.layer.weight.T).numpy(force=True),
-            self.layer.bias.numpy(force=True),
-        )
+        weights = (self._gain * self.layer.weight.T).numpy(force=True)
+        biases = self.layer.bias.numpy(force=True)
         return ViewMaps(weights[None], biases[None].copy(), np.ones(1, dtype=bool))
 
 
 def signs(values: Tensor) -> Tensor:
-    """±1, and never 0."""
+    """The signs of the values as ±1, where 0 counts as positive."""
     return torch.where(values < 0, -1.0, 1.0)
 
 
@@ -55,18 +56,18 @@ def triplet_sums(codes: Tensor, batch: Batch, margin: float) -> Tensor:
     """
     distances = 1 - normalize(codes) @ normalize(codes).T
     across, agree = _across_views(batch), batch.labels[:, None] == batch.labels
-    reach = (distances.detach() + margin).masked_fill(~(across & agree), -torch.inf)
-    rivals = distances.detach().masked_fill(~across | agree, torch.inf)
-    as_positive = torch.searchsorted(rivals.sort(dim=1).values, reach)
-    as_negative = len(codes) - torch.searchsorted(reach.sort(dim=1).values, rivals, right=True)
+    positives = (distances.detach() + margin).masked_fill(~(across & agree), -torch.inf)
+    negatives = distances.detach().masked_fill(~across | agree, torch.inf)
+    as_positive = torch.searchsorted(negatives.sort(dim=1).values, positives)
+    as_negative = len(codes) - torch.searchsorted(positives.sort(dim=1).values, negatives, right=True)
     return (as_positive * (distances + margin) - as_negative * distances).sum(dim=1)
 
 
 def triplet_weights(batch: Batch) -> Tensor:
-    """For each anchor, the factor that brings its sum of triplets to the size that it has for the authors.
+    """For each anchor, the factor that brings its sum of triplets to its size in the authors' batches.
 
     That sum grows with the square of the batch, and an item's other terms do not. Without the factor, the
-    pull to ±1 wins in a small batch, and locks each bit at the sign that most items began with.
+    quantisation loss wins in a small batch, and locks each bit at the sign that most items began with.
     """
     return (AUTHORS_BATCH / _across_views(batch).sum(dim=1).clamp(min=1)).square()
 

@@ -1,4 +1,4 @@
-"""The one training loop of the neural methods here. Each brings an objective, with parameters of its own."""
+"""The training loop that the neural cross-modal methods share. Each brings its own `Objective`."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from samekind.methods.beliefs import MEAN_TEMPERATURE, class_means, mean_logits, object_beliefs
+from samekind.methods.beliefs import DIRECTION_TEMPERATURE, class_directions, direction_logits, object_beliefs
 from samekind.methods.capabilities import Capabilities
 from samekind.methods.neural import (
     RONO_TRAINING,
@@ -25,8 +25,8 @@ from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import ViewMaps
 from samekind.methods.statistics import principal_axes
 from samekind.training.course import Course
-from samekind.training.inputs import Inputs, fixed_features
-from samekind.training.network import CosineClassifier, Network
+from samekind.training.inputs import Inputs
+from samekind.training.network import CosineClassifier, Network, fixed_features
 
 LEARNS_FROM_LABELS = Capabilities(backbone="resnet18.tv_in1k", domains_are_views=True)
 LEARNS_FROM_PAIRS = Capabilities(
@@ -38,7 +38,7 @@ _INPUT_COMPONENTS = 256
 
 @dataclass(frozen=True)
 class Batch:
-    """Items beside the others of their objects. Each tensor has a row for every item."""
+    """A batch in which an object's items come together. Each tensor has a row for every item."""
 
     raw: Tensor
     """The features, before they are brought to unit length."""
@@ -53,6 +53,7 @@ class Batch:
 
     @cached_property
     def labelled(self) -> "Batch":
+        """The batch without its unlabelled items."""
         known = self.labels != ABSENT
         return Batch(
             *(part[known] for part in (self.raw, self.rows, self.labels, self.domains, self.objects))
@@ -60,11 +61,11 @@ class Batch:
 
     @cached_property
     def view_weights(self) -> Tensor:
-        """Those that turn a sum over the items into the sum, over the views, of each view's mean."""
+        """The weights that turn a sum over the items into the sum, over the views, of each view's mean."""
         return 1 / self.domains.bincount()[self.domains]
 
     def pairs(self) -> Iterator[tuple[Tensor, Tensor]]:
-        """For each two views that have any: the places of one item in each, object by object."""
+        """For each two views that share objects, the places of one item in each view, object by object."""
         same_object = self.objects[:, None] == self.objects
         is_first = ~(same_object & (self.domains[:, None] == self.domains)).tril(-1).any(dim=1)
         for one, other in combinations(self.domains.unique().tolist(), 2):
@@ -79,14 +80,15 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Scene:
-    """What an objective is built from."""
+class Context:
+    """What an objective is built from: the width of the network's features, and the training items."""
 
     width: int
     given: Supervision
     fixed_features: Callable[[], Tensor]
+    """A function that gives every item's features as they are before training."""
 
-    def inputs(self) -> Tensor:
+    def decoder_targets(self) -> Tensor:
         """The fixed features' leading components at a mean variance of 1, for a decoder to aim at."""
         fixed = self.fixed_features()
         centred = fixed - fixed.mean(dim=0)
@@ -98,28 +100,32 @@ class Scene:
 
 
 class Objective(nn.Module):
-    """A call gives a batch's loss. Whatever one epoch hands to the next must be a parameter or a buffer."""
+    """A method's loss, as a module. Whatever one epoch hands to the next must be a parameter or a buffer."""
 
-    steps_a_batch = 1
+    steps_per_batch = 1
 
     @abstractmethod
-    def forward(self, batch: Batch, step: int = 0) -> Tensor: ...
+    def forward(self, batch: Batch, step: int = 0) -> Tensor:
+        """The batch's loss in one of its `steps_per_batch` steps."""
 
     def learning_rates(self) -> Mapping[str, float]:
-        """By name, for the parameters that do not take the network's."""
+        """The learning rates, by name, of the parameters that do not take the network's."""
         return {}
 
     def after_epoch(self, features: Tensor) -> None:
-        """Shown every item's unit features."""
+        """Update the objective's state at the end of an epoch, from every item's unit features."""
 
     def maps(self, features: Tensor) -> ViewMaps | None:
-        """From those features to what is ranked, if not they themselves."""
+        """The maps from those features to the vectors that are ranked, or None to rank the features."""
         return None
 
 
 @dataclass(frozen=True)
 class CrossModal(NeuralMethod):
-    """Its audit asks which label's mean an object lies nearest to, on the whole over the epochs."""
+    """The base of the neural cross-modal methods. A subclass builds the `objective`.
+
+    The beliefs come from each object's cosines to the class directions, averaged over the epochs.
+    """
 
     learning_rate: float = 1e-3
     ranking: HeadRanking = "features"
@@ -128,17 +134,22 @@ class CrossModal(NeuralMethod):
     PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {"supplement": RONO_TRAINING}
 
     @abstractmethod
-    def objective(self, scene: Scene) -> Objective: ...
+    def objective(self, context: Context) -> Objective: ...
 
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
         fresh, device = new_network(), given.labels.device
-        scene = Scene(fresh.width, given, lambda: fixed_features(inputs, fresh, self.batch_size))
-        objective = self.objective(scene).to(device)
-        means = nn.Parameter(torch.zeros(given.class_count, fresh.width, device=device), requires_grad=False)
+        context = Context(fresh.width, given, lambda: fixed_features(inputs, fresh, self.batch_size))
+        objective = self.objective(context).to(device)
+        directions = nn.Parameter(
+            torch.zeros(given.class_count, fresh.width, device=device), requires_grad=False
+        )
         network = MappedNetwork(
-            fresh.extractor, fresh.width, given.class_count, CosineClassifier(means, MEAN_TEMPERATURE)
+            fresh.extractor,
+            fresh.width,
+            given.class_count,
+            CosineClassifier(directions, DIRECTION_TEMPERATURE),
         )
         learner = self._learner(network)
         named, rates = dict(objective.named_parameters()), objective.learning_rates()
@@ -147,46 +158,48 @@ class CrossModal(NeuralMethod):
             learner.also_train([named[name]], rate)
 
         @torch.no_grad()
-        def settle(features: Tensor) -> Tensor:
-            """Bring the network's classifier and maps up to date, and score the classes."""
-            means.copy_(class_means(features, given))
+        def refresh(features: Tensor) -> Tensor:
+            """Bring the network's classifier and maps up to date, and return every item's logits."""
+            directions.copy_(class_directions(features, given))
             network.maps = objective.maps(features) if features.isfinite().all() else None
             if network.maps is not None:
                 mapped = network.maps.apply(features.numpy(force=True), given.domains.numpy(force=True))
                 features = torch.from_numpy(mapped).to(device)
-            return mean_logits(features, given)
+            return direction_logits(features, given)
 
-        partnered = given.objects.bincount()[given.objects] > 1
-        chosen = partnered if self.CAPABILITIES.needs_pairs else partnered | given.labelled
-        logits, features = torch.zeros_like(given.one_hot()), None
+        chosen = given.partnered if self.CAPABILITIES.needs_pairs else given.partnered | given.labelled
+        logits = torch.zeros_like(given.one_hot())
+        features = None
         for epoch in course.epochs(self.epochs, [network], keep=[learner, objective, logits]):
             network.train()
             for rows in learner.batches(chosen, given.objects):
-                facts = rows, given.labels[rows], given.domains[rows], given.objects[rows]
-                for step in range(objective.steps_a_batch):
-                    learner.descend(objective(Batch(network.extractor(inputs.weak(rows)), *facts), step))
+                for step in range(objective.steps_per_batch):
+                    raw = network.extractor(inputs.weak(rows))
+                    batch = Batch(raw, rows, given.labels[rows], given.domains[rows], given.objects[rows])
+                    learner.descend(objective(batch, step))
+            features = learner.predict(inputs).features
             with torch.no_grad():
-                objective.after_epoch(features := learner.predict(inputs).features)
-            logits.lerp_(settle(features), 1 / epoch)
+                objective.after_epoch(features)
+            logits.lerp_(refresh(features), 1 / epoch)
         if features is None:  # it was resumed after its last epoch
-            settle(learner.predict(inputs).features)
+            refresh(learner.predict(inputs).features)
         return Trained([network], object_beliefs(logits, given))
 
 
 def layers(*widths: int) -> nn.Sequential:
-    """Linear layers with ReLUs between."""
+    """A multilayer perceptron with these widths: linear layers with ReLUs between them."""
     steps = [step for pair in pairwise(widths) for step in (nn.ReLU(), nn.Linear(*pair))]
     return nn.Sequential(*steps[1:])
 
 
 def by_view(modules: nn.ModuleList, values: Tensor, domains: Tensor) -> Tensor:
-    """Each row through its own view's module."""
+    """Each row passed through its own view's module."""
     outputs = torch.cat([module(values[domains == view]) for view, module in enumerate(modules)])
     return outputs[domains.argsort(stable=True).argsort()]
 
 
 def frozen(module: nn.Module, values: Tensor) -> Tensor:
-    """Its output, with no gradient to its own parameters. So an adversary and its prey can share a step."""
+    """The module's output, with no gradient to its parameters, so that two adversaries can share a step."""
     held = {name: weights.detach() for name, weights in module.named_parameters()}
     output: Tensor = torch.func.functional_call(module, held, values)
     return output

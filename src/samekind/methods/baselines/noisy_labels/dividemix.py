@@ -1,6 +1,5 @@
-"""DivideMix: a mixture of Gaussians divides the losses, and doubted items are trained on as unlabelled."""
+"""DivideMix (Li et al., ICLR 2020): semi-supervised learning after a Gaussian mixture divides the labels."""
 
-import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,8 +11,15 @@ from sklearn.mixture import GaussianMixture
 from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
-from samekind.methods.baselines.noisy_labels.peers import Peers, guess, prior_loss, sharpen, side_by_side
+from samekind.methods.baselines.noisy_labels.peers import (
+    PeerMethod,
+    guess_labels,
+    paired_batches,
+    prior_loss,
+    sharpen,
+)
 from samekind.methods.neural import Supervision, Trained
+from samekind.methods.settings import Count, NonNegative
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
@@ -21,24 +27,27 @@ from samekind.training.mixing import Part, mixup
 from samekind.training.network import Network
 
 MIXTURE = {"n_components": 2, "tol": 1e-2, "reg_covar": 5e-4, "random_state": 0}
+"""The mixture's settings. The tolerance and the variance floor are those of the authors' code."""
 
 
-def clean_chances(logits: Tensor, labels: Tensor, given: Supervision, mixture: Any) -> Tensor:
-    """w: the posterior of the component with the lower mean loss. 0 without a label, and 1 with a review."""
+def clean_probabilities(logits: Tensor, labels: Tensor, given: Supervision, mixture: Any) -> Tensor:
+    """Each label's w: the posterior of the mixture's component with the lower mean loss.
+
+    It is 0 for an unlabelled item, and 1 for a reviewed one.
+    """
     losses = cross_entropy(logits[given.labelled], labels[given.labelled], reduction="none").cpu().double()
-    chances = given.labelled.float()
-    if losses.max() > losses.min():  # which a run that has diverged fails too
+    p_clean = given.labelled.float()
+    if losses.max() > losses.min():  # false for NaN too, when a run has diverged
         scaled = ((losses - losses.min()) / (losses.max() - losses.min()))[:, None].numpy()
-        with warnings.catch_warnings(
-            action="ignore", category=ConvergenceWarning
-        ):  # it is meant to stop early
+        # The fit is meant to stop early.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             posteriors = mixture.fit(scaled).predict_proba(scaled)[:, mixture.means_.argmin()]
-        chances[given.labelled] = torch.from_numpy(posteriors).float().to(chances.device)
-    return chances.masked_fill(given.reviewed, 1)
+        p_clean[given.labelled] = torch.from_numpy(posteriors).float().to(p_clean.device)
+    return p_clean.masked_fill(given.reviewed, 1)
 
 
 def mixmatch_loss(logits: Tensor, targets: Tensor, labelled_count: int, unlabelled_weight: float) -> Tensor:
-    """L_x + λ_u·L_u + L_prior, for a batch whose labelled rows come first."""
+    """DivideMix's loss L_x + λ_u·L_u + L_prior, for a batch whose labelled rows come first."""
     loss = cross_entropy(logits[:labelled_count], targets[:labelled_count]) + prior_loss(logits)
     if labelled_count == len(logits):
         return loss
@@ -48,56 +57,55 @@ def mixmatch_loss(logits: Tensor, targets: Tensor, labelled_count: int, unlabell
 
 
 @dataclass(frozen=True)
-class DivideMix(Peers):
-    unlabelled_weight: float = 25.0
-    """λ_u, which is reached `ramp_epochs` after the warm-up."""
-    ramp_epochs: int = 16
+class DivideMix(PeerMethod):
+    """DivideMix (Li et al., ICLR 2020). Items with a high loss are trained on without their labels."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require_within(0, math.inf, "unlabelled_weight")
-        self._require_above_0("ramp_epochs")
+    unlabelled_weight: NonNegative = 25.0
+    """The weight λ_u of the unlabelled loss, which is reached `ramp_epochs` after the warm-up."""
+    ramp_epochs: Count = 16
 
     def train(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
     ) -> Trained:
-        learners, predictions = self._pair(new_network, inputs, given)
-        chances = given.labelled.float().repeat(2, 1)
-        for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions, chances]):
+        learners, predictions = self._new_peers(new_network, inputs, given)
+        p_clean = given.labelled.float().repeat(2, 1)
+        for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions, p_clean]):
             if epoch <= self.warm_up_epochs:
                 self._warm_up(learners, inputs, given)
             else:
-                for own, outputs in zip(chances, predictions.latest(), strict=True):
+                for own, outputs in zip(p_clean, predictions.latest(), strict=True):
                     own.copy_(self.divide(outputs.logits, given, epoch, own))
-                self._teach(learners, inputs, given, epoch, chances, chances > 0.5)
+                self._train_epoch(learners, inputs, given, epoch, p_clean, p_clean > 0.5)
             predictions.renew()
         return predictions.trained()
 
     def divide(self, logits: Tensor, given: Supervision, epoch: int, earlier: Tensor | None = None) -> Tensor:
         """How likely each label is to be clean. `earlier` is the last epoch's answer."""
-        return clean_chances(logits, given.labels, given, GaussianMixture(max_iter=10, **MIXTURE))
+        return clean_probabilities(logits, given.labels, given, GaussianMixture(max_iter=10, **MIXTURE))
 
-    def _teach(
+    def _train_epoch(
         self,
         learners: Sequence[Learner],
         inputs: Inputs,
         given: Supervision,
         epoch: int,
-        chances: Tensor,
+        p_clean: Tensor,
         clean: Tensor,
         length: int | None = None,
     ) -> None:
-        """`chances` and `clean` are (2, N). An epoch is `length` rows long, or a pass over the clean ones."""
+        """Train each network for one epoch on the other's division. `p_clean` and `clean` are (2, N).
+
+        An epoch is `length` rows long, or else one pass over the clean rows.
+        """
         networks = [learner.network for learner in learners]
-        for learner, trust, chosen in zip(learners, chances.flip(0), clean.flip(0), strict=True):
-            batches = list(side_by_side(chosen, ~chosen, length or int(chosen.sum()), self.batch_size))
-            for step, (rows, doubted) in enumerate(batches):
-                targets = [
-                    self.refined(given.labels[rows], trust[rows], guess([learner.network], inputs, rows))
-                ] * 2
-                if len(doubted):
-                    targets += [sharpen(guess(networks, inputs, doubted), self.temperature)] * 2
-                view, mix = mixup(inputs, [Part(torch.cat([rows, rows, doubted, doubted]), self.mixup_alpha)])
+        for learner, weights, chosen in zip(learners, p_clean.flip(0), clean.flip(0), strict=True):
+            batches = list(paired_batches(chosen, ~chosen, length or int(chosen.sum()), self.batch_size))
+            for step, (rows, noisy) in enumerate(batches):
+                guessed = guess_labels([learner.network], inputs, rows)
+                targets = [self.refine_labels(given.labels[rows], weights[rows], guessed)] * 2
+                if len(noisy):
+                    targets += [sharpen(guess_labels(networks, inputs, noisy), self.temperature)] * 2
+                view, mix = mixup(inputs, [Part(torch.cat([rows, rows, noisy, noisy]), self.mixup_alpha)])
                 ramp = min((epoch - 1 - self.warm_up_epochs + step / len(batches)) / self.ramp_epochs, 1)
                 logits, mixed = learner.network.train()(view).logits, mix.of(torch.cat(targets))
                 learner.descend(mixmatch_loss(logits, mixed, 2 * len(rows), ramp * self.unlabelled_weight))

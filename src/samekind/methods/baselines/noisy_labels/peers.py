@@ -1,5 +1,6 @@
-"""What DivideMix and its heirs share: a warm-up, then two networks that train on each other's divisions."""
+"""What DivideMix and its successors share: a warm-up, then two networks that use each other's divisions."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from torch.nn.functional import cross_entropy
 
 from samekind.methods.baselines.noisy_labels.predictions import Predictions
 from samekind.methods.neural import NeuralMethod, Supervision
+from samekind.methods.settings import Positive
 from samekind.training.batches import batch_count
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
@@ -16,7 +18,7 @@ from samekind.training.network import Network, Outputs
 
 
 def sharpen(targets: Tensor, temperature: float) -> Tensor:
-    """t^(1/T), scaled to sum to 1."""
+    """The targets raised to the power 1 / temperature, and scaled to sum to 1."""
     return (targets.log() / temperature).softmax(dim=1)
 
 
@@ -26,57 +28,56 @@ def prior_loss(logits: Tensor) -> Tensor:
 
 
 def negative_entropy(logits: Tensor) -> Tensor:
+    """The batch's mean Σ p·ln p, which penalises confident predictions."""
     return (logits.softmax(dim=1) * logits.log_softmax(dim=1)).sum(dim=1).mean()
 
 
 @torch.no_grad()
-def guess(networks: Sequence[Network], inputs: Inputs, rows: Tensor) -> Tensor:
-    """The mean prediction over the networks and two weak views: (rows, classes)."""
+def guess_labels(networks: Sequence[Network], inputs: Inputs, rows: Tensor) -> Tensor:
+    """(rows, classes): the mean prediction over the networks and two weak views."""
     view = inputs.weak(rows.repeat(2))
-    chances = torch.cat([network.eval()(view).logits.softmax(dim=1) for network in networks])
-    return chances.view(2 * len(networks), len(rows), -1).mean(dim=0)
+    probabilities = torch.cat([network.eval()(view).logits.softmax(dim=1) for network in networks])
+    return probabilities.view(2 * len(networks), len(rows), -1).mean(dim=0)
 
 
-def side_by_side(
+def paired_batches(
     clean: Tensor, others: Tensor, length: int, batch_size: int
 ) -> Iterator[tuple[Tensor, Tensor]]:
-    """Batches of equal size from two masks, `length` rows of each in all. A mask is cycled as needed."""
+    """Pairs of batches from two masks, with `length` rows of each in all. A mask is cycled as needed."""
 
-    def dealt(mask: Tensor) -> tuple[Tensor, ...]:
+    def batches(mask: Tensor) -> tuple[Tensor, ...]:
         rows = mask.nonzero()[:, 0]
-        turns = [rows[torch.randperm(len(rows))] for _ in range(-(-length // len(rows)) if len(rows) else 1)]
-        return torch.cat(turns)[:length].tensor_split(batch_count(length, batch_size))
+        passes = math.ceil(length / len(rows)) if len(rows) else 1
+        shuffled = torch.cat([rows[torch.randperm(len(rows))] for _ in range(passes)])
+        return shuffled[:length].tensor_split(batch_count(length, batch_size))
 
-    return zip(dealt(clean), dealt(others), strict=True) if clean.any() else iter(())
+    return zip(batches(clean), batches(others), strict=True) if clean.any() else iter(())
 
 
 @dataclass(frozen=True)
-class WarmedUp(NeuralMethod):
+class WarmUpMethod(NeuralMethod):
+    """The base of methods that begin by training on the labels as given."""
+
     warm_up_epochs: int = 4
-    """The first of `epochs`, spent on the labels as given."""
+    """How many of `epochs` are first spent on the labels as given."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._require(
-            "warm_up_epochs",
-            1 <= self.warm_up_epochs < self.epochs,
-            f"at least 1 and below epochs ({self.epochs})",
-        )
+        wanted = f"at least 1 and below epochs ({self.epochs})"
+        self.require("warm_up_epochs", 1 <= self.warm_up_epochs < self.epochs, wanted)
 
 
 @dataclass(frozen=True)
-class Peers(WarmedUp):
-    temperature: float = 0.5
-    """Sharpens the targets."""
-    mixup_alpha: float = 4.0
+class PeerMethod(WarmUpMethod):
+    """The base of methods with two networks, which train with mixup on refined labels."""
+
+    temperature: Positive = 0.5
+    """The temperature that sharpens the targets."""
+    mixup_alpha: Positive = 4.0
     confidence_penalty: bool = False
-    """In the warm-up. It is meant for mistakes that follow a pattern."""
+    """Whether the warm-up penalises confident predictions, which is meant for class-conditional noise."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._require_above_0("temperature", "mixup_alpha")
-
-    def _pair(
+    def _new_peers(
         self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision
     ) -> tuple[list[Learner], Predictions]:
         learners = [self._learner(new_network()) for _ in range(2)]
@@ -92,7 +93,10 @@ class Peers(WarmedUp):
         for learner in learners:
             learner.train_epoch(inputs, given.labelled, loss)
 
-    def refined(self, labels: Tensor, trust: Tensor, guessed: Tensor) -> Tensor:
-        """sharpen(w·e_y + (1 − w)·p). Shapes: (batch,), (batch,), (batch, classes) -> (batch, classes)."""
-        weights = trust[:, None]
+    def refine_labels(self, labels: Tensor, p_clean: Tensor, guessed: Tensor) -> Tensor:
+        """DivideMix's label refinement, sharpen(w·e_y + (1 − w)·p), with w = `p_clean` and p = `guessed`.
+
+        Shapes: (batch,), (batch,), (batch, classes) -> (batch, classes).
+        """
+        weights = p_clean[:, None]
         return sharpen(((1 - weights) * guessed).scatter_add(1, labels[:, None], weights), self.temperature)

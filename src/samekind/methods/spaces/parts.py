@@ -1,0 +1,39 @@
+"""The two interfaces that a space is composed of, and the input that both take.
+
+A classifier or a ranker is a pure function of `KindRows`, written against the array API standard. It must not
+branch on the rows' values or count them with `len`, or it could not be traced for a batch of any size.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from samekind.methods.array_api import Array
+from samekind.methods.spaces.centring import Centring
+
+
+@dataclass(frozen=True)
+class KindRows:
+    """Some items that are all of one kind."""
+
+    centring: Centring
+    features: Array
+    """(items, width): the encoder's features."""
+    domains: Array
+    """(items,): each item's domain, given or inferred."""
+    kind: int
+
+    @cached_property
+    def centred(self) -> Array:
+        """(items, width): the unit features without their domain's offset."""
+        return self.centring.subtract_offsets(self.features, self.domains)
+
+
+class Classifier(Protocol):
+    def probabilities(self, rows: KindRows) -> Array:
+        """(items, classes): how likely each item is to be of each class, by its features alone."""
+
+
+class Ranker(Protocol):
+    def vectors(self, rows: KindRows) -> Array:
+        """(items, dimensions): unit vectors, whose dot products rank the items."""
