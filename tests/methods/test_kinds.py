@@ -10,7 +10,8 @@ from samekind.methods.registry import METHODS, method_class
 from samekind.methods.spaces import load_space, save_space
 
 LEARNING = [name for name in METHODS if name != "none"]
-SLOW_TO_LEARN = {"dcca", "dccae", "dscmr"}
+# These need all their default epochs. Without pairs, DSCMR also needs a higher rate to align the kinds.
+SLOW_TO_LEARN = {"dcca": {}, "dccae": {}, "dscmr": {"learning_rate": 3e-3}}
 
 # The least mAP across the kinds, with shared objects and without. A method that needs pairs has no second
 # floor. Chance is 0.23. The margins allow for other CPUs, whose rounding the training magnifies.
@@ -39,7 +40,7 @@ FLOORS = {
     "dadh": (0.85, 0.85),  # reaches 0.92 and 0.91
     "dagnn": (0.83, 0.84),  # reaches 0.88 and 0.89
     "algcn": (0.83, 0.84),  # reaches 0.88 and 0.88
-    "dscmr": (0.81, 0.42),  # reaches 0.85 and 0.46
+    "dscmr": (0.87, 0.80),  # reaches 0.93 and 0.89
     "mrl": (0.81, 0.79),  # reaches 0.86 and 0.84
     "clf": (0.68, 0.68),  # reaches 0.72 and 0.72
     "clf-mae": (0.68, 0.68),  # reaches 0.72 and 0.72
@@ -92,7 +93,7 @@ def own_object_first(model, views):
     + [(name, False) for name in LEARNING if not capabilities_of(method_class(name)).needs_pairs],
 )
 def test_features_of_unrelated_encoders_meet_in_one_space(method, paired, shortened, tmp_path):
-    things, settings = Things(blur=(0.4, 0.4)), {} if method in SLOW_TO_LEARN else shortened(method, 8)
+    things, settings = Things(blur=(0.4, 0.4)), SLOW_TO_LEARN.get(method, shortened(method, 8))
     views, truth = things.draw(60)
     model = learn_pairs(views, things.spoil(truth, 0.2), paired, method=method, settings=settings)
     test = things.draw(20)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
 
 import samekind
 from samekind.arrays import softmax, unit
@@ -124,6 +125,20 @@ def test_the_formulas_use_nothing_but_the_array_api_standard(two_kinds, method, 
         space.probabilities(features, unknown),
         atol=1e-5,
     )
+
+
+def test_any_classifier_can_be_blended_and_need_not_take_an_empty_batch(two_kinds):
+    features, domains, fit = two_kinds
+    plain = fit("none")
+    regression = LogisticRegression().fit(plain.centring.apply(features, domains), np.arange(160) // 2 % 4)
+
+    class Regression:
+        def probabilities(self, rows):
+            return regression.predict_proba(rows.centred)
+
+    space = Space.compose(plain.centring, "blend", Regression(), whitening=plain.whitening)
+    expected = regression.predict(plain.centring.apply(features, domains))
+    assert space.embed(features, domains)[:, :4].argmax(axis=1).tolist() == expected.tolist()
 
 
 def test_a_readout_averages_the_softmax_of_each_peer_s_own_part():

@@ -45,11 +45,13 @@ class RoDA(NeuralMethod):
 
     Two peer networks divide the labels into clean and noisy, relabel the noisy, and align the domains.
 
+    >>> import numpy as np
     >>> from samekind import learn
-    >>> features = torch.eye(2).repeat_interleave(8, dim=1).repeat(20, 1)
-    >>> model = learn(features, [1, 1] + [0, 1] * 19, method="roda", settings={"epochs": 6})
-    >>> model.flagged.nonzero()[0].tolist()
-    [0]
+    >>> features = np.eye(2).repeat(16, axis=1).repeat(40, axis=0)
+    >>> features += np.random.default_rng(0).normal(0, 0.3, features.shape)
+    >>> model = learn(features, ["pen"] + ["cup"] * 39 + ["pen"] * 40, method="roda")
+    >>> np.flatnonzero(model.flagged).tolist(), model.suggested_labels[0]
+    ([0], 'cup')
     >>> RoDA(**RoDA.PRESETS["paper"]).epochs
     50
     """

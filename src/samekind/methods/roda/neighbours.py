@@ -33,9 +33,8 @@ def nearest_neighbours(features: Tensor, objects: Tensor, queries: Tensor, pool:
             cosines = features[rows] @ candidates
             cosines.masked_fill_(objects[rows, None] == objects[region_pool], -torch.inf)
             best, places = cosines.topk(min(k, len(region_pool)), dim=1)
-            neighbours[rows, : places.shape[1]] = region_pool[places].masked_fill(
-                best.isneginf(), NO_NEIGHBOUR
-            )
+            found = region_pool[places].masked_fill(best.isneginf(), NO_NEIGHBOUR)
+            neighbours[rows, : found.shape[1]] = found
     return neighbours
 
 

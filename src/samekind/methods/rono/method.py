@@ -35,11 +35,13 @@ class RONO(NeuralMethod):
     It draws items to their label's centre, later pushes away those that did not come, and draws the items of
     an object together.
 
+    >>> import numpy as np
     >>> from samekind import learn
-    >>> features = torch.eye(2).repeat_interleave(8, dim=1).repeat(20, 1)
-    >>> model = learn(features, [1, 1] + [0, 1] * 19, method="rono", settings={"epochs": 6})
-    >>> model.flagged.nonzero()[0].tolist()
-    [0]
+    >>> features = np.eye(2).repeat(16, axis=1).repeat(40, axis=0)
+    >>> features += np.random.default_rng(0).normal(0, 0.3, features.shape)
+    >>> model = learn(features, ["pen"] + ["cup"] * 39 + ["pen"] * 40, method="rono")
+    >>> np.flatnonzero(model.flagged).tolist(), model.suggested_labels[0]
+    ([0], 'cup')
     >>> RONO(**RONO.PRESETS["supplement"]).epochs
     100
     """

@@ -104,9 +104,8 @@ def _best_share(mapped: Floats, whitened: Floats, kinds: Ints, objects: Ints) ->
 
     def scores(share: float) -> Floats:
         cosines = share * by_maps + (1 - share) * by_whitened
-        return np.asarray(
-            -np.log1p((distractors & (cosines[queries] > cosines[queries, partners, None])).sum(axis=1))
-        )
+        ranks = (distractors & (cosines[queries] > cosines[queries, partners, None])).sum(axis=1)
+        return np.asarray(-np.log1p(ranks))
 
     by_share = {share: scores(share) for share in _SHARES}
     best = max(_SHARES, key=lambda share: by_share[share].sum())

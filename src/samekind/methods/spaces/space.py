@@ -144,8 +144,9 @@ class Space:
 
     def _by_kind(self, formula: Callable[[KindRows], Array], features: Floats, domains: Ints) -> Array:
         """The formula's values for all the items, computed a block at a time and kind by kind."""
-        template = formula(KindRows(self.centring, features[:0], domains[:0], kind=0))
-        result = np.empty((len(features), *template.shape[1:]), dtype=template.dtype)
+        if not len(features):
+            return formula(KindRows(self.centring, features, domains, kind=0))
+        result: Array = None
         for block in blocks(len(features), _WIDEST_LAYER):
             rows = features[block]
             known = self.centring.domains_of(rows, domains[block])
@@ -153,7 +154,11 @@ class Space:
             present = set(kinds.tolist())
             for kind in present:
                 own = kinds == kind if len(present) > 1 else slice(None)  # a slice copies nothing
-                result[block][own] = formula(KindRows(self.centring, rows[own], known[own], kind))
+                values = formula(KindRows(self.centring, rows[own], known[own], kind))
+                if result is None:
+                    result = np.empty((len(features), *values.shape[1:]), dtype=values.dtype)
+                result[block][own] = values
+                del values  # so that it is not held while the next block is computed
         return result
 
 

@@ -70,9 +70,8 @@ def solve(
     views: Sequence[View], numerator: Doubles, denominator: Doubles, ridge: float, dimensions: int
 ) -> ViewMaps:
     """The leading solutions w of numerator·w = ρ·(denominator + ridge·I)·w, as a map for each view."""
-    vectors = linalg.eigh(numerator, denominator + ridge * np.eye(len(denominator)))[1][:, ::-1][
-        :, :dimensions
-    ]
+    _, ascending = linalg.eigh(numerator, denominator + ridge * np.eye(len(denominator)))
+    vectors = ascending[:, ::-1][:, :dimensions]
     parts = np.split(vectors, np.cumsum([view.points.shape[1] for view in views])[:-1])
     weights = np.stack([view.axes @ part for view, part in zip(views, parts, strict=True)])
     biases = -np.einsum("vi,vij->vj", [view.mean for view in views], weights)

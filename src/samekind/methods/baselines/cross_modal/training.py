@@ -142,15 +142,9 @@ class CrossModal(NeuralMethod):
         fresh, device = new_network(), given.labels.device
         context = Context(fresh.width, given, lambda: fixed_features(inputs, fresh, self.batch_size))
         objective = self.objective(context).to(device)
-        directions = nn.Parameter(
-            torch.zeros(given.class_count, fresh.width, device=device), requires_grad=False
-        )
-        network = MappedNetwork(
-            fresh.extractor,
-            fresh.width,
-            given.class_count,
-            CosineClassifier(directions, DIRECTION_TEMPERATURE),
-        )
+        directions = torch.zeros(given.class_count, fresh.width, device=device)
+        classifier = CosineClassifier(nn.Parameter(directions, requires_grad=False), DIRECTION_TEMPERATURE)
+        network = MappedNetwork(fresh.extractor, fresh.width, given.class_count, classifier)
         learner = self._learner(network)
         named, rates = dict(objective.named_parameters()), objective.learning_rates()
         learner.also_train((named[name] for name in named if name not in rates), self.learning_rate)
@@ -160,7 +154,7 @@ class CrossModal(NeuralMethod):
         @torch.no_grad()
         def refresh(features: Tensor) -> Tensor:
             """Bring the network's classifier and maps up to date, and return every item's logits."""
-            directions.copy_(class_directions(features, given))
+            classifier.centres.copy_(class_directions(features, given))
             network.maps = objective.maps(features) if features.isfinite().all() else None
             if network.maps is not None:
                 mapped = network.maps.apply(features.numpy(force=True), given.domains.numpy(force=True))
