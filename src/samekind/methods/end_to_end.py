@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,6 @@ from samekind.errors import InputError
 from samekind.methods.learning import Dataset, Model, make_dataset, to_model
 from samekind.methods.method import Learned
 from samekind.methods.neural import NeuralMethod, Supervision, Trained, export_readout, maps_of
-from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring, Ranking, Space
 from samekind.methods.tables import Columns
 from samekind.methods.tuning import Tuning
@@ -29,7 +29,6 @@ from samekind.training.course import AfterEpoch, Course, as_safetensors
 from samekind.training.files import FileInputs
 from samekind.training.network import Network
 from samekind.training.processes import Processes
-from samekind.training.seeding import seeded
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,10 @@ class Finetuner:
         if checkpoint.exists():
             self.progress.note("Training goes on from its last checkpoint.")
         inputs = self.inputs(items)
-        trained = self._run(inputs, dataset.samples, seed, checkpoint, after_epoch)
+        new_network = partial(self._new_network, len(dataset.classes))
+        given = Supervision.of(dataset.samples, self.processes.device)
+        course = Course(after_epoch, checkpoint, saves=self.processes.rank == 0)
+        trained = self.method.train_seeded(new_network, inputs, given, course, seed, self.progress)
         features = self.features(trained.networks, inputs)
         if not np.isfinite(features).all():
             checkpoint.unlink(missing_ok=True)
@@ -120,28 +122,11 @@ class Finetuner:
         run = [*method, self.weights.revision, asdict(self.config), asdict(self.tuning), *data]
         return f"{hashlib.sha256(json.dumps(run).encode()).hexdigest()[:16]}.safetensors"
 
-    def _run(
-        self, inputs: FileInputs, samples: Samples, seed: int, checkpoint: Path, after_epoch: AfterEpoch
-    ) -> Trained:
-        """Run the method's `train` on new backbones."""
-        device = self.processes.device
-
-        def new_network() -> Network:
-            pretrained = self.weights.fetch() if "image" in self.config.kinds else None
-            extractor = Extractor(self.config, pretrained, self.tuning.finetune == "last")
-            return Network(self.processes.shared(extractor), WIDTH, samples.class_count).to(device)
-
-        with seeded(seed), self.progress.task("Training", self.method.all_epochs) as advance:
-            done = 0
-
-            def finish(epoch: int, networks: Sequence[Network]) -> None:
-                nonlocal done
-                after_epoch(epoch, networks)
-                advance(epoch - done)  # a resumed run starts past the first epoch
-                done = epoch
-
-            course = Course(finish, checkpoint, saves=self.processes.rank == 0)
-            return self.method.train(new_network, inputs, Supervision.of(samples, device), course)
+    def _new_network(self, class_count: int) -> Network:
+        """Backbones with their starting weights, and a classifier, on this process's device."""
+        pretrained = self.weights.fetch() if "image" in self.config.kinds else None
+        extractor = Extractor(self.config, pretrained, self.tuning.finetune == "last")
+        return Network(self.processes.shared(extractor), WIDTH, class_count).to(self.processes.device)
 
     def _model(self, dataset: Dataset, features: Floats, trained: Trained) -> Model:
         """The space and the verdicts, on the trained backbones' features."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -20,7 +20,7 @@ from samekind.training.course import Course
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.inputs import CachedFeatures, Inputs
 from samekind.training.learner import Learner
-from samekind.training.network import CosineClassifier, Network
+from samekind.training.network import CosineClassifier, Network, NewNetwork
 from samekind.training.seeding import seeded
 
 HeadRanking = Literal["blend", "features"]
@@ -150,10 +150,29 @@ class NeuralMethod(Settings, ABC):
         return Learner(network, self.batch_size, self.learning_rate, self.weight_decay)
 
     @abstractmethod
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         """Train as many networks from `new_network` as the method needs, through `course.epochs`."""
+
+    def train_seeded(
+        self,
+        new_network: NewNetwork,
+        inputs: Inputs,
+        given: Supervision,
+        course: Course,
+        seed: int,
+        progress: Progress,
+    ) -> Trained:
+        """Call `train` with torch's random numbers seeded, and report each epoch to `progress`."""
+        with seeded(seed), progress.task("Training", self.all_epochs) as advance:
+            done = 0
+
+            def finish(epoch: int, networks: Sequence[Network]) -> None:
+                nonlocal done
+                course.after_epoch(epoch, networks)
+                advance(epoch - done)  # a resumed run starts past the first epoch
+                done = epoch
+
+            return self.train(new_network, inputs, given, replace(course, after_epoch=finish))
 
     def fit(
         self,
@@ -165,20 +184,18 @@ class NeuralMethod(Settings, ABC):
         """Train heads on the centred features. `after_epoch` gets each epoch's space, ranked by the heads."""
         centring = Centring.fit(samples)
         centred = torch.from_numpy(centring.apply(samples.features, samples.domains))
-        with seeded(seed), progress.task("Training", self.all_epochs) as advance:
 
-            def finish(epoch: int, networks: Sequence[Network]) -> None:
-                if after_epoch:
-                    space = Space.compose(centring, "features", export_heads(networks), maps_of(networks))
-                    after_epoch(epoch, space)
-                advance(1)
+        def new_network() -> Network:
+            return Network(Head(centred.shape[1]), FEATURE_WIDTH, samples.class_count)
 
-            trained = self.train(
-                lambda: Network(Head(centred.shape[1]), FEATURE_WIDTH, samples.class_count),
-                CachedFeatures(centred, self.feature_dropout),
-                Supervision.of(samples),
-                Course(finish),
-            )
+        def show_space(epoch: int, networks: Sequence[Network]) -> None:
+            if after_epoch:
+                after_epoch(
+                    epoch, Space.compose(centring, "features", export_heads(networks), maps_of(networks))
+                )
+
+        inputs, given = CachedFeatures(centred, self.feature_dropout), Supervision.of(samples)
+        trained = self.train_seeded(new_network, inputs, given, Course(show_space), seed, progress)
         beliefs = trained.beliefs.numpy(force=True)
         ranking = self.ranking if samples.class_count > 1 else "features"
         heads, maps = export_heads(trained.networks), maps_of(trained.networks)

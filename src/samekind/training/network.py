@@ -1,5 +1,6 @@
 """A feature extractor with a classifier on top."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -72,6 +73,10 @@ class Network(nn.Module):
         self.eval()
         batches = [self(inputs.plain(rows)) for rows in torch.arange(len(inputs)).split(batch_size)]
         return Outputs(*(torch.cat(parts) for parts in zip(*batches, strict=True)))
+
+
+NewNetwork = Callable[[], Network]
+"""A function that makes an untrained network each time that it is called."""
 
 
 def fixed_features(inputs: Inputs, untrained: Network, batch_size: int) -> Tensor:

@@ -21,10 +21,10 @@ from samekind.methods.baselines.cross_modal import (
     dcca,
     dgcpn,
     dscmr,
-    hashing,
     label_graphs,
     linear,
     mrl,
+    triplets,
     ucch,
 )
 from samekind.methods.baselines.cross_modal.training import Batch, Context, layers
@@ -168,13 +168,13 @@ def test_the_stored_map_gives_the_signs_of_the_codes_that_were_trained(context, 
 def test_the_triplet_sums_and_their_gradient_are_those_of_three_loops(batch):
     codes, y, view = batch.raw, batch.labels, batch.domains
     d = 1 - normalize(codes) @ normalize(codes).T
-    triplets = [
+    valid = [
         (a, p, n)
         for a, p, n in product(range(12), repeat=3)
         if view[a] != view[p] == view[n] and y[a] == y[p] != y[n]
     ]
-    wanted = sum((1 + a) * (d[a, p] - d[a, n] + 0.3).relu() for a, p, n in triplets)
-    found = hashing.triplet_sums(codes, batch, 0.3) @ torch.arange(1.0, 13)
+    wanted = sum((1 + a) * (d[a, p] - d[a, n] + 0.3).relu() for a, p, n in valid)
+    found = triplets.triplet_sums(codes, batch, 0.3) @ torch.arange(1.0, 13)
     torch.testing.assert_close(found, wanted)
     torch.testing.assert_close(
         *(torch.autograd.grad(loss, codes) for loss in (found, wanted)), atol=1e-4, rtol=1e-4
@@ -238,7 +238,7 @@ def test_an_anchor_s_triplets_weigh_in_any_batch_as_in_the_authors(each):
     """All codes are alike, so that each of an anchor's 64 · 64 triplets there falls short by the margin."""
     rows = torch.arange(2 * each)
     batch = Batch(torch.ones(2 * each, 8), rows, rows % 2, rows // each, rows)
-    weighed = hashing.triplet_sums(batch.raw, batch, 0.3) * hashing.triplet_weights(batch)
+    weighed = triplets.triplet_sums(batch.raw, batch, 0.3) * triplets.triplet_weights(batch)
     assert weighed.tolist() == pytest.approx([64 * 64 * 0.3] * 2 * each, rel=1e-3)
 
 

@@ -1,6 +1,5 @@
 """The cross-entropy baseline: a network that trusts every label."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -10,7 +9,7 @@ from torch.nn.functional import cross_entropy
 from samekind.methods.neural import NeuralMethod, Supervision, Trained
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
-from samekind.training.network import Network, Outputs
+from samekind.training.network import NewNetwork, Outputs
 
 
 @dataclass(frozen=True)
@@ -25,9 +24,7 @@ class CrossEntropy(NeuralMethod):
         """Each item's loss. Shapes: (batch, classes), (batch,) -> (batch,)."""
         return cross_entropy(logits, labels, reduction="none")
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         def loss(outputs: Outputs, rows: Tensor) -> Tensor:
             return self.losses(outputs.logits, given.labels[rows]).mean()
 

@@ -1,6 +1,6 @@
 """RoDA (Yin et al., AAAI 2025): its settings and its training loop."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -19,7 +19,7 @@ from samekind.methods.settings import Count, NonNegative, Positive, PositiveShar
 from samekind.training.course import Course, Stateful
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
-from samekind.training.network import Network, Outputs
+from samekind.training.network import Network, NewNetwork, Outputs
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,7 @@ class RoDA(NeuralMethod):
             wanted = f"at least 1 and below epochs ({self.epochs}), unless warm_up is false"
             self.require("warm_up_epochs", 1 <= self.warm_up_epochs < self.epochs, wanted)
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         def warm_up_loss(outputs: Outputs, rows: Tensor) -> Tensor:
             return losses.warm_up_loss(outputs.logits, given.labels[rows])
 

@@ -1,7 +1,7 @@
 """RONO (Feng et al., CVPR 2023): its settings and its training loop."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, ClassVar
@@ -19,7 +19,7 @@ from samekind.methods.settings import NonNegative, Positive, Range
 from samekind.training.batches import batch_count
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
-from samekind.training.network import CosineClassifier, Network, Outputs
+from samekind.training.network import CosineClassifier, Network, NewNetwork, Outputs
 
 MIN_RAMP_STEPS = 75
 """The fewest steps in which v reaches 1. At first t + α > 0 for all labels, so all would be pushed away."""
@@ -89,9 +89,7 @@ class RONO(NeuralMethod):
         if not (self.rdc or self.mg or self.crc):
             raise InputError("The settings rdc, mg and crc are all false, which leaves no loss. Turn one on.")
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         """Train one network. The one returned classifies by the centres, not by the common classifier."""
         chosen = self._items_with_a_loss(given)
         fresh, device = new_network(), given.labels.device

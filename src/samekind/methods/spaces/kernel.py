@@ -1,20 +1,17 @@
 """The default method's classifier, which sums the logits of a kernel machine and of a linear model."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 from samekind.arrays import Floats
 from samekind.methods.array_api import Array, exp_in_place, linear, softmax, unit
 from samekind.methods.spaces.parts import KindRows
 
-Points = TypeVar("Points", bound=Array)
 
-
-def rbf_kernel(points: Points, landmarks: Floats) -> Points:
+def rbf_kernel(points: Array, landmarks: Floats) -> Floats:
     """The Gaussian kernel exp(-|a - b|² / 2) between unit vectors, of shape (points, landmarks)."""
     cosines = linear(points, landmarks.T)
     cosines -= 1
-    kernel: Points = exp_in_place(cosines)
+    kernel: Floats = exp_in_place(cosines)
     return kernel
 
 

@@ -6,14 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, one_hot
 
-from samekind.methods.baselines.cross_modal.hashing import (
-    Hashing,
-    HashObjective,
-    signs,
-    triplet_sums,
-    triplet_weights,
-)
+from samekind.methods.baselines.cross_modal.hashing import Hashing, HashObjective, signs
 from samekind.methods.baselines.cross_modal.training import Batch, Context, Objective, frozen, layers
+from samekind.methods.baselines.cross_modal.triplets import triplet_sums, triplet_weights
 from samekind.methods.spaces import ViewMaps
 from samekind.methods.spaces.views import attend
 

@@ -6,14 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from samekind.methods.baselines.cross_modal.hashing import (
-    Hashing,
-    HashObjective,
-    signs,
-    triplet_sums,
-    triplet_weights,
-)
+from samekind.methods.baselines.cross_modal.hashing import Hashing, HashObjective, signs
 from samekind.methods.baselines.cross_modal.training import Batch, Context, Objective, frozen, layers
+from samekind.methods.baselines.cross_modal.triplets import triplet_sums, triplet_weights
 from samekind.methods.samples import ABSENT
 from samekind.methods.tensors import sum_by_group
 

@@ -7,20 +7,13 @@ from typing import ClassVar
 import torch
 from torch import Tensor, nn
 
-from samekind.methods.baselines.cross_modal.linear import (
-    COMPONENTS,
-    Dimensions,
-    canonical_maps,
-    dimensions_without_labels,
-    views_of,
-)
+from samekind.methods.baselines.cross_modal import linear
 from samekind.methods.baselines.cross_modal.training import (
     LEARNS_FROM_PAIRS,
     Batch,
     Context,
     CrossModal,
     Objective,
-    by_view,
     layers,
 )
 from samekind.methods.capabilities import Capabilities
@@ -44,6 +37,12 @@ def total_correlation(first: Tensor, second: Tensor) -> Tensor:
     return correlations.sum().float().to(first.device)
 
 
+def _by_view(modules: nn.ModuleList, values: Tensor, domains: Tensor) -> Tensor:
+    """Each row passed through its own view's module."""
+    outputs = torch.cat([module(values[domains == view]) for view, module in enumerate(modules)])
+    return outputs[domains.argsort(stable=True).argsort()]
+
+
 class Correlation(Objective):
     """DCCA's objective, which is minus the total correlation of each two views."""
 
@@ -58,8 +57,8 @@ class Correlation(Objective):
 
     def maps(self, features: Tensor) -> ViewMaps:
         """The output layer followed by a linear CCA, without which the views do not agree axis by axis."""
-        views = views_of(self._given.to_samples(self.outputs(features)))
-        cca = canonical_maps(views, _RIDGE, self.outputs.out_features)
+        views = linear.views_of(self._given.to_samples(self.outputs(features)))
+        cca = linear.canonical_maps(views, _RIDGE, self.outputs.out_features)
         return ViewMaps(self.outputs.weight.numpy(force=True).T @ cca.weights, cca.biases)
 
 
@@ -75,7 +74,7 @@ class Autoencoders(Correlation):
         self.decoders = nn.ModuleList(decoders)
 
     def forward(self, batch: Batch, step: int = 0) -> Tensor:
-        decoded = by_view(self.decoders, self.outputs(batch.features), batch.domains)
+        decoded = _by_view(self.decoders, self.outputs(batch.features), batch.domains)
         errors = (decoded - self._inputs[batch.rows]).square().sum(dim=1)
         return super().forward(batch) + self._weight * errors @ batch.view_weights
 
@@ -87,7 +86,7 @@ class DCCA(CrossModal):
     learning_rate: float = 3e-3
     batch_size: int = 512
     """The size of a batch, which must hold many more pairs than there are dimensions."""
-    dimensions: Dimensions | None = None
+    dimensions: linear.Dimensions | None = None
     """The vectors' width. By default it is the number of classes."""
 
     CAPABILITIES: ClassVar[Capabilities] = LEARNS_FROM_PAIRS
@@ -96,7 +95,9 @@ class DCCA(CrossModal):
         return Correlation(context, self._dimensions(context))
 
     def _dimensions(self, context: Context) -> int:
-        return min(dimensions_without_labels(self.dimensions, context.given.class_count), COMPONENTS)
+        return min(
+            linear.dimensions_without_labels(self.dimensions, context.given.class_count), linear.COMPONENTS
+        )
 
 
 @dataclass(frozen=True)

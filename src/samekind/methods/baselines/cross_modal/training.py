@@ -26,7 +26,7 @@ from samekind.methods.spaces import ViewMaps
 from samekind.methods.statistics import principal_axes
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
-from samekind.training.network import CosineClassifier, Network, fixed_features
+from samekind.training.network import CosineClassifier, NewNetwork, fixed_features
 
 LEARNS_FROM_LABELS = Capabilities(backbone="resnet18.tv_in1k", domains_are_views=True)
 LEARNS_FROM_PAIRS = Capabilities(
@@ -136,9 +136,7 @@ class CrossModal(NeuralMethod):
     @abstractmethod
     def objective(self, context: Context) -> Objective: ...
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         fresh, device = new_network(), given.labels.device
         context = Context(fresh.width, given, lambda: fixed_features(inputs, fresh, self.batch_size))
         objective = self.objective(context).to(device)
@@ -184,12 +182,6 @@ def layers(*widths: int) -> nn.Sequential:
     """A multilayer perceptron with these widths: linear layers with ReLUs between them."""
     steps = [step for pair in pairwise(widths) for step in (nn.ReLU(), nn.Linear(*pair))]
     return nn.Sequential(*steps[1:])
-
-
-def by_view(modules: nn.ModuleList, values: Tensor, domains: Tensor) -> Tensor:
-    """Each row passed through its own view's module."""
-    outputs = torch.cat([module(values[domains == view]) for view, module in enumerate(modules)])
-    return outputs[domains.argsort(stable=True).argsort()]
 
 
 def frozen(module: nn.Module, values: Tensor) -> Tensor:

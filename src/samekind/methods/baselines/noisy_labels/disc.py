@@ -1,6 +1,5 @@
 """DISC (Li et al., CVPR 2023): dynamic instance-specific selection and correction of labels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -16,7 +15,7 @@ from samekind.methods.settings import Positive, Share
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.mixing import Part, mixup
-from samekind.training.network import Network
+from samekind.training.network import NewNetwork
 
 _GCE_Q = 0.7
 """The exponent of the hard items' loss, as in the authors' code."""
@@ -62,9 +61,7 @@ class DISC(WarmUpMethod):
     """The weight λ_h of the hard items' loss."""
     mixup_alpha: Positive = 5.0
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         network = new_network()
         learner, selection = self._learner(network), Selection(given, self.momentum)
         predictions = Predictions([network], inputs, given, self.batch_size)

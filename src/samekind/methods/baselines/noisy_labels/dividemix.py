@@ -1,7 +1,7 @@
 """DivideMix (Li et al., ICLR 2020): semi-supervised learning after a Gaussian mixture divides the labels."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,7 @@ from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
 from samekind.training.mixing import Part, mixup
-from samekind.training.network import Network
+from samekind.training.network import NewNetwork
 
 MIXTURE = {"n_components": 2, "tol": 1e-2, "reg_covar": 5e-4, "random_state": 0}
 """The mixture's settings. The tolerance and the variance floor are those of the authors' code."""
@@ -64,9 +64,7 @@ class DivideMix(PeerMethod):
     """The weight λ_u of the unlabelled loss, which is reached `ramp_epochs` after the warm-up."""
     ramp_epochs: Count = 16
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         learners, predictions = self._new_peers(new_network, inputs, given)
         p_clean = given.labelled.float().repeat(2, 1)
         for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions, p_clean]):

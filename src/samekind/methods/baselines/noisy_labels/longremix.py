@@ -1,6 +1,5 @@
 """LongReMix (Cordeiro et al., Pattern Recognition 2023): two stages of DivideMix, linked by a core set."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -11,7 +10,7 @@ from samekind.methods.neural import Supervision, Trained
 from samekind.methods.settings import Count
 from samekind.training.course import Course
 from samekind.training.inputs import Inputs
-from samekind.training.network import Network
+from samekind.training.network import NewNetwork
 
 
 class CoreSet(nn.Module):
@@ -51,9 +50,7 @@ class LongReMix(DivideMix):
     def all_epochs(self) -> int:
         return 2 * self.epochs
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         learners, predictions = self._new_peers(new_network, inputs, given)
         core = CoreSet(len(inputs), self.window).to(given.labels.device)
         for overall in course.epochs(

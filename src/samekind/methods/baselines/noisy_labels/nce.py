@@ -1,6 +1,5 @@
 """Neighborhood Collective Estimation (Li et al., ECCV 2022): neighbours verify and correct the labels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -18,7 +17,7 @@ from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
 from samekind.training.mixing import Part, mixup
-from samekind.training.network import Network, Outputs
+from samekind.training.network import NewNetwork, Outputs
 
 _FEWEST_CONFIDENT = 200
 """No label is corrected unless more than this many are confidently clean, as in the authors' code."""
@@ -38,9 +37,7 @@ class NCE(PeerMethod):
     correction_tau: Share = 0.01
     """The mean divergence τ′ from the clean neighbours' labels up to which an item is relabelled."""
 
-    def train(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision, course: Course
-    ) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
         learners, predictions = self._new_peers(new_network, inputs, given)
         for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions]):
             if epoch <= self.warm_up_epochs:

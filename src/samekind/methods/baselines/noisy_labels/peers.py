@@ -1,7 +1,7 @@
 """What DivideMix and its successors share: a warm-up, then two networks that use each other's divisions."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -14,7 +14,7 @@ from samekind.methods.settings import Positive
 from samekind.training.batches import batch_count
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
-from samekind.training.network import Network, Outputs
+from samekind.training.network import Network, NewNetwork, Outputs
 
 
 def sharpen(targets: Tensor, temperature: float) -> Tensor:
@@ -78,7 +78,7 @@ class PeerMethod(WarmUpMethod):
     """Whether the warm-up penalises confident predictions, which is meant for class-conditional noise."""
 
     def _new_peers(
-        self, new_network: Callable[[], Network], inputs: Inputs, given: Supervision
+        self, new_network: NewNetwork, inputs: Inputs, given: Supervision
     ) -> tuple[list[Learner], Predictions]:
         learners = [self._learner(new_network()) for _ in range(2)]
         return learners, Predictions(
