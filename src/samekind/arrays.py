@@ -1,26 +1,38 @@
 """The array types and the row-wise operations that every stage needs."""
 
 from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
+from array_api_compat import array_namespace
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Array: TypeAlias = Any
+"""A numpy array, a torch tensor, or an array of another library that follows the array API standard."""
 
 CELLS_PER_BLOCK = 8_000_000  # 32 MB of float32
 
 
-def unit(rows: Floats) -> Floats:
-    """Scale each row to length 1. A row of zeros stays zero.
+def namespace(array: Array) -> Any:
+    """The module of standard functions for this array's library, by convention named `xp`."""
+    # numpy 2 follows the standard itself, and the wrappers would only slow a query down.
+    return np if isinstance(array, np.ndarray) else array_namespace(array)
+
+
+def unit(rows: Array) -> Floats:
+    """Scale each row to length 1, in float32 and in the rows' own library. A row of zeros stays zero.
 
     >>> unit(np.float32([[0, 2], [0, 0]])).tolist()
     [[0.0, 1.0], [0.0, 0.0]]
     """
-    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
-    return np.asarray(rows / np.maximum(lengths, 1e-12), dtype=np.float32)
+    xp = namespace(rows)
+    lengths = xp.linalg.vector_norm(rows, axis=-1, keepdims=True)
+    scaled: Floats = xp.astype(rows / xp.clip(lengths, 1e-12, None), xp.float32, copy=False)
+    return scaled
 
 
 def normalised(weights: Floats) -> Floats:
@@ -29,11 +41,15 @@ def normalised(weights: Floats) -> Floats:
     return np.asarray(lifted / lifted.sum(axis=-1, keepdims=True), dtype=np.float32)
 
 
-def softmax(logits: Floats) -> Floats:
+def softmax(logits: Array) -> Floats:
     """The softmax of each row, with each logit raised to at least the row's largest minus 30."""
+    xp = namespace(logits)
     # Products of smaller probabilities would be subnormal floats, which are many times slower.
-    weights = np.exp(np.maximum(logits - logits.max(axis=-1, keepdims=True), -30))
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True), dtype=np.float32)
+    weights = xp.exp(xp.clip(logits - xp.max(logits, axis=-1, keepdims=True), -30.0, None))
+    probabilities: Floats = xp.astype(
+        weights / xp.sum(weights, axis=-1, keepdims=True), xp.float32, copy=False
+    )
+    return probabilities
 
 
 def one_hot(numbers: Ints, count: int) -> Floats:

@@ -1,7 +1,7 @@
 """cleanlab as a contender: confident learning over a logistic regression, on samekind's centred features."""
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from samekind.methods.method import Learned
 from samekind.methods.samples import Samples
 from samekind.methods.settings import Positive, Settings
 from samekind.methods.spaces import Centring, Space
-from samekind.methods.spaces.space import blend
+from samekind.methods.spaces.parts import KindRows
 from samekind.progress import SILENT, Progress
 
 _FOLDS = 5  # cleanlab's default
@@ -60,9 +60,9 @@ class Cleanlab(Settings):
         except ValueError as error:
             raise InputError(f"cleanlab cannot learn from these labels: {error}") from error
         beliefs = learner.predict_proba(centred).astype(np.float32)
-        space = _BlendedClassifier(learner, Space.fit(samples, beliefs, centring, None, "blend"))
+        space = Space.fit(samples, beliefs, centring, _Classifier(learner), "blend")
         issues = LabelIssues.of(learner.get_label_issues())
-        return LearnedWithIssues(cast(Space, space), beliefs, issues=issues)
+        return LearnedWithIssues(space, beliefs, issues=issues)
 
     def _learner(self, seed: int) -> Any:
         from sklearn.linear_model import LogisticRegression
@@ -72,19 +72,10 @@ class Cleanlab(Settings):
 
 
 @dataclass(frozen=True)
-class _BlendedClassifier:
-    """cleanlab does not search, so its classifier is put in samekind's ranking. It stands in for a space."""
+class _Classifier:
+    """cleanlab does not search, so its classifier is put in samekind's ranking."""
 
-    classifier: Any
-    space: Space
+    learner: Any
 
-    def probabilities(self, features: Floats, domains: Ints) -> Floats:
-        centred, _ = self.space.placed(features, domains)
-        return np.asarray(self.classifier.predict_proba(centred))
-
-    def embed(self, features: Floats, domains: Ints) -> Floats:
-        assert self.space.whitening is not None
-        centred, kinds = self.space.placed(features, domains)
-        whitened = self.space.whitening.apply(centred)
-        typicality = self.space.whitening.typicality(whitened, kinds)
-        return blend(self.classifier.predict_proba(centred), whitened, typicality)
+    def probabilities(self, rows: KindRows) -> Floats:
+        return np.asarray(self.learner.predict_proba(rows.centred))

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints
-from samekind.methods.array_api import Array, namespace, unit
+from samekind.arrays import Array, Bools, Floats, Ints, namespace, unit
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from samekind.arrays import Floats, Ints
-from samekind.methods.array_api import Array, linear, namespace, unit
+from samekind.arrays import Array, Floats, Ints, namespace, unit
+from samekind.methods.spaces.layers import linear
 from samekind.methods.statistics import averaging, clearly_better, principal_axes
 
 _FEWEST_OBJECTS = 30

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Bools, Doubles, Floats, Ints, blocks, by_blocks, one_hot
-from samekind.methods.array_api import Array, linear, namespace, unit
+from samekind.arrays import Array, Bools, Doubles, Floats, Ints, blocks, by_blocks, namespace, one_hot, unit
 from samekind.methods.kinds import Kinds
 from samekind.methods.samples import ABSENT, Samples
+from samekind.methods.spaces.layers import linear
 
 _DOMAIN_RIDGE = 5.0
 """The L2 penalty on a domain's effect, in items. A domain of this size keeps half of its own offset."""

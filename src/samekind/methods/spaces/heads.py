@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats
-from samekind.methods.array_api import Array, linear, namespace, relu, softmax, unit
+from samekind.arrays import Array, Bools, Floats, namespace, softmax, unit
+from samekind.methods.spaces.layers import linear, relu
 from samekind.methods.spaces.parts import KindRows
 from samekind.training.mlp import mlp
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from samekind.arrays import Floats
-from samekind.methods.array_api import Array, exp_in_place, linear, softmax, unit
+from samekind.arrays import Array, Floats, softmax, unit
+from samekind.methods.spaces.layers import exp_in_place, linear
 from samekind.methods.spaces.parts import KindRows
 
 

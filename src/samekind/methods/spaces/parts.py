@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from samekind.methods.array_api import Array
+from samekind.arrays import Array
 from samekind.methods.spaces.centring import Centring
 
 

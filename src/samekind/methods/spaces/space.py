@@ -7,8 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, blocks
-from samekind.methods.array_api import Array, namespace, unit
+from samekind.arrays import Array, Bools, Floats, Ints, blocks, namespace, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring

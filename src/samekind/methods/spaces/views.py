@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats
-from samekind.methods.array_api import Array, linear, namespace, sigmoid, unit
+from samekind.arrays import Array, Bools, Floats, namespace, unit
+from samekind.methods.spaces.layers import linear, sigmoid
 
 
 def attend(features: Array, prototypes: Array, sigmoid: Callable[[Array], Array] = sigmoid) -> Array:

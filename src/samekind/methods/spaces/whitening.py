@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from samekind.arrays import Floats, Ints
-from samekind.methods.array_api import Array, linear, namespace, softmax, unit
+from samekind.arrays import Array, Floats, Ints, namespace, softmax, unit
 from samekind.methods.kinds import Kinds
+from samekind.methods.spaces.layers import linear
 from samekind.methods.spaces.parts import KindRows
 
 _TOLERATED_SPREAD = 10.0
