@@ -1,6 +1,7 @@
 """The array types and the row-wise operations that every stage needs."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -64,6 +65,11 @@ def one_hot(numbers: Ints, count: int) -> Floats:
 def widened(rows: Floats, width: int) -> Floats:
     """Pad the rows with columns of zeros, if they have fewer than `width` columns."""
     return rows if rows.shape[1] >= width else np.pad(rows, ((0, 0), (0, width - rows.shape[1])))
+
+
+def spans(widths: Ints) -> list[slice]:
+    """The columns of each of some consecutive blocks."""
+    return [slice(start, end) for start, end in pairwise([0, *widths.cumsum().tolist()])]
 
 
 def by_blocks(rows: int, columns: int, compute: Callable[[slice], Floats]) -> Floats:

@@ -47,14 +47,16 @@ def fit_on_features(
         reviewed=None,
         kinds=[item.kind for item in train],
         seed=seed,
-    ).prepared_for(method, columns, setup.encoder.encode_class_names)
+    ).prepared_for(method, columns, encoded.blocks, setup.encoder.encode_class_names, seed)
     if after_epoch:
         domains = domain_numbers(split.test, dataset.domains)
         learned = cast(Any, method).fit(
             dataset.samples,
             seed,
             setup.progress,
-            lambda epoch, space: after_epoch(epoch, space.embed(test_features, domains)),
+            lambda epoch, space: after_epoch(
+                epoch, replace(space, fusion=dataset.fusion).embed(test_features, domains)
+            ),
         )
     else:
         learned = method.fit(dataset.samples, seed, setup.progress)

@@ -1,7 +1,8 @@
 """The blocks of features that an encoder makes beside its main model's, as data that a library records.
 
-No one model sees everything: CLIP hardly tells one traffic sign from another, and gradient histograms do. A fit
-therefore gets several blocks, and weighs them by how well each predicts the labels. `extractors` computes them.
+No one model sees everything: CLIP hardly tells one traffic sign from another, and gradient histograms do. A
+fit therefore gets several blocks, and weighs them by how well each predicts the labels. `extractors` computes
+them.
 """
 
 from dataclasses import dataclass
@@ -21,8 +22,8 @@ class Block(NamedTuple):
 class SelfSupervised:
     """A small DINOv2 (Oquab et al., 2023), run at a low resolution. It gives two blocks.
 
-    `objects` is the class token plus the mean central patch of the last layer. `parts` is the mean central patch
-    of the layers in `middle_layers`, counted from 0, which keep the local shapes and textures.
+    `objects` is the class token plus the mean central patch of the last layer. `parts` is the mean central
+    patch of the layers in `middle_layers`, counted from 0, which keep the local shapes and textures.
     """
 
     name: str = "timm/vit_small_patch14_dinov2.lvd142m"

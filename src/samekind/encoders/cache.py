@@ -26,6 +26,17 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SAMEKIND_CACHE") or user_cache_path("samekind", appauthor=False)).expanduser()
 
 
+def large_zeros(rows: int, width: int) -> Floats:
+    """An array of zeros. A large one is mapped from a temporary file in the cache folder, if it fits."""
+    if rows * width > _MOST_CELLS_IN_MEMORY:
+        with suppress(OSError), tempfile.TemporaryFile(dir=cache_folder()) as file:
+            for block in blocks(rows, width):  # in a mapping, a full disk would raise SIGBUS
+                file.write(bytes(4 * width * (block.stop - block.start)))
+            file.flush()
+            return np.asarray(np.memmap(file, np.float32, "r+", shape=(rows, width)))
+    return np.zeros((rows, width), dtype=np.float32)
+
+
 class FeatureCache:
     """A SQLite file of one encoder's feature vectors by key, which several processes may share.
 
@@ -54,7 +65,7 @@ class FeatureCache:
             rows[key].append(row)
         for key, vector in self.get(keys):
             if len(vector) > table.shape[1]:
-                narrow, table = table, self._zeros(len(keys), len(vector))
+                narrow, table = table, large_zeros(len(keys), len(vector))
                 table[:, : narrow.shape[1]] = narrow
             table[rows.pop(key), : len(vector)] = vector
         if rows:
@@ -83,16 +94,6 @@ class FeatureCache:
                 database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
             for key in features:
                 self._unsaved.pop(key, None)
-
-    def _zeros(self, rows: int, width: int) -> Floats:
-        """An array of zeros, which is memory-mapped if it is large and the disk has room."""
-        if rows * width > _MOST_CELLS_IN_MEMORY:
-            with suppress(OSError), tempfile.TemporaryFile(dir=self.path.parent) as file:
-                for block in blocks(rows, width):  # in a mapping, a full disk would raise SIGBUS
-                    file.write(bytes(4 * width * (block.stop - block.start)))
-                file.flush()
-                return np.asarray(np.memmap(file, np.float32, "r+", shape=(rows, width)))
-        return np.zeros((rows, width), dtype=np.float32)
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from samekind.arrays import Array, Bools, Floats, Ints, namespace, unit
+from samekind.arrays import Array, Bools, Floats, Ints, namespace, spans, unit
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Kinds:
     @cached_property
     def spans(self) -> list[slice]:
         """The columns of each part."""
-        return [slice(start, end) for start, end in pairwise([0, *self.widths.cumsum().tolist()])]
+        return spans(self.widths)
 
     def columns(self, kind: int) -> Bools:
         """(width,): a mask of the columns that the items of a kind fill."""

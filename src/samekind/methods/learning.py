@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from samekind.arrays import Bools, Floats, Ints, normalised
+from samekind.arrays import Bools, Floats, Ints, normalised, widened
+from samekind.encoders.blocks import Block
 from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
@@ -21,8 +22,10 @@ from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.second_look import Look, look_again
 from samekind.methods.spaces import Space
+from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.tables import Columns, Features, row_widths
 from samekind.methods.verdicts import Verdicts
+from samekind.methods.weighing import fit_fusion, fuse
 from samekind.progress import SILENT, Progress
 
 MAX_CLASSES = 5_000
@@ -67,6 +70,10 @@ class Model:
     """About how far the log odds of `p_wrong` may be off."""
     scorer_weights: dict[str, float]
     """The weight of each scorer, for a method that combines several."""
+    block_weights: dict[str, float]
+    """The weight of each block of features, from 0 to 1, where there are several."""
+    accuracy: float | None
+    """The default method's estimate of the share of items whose true class is predicted out of fold."""
     indistinguishable: list[tuple[Any, Any]]
     """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
     caveat: str | None
@@ -103,6 +110,7 @@ def learn(
     filed_as: Iterable[Hashable] | None = None,
     kinds: Iterable[Hashable] | None = None,
     parts: Sequence[int] | None = None,
+    blocks: Sequence[tuple[str, int, float]] = (),
     class_words: ClassWords | None = None,
     method: str = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
@@ -119,6 +127,10 @@ def learn(
     Embeddings from several encoders go in as a list of rows, each width being a kind of item. Where kinds
     share columns instead, `kinds` names each item's, and `parts` gives the widths of the groups of columns
     that a kind fills or leaves zero.
+
+    Where each row joins several embeddings of its item, `blocks` gives the name, the width and the default
+    weight of each. They divide up the first part, and the fit weighs them by how well they predict the
+    labels.
 
     `second_look` is a better and slower encoder, which is asked only about some of the rows.
 
@@ -137,7 +149,7 @@ def learn(
     chosen = make_method(method, settings)
     if len(dataset.classes) < 2 and capabilities_of(chosen).needs_classes:
         chosen = Untrained(centre=True)
-    dataset = dataset.prepared_for(chosen, columns, class_words)
+    dataset = dataset.prepared_for(chosen, columns, blocks, class_words, seed)
     learned = chosen.fit(dataset.samples, seed, progress)
     if second_look and learned.judged and len(dataset.classes) > 1:
         look = partial(second_look, classes=dataset.classes)
@@ -154,6 +166,9 @@ class Dataset:
     samples: Samples
     classes: list[Any]
     domains: list[Any]
+    blocks: Sequence[Block] = ()
+    fusion: Fusion | None = None
+    """It has made the samples' features of the caller's, if those come in several blocks."""
 
     def check_views(self, method: Method) -> None:
         """Refuse the data set if it lacks the views or pairs that the method needs."""
@@ -162,13 +177,33 @@ class Dataset:
                 method, [self.domains[n] for n in self.samples.domains], self.samples.objects.tolist()
             )
 
-    def prepared_for(self, method: Method, columns: Columns, class_words: ClassWords | None) -> "Dataset":
-        """The data set with its parts and, for a method that reads them, the class names' text features."""
+    def prepared_for(
+        self,
+        method: Method,
+        columns: Columns,
+        blocks: Sequence[tuple[str, int, float]],
+        class_words: ClassWords | None,
+        seed: int,
+    ) -> "Dataset":
+        """The data set with its blocks fused and, for a method that reads them, the class names' features."""
         self.check_views(method)
-        reads_names = capabilities_of(method).reads_class_names
-        words = class_words(self.classes) if class_words and reads_names else None
-        padded = None if words is None else columns.words(words, len(self.classes))
-        return replace(self, samples=replace(self.samples, class_words=padded, parts=columns.parts))
+        capabilities, layout = capabilities_of(method), columns.layout(blocks)
+        samples, fusion = replace(self.samples, parts=columns.parts), None
+        words = class_words(self.classes) if class_words and capabilities.reads_class_names else None
+        words = None if words is None else columns.words(words, len(self.classes))
+        if len(layout) > 1:
+            fusion = fit_fusion(samples, layout, capabilities.needs_classes, seed)
+            samples = fuse(samples, fusion)
+            if words is not None:
+                words = widened(fusion.project_words(words[:, : layout[0].width]), sum(samples.parts))
+        return replace(self, samples=replace(samples, class_words=words), blocks=layout, fusion=fusion)
+
+    def block_weights(self) -> dict[str, float]:
+        """Each block's weight, averaged over the items."""
+        if self.fusion is None:
+            return {}
+        weights = self.fusion.weights[self.samples.has_later_parts.astype(int)].mean(axis=0, dtype=float)
+        return {block.name: weight for block, weight in zip(self.blocks, weights.tolist(), strict=True)}
 
 
 def make_dataset(
@@ -223,7 +258,7 @@ def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
         return [None if number == ABSENT else classes[number] for number in numbers.tolist()]
 
     return Model(
-        space=learned.space,
+        space=replace(learned.space, fusion=dataset.fusion),
         classes=classes,
         domains=dataset.domains,
         beliefs=beliefs,
@@ -235,6 +270,8 @@ def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
         noise_range=noise_range,
         calibration_spread=float(learned.calibration_spread),
         scorer_weights={name: float(weight) for name, weight in learned.scorer_weights.items()},
+        block_weights=dataset.block_weights(),
+        accuracy=learned.accuracy,
         indistinguishable=[(classes[one], classes[other]) for one, other in learned.indistinguishable],
         caveat=_caveat(samples, judged, verdicts.flagged),
         noise=learned.noise,

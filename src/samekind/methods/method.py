@@ -26,6 +26,8 @@ class Learned:
     """The weight of each scorer, for a method that combines several."""
     indistinguishable: list[tuple[int, int]] = field(default_factory=list)
     """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
+    accuracy: float | None = None
+    """The estimated share of items whose true class is predicted out of fold."""
     noise: NoiseModel | None = None
     """The model of the label noise, with which later items are judged as these were."""
 

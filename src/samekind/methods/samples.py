@@ -59,6 +59,11 @@ class Samples:
         """(N,): each item's kind."""
         return self.kinds.by_domain[self.domains]
 
+    @property
+    def has_later_parts(self) -> Bools:
+        """Whether each item's kind has a part after the first, as a 3D item has its geometry."""
+        return np.asarray(self.kinds.held[self.item_kinds, 1:].any(axis=1))
+
     def as_filed(self) -> "Samples":
         """The samples as before the reviews, but for labels and classes that only reviews have brought."""
         if self.filed is None or not self.reviewed.any():

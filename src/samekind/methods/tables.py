@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from samekind.arrays import Floats, widened
+from samekind.encoders.blocks import Block
 from samekind.errors import InputError
 
 Features = ArrayLike | Sequence[ArrayLike]
@@ -44,6 +45,19 @@ class Columns:
         if given.ndim != 1 or given.dtype.kind not in "iu" or widths != (given.sum(),) or given.min() < 1:
             raise InputError(f"parts is {parts}. It must divide up the width of a table, in whole numbers.")
         return cls(tuple(given.tolist()), by_width=False)
+
+    def layout(self, blocks: Sequence[tuple[str, int, float]]) -> list[Block]:
+        """The caller's blocks, which are refused unless they divide up the first part of a table."""
+        layout = [Block(*block) for block in blocks]
+        are_positive = all(block.width > 0 and block.default_weight > 0 for block in layout)
+        if layout and (
+            self.by_width or not are_positive or sum(block.width for block in layout) != self.parts[0]
+        ):
+            raise InputError(
+                f"blocks is {list(blocks)}. Its widths must divide up the first {self.parts[0]} columns, "
+                "and its weights must be above 0."
+            )
+        return layout
 
     def table(self, features: Features) -> Floats:
         """The features as one float32 table. Rows that are unusable, or of another width, are refused."""

@@ -1,8 +1,8 @@
-"""Weights for the blocks of features, such as a mesh's rendered views and its geometry, found by stacking.
+"""Weights for the parts of the features, such as a mesh's rendered views and its geometry, found by stacking.
 
-Each block gets a kernel ridge regression of its own, and the leave-one-out scores are stacked under uniform
+Each part gets a kernel ridge regression of its own, and the leave-one-out scores are stacked under uniform
 label noise. If the stacking weights w predict the labels significantly better than equal weights do, each
-block is scaled by (w / max w)^BLOCK_POWER. Otherwise all blocks count equally.
+part is scaled by (w / max w)^BLOCK_POWER. Otherwise all parts count equally.
 """
 
 import numpy as np
@@ -31,24 +31,31 @@ def column_scales(samples: Samples, centring: Centring, kind: int, random: np.ra
         some = samples.subset(rows)
         centred, votes = centring.apply(some.features, some.domains), Votes.count(some)
         spans = [span for span, is_held in zip(samples.kinds.spans, held, strict=True) if is_held]
-        scores = np.stack([_scores(unit(centred[:, span]), some.objects, votes.shares()) for span in spans])
-        weighted, equal = _stack(scores, votes), _stack(scores.sum(axis=0, keepdims=True), votes)
+        scores = block_scores(centred, spans, some.objects, votes, _COMPONENTS, priors.PILOT_LANDMARKS)
+        weighted, equal = stack(scores, votes), stack(scores.sum(axis=0, keepdims=True), votes)
         if clearly_better(weighted.log_evidence, equal.log_evidence):
             weights = weighted.weights + np.float32(1e-3)
             scales[held] = (weights / weights.max()) ** priors.BLOCK_POWER
     return np.repeat(scales, samples.kinds.widths)
 
 
-def _scores(features: Floats, objects: Ints, targets: Floats) -> Floats:
-    """(objects, classes): the leave-one-out scores of a small kernel ridge regression on one block."""
-    points = unit(features @ principal_projection(features, _COMPONENTS, priors.WHITENING))
-    ridge = KernelRidge(points, objects, points[: priors.PILOT_LANDMARKS])
+def block_scores(
+    centred: Floats, spans: list[slice], objects: Ints, votes: Votes, components: int, landmarks: int
+) -> Floats:
+    """(spans, objects, classes): the leave-one-out scores of a small kernel ridge regression on each span."""
+    targets, scores = votes.shares(), []
     everything = np.arange(len(targets))
-    rows = ridge.rows(everything)
-    return priors.SCORE_SCALE * ridge.leave_one_out(everything, rows @ ridge.solve(rows.T @ targets), targets)
+    for span in spans:
+        features = unit(centred[:, span])
+        points = unit(features @ principal_projection(features, components, priors.WHITENING))
+        ridge = KernelRidge(points, objects, points[:landmarks])
+        rows = ridge.rows(everything)
+        scores.append(ridge.leave_one_out(everything, rows @ ridge.solve(rows.T @ targets), targets))
+    return priors.SCORE_SCALE * np.stack(scores)
 
 
-def _stack(scores: Floats, votes: Votes) -> Stacking:
+def stack(scores: Floats, votes: Votes) -> Stacking:
+    """The weights on the scores that best predict the votes under uniform noise."""
     ones = np.ones(len(scores), np.float32)
     floor = np.zeros_like(scores[0])
     return LabelLikelihood(scores, ones, floor, votes, Transition.uniform(votes)).maximise(ones)

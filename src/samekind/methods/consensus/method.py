@@ -84,6 +84,7 @@ class Consensus(Settings):
         noise = NoiseModel(em.transition.odds, alike, coefficients)
         weights, posterior = em.stacking.weights, em.targets[:, 0]
         classifiers = tuple(kind.classifier(weights, em.targets) for kind in em.scorers.kinds)
+        accuracy = em.stacking.accuracy()
         del em  # here and below, so that no three tables of objects by classes are held at once
 
         _correct_posterior(posterior, noise, votes, u, v, reviewed=objects[samples.reviewed])
@@ -98,6 +99,7 @@ class Consensus(Settings):
             calibration_spread=instance_noise.calibration_spread(rate),
             scorer_weights=dict(zip(SCORERS, weights.tolist(), strict=True)),
             indistinguishable=pairs,
+            accuracy=accuracy,
             noise=noise,
         )
 

@@ -49,6 +49,11 @@ class Stacking:
     log_evidence: Floats
     """(votes,): log P(y), times the vote's weight."""
 
+    def accuracy(self) -> float:
+        """The posterior probability that π's likeliest class is the true one, averaged over the objects."""
+        posterior = softmax(np.log(self.pred_probs) + self.log_likelihoods)
+        return float(np.take_along_axis(posterior, self.pred_probs.argmax(axis=1)[:, None], axis=1).mean())
+
     def beats_chance(self) -> bool:
         """Whether π predicts the labels better than the mean π of each label's domain does."""
         pred_probs = self.pred_probs[self.votes.objects]

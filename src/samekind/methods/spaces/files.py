@@ -4,6 +4,7 @@ An array is stored as `part.key`. Both are the disk format, and are spelt out he
 or a field changes no library.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ from safetensors.numpy import save
 from samekind.methods.kinds import Kinds
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
+from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.space import BlendRanker, MappedRanker, Ranking, Space
@@ -24,6 +26,7 @@ _KEYS: dict[type, dict[str, str]] = {
     Kinds: {"widths": "widths", "held": "held", "by_domain": "by_domain"},
     Centring: {"means": "means", "offsets": "offsets"},
     WithinClassWhitening: {"metric": "metric", "prototypes": "prototypes", "thresholds": "thresholds"},
+    Fusion: {"widths": "widths", "means": "means", "weights": "weights", "kept": "kept", "axes": "axes"},
     MultiViewCCA: {"maps": "maps", "share": "share"},
     ViewMaps: {
         "weights": "weights",
@@ -68,6 +71,8 @@ def _named_parts(space: Space) -> list[tuple[str, object]]:
     parts: list[tuple[str, object]] = [("centring", space.centring), ("kinds", space.centring.kinds)]
     if space.whitening is not None:
         parts.append(("likeness", space.whitening))
+    if space.fusion is not None:
+        parts.append(("fusion", space.fusion))
     match space.ranker:
         case BlendRanker(cca=cca) if cca is not None:
             parts.append(("partners", cca))
@@ -107,7 +112,7 @@ def load_space(path: Path) -> Space:
         classifier = KernelsByKind(
             tuple(read(f"kernel{kind}", KernelClassifier) for kind in range(len(kinds)))
         )
-    return Space.compose(
+    space = Space.compose(
         read("centring", Centring, kinds=kinds),
         ranking,
         classifier,
@@ -115,3 +120,4 @@ def load_space(path: Path) -> Space:
         optional("likeness", WithinClassWhitening),
         optional("partners", MultiViewCCA),
     )
+    return replace(space, fusion=optional("fusion", Fusion))

@@ -18,13 +18,13 @@ class PictureSpace(nn.Module):
         super().__init__()
         self._space = space
         self._among = among
-        self._width = space.centring.means.shape[1]
-        row = widened(example[None], self._width)
+        self._width = space.width
+        row = space.fuse(widened(example[None], self._width))
         self._kind = int(space.centring.kinds.of(row, space.centring.nearest_domains(row, among))[0])
 
     def forward(self, features: Tensor) -> Tensor:
         centring = self._space.centring
-        features = nn.functional.pad(features, (0, self._width - features.shape[1]))
+        features = self._space.fuse(nn.functional.pad(features, (0, self._width - features.shape[1])))
         rows = KindRows(centring, features, centring.nearest_domains(features, self._among), self._kind)
         vectors: Tensor = self._space.ranker.vectors(rows)
         return vectors

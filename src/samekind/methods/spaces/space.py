@@ -8,9 +8,10 @@ from typing import Literal
 import numpy as np
 
 from samekind.arrays import Array, Bools, Floats, Ints, blocks, namespace, unit
-from samekind.methods.samples import Samples
+from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
+from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.parts import Classifier, KindRows, Ranker
@@ -52,6 +53,8 @@ class Space:
     """It may be None only where there are fewer than two classes."""
     whitening: WithinClassWhitening | None
     """It tells whether an item is of any class, and is None where there are fewer than two."""
+    fusion: Fusion | None = None
+    """Where the encoder has several blocks, all other parts work on the features that this has fused."""
 
     @classmethod
     def fit(
@@ -136,18 +139,37 @@ class Space:
             self._by_kind(partial(self.whitening.is_familiar, foreign=foreign), features, domains)
         )
 
+    @property
+    def width(self) -> int:
+        """The number of columns in the features that the space takes."""
+        fused_width: int = self.centring.means.shape[1]
+        if self.fusion is None:
+            return fused_width
+        return fused_width + int(self.fusion.widths.sum() - self.fusion.kept.sum())
+
+    def fuse(self, features: Array) -> Array:
+        """The features as the method was given them."""
+        return features if self.fusion is None else self.fusion.apply(features)
+
+    def domains_of(self, features: Floats, domains: Ints, among: Bools | None = None) -> Ints:
+        """A copy of `domains` in which each that is ABSENT is inferred, from the candidates in `among`."""
+        known, absent = domains.copy(), domains == ABSENT
+        known[absent] = self.centring.nearest_domains(self.fuse(features[absent]), among)
+        return known
+
     def placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
         """The items' centred features, and their kinds. A domain that is ABSENT is inferred."""
-        domains = self.centring.domains_of(features, domains)
-        return self.centring.apply(features, domains), self.centring.kinds.of(features, domains)
+        fused = self.fuse(features)
+        domains = self.centring.domains_of(fused, domains)
+        return self.centring.apply(fused, domains), self.centring.kinds.of(fused, domains)
 
     def _by_kind(self, formula: Callable[[KindRows], Array], features: Floats, domains: Ints) -> Array:
         """The formula's values for all the items, computed a block at a time and kind by kind."""
         if not len(features):
-            return formula(KindRows(self.centring, features, domains, kind=0))
+            return formula(KindRows(self.centring, self.fuse(features), domains, kind=0))
         result: Array = None
         for block in blocks(len(features), _WIDEST_LAYER):
-            rows = features[block]
+            rows = self.fuse(features[block])
             known = self.centring.domains_of(rows, domains[block])
             kinds = self.centring.kinds.of(rows, known)
             present = set(kinds.tolist())

@@ -1,0 +1,50 @@
+"""Feature fusion: an encoder's blocks are centred, weighted and reduced (see `methods.weighing`)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from samekind.arrays import Array, Floats, Ints, namespace, spans, unit
+from samekind.methods.spaces.layers import linear
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """Block b of an item becomes weight_b · unit(unit(x_b) - mean_b) @ axes_b. Later columns pass unchanged.
+
+    The second scaling to unit length keeps any block from outweighing the others in an unusual item, such as
+    the colours of a photo among sketches.
+    """
+
+    widths: Ints
+    """(blocks,): the number of columns in each block."""
+    means: Floats
+    """(columns of all blocks,)."""
+    weights: Floats
+    """(2, blocks): for items that have only these blocks, and for those that also have later columns."""
+    kept: Ints
+    """(blocks,): how many axes of each block are kept."""
+    axes: Floats
+    """(columns of all blocks, most kept): each block's rows hold its axes, followed by zeros."""
+
+    def apply(self, features: Array) -> Array:
+        """Shapes: (items, columns of all blocks + later columns) -> (items, kept axes + later columns)."""
+        xp = namespace(features)
+        later = features[:, len(self.means) :]
+        weights = xp.asarray(self.weights[:1])
+        if later.shape[1]:
+            weights = xp.where(
+                xp.any(later != 0, axis=1, keepdims=True), xp.asarray(self.weights[1:]), weights
+            )
+        fused = []
+        for block, span in enumerate(spans(self.widths)):
+            if self.kept[block]:
+                centred = unit(unit(features[:, span]) - xp.asarray(self.means[span]))
+                fused.append(
+                    weights[:, block : block + 1] * linear(centred, self.axes[span, : self.kept[block]])
+                )
+        return xp.concat([*fused, later] if later.shape[1] else fused, axis=1)
+
+    def project_words(self, words: Floats) -> Floats:
+        """Project text features, which go with the first block's leading columns, onto its axes."""
+        return np.asarray(words @ self.axes[: words.shape[1], : self.kept[0]])
