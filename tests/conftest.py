@@ -1,7 +1,6 @@
 import gc
 import io
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -10,14 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from hypothesis import settings
-from PIL import Image
 
 import samekind
 from samekind.cli import main
 from samekind.demo import write_synthetic
 from samekind.encoders import PRESETS
 from samekind.encoders.pipelines import Pretrained
-from samekind.library.damage import COMPLETE, seal
+from samekind.library.store.checksums import COMPLETE, mark_complete
 from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO, make_method
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
@@ -36,16 +34,6 @@ def pytest_collection_finish():
     gc.freeze()  # or every full collection walks through all that torch and its kin have imported
 
 
-@pytest.fixture(scope="session", autouse=True)
-def feature_cache(tmp_path_factory):
-    """One for all of xdist's workers, so that a run converts the encoder and encodes each file once."""
-    own = tmp_path_factory.getbasetemp()
-    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "shared-cache"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SAMEKIND_CACHE", str(folder))
-        yield folder
-
-
 @pytest.fixture(scope="session")
 def empty_cache(feature_cache, tmp_path_factory):
     """Make a cache folder without features. It has the default encoder's graph, which is slow to convert."""
@@ -61,12 +49,6 @@ def empty_cache(feature_cache, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_encoder():
-    """A real pretrained model of half a million parameters, with no text tower."""
-    return "test_resnet.r160_in1k"
-
-
-@pytest.fixture(scope="session")
 def synthetic(tmp_path_factory):
     """A folder of 108 drawings with 16 misfiled, and what each one shows."""
     folder = tmp_path_factory.mktemp("synthetic").resolve()
@@ -78,19 +60,6 @@ def library(synthetic, tmp_path_factory):
     """Fitted on `synthetic` with every default."""
     with samekind.fit(synthetic[0], tmp_path_factory.mktemp("fitted") / "drawings.library") as fitted:
         yield fitted
-
-
-@pytest.fixture(scope="session")
-def paint():
-    """Write a blotchy picture of about this colour. The seed decides the blotches."""
-
-    def paint(path, colour=(200, 30, 30), seed=0):
-        pixels = np.clip(colour + np.random.default_rng(seed).normal(0, 25, (8, 8, 3)), 0, 255)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(pixels.astype(np.uint8)).resize((64, 64)).save(path)
-        return path
-
-    return paint
 
 
 @pytest.fixture
@@ -112,7 +81,7 @@ def rewrite_fit():
         record["fit"] |= keys
         file.write_text(json.dumps(record))
         file.with_name(COMPLETE).unlink()
-        seal(file.parent)
+        mark_complete(file.parent)
 
     return rewrite_fit
 

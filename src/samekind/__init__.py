@@ -1,8 +1,13 @@
 """Search across pictures and 3D models, and find the wrong labels.
 
-library = samekind.fit("photos/", "photos.library")
-library.search("query.jpg", in_domain="catalogue", k=10)
-library.audit().to_csv("audit.csv")
+`fit` makes a `Library` from folders of files, and `learn` does the same work on your own embeddings. This
+example names a tiny encoder, to be quick. The default one is much better.
+
+>>> library = samekind.fit("photos", "photos.library", encoder="test_resnet.r160_in1k")
+>>> [hit.suggested_label for hit in library.search("query.png", k=2)]
+['red', 'red']
+>>> [(entry.path.name, entry.suggested_label) for entry in library.audit().flagged]
+[('misfiled.png', 'red')]
 """
 
 import importlib

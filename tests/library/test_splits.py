@@ -9,8 +9,8 @@ from PIL import Image
 import samekind
 from samekind.bench.speed.libraries import fit_sources, write_sources
 from samekind.demo import build, write_mesh
-from samekind.library import generation, graphs
-from samekind.library.leaks import cross_splits
+from samekind.library.audit.leaks import cross_splits
+from samekind.library.search.index import choice, cluster_lists
 
 RED, BLUE = (200, 30, 30), (30, 30, 200)
 
@@ -107,8 +107,8 @@ def test_words_find_no_test_item_and_a_domain_of_test_items_is_not_searched(data
 def test_an_index_follows_items_into_and_out_of_the_test_split(
     tmp_path, monkeypatch, rows_of, write_rows, method
 ):
-    monkeypatch.setattr(generation, "FEWEST_INDEXED", 200)
-    monkeypatch.setattr(graphs, "_FEWEST_OF_A_DOMAIN", 20)
+    monkeypatch.setattr(choice, "FEWEST_INDEXED", 200)
+    monkeypatch.setattr(cluster_lists, "_BREADTH", 4)
     write_sources(tmp_path, items=300, classes=3)
     rows = rows_of(manifest := tmp_path / "list.csv")
 
@@ -200,9 +200,9 @@ def test_trained_backbones_judge_the_test_items_too(fit, data, tmp_path):
 
 
 def test_confidence_is_the_method_s_belief_in_the_suggestion(shop, monkeypatch, audited, decide):
-    models, learn = [], samekind.library.fitting.learn
+    models, learn = [], samekind.library.build.fit.learn
     monkeypatch.setattr(
-        samekind.library.fitting, "learn", lambda *a, **k: models.append(learn(*a, **k)) or models[-1]
+        samekind.library.build.fit, "learn", lambda *a, **k: models.append(learn(*a, **k)) or models[-1]
     )
     next((shop.folder / "icon" / "car").iterdir()).rename(shop.folder / "icon" / "unlabelled.png")
     plan = samekind.plan(shop.folder, shop.library.path)

@@ -1,4 +1,4 @@
-"""Writing a result where the person asked: whole or not at all, and never over their own work."""
+"""Writing a result to a file that the user names: atomically, and never over the user's own work."""
 
 import csv
 import io
@@ -13,22 +13,22 @@ from typing import BinaryIO
 from samekind.collection import LIBRARY_MARKER, protect_cell
 from samekind.errors import InputError
 from samekind.formats import kind_of
-from samekind.library.flushing import flush
-from samekind.library.reviews import REVIEW_FILES, REVIEWS
 from samekind.library.sources import PathLike
+from samekind.library.store.flushing import flush
+from samekind.library.store.reviews.database import REVIEW_FILES, REVIEWS
 
 IsOwn = Callable[[Path], bool]
-"""Whether a file is an earlier output of the same command, with nobody's work in it."""
+"""A function that tells whether a file is an unedited earlier output of the same command."""
 
 
 @contextmanager
 def writing(
     file: PathLike, sources: Sequence[Path], overwrite: bool | None, is_own: IsOwn | None = None
 ) -> Iterator[BinaryIO]:
-    """A file beside the target, which takes its place if the block ends well.
+    """Open a temporary file beside the target, which replaces the target if the block raises nothing.
 
-    `overwrite` gives up a file that is not the command's own, but no source, item or library. It is None
-    for a command that has no such option.
+    An existing file is replaced only if `is_own` accepts it or `overwrite` is true. A source, an item or a
+    part of a library is never replaced. `overwrite` is None for a command that has no such option.
     """
     path = Path(file).expanduser()
     try:
@@ -64,11 +64,12 @@ def _check_may_write(
     if reason := _why_kept(target, sources, is_own):
         raise InputError(f"{path} {reason}, and is not overwritten. Name another file.")
     if target.exists() and target.stat().st_size and not overwrite and not (is_own and is_own(target)):
-        cure = "Move it away" if overwrite is None else "Name another file, or pass --overwrite"
-        raise InputError(f"{path} may hold someone's work, and is not overwritten. {cure}.")
+        advice = "Move it away" if overwrite is None else "Name another file, or pass --overwrite"
+        raise InputError(f"{path} may hold someone's work, and is not overwritten. {advice}.")
 
 
 def _why_kept(path: Path, sources: Sequence[Path], is_own: IsOwn | None) -> str | None:
+    """The reason why even `overwrite` may not replace this file, or None if it may."""
     is_stored = path.parent.parent.name == "generations" and (path.parents[2] / LIBRARY_MARKER).exists()
     is_of_reviews = path.name in REVIEW_FILES and path.with_name(LIBRARY_MARKER).exists()
     if is_stored or is_of_reviews or path.name in (LIBRARY_MARKER, REVIEWS):
@@ -83,7 +84,7 @@ def _why_kept(path: Path, sources: Sequence[Path], is_own: IsOwn | None) -> str 
 
 
 def opens_with(path: Path, *marks: bytes) -> bool:
-    """Whether all of these are in the file's first 64 kB."""
+    """Whether all of the byte strings occur in the file's first 64 kB."""
     with path.open("rb") as file:
         opening = file.read(2**16)
     return all(mark in opening for mark in marks)
@@ -96,6 +97,7 @@ def write_table(
     overwrite: bool,
     is_own: IsOwn | None = None,
 ) -> None:
+    """Write the rows as a CSV file, with the protections of `writing`."""
     if Path(file).suffix.lower().startswith(".xls"):
         raise InputError(
             f"{file} would be a CSV under a workbook's name. End it in .csv, which Excel opens too."
@@ -106,7 +108,7 @@ def write_table(
 
 
 def table_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    """As CSV, with every text protected from being run as a formula."""
+    """The rows as CSV, with every cell protected from being run as a spreadsheet formula."""
     table = io.StringIO()
     csv.writer(table).writerows(
         ["" if cell is None else protect_cell(str(cell)) for cell in row] for row in rows

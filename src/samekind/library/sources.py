@@ -1,4 +1,4 @@
-"""What the API accepts as sources, and the items in them."""
+"""What the API accepts as sources, and how their items are read."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,8 +20,8 @@ UNNAMED_DOMAIN = "default"
 
 
 @dataclass(frozen=True)
-class Reading:
-    """The options that say how sources are read."""
+class ReadOptions:
+    """The options of a fit that say how its sources are read. An update reads them in the same way."""
 
     layout: str | None = None
     columns: Mapping[str, str] | None = None
@@ -29,6 +29,7 @@ class Reading:
     split: Literal["train", "all"] = "train"
 
     def collection(self, sources: Sequence[Path], progress: Progress) -> Collection:
+        """Read the sources, and pass the reader's notes on to `progress`."""
         collection = read_collection(
             sources, kind_of, layout=self.layout, columns=self.columns, pair_by_stem=self.pair_by_stem
         )
@@ -37,7 +38,7 @@ class Reading:
         return collection
 
     def library_items(self, collection: Collection) -> list[Item]:
-        """Each with a domain. Those to fit come first, and then the test items."""
+        """The collection's items, each with a domain. The test items come last."""
         items = [item if item.domain else replace(item, domain=UNNAMED_DOMAIN) for item in collection.items]
         if self.split == "all":
             return [replace(item, held_out=False) if item.held_out else item for item in items]
@@ -50,16 +51,17 @@ class Reading:
 
 @dataclass(frozen=True)
 class Source:
-    """As a library remembers it."""
+    """A source, as a library records it."""
 
     path: str
-    """Absolute. A link is kept: its name may be the domain's, and a manifest's paths start beside it."""
+    """The absolute path. A symbolic link is not resolved, since its name may be the domain's."""
     form: Literal["folder", "manifest", "file"]
     digest: str | None = None
-    """Of a manifest."""
+    """The SHA-256 of a manifest. A folder or a single file has none."""
 
     @classmethod
     def at(cls, path: Path) -> "Source":
+        """Describe the source that is at this path now."""
         absolute = str(path.resolve() if path.name in ("", "..") else path.parent.resolve() / path.name)
         if os.path.isdir(path):  # noqa: PTH112 - this one never raises
             return cls(absolute, "folder")
@@ -71,5 +73,11 @@ class Source:
 
 
 def source_paths(sources: Sources) -> list[Path]:
+    """One source or several, as a list of paths."""
     several = [sources] if isinstance(sources, str | os.PathLike) else sources
     return [Path(source).expanduser() for source in several]
+
+
+def exists(path: Path) -> bool:
+    """Whether the path leads to anything. Unlike `Path.exists`, this never raises."""
+    return os.path.exists(path)  # noqa: PTH110

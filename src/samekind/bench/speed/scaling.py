@@ -1,4 +1,4 @@
-"""Whole fits of ever more items, a query among the most, and a large evaluation."""
+"""How the time of a fit, a query and an evaluation grows with the items, and how fast the command starts."""
 
 import shutil
 import subprocess
@@ -16,22 +16,24 @@ from samekind.bench.speed.synthetic import made_up
 from samekind.evaluation import score_audit
 from samekind.evaluation.retrieval import average_precision, query_scores
 from samekind.library import Library
-from samekind.library.asking import Search
-from samekind.library.queries import QueryReader, encoder_of
-from samekind.library.snapshot import Snapshot
-from samekind.library.storage import read_live
+from samekind.library.search.filters import Filters
+from samekind.library.search.ranking import Ranker
+from samekind.library.store.folder import read_live
+from samekind.library.store.snapshot import Snapshot
 from samekind.methods.registry import DEFAULT_METHOD
-from samekind.progress import SILENT
 
-_CLASSES, _QUERIES, _K = 100, 200, 10
+_CLASSES = 100
+_QUERIES = 200
+_K = 10
 _CHECKED_QUERIES = 50
 _STARTS = 7
 
 
 def scale(setting: Setting) -> Iterator[Row]:
-    """A fit is all of `samekind.fit`: reading, hashing, learning, indexing and writing."""
+    """Time all of `samekind.fit` on ever more cached items, and then a query among them."""
     require("faiss")
-    folder, before = setting.scratch / "scale", None
+    folder = setting.scratch / "scale"
+    before = None
     for items in sorted({setting.size(usual) for usual in (10_000, 100_000, 1_000_000)}):
         shutil.rmtree(folder, ignore_errors=True)
         with cache_in(folder / "cache"):
@@ -56,7 +58,9 @@ def scale(setting: Setting) -> Iterator[Row]:
 
 
 def evaluation(setting: Setting) -> Iterator[Row]:
-    queries, items = setting.size(100_000) // 5, setting.size(100_000)
+    """Time a large evaluation, and check some of its scores against a full sort."""
+    items = setting.size(100_000)
+    queries = items // 5
     (seconds, difference), peak = alone(_evaluate, queries, items)
     yield Row(
         f"mAP@All of {queries:,} queries by {items:,} items",
@@ -67,9 +71,11 @@ def evaluation(setting: Setting) -> Iterator[Row]:
 
 
 def start(setting: Setting) -> Iterator[Row]:
+    """Time two quick commands from their start, against the time that importing torch takes."""
     folder = setting.scratch / "start"
+    items = setting.size(4000)
     with cache_in(folder / "cache"):
-        write_sources(folder, items := setting.size(4000), _classes(items))
+        write_sources(folder, items, _classes(items))
         with fit_sources(folder) as library:
             search = ["search", str(library.path), str(library.item(1).path)]
         commands = {
@@ -95,27 +101,26 @@ def _fit(folder: Path, method: str = DEFAULT_METHOD) -> float:
 
 
 def _query(folder: Path, items: int) -> Row:
-    """Both sides are given the vector. Ours also fetches the hits' entries."""
-    library, now = Library(folder / "library"), Snapshot(folder / "library")
-    reader = QueryReader(now.generation, partial(encoder_of, now.generation, SILENT), SILENT)
-    search, vectors = (
-        Search(now, reader, None, None, _K, None, None, "class", False),
-        now.generation.arrays.vectors,
-    )
-    (exact := require("faiss").IndexFlatIP(vectors.shape[1])).add(vectors)
+    """Time a query against faiss's exact search. Both are given the vector, and ours also reads the hits."""
+    library = Library(folder / "library")
+    snapshot = Snapshot(folder / "library")
+    ranker = Ranker(snapshot, Filters(), _K)
+    vectors = snapshot.generation.arrays.vectors
+    exact = require("faiss").IndexFlatIP(vectors.shape[1])
+    exact.add(vectors)
     paths = write_files(folder / "queries", made_up(_QUERIES, _classes(items), seed=1).features)
-    queries, turns = library.embed(paths).vectors, []
+    queries = library.embed(paths).vectors
     for query, path in zip(queries, paths, strict=True):  # to have the files in memory, as the peer's are
-        search.by_vector(query)
+        ranker.by_vector(query)
         library.search(path)
+    turns = []
     for query, path in zip(queries, paths, strict=True):
-        (seconds, hits), (peer_seconds, (_, best)) = (
-            timed(search.by_vector, query),
-            timed(exact.search, query[None], _K),
-        )
-        recall = np.isin(now.ledger.fitted.ids[best[0]], [hit.id for hit in hits]).mean()
+        seconds, hits = timed(ranker.by_vector, query)
+        peer_seconds, (_, best) = timed(exact.search, query[None], _K)
+        recall = np.isin(snapshot.items.stored.ids[best[0]], [hit.id for hit in hits]).mean()
         turns.append((1000 * seconds, 1000 * peer_seconds, 1000 * timed(library.search, path)[0], recall))
-    (ours, theirs, whole, _), (mean, peer_mean, _, recall) = np.median(turns, axis=0), np.mean(turns, axis=0)
+    ours, theirs, whole, _ = np.median(turns, axis=0)
+    mean, peer_mean, _, recall = np.mean(turns, axis=0)
     shutil.rmtree(folder / "queries")
     return Row(
         f"one query among {items:,}",
@@ -126,8 +131,11 @@ def _query(folder: Path, items: int) -> Row:
 
 
 def _evaluate(queries: int, items: int) -> tuple[float, float]:
-    data, rows = made_up(queries + items, _classes(items)), np.arange(queries + items)
-    vectors, classes, gallery = data.features, data.truth, rows[queries:]
+    """The seconds that scoring takes, and its largest difference from the scores of a full sort."""
+    data = made_up(queries + items, _classes(items))
+    vectors, classes = data.features, data.truth
+    rows = np.arange(queries + items)
+    gallery = rows[queries:]
     seconds, scores = timed(query_scores, vectors, classes, rows[:queries], gallery, _K)
     checked = rows[: min(_CHECKED_QUERIES, queries)]
     ranked = np.argsort(-(vectors[checked] @ vectors[gallery].T), axis=1, kind="stable")

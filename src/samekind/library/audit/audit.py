@@ -1,0 +1,38 @@
+"""The audit that `Library.audit` returns: the findings, and writing them to a file."""
+
+from samekind.library.audit.csv_report import audit_rows, is_unedited_audit
+from samekind.library.audit.findings import Findings
+from samekind.library.outputs import write_table, writing
+from samekind.library.sources import PathLike
+
+
+class Audit(Findings):
+    """Which labels are wrong and what they should be, with the library's other findings.
+
+    >>> [(entry.path.name, entry.suggested_label) for entry in library.audit().flagged]
+    [('misfiled.png', 'red')]
+    """
+
+    def to_csv(self, file: PathLike, *, sample: int | None = None, overwrite: bool = False) -> None:
+        """Write a row for every item or, with `sample`, for a spot check of that size.
+
+        >>> library.audit().to_csv("check.csv", sample=5)
+        >>> len(Path("check.csv").read_text().splitlines())
+        6
+        """
+        generation = self._snapshot.generation
+        rows = audit_rows(self, self.entries if sample is None else self.sample(sample), generation.matched)
+        write_table(file, rows, generation.source_paths, overwrite, is_unedited_audit)
+
+    def to_html(self, file: PathLike, *, overwrite: bool = False) -> None:
+        """Write the audit as one page, which holds its own thumbnails and loads nothing else.
+
+        >>> library.audit().to_html("audit.html")
+        >>> "misfiled.png" in Path("audit.html").read_text()
+        True
+        """
+        from samekind.library.audit.html_report import is_report, render_report  # jinja2 is slow to import
+
+        page = render_report(self)
+        with writing(file, self._snapshot.generation.source_paths, overwrite, is_report) as output:
+            output.write(page.encode(errors="replace"))

@@ -1,0 +1,52 @@
+"""The outcome of reading a library's sources and hashing their files, for a fit or an update."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from samekind.collection import Collection, Item, Skipped
+from samekind.encoders import Encoder, Survey
+from samekind.errors import InputError
+from samekind.library.search.domains import with_one_kind_a_domain
+from samekind.library.sources import ReadOptions, Source
+from samekind.methods.learning import check_limits
+
+
+def check_item_limits(items: Sequence[Item], seed: int) -> None:
+    """Raise `InputError` if there are too many classes or domains to fit, or the seed is out of range."""
+    fitted = [item for item in items if not item.held_out]
+    check_limits(len({item.label for item in fitted} - {None}), len({item.domain for item in fitted}), seed)
+
+
+@dataclass(frozen=True)
+class SourceScan:
+    """One reading of a library's sources. `survey` loses files as they prove unreadable."""
+
+    library: Path
+    sources: list[Source]
+    options: ReadOptions
+    collection: Collection
+    encoder: Encoder
+    survey: Survey
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        unreadable = (Skipped(path, reason) for path, reason in self.survey.unreadable.items())
+        return [*self.collection.skipped, *unreadable]
+
+    def readable(self, items: Sequence[Item]) -> list[Item]:
+        """The items that have proved readable so far, with one kind in each domain."""
+        items = [item for item in items if item.path in self.survey.digests]
+        if all(item.held_out for item in items):
+            first, which = self.skipped[0], "files to fit" if items else "files"
+            raise InputError(f"None of the {which} can be read. The first is {first.path}: {first.reason}.")
+        return with_one_kind_a_domain(items)
+
+    def files(self, items: Sequence[Item]) -> list[tuple[Path, str]]:
+        """The path and the digest of each item."""
+        return [(item.path, self.survey.digests[item.path]) for item in items]
+
+    def survey_by(self, encoder: Encoder, paths: Sequence[Path]) -> Survey:
+        """Survey some of the readable files for another encoder, without reading them again."""
+        known = {(path, self.survey.stamps[path]): self.survey.digests[path] for path in paths}
+        return encoder.survey(paths, known)

@@ -1,0 +1,120 @@
+"""The last step of a fit or an update: putting the next generation together, and making it live."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samekind.arrays import Bools
+from samekind.library.audit.leaks import listed_across_splits
+from samekind.library.build.carry_over import CarryOver
+from samekind.library.build.duplicates import duplicate_groups
+from samekind.library.build.verdicts import Verdict
+from samekind.library.search.index.choice import write_index
+from samekind.library.store.arrays import Arrays
+from samekind.library.store.catalogue import Entry
+from samekind.library.store.folder import new_generation
+from samekind.library.store.generation import Draft, write_generation
+from samekind.library.store.record import FitRecord, Record
+from samekind.library.store.reviews.database import Review
+from samekind.methods.noise import NoiseModel
+from samekind.methods.spaces import Space
+from samekind.methods.strays import find_strays
+from samekind.progress import Progress
+
+
+@dataclass(frozen=True)
+class Computed:
+    """What a fit or an update has computed for the next generation."""
+
+    fit: FitRecord
+    space: Space
+    noise: NoiseModel | None
+    backbones: NDArray[np.uint8] | None
+    arrays: Arrays
+    verdicts: Sequence[Verdict]
+    """The verdict on each item's label as its source gives it, whatever its review says."""
+
+
+def write_next_generation(
+    carried: CarryOver, reviews: Mapping[int, Review], computed: Computed, progress: Progress
+) -> Draft:
+    """Write the generation, make it live, and return what was written. The caller holds the write lock."""
+    scan, items = carried.scan, carried.items
+    record = Record(
+        fit=computed.fit,
+        home=str(scan.library),
+        sources=scan.sources,
+        reading=scan.options,
+        titles=scan.collection.titles,
+        kinds=dict(sorted({str(item.domain): item.kind for item in items}.items())),
+        classes=sorted({item.label for item in items if item.label is not None}),
+        next_id=carried.next_id,
+        renamings=[one.batch for one in carried.requested if one.batch],
+        test_items=sum(item.held_out for item in items),
+    )
+    entries = _entries(carried, reviews, computed)
+    draft = Draft(
+        record=record,
+        entries=entries,
+        stamps=[scan.survey.stamps[item.path] for item in items],
+        alternatives=[(one.alternative_label, one.alternative_share) for one in computed.verdicts],
+        skipped=scan.skipped,
+        listings=scan.collection.listings,
+        space=computed.space,
+        arrays=computed.arrays,
+        noise=computed.noise,
+        backbones=computed.backbones,
+    )
+    with new_generation(scan.library) as folder:
+        write_generation(folder, draft)
+        write_index(folder, draft, progress)
+    return draft
+
+
+def _entries(carried: CarryOver, reviews: Mapping[int, Review], computed: Computed) -> list[Entry]:
+    """The catalogue's entry for each item, with its verdict and its findings."""
+    scan, items = carried.scan, carried.items
+    digests = [scan.survey.digests[item.path] for item in items]
+    no_class = _of_no_class(carried, reviews, computed) & computed.fit.judged
+    across_splits = listed_across_splits(scan.collection.listings)
+    is_tuned = computed.fit.tuned is not None
+    groups = duplicate_groups(items, digests, computed.arrays.features, scan.encoder, is_tuned)
+    return [
+        Entry(
+            id=carried.ids[row],
+            path=item.path,
+            digest=digests[row],
+            kind=item.kind,
+            domain=str(item.domain),
+            label=item.label,
+            source_label=item.label,
+            object=item.object,
+            columns=item.columns,
+            split=item.split,
+            held_out=item.held_out,
+            listed_across_splits=item.path in across_splits,
+            no_class=bool(no_class[row]),
+            duplicate_group=groups[row],
+            suggested_label=verdict.suggested_label,
+            p_wrong=verdict.p_wrong,
+            flagged=verdict.flagged,
+        )
+        for row, (item, verdict) in enumerate(zip(items, computed.verdicts, strict=True))
+    ]
+
+
+def _of_no_class(carried: CarryOver, reviews: Mapping[int, Review], computed: Computed) -> Bools:
+    """A mask of the items that look like none of the classes. Test items do not define a class's look."""
+    items = carried.as_reviewed(reviews)
+    rows = zip(carried.ids, items, computed.verdicts, strict=True)
+    believed = [item.label if id_ in reviews else verdict.suggested_label for id_, item, verdict in rows]
+    classes = np.unique([name or "" for name in believed], return_inverse=True)[1]
+    is_example = np.array([item.label is not None and not item.held_out for item in items])
+    space, features, domains = computed.space, computed.arrays.features, computed.arrays.domains
+    count = sum(not item.held_out for item in items)
+    fitted = find_strays(space, features[:count], domains[:count], classes[:count], is_example[:count])
+    if count == len(items):
+        return fitted
+    return np.append(fitted, find_strays(space, features, domains, classes, is_example)[count:])

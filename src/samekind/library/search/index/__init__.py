@@ -1,0 +1,1 @@
+"""Approximate nearest-neighbour indexes for large libraries. `interface.py` says what each offers."""

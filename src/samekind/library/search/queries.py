@@ -1,0 +1,143 @@
+"""The sorts of query: a file, an upload, one of the library's items, or words."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, Literal
+
+from samekind.arrays import Floats
+from samekind.collection import Item
+from samekind.encoders import Encoder
+from samekind.errors import InputError
+from samekind.formats import UnreadableFile, companions_of, content_digest, is_shape, kind_of
+from samekind.library.search.encoding import QueryFeatures, QueryReader
+from samekind.library.search.ranking import Ranker, Results, check_k
+from samekind.library.sources import PathLike
+from samekind.library.store.stored_items import domains_named
+from samekind.phrases import KIND_NAMES
+from samekind.previews import Preview
+
+_UNREAD_MODELS = re.compile(r"\.(3ds|3mf|blend|dae|e57|fbx|ige?s|la[sz]|sldprt|usdz)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Query:
+    """An upload or some words, encoded once so that it can be searched by any number of times.
+
+    >>> with open("query.png", "rb") as upload:
+    ...     query = library.query(upload, "query.png")
+    >>> query.name, query.kind
+    ('query.png', 'image')
+    """
+
+    name: str
+    kind: str
+    """One of `image`, `mesh`, `points` and `words`."""
+    preview: Preview | None
+    _features: Floats = field(repr=False)
+    _digest: str
+    _encoder: Encoder
+
+
+@dataclass(frozen=True)
+class Search:
+    """Turns each sort of query into features, and hands those to the ranker."""
+
+    ranker: Ranker
+    reader: QueryReader
+    from_domain: str | None
+    by: Literal["class", "look"]
+
+    def __post_init__(self) -> None:
+        """Report mistakes in the options before a network is loaded."""
+        check_k(self.ranker.k)
+        self.ranker.filters.check(self.ranker.snapshot.items)
+        if self.from_domain is not None:
+            domains_named(self.from_domain, self.reader.generation.record.kinds)
+
+    def by_words(self, text: str) -> Results:
+        return self.ranker.by_words(text, self.reader.encode_words(text), self.by == "class")
+
+    def by_file(self, file: PathLike) -> Results:
+        if os.path.isdir(path := Path(file).expanduser()):  # noqa: PTH112 - this one never raises
+            raise InputError(f"{path} is a folder. Search by the files in it.")
+        _check_format(path)
+        item = self._item(path.parent.resolve() / path.name, kind_of(path) or "image", path)
+        return self._by_features(str(file), item, self.reader.encode_files([item]))
+
+    def by_id(self, id_: int) -> Results:
+        """Search by an item's stored features, so that its file need not be there."""
+        entry = self.ranker.snapshot.find(id_)
+        item = self._item(entry.path, entry.kind, entry.path)
+        return self._by_features(str(entry.path), item, self.reader.features_of([item], [entry.digest], {}))
+
+    def by_query(self, query: Query) -> Results:
+        if query._encoder is not self.reader.encoder:
+            raise InputError(f"The library's encoder has changed since {query.name} was read. Give it again.")
+        if query.kind == "words":
+            return self.ranker.by_words(query.name, query._features, self.by == "class")
+        item = self._item(Path(), query.kind, query.name)
+        found = self.reader.features_of([item], [query._digest], {query._digest: query._features})
+        return self._by_features(query.name, item, found)
+
+    def _item(self, path: Path, kind: str, name: object) -> Item:
+        """The query as an item of `from_domain`, which must hold its kind."""
+        kinds = self.reader.generation.record.kinds
+        if self.from_domain and kind not in (kinds[one] for one in domains_named(self.from_domain, kinds)):
+            raise InputError(
+                f'The domain "{self.from_domain}" holds no {KIND_NAMES[kind]}, so {name} is not from it. '
+                "Leave --from out, or use --in to name the domain to search."
+            )
+        return Item(path, kind, self.from_domain)
+
+    def _by_features(self, name: str, item: Item, query: QueryFeatures) -> Results:
+        generation, own = self.reader.generation, query.positions[0]
+        is_new_kind = item.kind not in generation.record.fit.kinds.values()
+        confident = bool(generation.space.is_familiar(query.features, query.domains, is_new_kind)[0])
+        if self.by == "look":
+            return Results(name, confident, self.ranker.by_look(query.features, query.domains, own))
+        vector = generation.space.embed(query.features, query.domains)[0]
+        return Results(name, confident, self.ranker.by_vector(vector, own))
+
+
+def words_query(reader: QueryReader, text: str) -> Query:
+    """Encode some words without writing them to the cache."""
+    return Query(text, "words", None, reader.encode_words(text, cached=False), "", reader.encoder)
+
+
+def upload_query(reader: QueryReader, content: BinaryIO, name: str, with_preview: bool) -> Query:
+    """Encode an uploaded file without writing its features to the cache."""
+    name = PureWindowsPath(name).name or "The file"
+    _check_format(name)
+    try:
+        with _as_file(content, name) as path:
+            # Its sender could otherwise have any file on this machine read as geometry.
+            if companions_of(path):
+                raise UnreadableFile("its geometry is in other files; export the model as a single .glb")
+            features = reader.encoder.encode_uncached(path)
+            preview = Preview.of(path) if with_preview else None
+            kind = kind_of(path) or "image"
+            return Query(name, kind, preview, features, content_digest(path), reader.encoder)
+    except (UnreadableFile, OSError) as error:
+        raise InputError(f"{name} cannot be read: {error}.") from error
+
+
+@contextmanager
+def _as_file(content: BinaryIO, name: str) -> Iterator[Path]:
+    """Save an upload as a temporary file. Of its name, only the suffix of a 3D format is used."""
+    with TemporaryDirectory(prefix="samekind-") as folder:
+        path = Path(folder, "query" + (Path(name).suffix if is_shape(Path(name)) else ""))
+        with path.open("wb") as file:
+            shutil.copyfileobj(content, file)
+        yield path
+
+
+def _check_format(name: Path | str) -> None:
+    """Refuse a well-known 3D format that no reader supports."""
+    if _UNREAD_MODELS.fullmatch(Path(name).suffix):
+        raise InputError(f"{name} is in a format that is not read. Export it as STL, OBJ, PLY, GLB or STEP.")

@@ -1,0 +1,1 @@
+"""A library on disk: its generations, their items, and the reviews. See docs/library-format.md."""

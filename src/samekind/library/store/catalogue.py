@@ -1,0 +1,335 @@
+"""The items of one generation and the verdict on each label, in `items.sqlite`."""
+
+import json
+import math
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, LiteralString, NamedTuple
+from urllib.parse import quote
+
+from samekind.collection import Listing, Skipped
+from samekind.library.store.checksums import LARGEST_ALWAYS_CHECKED, Damaged, reading
+
+_SCHEMA = """
+CREATE TABLE items (
+    position INTEGER PRIMARY KEY,  -- the item's row in the arrays
+    id INTEGER NOT NULL UNIQUE,
+    path BLOB NOT NULL,  -- a file name need not be valid Unicode
+    columns TEXT NOT NULL,  -- JSON
+    digest TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    domain TEXT NOT NULL,
+    label TEXT,  -- the source's, and the verdict is on it
+    object TEXT,
+    suggested_label TEXT,
+    p_wrong REAL NOT NULL,
+    flagged INTEGER NOT NULL,
+    no_class INTEGER NOT NULL,
+    duplicate_group INTEGER,
+    stamp TEXT NOT NULL,
+    -- Format 1 lacks the rest.
+    split TEXT,
+    held_out INTEGER NOT NULL,
+    listed_across_splits INTEGER NOT NULL,
+    alternative_label TEXT,  -- the likeliest other class
+    alternative_share REAL  -- its probability, given that the label is wrong or missing
+);
+CREATE INDEX items_by_digest ON items (digest);
+CREATE TABLE skipped (path BLOB NOT NULL, reason TEXT NOT NULL);
+CREATE TABLE listings (path BLOB, cells TEXT NOT NULL);
+"""
+_ENTRY_COLUMNS = (
+    "id, path, columns, digest, kind, domain, label, object, split, held_out, listed_across_splits, "
+    "suggested_label, p_wrong, flagged, no_class, duplicate_group"
+)
+"""The columns that hold an `Entry`, in the order in which `_row` and `Catalogue._entry` list them."""
+
+# The views shadow the table. Format 1 stored the likeliest other class only where it was the suggestion.
+_FORMAT_1_ITEMS = """(SELECT
+    *, NULL AS split, 0 AS held_out, 0 AS listed_across_splits, NULL AS alternative_share,
+    CASE WHEN flagged OR label IS NULL THEN suggested_label END AS alternative_label
+FROM main.items)"""
+_PLAIN_VIEW = "CREATE TEMP VIEW items AS SELECT * FROM {items}"
+# If a merge has made the label and the likeliest other class one class, the label is right.
+_RENAMED_VIEW = """
+CREATE TEMP VIEW items AS SELECT
+    position, id, path, columns, digest, kind, domain, object, no_class, duplicate_group, stamp,
+    split, held_out, listed_across_splits, alternative_share,
+    renamed(label) AS label,
+    renamed(suggested_label) AS suggested_label,
+    nullif(renamed(alternative_label), renamed(label)) AS alternative_label,
+    CASE WHEN renamed(alternative_label) = renamed(label) THEN 0.0 ELSE p_wrong END AS p_wrong,
+    flagged AND renamed(suggested_label) IS NOT renamed(label) AS flagged
+FROM {items}
+"""
+
+Rename = Callable[[str | None], str | None]
+"""A function from a stored label to the present name of its class."""
+
+
+class ItemFile(NamedTuple):
+    """The part of an item that is needed to match it with a review."""
+
+    row: int
+    """The item's position in the catalogue and the arrays."""
+    id: int
+    path: Path
+    digest: str
+    kind: str
+    label: str | None
+    """The label that the source gives."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An item of a library, with the verdict on its label.
+
+    >>> entry = library.item(1)
+    >>> entry.path.name, entry.label, entry.flagged
+    ('blue0.png', 'blue', False)
+    """
+
+    id: int
+    """The item's number. Later fits and updates keep it while the file keeps its content or its path."""
+    path: Path
+    digest: str
+    """The SHA-256 of the file."""
+    kind: str
+    domain: str
+    label: str | None
+    """The reviewed label or, without a review, the source's label."""
+    source_label: str | None
+    object: str | None
+    columns: Mapping[str, str]
+    """The item's cells in the manifest's further columns."""
+    suggested_label: str | None
+    p_wrong: float
+    """The probability that the label is wrong."""
+    flagged: bool
+    no_class: bool
+    """Whether the item looks like none of the classes."""
+    duplicate_group: int | None
+    """A number shared by copies of one picture or shape. Each fit or update may change it."""
+    split: str | None
+    """The item's split, as its source spells it."""
+    held_out: bool
+    """Whether it is a test item, which is judged and can be reviewed, but is neither fitted nor searched."""
+    listed_across_splits: bool
+    """Whether the sources list this same file in several splits."""
+    reviewed: bool = False
+    set_aside: bool = False
+    """Whether a review has taken its label away and left it out of searches."""
+    clashes: bool = False
+    """Whether its source has given it a third label since the review. The review stays in force."""
+
+
+def write_catalogue(
+    file: Path,
+    entries: Iterable[Entry],
+    stamps: Iterable[str],
+    alternatives: Iterable[tuple[str | None, float | None]],
+    skipped: Iterable[Skipped],
+    listings: Iterable[Listing],
+) -> None:
+    """Write `items.sqlite`. The entries hold the fit's verdicts, without reviews or recalibration.
+
+    `stamps` holds each file's `Survey` stamp. `alternatives` holds each item's likeliest other class, and
+    that class's probability given that the label is wrong.
+    """
+    rows = enumerate(zip(entries, stamps, alternatives, strict=True))
+    with closing(sqlite3.connect(file)) as database, database:
+        database.executescript(_SCHEMA)
+        database.executemany(
+            f"INSERT INTO items (position, {_ENTRY_COLUMNS}, stamp, alternative_label, alternative_share) "
+            f"VALUES ({', '.join('?' * 20)})",
+            ((position, *_row(entry), stamp, *alternative) for position, (entry, stamp, alternative) in rows),
+        )
+        database.executemany(
+            "INSERT INTO skipped VALUES (?, ?)", ((os.fsencode(one.path), one.reason) for one in skipped)
+        )
+        database.executemany(
+            "INSERT INTO listings VALUES (?, ?)",
+            ((one.path and os.fsencode(one.path), json.dumps(dict(one.cells))) for one in listings),
+        )
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    """The entry's values for `_ENTRY_COLUMNS`."""
+    file = (entry.id, os.fsencode(entry.path), json.dumps(dict(entry.columns)), entry.digest, entry.kind)
+    verdict = (entry.suggested_label, entry.p_wrong, entry.flagged, entry.no_class, entry.duplicate_group)
+    split = (entry.split, entry.held_out, entry.listed_across_splits)
+    return *file, entry.domain, entry.label, entry.object, *split, *verdict
+
+
+class _Database:
+    """A read-only connection that threads share. It closes when the last reference to it goes."""
+
+    def __init__(self, file: Path) -> None:
+        # Never written again, so it needs no locks and opens on read-only disks.
+        # Not `as_uri`, whose form for a Windows network share SQLite refuses.
+        rooted = ("/" if file.drive.endswith(":") else "") + file.as_posix()
+        address = f"file://{quote(os.fsencode(rooted), safe='/:')}?mode=ro&immutable=1"
+        with reading(file):
+            file.open("rb").close()  # SQLite would not tell a missing file from a forbidden one
+            self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._file = file
+        self._lock = threading.Lock()
+        self.close = weakref.finalize(self, self._connection.close)
+
+    def define(self, name: str, function: Rename) -> None:
+        """Make a Python function available to queries under this name."""
+        self._connection.create_function(name, 1, cache(function), deterministic=True)
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            with self._lock:
+                return self._connection.execute(query, values).fetchall()
+        except sqlite3.ProgrammingError:  # it has been closed
+            raise
+        except sqlite3.DatabaseError as error:
+            raise Damaged(self._file, str(error)) from error
+
+
+class Catalogue:
+    """Reads the items as they were stored, without reviews."""
+
+    def __init__(self, file: Path, locate: Callable[[Path], Path], rename: Rename | None = None) -> None:
+        """Open the file. `locate` says where a recorded path is now, and `rename` is applied to labels."""
+        self._file = file
+        self._locate = locate
+        self._rename = rename
+        self._database = _Database(file)
+        names = {name for _, name, *_ in self._database.rows("PRAGMA table_info(items)")}
+        self.is_format_1 = "held_out" not in names
+        if rename:
+            self._database.define("renamed", rename)
+        view = _RENAMED_VIEW if rename else _PLAIN_VIEW
+        self._database.rows(view.format(items=_FORMAT_1_ITEMS if self.is_format_1 else "main.items"))
+
+    def renamed(self, rename: Rename) -> "Catalogue":
+        """A new catalogue of the same items, with their classes under other names."""
+        first = self._rename or (lambda label: label)
+        return Catalogue(self._file, self._locate, lambda label: rename(first(label)))
+
+    def __len__(self) -> int:
+        return int(self._database.rows("SELECT count(*) FROM items")[0][0])
+
+    def __contains__(self, digest: object) -> bool:
+        """Whether any item has this digest."""
+        return bool(self._database.rows("SELECT 1 FROM items WHERE digest = ? LIMIT 1", digest))
+
+    def close(self) -> None:
+        self._database.close()
+
+    def check(self, thorough: bool) -> None:
+        """Raise `Damaged` if the tables are inconsistent. A large file is checked only if `thorough`."""
+        if not thorough and self._file.stat().st_size > LARGEST_ALWAYS_CHECKED:
+            return
+        garbled = (
+            "SELECT 1 FROM items WHERE NOT json_valid(columns) "
+            "UNION ALL SELECT 1 FROM listings WHERE NOT json_valid(cells)"
+        )
+        if self._database.rows("PRAGMA integrity_check(1)") != [("ok",)] or self._database.rows(garbled):
+            raise Damaged(self._file, "its tables are inconsistent")
+
+    def some_files(self, count: int) -> list[tuple[Path, str]]:
+        """The paths and digests of at most `count` items, spread evenly over the catalogue."""
+        step = max(1, math.ceil(len(self) / count))
+        rows = self._database.rows("SELECT path, digest FROM items WHERE position % ? = 0", step)
+        return [(self._path(path), digest) for path, digest in rows]
+
+    def entries(self) -> list[Entry]:
+        return list(self._select("ORDER BY position").values())
+
+    def entry(self, position: int) -> Entry:
+        return self._select("WHERE position = ?", int(position))[int(position)]
+
+    def position_of(self, id_: int) -> int | None:
+        """The position of the item with this id, or None if there is no such item."""
+        if not 0 <= int(id_) < 2**63:
+            return None
+        return next(iter(self._select("WHERE id = ?", int(id_))), None)
+
+    def with_content(self, digest: str) -> dict[int, Entry]:
+        """The items with this digest, by position."""
+        return self._select("WHERE digest = ? ORDER BY position", digest)
+
+    def has_fitted(self, digest: str) -> bool:
+        """Whether an item with this digest was fitted, rather than held out."""
+        return bool(self._database.rows("SELECT 1 FROM items WHERE digest = ? AND NOT held_out", digest))
+
+    def item_files(self, digests: Iterable[str] | None = None) -> list[ItemFile]:
+        """The files of all items, or of the items with these digests."""
+        query = "SELECT position, id, path, digest, kind, label FROM items"
+        if digests is None:
+            rows = self._database.rows(query)
+        else:
+            wanted = json.dumps(list(digests))
+            rows = self._database.rows(f"{query} WHERE digest IN (SELECT value FROM json_each(?))", wanted)
+        return [ItemFile(row, id_, self._path(path), *rest) for row, id_, path, *rest in rows]
+
+    def column(self, name: LiteralString) -> list[Any]:
+        """The values of one column of `items`, by position."""
+        return [value for (value,) in self._database.rows(f"SELECT {name} FROM items ORDER BY position")]
+
+    def grouped(self) -> list[tuple[int, str | int]]:
+        """The position and the object, or else the duplicate group, of each item that has either."""
+        group = "coalesce(object, duplicate_group)"
+        return self._database.rows(f"SELECT position, {group} FROM items WHERE {group} IS NOT NULL")
+
+    def digests(self) -> dict[tuple[Path, str], str]:
+        """Each file's digest by its path and stamp, so that an unchanged file need not be read again."""
+        rows = self._database.rows("SELECT path, stamp, digest FROM items")
+        return {(self._path(path), stamp): digest for path, stamp, digest in rows}
+
+    def skipped(self) -> list[Skipped]:
+        rows = self._database.rows("SELECT * FROM skipped ORDER BY rowid")
+        return [Skipped(self._path(path), reason) for path, reason in rows]
+
+    def listings(self) -> list[Listing]:
+        """Every row that the sources had, including the rows of files that were skipped."""
+        rows = self._database.rows("SELECT * FROM listings ORDER BY rowid")
+        return [Listing(path and self._path(path), json.loads(cells)) for path, cells in rows]
+
+    @cached_property
+    def _listed_splits(self) -> dict[bytes, str]:
+        """Each file's split by its path, for format 1, which has splits only in the sources' rows."""
+        query = "SELECT path, json_extract(cells, '$.split') AS split FROM listings WHERE split != ''"
+        return dict(self._database.rows(query)) if self.is_format_1 else {}
+
+    def _select(self, clause: str, *values: object) -> dict[int, Entry]:
+        rows = self._database.rows(f"SELECT position, {_ENTRY_COLUMNS} FROM items {clause}", *values)
+        return {row[0]: self._entry(row) for row in rows}
+
+    def _entry(self, row: tuple[Any, ...]) -> Entry:
+        _, id_, path, columns, digest, kind, domain, label, object_, split, held_out, across, *verdict = row
+        suggested_label, p_wrong, flagged, no_class, duplicate_group = verdict
+        return Entry(
+            id=id_,
+            path=self._path(path),
+            digest=digest,
+            kind=kind,
+            domain=domain,
+            label=label,
+            source_label=label,
+            object=object_,
+            columns=json.loads(columns),
+            suggested_label=suggested_label,
+            p_wrong=p_wrong,
+            flagged=bool(flagged),
+            no_class=bool(no_class),
+            duplicate_group=duplicate_group,
+            split=split or self._listed_splits.get(path),
+            held_out=bool(held_out),
+            listed_across_splits=bool(across),
+        )
+
+    def _path(self, recorded: bytes) -> Path:
+        return self._locate(Path(os.fsdecode(recorded)))

@@ -1,0 +1,141 @@
+"""What a generation records about its sources and its fit, and how that is stored in `record.json`.
+
+The JSON keys are the disk format. `_KEYS` maps each to its field, so renaming a field changes no library.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from samekind.encoders import Tuned, Weights
+from samekind.encoders.backbones import BackboneConfig
+from samekind.library.sources import ReadOptions, Source
+from samekind.methods.calibration import DEFAULT_SPREAD
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class FitRecord:
+    """How the space was learnt. An update does not change it."""
+
+    encoder: Weights
+    recipe: str
+    method: str
+    settings: dict[str, Any]
+    seed: int
+    kinds: dict[str, str]
+    """The kind of each fitted domain, in the order in which the space numbers the domains."""
+    classes: list[str]
+    """The fitted classes, in the order in which the space numbers them."""
+    judged: bool
+    """Whether the method could judge the labels at all."""
+    caveat: str | None
+    finetune: str | None
+    tuned: Tuned | None
+    """The backbones that the fit trained, starting from `encoder`. None if the encoder was frozen."""
+    second_look: Weights | None
+    """The second encoder, which was run on the least certain items."""
+    calibration_spread: float
+    scorer_weights: dict[str, float]
+    indistinguishable: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Record:
+    """Everything that a generation stores besides its items and arrays."""
+
+    fit: FitRecord
+    home: str
+    """The library's path when the generation was written."""
+    sources: list[Source]
+    reading: ReadOptions
+    titles: dict[str, str]
+    """The manifests' column titles for `path`, `label` and the other roles."""
+    kinds: dict[str, str]
+    """The kind of each domain, including the domains that updates have added."""
+    classes: list[str]
+    """The sources' labels, including the classes that updates have added."""
+    next_id: int
+    renamings: list[int]
+    """The batches of `samekind rename` that the stored labels already reflect."""
+    test_items: int
+    """The number of test items. They follow all others in the catalogue and the arrays."""
+
+
+_KEYS: dict[type, dict[str, str]] = {
+    Record: {
+        "fit": "fit",
+        "home": "home",
+        "sources": "sources",
+        "reading": "reading",
+        "titles": "titles",
+        "kinds": "kinds",
+        "classes": "classes",
+        "next_id": "next_id",
+        "renamings": "renamings",
+        "test_items": "test_items",
+    },
+    FitRecord: {
+        "encoder": "encoder",
+        "recipe": "recipe",
+        "method": "method",
+        "settings": "settings",
+        "seed": "seed",
+        "kinds": "kinds",
+        "classes": "classes",
+        "judged": "judged",
+        "caveat": "caveat",
+        "finetune": "finetune",
+        "tuned": "tuned",
+        "second_look": "second_look",
+        "calibration_spread": "calibration_spread",
+        "scorer_weights": "scorer_weights",
+        "indistinguishable": "indistinguishable",
+    },
+    Source: {"path": "path", "form": "form", "digest": "digest"},
+    ReadOptions: {"layout": "layout", "columns": "columns", "pair_by_stem": "pair_by_stem", "split": "split"},
+    Weights: {"name": "name", "revision": "revision", "family": "family"},
+    Tuned: {"blueprint": "config", "peers": "peers", "digest": "digest"},
+    BackboneConfig: {
+        "kinds": "kinds",
+        "architecture": "architecture",
+        "image_size": "image_size",
+        "points": "points",
+        "faces": "faces",
+    },
+}
+"""For each class, its JSON keys and the field that each holds. To rename a field, change only the value."""
+
+
+def write_record(file: Path, record: Record) -> None:
+    file.write_text(json.dumps(record, indent=2, default=_to_json), encoding="utf-8")
+
+
+def read_record(file: Path) -> Record:
+    """Read `record.json`. The keys that format 1 lacks get their defaults."""
+    stored = {"renamings": [], "test_items": 0} | json.loads(file.read_bytes())
+    stored["fit"] = _fit_from_json(stored["fit"])
+    stored["sources"] = [_from_json(Source, source) for source in stored["sources"]]
+    stored["reading"] = _from_json(ReadOptions, stored["reading"])
+    return _from_json(Record, stored)
+
+
+def _fit_from_json(stored: dict[str, Any]) -> FitRecord:
+    stored = {"finetune": None, "calibration_spread": DEFAULT_SPREAD, "scorer_weights": {}} | stored
+    stored["encoder"] = _from_json(Weights, stored["encoder"])
+    stored["second_look"] = _from_json(Weights, stored["second_look"]) if stored.get("second_look") else None
+    stored["indistinguishable"] = [(one, other) for one, other in stored.get("indistinguishable", [])]
+    if tuned := stored.setdefault("tuned", None):
+        tuned["blueprint"] = _from_json(BackboneConfig, tuned["blueprint"])
+        stored["tuned"] = _from_json(Tuned, tuned)
+    return _from_json(FitRecord, stored)
+
+
+def _to_json(value: object) -> dict[str, Any]:
+    return {key: getattr(value, name) for key, name in _KEYS[type(value)].items()}
+
+
+def _from_json(cls: type[T], stored: dict[str, Any]) -> T:
+    return cls(**{name: stored[key] for key, name in _KEYS[cls].items()})

@@ -1,0 +1,1 @@
+"""Where reviews are stored (`database.py`, `writes.py`), and how they find their items (`matching.py`)."""

@@ -1,0 +1,115 @@
+"""Looking up a library's items by content, id or path, as matching them with reviews requires."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
+from pathlib import Path
+
+from samekind.arrays import Floats
+from samekind.library.store.catalogue import Catalogue, ItemFile
+from samekind.library.store.record import Record
+from samekind.library.store.reviews.signatures import Signature, feature_signature, pixel_signature
+
+_MOST_SIMILAR_PATHS = 8
+"""The most items to decode and compare with one reviewed file that has gone."""
+
+
+class ItemLookup(ABC):
+    """The items of a stored generation, or of one that is about to be written."""
+
+    def __init__(
+        self, classes: Iterable[str], features: Floats | None, next_id: int, is_format_1: bool = False
+    ) -> None:
+        """Keep the items' features, which are None after fine-tuning: those are alike across a class."""
+        self.classes = sorted(classes)
+        self.is_format_1 = is_format_1
+        self.renamings: Sequence[int] = ()
+        """The batches of `samekind rename` that the labels were stored with."""
+        self._features, self._next_id = features, next_id
+        self._by_digest: dict[str, list[ItemFile]] = {}
+
+    @abstractmethod
+    def all(self) -> Sequence[ItemFile]: ...
+
+    @abstractmethod
+    def _with_digests(self, digests: Set[str]) -> Iterable[ItemFile]: ...
+
+    @abstractmethod
+    def _has(self, id_: int) -> bool: ...
+
+    def has_lost(self, id_: int) -> bool:
+        """Whether the library once had an item with this id, and saw it leave."""
+        return 0 < id_ < self._next_id and not self._has(id_)
+
+    def with_digests(self, digests: Set[str]) -> list[ItemFile]:
+        """The items with these digests, in the library's order. Each digest is looked up only once."""
+        if unknown := digests - self._by_digest.keys():
+            found: dict[str, list[ItemFile]] = {digest: [] for digest in unknown}
+            for item in self._with_digests(unknown):
+                found[item.digest].append(item)
+            self._by_digest.update(found)
+        return sorted(item for digest in digests for item in self._by_digest[digest])
+
+    def with_similar_paths(self, paths: Iterable[Path]) -> dict[Path, list[ItemFile]]:
+        """For each path, the items that have its stem and its folder's name.
+
+        Where those are many, as with `SKU/images/front.jpg`, the folders further up must agree too.
+        """
+        found: dict[Path, list[ItemFile]] = {path: [] for path in paths}
+        wanted = list(found)
+        folders = 1
+        stems = {path.stem for path in wanted}
+        items = [item for item in self.all() if item.path.stem in stems] if stems else []
+        while wanted:
+            by_ending = defaultdict(list)
+            for item in items:
+                by_ending[_ending(item.path, folders)].append(item)
+            found |= {path: by_ending[_ending(path, folders)] for path in wanted}
+            wanted = [p for p in wanted if len(found[p]) > _MOST_SIMILAR_PATHS and folders < len(p.parts)]
+            folders += 1
+        return found
+
+    def pixel_signature(self, item: ItemFile) -> Signature | None:
+        return pixel_signature(item.path, item.digest) if item.kind == "image" else None
+
+    def feature_signature(self, item: ItemFile) -> Signature | None:
+        return feature_signature(None if self._features is None else self._features[item.row])
+
+
+class CatalogueLookup(ItemLookup):
+    """The items of a stored generation, found through its catalogue's indexes."""
+
+    def __init__(self, catalogue: Catalogue, record: Record, features: Floats, is_format_1: bool) -> None:
+        super().__init__(record.classes, None if record.fit.tuned else features, record.next_id, is_format_1)
+        self._catalogue, self.renamings = catalogue, record.renamings
+
+    def _has(self, id_: int) -> bool:
+        return self._catalogue.position_of(id_) is not None
+
+    def all(self) -> Sequence[ItemFile]:
+        return self._catalogue.item_files()
+
+    def _with_digests(self, digests: Set[str]) -> Iterable[ItemFile]:
+        return self._catalogue.item_files(digests)
+
+
+class ListLookup(ItemLookup):
+    """The items of a generation that is about to be written."""
+
+    def __init__(self, items: Sequence[ItemFile], features: Floats | None, next_id: int) -> None:
+        super().__init__({one.label for one in items if one.label}, features, next_id)
+        self._items = items
+        self._ids = {item.id for item in items}
+
+    def _has(self, id_: int) -> bool:
+        return id_ in self._ids
+
+    def all(self) -> Sequence[ItemFile]:
+        return self._items
+
+    def _with_digests(self, digests: Set[str]) -> Iterable[ItemFile]:
+        return (item for item in self._items if item.digest in digests)
+
+
+def _ending(path: Path, folders: int) -> tuple[str, ...]:
+    return *path.parts[-folders - 1 : -1], path.stem
