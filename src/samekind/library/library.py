@@ -6,7 +6,7 @@ work itself is done in `build/`, `search/`, `review/`, `audit/` and `store/`.
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cache, partial
@@ -40,7 +40,7 @@ from samekind.library.sources import PathLike, ReadOptions, Source, Sources, sou
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.folder import check_writable, sole_writer
 from samekind.library.store.generation import Generation
-from samekind.library.store.reviews.database import Decision, ReviewStore
+from samekind.library.store.reviews.database import Decision
 from samekind.library.store.reviews.writes import undo
 from samekind.library.store.snapshot import Snapshot
 from samekind.methods.capabilities import check_views
@@ -68,7 +68,6 @@ class Library:
         self.path = Path(path).expanduser().resolve()
         self._progress = progress
         self._snapshot = Snapshot(self.path)
-        self._reviews = ReviewStore(self.path)
         self._encoders: dict[object, Encoder] = {}
         self._snapshot_lock = threading.RLock()
         self._encoder_lock = threading.Lock()
@@ -205,7 +204,7 @@ class Library:
         with self._deciding() as snapshot:
             path = Path(file).expanduser()
             proposals = read_decisions(path, snapshot, columns or {}, new_classes, self._progress)
-            return self._record(snapshot, proposals)
+            return record_decisions(snapshot, proposals, self._progress)
 
     def decide(
         self, labels: Mapping[int, str | None], *, new_classes: bool = False, seen: SeenItems | None = None
@@ -225,7 +224,7 @@ class Library:
                 id_: ("aside", None) if label is None else ("label", classes.exactly(str(label)))
                 for id_, label in labels.items()
             }
-            return self._record(snapshot, _proposals(snapshot, decisions, seen))
+            return self._take(snapshot, decisions, seen or {})
 
     def withdraw(self, ids: Iterable[int], *, seen: SeenItems | None = None) -> Reviewed:
         """Make these items undecided again, whenever they were decided. `seen` is as for `decide`.
@@ -235,7 +234,7 @@ class Library:
         (1, 'blue')
         """
         with self._deciding() as snapshot:
-            return self._record(snapshot, _proposals(snapshot, dict.fromkeys(ids, ("clear", None)), seen))
+            return self._take(snapshot, dict.fromkeys(ids, ("clear", None)), seen or {})
 
     def rename(self, old: str, new: str) -> Renamed:
         """Give a class another name, or merge it into the class that has that name. Reviews go along.
@@ -248,7 +247,7 @@ class Library:
         ['blue', 'crimson']
         """
         with self._deciding() as snapshot:
-            return rename_class(self._reviews, snapshot, old, new)
+            return rename_class(snapshot, old, new)
 
     def undo_review(self, batch: int | None = None) -> int:
         """Take back one `review`, `decide` or `rename`, by default the last that stands.
@@ -261,7 +260,7 @@ class Library:
         1
         """
         with self._deciding() as snapshot:
-            undone = undo(self._reviews, batch)
+            undone = undo(snapshot.review_store, batch)
         before, after = (one.generation.matched.log.renamings for one in (snapshot, self._snapshot))
         if any(one.batch in snapshot.generation.record.renamings for one in set(before) - set(after)):
             self._progress.note(
@@ -435,12 +434,14 @@ class Library:
     @contextmanager
     def _deciding(self) -> Iterator[Snapshot]:
         """Give the library as it is now, and keep other writers of reviews waiting until the block ends."""
-        with self._reviews.locked():
+        with self._snapshot.review_store.locked():
             yield self._reopen()
         self._reopen()
 
-    def _record(self, snapshot: Snapshot, proposals: Sequence[Proposal]) -> Reviewed:
-        return record_decisions(self._reviews, snapshot.generation.matched, proposals, self._progress)
+    def _take(self, snapshot: Snapshot, decisions: Mapping[int, Decision], seen: SeenItems) -> Reviewed:
+        """Record a decision for each item id. The caller must be within `_deciding`."""
+        proposals = [Proposal.after(seen.get(id_), snapshot.find(id_), one) for id_, one in decisions.items()]
+        return record_decisions(snapshot, proposals, self._progress)
 
 
 class Plan(FitJob):
@@ -618,9 +619,3 @@ def fit(
         allow_removals=allow_removals,
         progress=progress,
     ).run()
-
-
-def _proposals(
-    snapshot: Snapshot, decisions: Mapping[int, Decision], seen: SeenItems | None
-) -> list[Proposal]:
-    return [Proposal.after((seen or {}).get(id_), snapshot.find(id_), one) for id_, one in decisions.items()]

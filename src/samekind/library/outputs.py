@@ -83,11 +83,11 @@ def _why_kept(path: Path, sources: Sequence[Path], is_own: IsOwn | None) -> str 
     return None if os.access(path, os.W_OK) else "is read-only"
 
 
-def opens_with(path: Path, *marks: bytes) -> bool:
+def opens_with(path: Path, *texts: bytes) -> bool:
     """Whether all of the byte strings occur in the file's first 64 kB."""
     with path.open("rb") as file:
         opening = file.read(2**16)
-    return all(mark in opening for mark in marks)
+    return all(text in opening for text in texts)
 
 
 def write_table(

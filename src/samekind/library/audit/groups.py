@@ -83,10 +83,8 @@ def duplicate_positions(items: CurrentItems) -> list[Ints]:
     """The positions of each group of duplicates, without the items set aside. Conflicts come first."""
     numbers = items.stored.duplicate_groups
     groups = _by_key(numbers, np.flatnonzero((numbers > 0) & ~items.set_aside)).values()
-    return sorted(
-        (group for group in groups if len(group) > 1),
-        key=lambda group: len(set(items.labels[group].tolist()) - {ABSENT}) < 2,
-    )
+    several = [group for group in groups if len(group) > 1]
+    return sorted(several, key=lambda group: len(set(items.labels[group].tolist()) - {ABSENT}) < 2)
 
 
 def trusted_examples(items: CurrentItems, vectors: Floats, classes: Sequence[int], count: int) -> list[int]:

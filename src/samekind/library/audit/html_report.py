@@ -26,6 +26,7 @@ _THUMBNAIL_SIZE = 160
 
 
 def render_report(audit: Findings) -> str:
+    """The HTML of the page. Each section shows only its first items, and says how many there are."""
     flagged = audit.flagged
     shown = {entry.id for entry in flagged[:_MOST_FLAGGED]}
     groups = [(one, [entry for entry in one.entries if entry.id in shown]) for one in audit.confusions()]
@@ -38,10 +39,10 @@ def render_report(audit: Findings) -> str:
             examples[entry.label].append(entry)
     doubtful = [entry for entry in trusted[:_NEXT_DOUBTFUL] if entry.p_wrong >= 0.01 and not entry.no_class]
     unlabelled = [entry for entry in audit.unlabelled if entry.suggested_label is not None]
-    duplicates, strays, leaks = audit.duplicates(), audit.no_class, audit.leaks
+    duplicates, no_class, leaks = audit.duplicates(), audit.no_class, audit.leaks
     pictured = [*flagged[:_MOST_FLAGGED], *doubtful, *unlabelled[:_MOST_IN_A_SECTION]]
     pictured += [entry for group in duplicates[:_MOST_GROUPS] for entry in group.entries[:_MOST_COPIES]]
-    pictured += [*strays[:_MOST_IN_A_SECTION], *leaks[:_MOST_IN_A_SECTION]]
+    pictured += [*no_class[:_MOST_IN_A_SECTION], *leaks[:_MOST_IN_A_SECTION]]
     pictured += [entry for entries in examples.values() for entry in entries]
 
     pages = jinja2.Environment(
@@ -65,8 +66,8 @@ def render_report(audit: Findings) -> str:
         duplicates=duplicates[:_MOST_GROUPS],
         duplicate_count=len(duplicates),
         most_copies=_MOST_COPIES,
-        strays=strays[:_MOST_IN_A_SECTION],
-        stray_count=len(strays),
+        no_class=no_class[:_MOST_IN_A_SECTION],
+        no_class_count=len(no_class),
         leaks=leaks[:_MOST_IN_A_SECTION],
         leak_count=len(leaks),
         thumbnails=_thumbnails(pictured),

@@ -61,10 +61,8 @@ class CarryOver:
         pairs = [one.pair for one in log.requested]
         needed = still_needed(pairs, [item.label for item in items], before)
         items = with_renamed_classes(items, list(compress(pairs, needed)))
-        listed = [
-            ItemFile(row, ids[row], *files[row], item.kind, item.label) for row, item in enumerate(items)
-        ]
-        lookup = ListLookup(listed, features, next_id)
+        rows = [ItemFile(row, ids[row], *files[row], item.kind, item.label) for row, item in enumerate(items)]
+        lookup = ListLookup(rows, features, next_id)
         label_pairs = list(zip(before, (item.label for item in items), strict=True))
         classes = {name for name in earlier.values() if name}
         # A class that is renamed among the fitted items is followed, whatever the test items still call it.

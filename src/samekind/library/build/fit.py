@@ -15,9 +15,10 @@ from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.previous_library import PreviousLibrary
 from samekind.library.build.scan import SourceScan
 from samekind.library.build.verdicts import fit_verdicts
-from samekind.library.build.write import Computed, write_next_generation
+from samekind.library.build.write import write_next_generation
 from samekind.library.search.domains import inferred_domains, named_domains
 from samekind.library.store.arrays import Arrays
+from samekind.library.store.generation import Computed
 from samekind.library.store.record import FitRecord
 from samekind.methods.learning import Model, learn
 from samekind.methods.second_look import Sight
@@ -104,7 +105,8 @@ def learn_space(
 
 def write_fit(job: FitJob, previous: PreviousLibrary, carried: CarryOver, learnt: Learnt) -> None:
     """Embed and judge all items, write them as the next generation, and bring the reviews up to date."""
-    items, model, features = carried.items, learnt.model, learnt.features
+    items = carried.items
+    model, features = learnt.model, learnt.features
     fit = _fit_record(job, learnt, items)
     named = named_domains(items, fit.kinds, job.progress)
     domains = inferred_domains(items, features, named, fit.kinds, model.space)

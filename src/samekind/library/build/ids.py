@@ -3,26 +3,16 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
+from samekind.library.store.catalogue import Entry
 from samekind.library.store.pairing import PATH_KEYS, paired
-
-
-class Identified(Protocol):
-    """A file that has had an id: an entry of the catalogue, or a file in the review store."""
-
-    @property
-    def id(self) -> int: ...
-    @property
-    def path(self) -> Path: ...
-    @property
-    def digest(self) -> str: ...
+from samekind.library.store.reviews.database import ReviewedFile
 
 
 def inherited_ids(
     files: Sequence[tuple[Path, str]],
-    previous: Sequence[Identified],
-    reviewed: Iterable[Identified],
+    previous: Sequence[Entry | ReviewedFile],
+    reviewed: Iterable[ReviewedFile],
     next_id: int,
     content_of: Callable[[str], str] = str,
 ) -> tuple[list[int], int]:
@@ -37,7 +27,8 @@ def inherited_ids(
     by_content = [partial(_with_content, key, content_of) for key in PATH_KEYS]
     ids: dict[int, int] = {}
     for known, keys in ((previous, by_content), (returning, by_content), (previous, [lambda file: file[0]])):
-        taken, rows = set(ids.values()), [row for row in range(len(files)) if row not in ids]
+        taken = set(ids.values())
+        rows = [row for row in range(len(files)) if row not in ids]
         free = [one for one in known if one.id not in taken]
         pairs = paired([(one.path, one.digest) for one in free], [files[row] for row in rows], keys)
         ids |= {rows[new]: free[old].id for old, new in pairs}

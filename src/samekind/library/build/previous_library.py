@@ -1,4 +1,5 @@
-"""What a fit takes over from the library that it replaces, and what it refuses to lose."""
+"""What a fit takes over from the library that it replaces, and the checks against losing items by accident.
+"""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -12,10 +13,10 @@ from samekind.library.build.carry_over import sync_reviews
 from samekind.library.build.ids import inherited_ids
 from samekind.library.build.removals import check_removals
 from samekind.library.build.scan import SourceScan
-from samekind.library.build.verdicts import StoredVerdicts, Verdict
+from samekind.library.build.verdicts import StoredVerdicts
 from samekind.library.review.row_keys import is_audit_row
 from samekind.library.sources import Source, exists
-from samekind.library.store.catalogue import Entry
+from samekind.library.store.catalogue import Entry, Verdict
 from samekind.library.store.checksums import Damaged
 from samekind.library.store.folder import last_folder, read_live
 from samekind.library.store.generation import salvage

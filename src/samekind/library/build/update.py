@@ -12,15 +12,15 @@ from samekind.errors import InputError
 from samekind.library.build.carry_over import CarryOver, sync_reviews
 from samekind.library.build.removals import check_copies, check_removals, present_sources
 from samekind.library.build.scan import SourceScan, check_item_limits
-from samekind.library.build.verdicts import LabelJudge, StoredVerdicts, Verdict, counted_noise
-from samekind.library.build.write import Computed, write_next_generation
+from samekind.library.build.verdicts import LabelJudge, StoredVerdicts, counted_noise
+from samekind.library.build.write import write_next_generation
 from samekind.library.search.encoding import EncodedFiles, QueryReader, encoder_of
 from samekind.library.sources import Source
 from samekind.library.store.arrays import Arrays
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.class_renames import renamed_record, renamer
 from samekind.library.store.folder import sole_writer
-from samekind.library.store.generation import Draft, Generation
+from samekind.library.store.generation import Computed, Draft, Generation
 from samekind.library.store.snapshot import Snapshot
 from samekind.methods.verdicts import flag_threshold
 from samekind.phrases import counted, some_of
@@ -82,30 +82,22 @@ def update(
 
 
 def _compute(live: Generation, before: Sequence[Entry], carried: CarryOver, arrays: Arrays) -> Computed:
-    """The live fit with the new items' verdicts, under the class names that the sources use now."""
+    """The live fit, with the stored verdicts of unchanged items and new verdicts on the others."""
     if carried.renamed:  # or the verdicts would suggest the old names
         rename = renamer(list(carried.renamed.items()), {item.label for item in carried.items})
-        with closing(live.catalogue.renamed(rename)) as catalogue:
-            live = replace(live, record=renamed_record(live.record, rename), catalogue=catalogue)
-            verdicts = _verdicts(live, catalogue.entries(), carried, arrays)
-    else:
-        verdicts = _verdicts(live, before, carried, arrays)
-    return Computed(live.record.fit, live.space, live.noise, live.backbones, arrays, verdicts)
-
-
-def _verdicts(live: Generation, before: Sequence[Entry], carried: CarryOver, arrays: Arrays) -> list[Verdict]:
-    """Each item's stored verdict if it has kept its content and its label, and otherwise a new one."""
-    stored, digests = StoredVerdicts(live, before), carried.scan.survey.digests
-    kept = [
-        stored.of(id_, digests[i.path], i.label) for id_, i in zip(carried.ids, carried.items, strict=True)
-    ]
+        catalogue = live.catalogue.renamed(rename)
+        live = replace(live, record=renamed_record(live.record, rename), catalogue=catalogue)
+        before = catalogue.entries()
+    fit, stored = live.record.fit, StoredVerdicts(live, before)
+    rows = zip(carried.ids, carried.items, strict=True)
+    kept = [stored.of(id_, carried.scan.survey.digests[item.path], item.label) for id_, item in rows]
     fitted = [entry for entry in before if not entry.held_out]
-    suggested, given = [entry.suggested_label for entry in fitted], [entry.label for entry in fitted]
-    noise = live.noise or counted_noise(suggested, given, live.record.fit.classes)
-    threshold = flag_threshold(np.array([entry.p_wrong for entry in fitted]))
-    rows = [row for row, verdict in enumerate(kept) if verdict is None]
-    new = LabelJudge(live.space, live.record.fit, noise, threshold).verdicts(carried.items, arrays, rows)
-    return [verdict or new[row] for row, verdict in enumerate(kept)]
+    suggested = [entry.suggested_label for entry in fitted]
+    noise = live.noise or counted_noise(suggested, [entry.label for entry in fitted], fit.classes)
+    judge = LabelJudge(live.space, fit, noise, flag_threshold(np.array([entry.p_wrong for entry in fitted])))
+    new = judge.verdicts(carried.items, arrays, [row for row, verdict in enumerate(kept) if verdict is None])
+    verdicts = [verdict or new[row] for row, verdict in enumerate(kept)]
+    return Computed(fit, live.space, live.noise, live.backbones, arrays, verdicts)
 
 
 def _note_newly_held_out(before: Sequence[Entry], after: Sequence[Entry], progress: Progress) -> None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from samekind.arrays import Doubles, Floats, Ints
 from samekind.collection import Item
 from samekind.library.store.arrays import Arrays
-from samekind.library.store.catalogue import Entry
+from samekind.library.store.catalogue import Entry, Verdict
 from samekind.library.store.generation import Generation
 from samekind.library.store.record import FitRecord
 from samekind.library.store.stored_items import LabelColumn, StoredItems
@@ -18,18 +17,6 @@ from samekind.methods.noise import NoiseModel
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
 from samekind.methods.verdicts import Verdicts, flag_threshold
-
-
-class Verdict(NamedTuple):
-    """What the catalogue stores about one label, before reviews and recalibration."""
-
-    suggested_label: str | None
-    p_wrong: float
-    flagged: bool
-    alternative_label: str | None
-    """The likeliest other class, to be suggested if reviews show the label to be in doubt after all."""
-    alternative_share: float | None
-    """The probability of the alternative, given that the label is wrong or missing."""
 
 
 class StoredVerdicts:

@@ -1,40 +1,21 @@
 """The last step of a fit or an update: putting the next generation together, and making it live."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from samekind.arrays import Bools
 from samekind.library.audit.leaks import listed_across_splits
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.duplicates import duplicate_groups
-from samekind.library.build.verdicts import Verdict
 from samekind.library.search.index.choice import write_index
-from samekind.library.store.arrays import Arrays
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.folder import new_generation
-from samekind.library.store.generation import Draft, write_generation
-from samekind.library.store.record import FitRecord, Record
+from samekind.library.store.generation import Computed, Draft, write_generation
+from samekind.library.store.record import Record
 from samekind.library.store.reviews.database import Review
-from samekind.methods.noise import NoiseModel
-from samekind.methods.spaces import Space
 from samekind.methods.strays import find_strays
 from samekind.progress import Progress
-
-
-@dataclass(frozen=True)
-class Computed:
-    """What a fit or an update has computed for the next generation."""
-
-    fit: FitRecord
-    space: Space
-    noise: NoiseModel | None
-    backbones: NDArray[np.uint8] | None
-    arrays: Arrays
-    verdicts: Sequence[Verdict]
-    """The verdict on each item's label as its source gives it, whatever its review says."""
 
 
 def write_next_generation(
@@ -55,18 +36,8 @@ def write_next_generation(
         test_items=sum(item.held_out for item in items),
     )
     entries = _entries(carried, reviews, computed)
-    draft = Draft(
-        record=record,
-        entries=entries,
-        stamps=[scan.survey.stamps[item.path] for item in items],
-        alternatives=[(one.alternative_label, one.alternative_share) for one in computed.verdicts],
-        skipped=scan.skipped,
-        listings=scan.collection.listings,
-        space=computed.space,
-        arrays=computed.arrays,
-        noise=computed.noise,
-        backbones=computed.backbones,
-    )
+    stamps = [scan.survey.stamps[item.path] for item in items]
+    draft = Draft(record, computed, entries, stamps, scan.skipped, scan.collection.listings)
     with new_generation(scan.library) as folder:
         write_generation(folder, draft)
         write_index(folder, draft, progress)
@@ -112,7 +83,8 @@ def _of_no_class(carried: CarryOver, reviews: Mapping[int, Review], computed: Co
     believed = [item.label if id_ in reviews else verdict.suggested_label for id_, item, verdict in rows]
     classes = np.unique([name or "" for name in believed], return_inverse=True)[1]
     is_example = np.array([item.label is not None and not item.held_out for item in items])
-    space, features, domains = computed.space, computed.arrays.features, computed.arrays.domains
+    features, domains = computed.arrays.features, computed.arrays.domains
+    space = computed.space
     count = sum(not item.held_out for item in items)
     fitted = find_strays(space, features[:count], domains[:count], classes[:count], is_example[:count])
     if count == len(items):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from samekind.collection import name_key
 from samekind.errors import InputError
 from samekind.library.store.catalogue import Entry
-from samekind.library.store.reviews.database import Decision, Origin, Review, ReviewStore, SheetDecision
-from samekind.library.store.reviews.matching import MatchedReviews
+from samekind.library.store.reviews.database import Decision, Origin, Review, SheetDecision
 from samekind.library.store.reviews.writes import NewReview, add_reviews
+from samekind.library.store.snapshot import Snapshot
 from samekind.phrases import counted, some_of
 from samekind.progress import Progress
 
@@ -81,14 +81,13 @@ class Reviewed:
     """The ids of the items whose rows were passed over, because they were decided or changed since."""
 
 
-def record_decisions(
-    store: ReviewStore, matched: MatchedReviews, proposals: Sequence[Proposal], progress: Progress
-) -> Reviewed:
+def record_decisions(snapshot: Snapshot, proposals: Sequence[Proposal], progress: Progress) -> Reviewed:
     """Record the proposals as one batch. The caller must hold the store's lock.
 
     A decision never replaces one that its maker did not see. One that agrees with another's is recorded
     beside it, so that either may be undone and leave the other.
     """
+    store, matched = snapshot.review_store, snapshot.generation.matched
     taken = store.sheet_decisions(matched.log) if any(proposal.origin for proposal in proposals) else {}
     new, stale, revised = [], [], []
     counts = Counter[str]()

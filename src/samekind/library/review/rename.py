@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from samekind.collection import name_key
 from samekind.errors import InputError
-from samekind.library.store.reviews.database import ReviewStore
 from samekind.library.store.reviews.writes import add_renaming
 from samekind.library.store.snapshot import Snapshot
 from samekind.phrases import some_of
@@ -30,7 +29,7 @@ class Renamed:
     """The number to pass to `Library.undo_review`."""
 
 
-def rename_class(store: ReviewStore, snapshot: Snapshot, old: str, new: str) -> Renamed:
+def rename_class(snapshot: Snapshot, old: str, new: str) -> Renamed:
     """Check the two names and record the rename. The caller must hold the store's lock."""
     items = snapshot.items
     classes = {name_key(name): name for name in items.classes}
@@ -48,4 +47,5 @@ def rename_class(store: ReviewStore, snapshot: Snapshot, old: str, new: str) -> 
     merged = name_key(new) in classes
     new = classes.get(name_key(new), new)
     count = int((items.labels == items.classes.index(old)).sum())
-    return Renamed(old, new, count, merged, add_renaming(store, snapshot.generation.matched, old, new))
+    batch = add_renaming(snapshot.review_store, snapshot.generation.matched, old, new)
+    return Renamed(old, new, count, merged, batch)

@@ -22,7 +22,6 @@ class ItemFinder:
     """Finds items by the paths in a sheet. Relative paths start from `folder`."""
 
     def __init__(self, entries: Sequence[Entry], folder: Path, contents: Contents) -> None:
-        """Relative paths start from `folder`."""
         self._entries = entries
         self._locator = Locator(folder)
         self._contents = contents

@@ -23,21 +23,8 @@ Cells = Mapping[str, str]
 
 _DECISION_WORDS = {"accept": "accept", "accepted": "accept", "keep": "keep", "kept": "keep", "undo": "undo"}
 _DECISION_WORDS |= dict.fromkeys(["aside", "set aside", "drop", "remove", "delete", "exclude"], "aside")
-_AMBIGUOUS_WORDS = {
-    "x",
-    "y",
-    "yes",
-    "n",
-    "no",
-    "ok",
-    "true",
-    "false",
-    "right",
-    "wrong",
-    "correct",
-    "reject",
-    "?",
-}
+_AMBIGUOUS = {"x", "y", "yes", "n", "no", "ok", "true", "false", "right", "wrong", "correct", "reject", "?"}
+"""The words that could speak of the given label or of the suggested one."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +48,7 @@ class RowReader:
 
     def predates_renaming(self, rows: Iterable[Cells]) -> bool:
         """Whether the rows use names that have since passed to other classes, going by their items."""
-        earlier = present = 0
+        earlier, present = 0, 0
         for cells in rows:
             with suppress(InputError):  # reported if the row decides something
                 if (key := self._key(cells)) and key.label in self.classes.reused_names:
@@ -90,7 +77,8 @@ class RowReader:
         new_review = label_hash(review) != key.other
         if not (new_label or new_review or (review and key.id)):
             return None
-        entry, word = self.finder.entry(cells["path"], key), _DECISION_WORDS.get(loose_key(review))
+        entry = self.finder.entry(cells["path"], key)
+        word = _DECISION_WORDS.get(loose_key(review))
         if not (new_label or new_review) and entry.id in self.ever_reviewed:
             return None
         if new_review and not new_label and loose_key(review) in ("", "undo"):
@@ -118,7 +106,8 @@ class RowReader:
             if key is None:
                 self._check_is_unedited(cells["path"], shown["keep"])
             return None
-        entry, word = self.finder.entry(cells["path"], key), self._word(typed)
+        entry = self.finder.entry(cells["path"], key)
+        word = self._word(typed)
         if word in ("aside", "undo"):
             return entry, ("aside" if word == "aside" else "clear", None)
         if word:
@@ -164,6 +153,6 @@ class RowReader:
             raise InputError(
                 f'"{typed}" is both a class and a decision; write class:{typed}, or another class'
             )
-        if typed not in self.classes and key in _AMBIGUOUS_WORDS:
+        if typed not in self.classes and key in _AMBIGUOUS:
             raise InputError(f'"{typed}" could mean either label; write accept, keep, aside or a class')
         return _DECISION_WORDS.get(key)

@@ -83,13 +83,13 @@ class Ranker:
 
     def by_look(self, features: Floats, domains: Ints, own: int | None) -> list[Hit]:
         """Rank by the cosine of the centred encoder features, which owes nothing to the labels."""
-        centre, stored = self.snapshot.generation.space.centring.apply, self.snapshot.generation.arrays
+        centre = self.snapshot.generation.space.centring.apply
+        stored = self.snapshot.generation.arrays
         query = centre(features, domains)[0]
-        parts = [
-            centre(stored.features[b], stored.domains[b]) @ query for b in blocks(*stored.features.shape)
-        ]
+        parts = blocks(*stored.features.shape)
+        scores = np.concatenate([centre(stored.features[b], stored.domains[b]) @ query for b in parts])
         positions = self._allowed()
-        return self._hits(positions, np.concatenate(parts)[positions], own)
+        return self._hits(positions, scores[positions], own)
 
     def by_words(self, text: str, words: Floats, use_classes: bool) -> Results:
         """Rank by the cosine between the text's features, `words`, and the items' encoder features.
@@ -126,7 +126,7 @@ class Ranker:
         items, stored = self.snapshot.items, self.snapshot.items.stored
         count = self.k * (_ITEMS_OF_AN_OBJECT if self.one_per_object else 2)
         candidates = {}
-        for domain in np.flatnonzero(stored.named_domains(self.filters.domain)).tolist():
+        for domain in np.flatnonzero(stored.domain_mask(self.filters.domain)).tolist():
             nearest = index.nearest(vector, domain, count)
             candidates[domain] = stored.by_domain[domain] if nearest is None else nearest
         positions = np.concatenate(list(candidates.values()))

@@ -130,19 +130,31 @@ class Entry:
     """Whether its source has given it a third label since the review. The review stays in force."""
 
 
+class Verdict(NamedTuple):
+    """What the catalogue stores about one label, before reviews and recalibration."""
+
+    suggested_label: str | None
+    p_wrong: float
+    flagged: bool
+    alternative_label: str | None
+    """The likeliest other class, to be suggested if reviews show the label to be in doubt after all."""
+    alternative_share: float | None
+    """The probability of the alternative, given that the label is wrong or missing."""
+
+
 def write_catalogue(
     file: Path,
     entries: Iterable[Entry],
     stamps: Iterable[str],
-    alternatives: Iterable[tuple[str | None, float | None]],
+    verdicts: Iterable[Verdict],
     skipped: Iterable[Skipped],
     listings: Iterable[Listing],
 ) -> None:
     """Write `items.sqlite`. The entries hold the fit's verdicts, without reviews or recalibration.
 
-    `stamps` holds each file's `Survey` stamp. `alternatives` holds each item's likeliest other class, and
-    that class's probability given that the label is wrong.
+    `stamps` holds each file's `Survey` stamp, and `verdicts` adds each item's likeliest other class.
     """
+    alternatives = ((verdict.alternative_label, verdict.alternative_share) for verdict in verdicts)
     rows = enumerate(zip(entries, stamps, alternatives, strict=True))
     with closing(sqlite3.connect(file)) as database, database:
         database.executescript(_SCHEMA)

@@ -24,7 +24,7 @@ from samekind.library.store.reviews.database import REVIEW_FILES
 from samekind.progress import Progress
 
 FORMAT_VERSION = 2
-"""The version that is written. Every earlier one is read."""
+"""The format version that is written. Every earlier one is read too."""
 
 _LOCK = "samekind.lock"
 _UNFINISHED_MARKER = f"{LIBRARY_MARKER}.new"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,11 @@ from numpy.typing import NDArray
 from samekind.collection import Listing, Skipped, name_key
 from samekind.library.sources import Source
 from samekind.library.store.arrays import SPACE, Arrays
-from samekind.library.store.catalogue import Catalogue, Entry, write_catalogue
+from samekind.library.store.catalogue import Catalogue, Entry, Verdict, write_catalogue
 from samekind.library.store.checksums import COMPLETE, Checksums, Damaged, reading
 from samekind.library.store.class_renames import renamed_record, renamer
 from samekind.library.store.inverted_lists import InvertedLists, is_index_file, load_lists
-from samekind.library.store.record import Record, read_record, write_record
+from samekind.library.store.record import FitRecord, Record, read_record, write_record
 from samekind.library.store.relocation import FILES_SAMPLED, Relocation
 from samekind.library.store.reviews.database import ReviewStore
 from samekind.library.store.reviews.item_lookup import CatalogueLookup
@@ -63,33 +64,42 @@ class Generation:
 
 
 @dataclass(frozen=True)
-class Draft:
+class Computed:
+    """What a fit or an update has computed for the next generation."""
+
+    fit: FitRecord
+    space: Space
+    noise: NoiseModel | None
+    backbones: NDArray[np.uint8] | None
+    arrays: Arrays
+    verdicts: Sequence[Verdict]
+    """The verdict on each item's label as its source gives it, whatever its review says."""
+
+
+class Draft(NamedTuple):
     """A generation that is yet to be written."""
 
     record: Record
+    computed: Computed
     entries: Sequence[Entry]
     stamps: Sequence[str]
-    alternatives: Sequence[tuple[str | None, float | None]]
     skipped: Sequence[Skipped]
     listings: Sequence[Listing]
-    space: Space
-    arrays: Arrays
-    noise: NoiseModel | None
-    backbones: NDArray[np.uint8] | None
 
 
 def write_generation(folder: Path, draft: Draft) -> None:
     """Write all of the draft's files into the folder, but for the index and the checksums."""
+    computed = draft.computed
     write_record(folder / _RECORD, draft.record)
     write_catalogue(
-        folder / _CATALOGUE, draft.entries, draft.stamps, draft.alternatives, draft.skipped, draft.listings
+        folder / _CATALOGUE, draft.entries, draft.stamps, computed.verdicts, draft.skipped, draft.listings
     )
-    save_space(draft.space, folder / SPACE)
-    if draft.noise is not None:
-        draft.noise.save(folder / _NOISE)
-    if draft.backbones is not None:
-        (folder / _BACKBONES).write_bytes(draft.backbones.data)
-    draft.arrays.save(folder)
+    save_space(computed.space, folder / SPACE)
+    if computed.noise is not None:
+        computed.noise.save(folder / _NOISE)
+    if computed.backbones is not None:
+        (folder / _BACKBONES).write_bytes(computed.backbones.data)
+    computed.arrays.save(folder)
 
 
 def read_generation(folder: Path, library: Path, format_version: int, thorough: bool) -> Generation:

@@ -55,7 +55,8 @@ class Relocation:
         """The present place of a recorded path."""
         if self._home == self._old_home:
             return recorded
-        moved, has_moved = self._moved(recorded), self._has_moved.get(self._branch(recorded))
+        moved = self._moved(recorded)
+        has_moved = self._has_moved.get(self._branch(recorded))
         if has_moved is None:
             has_moved = self._is_copy or not exists(recorded)
         return moved if has_moved and exists(moved) else recorded

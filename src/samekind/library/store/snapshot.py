@@ -32,15 +32,15 @@ class Snapshot:
     def __init__(self, library: Path, earlier: "Snapshot | None" = None, *, thorough: bool = False) -> None:
         """Open the library, or reuse the generation of `earlier`. `thorough` checks even large files."""
         self._library = library
-        self._store = ReviewStore(library)
-        self._reviews_stamp = self._store.stamp()
-        self._revision = self._store.revision()
+        self.review_store = ReviewStore(library)
+        self._reviews_stamp = self.review_store.stamp()
+        self._revision = self.review_store.revision()
         self.opened: OpenGeneration
         self.generation: Generation
-        log = self._store.read() if earlier and earlier._is_live() else None
+        log = self.review_store.read() if earlier and earlier._is_live() else None
         if earlier and log and log.requested == earlier.generation.matched.log.requested:
             self.opened = earlier.opened
-            matched = match(self._store, log, earlier.generation.matched.lookup)
+            matched = match(self.review_store, log, earlier.generation.matched.lookup)
             self.generation = replace(earlier.generation, matched=matched)
         else:
             self.opened = OpenGeneration(library, thorough)
@@ -48,11 +48,11 @@ class Snapshot:
 
     def is_current(self) -> bool:
         """Whether nothing seems to have been written since, going by the files' times alone."""
-        return self._is_live() and self._store.stamp() == self._reviews_stamp
+        return self._is_live() and self.review_store.stamp() == self._reviews_stamp
 
     def renewed(self) -> "Snapshot":
         """A snapshot that is certainly current. It is this one if nothing has been written since."""
-        is_same = self.is_current() and self._store.revision() == self._revision
+        is_same = self.is_current() and self.review_store.revision() == self._revision
         return self if is_same else Snapshot(self._library, self)
 
     def close(self) -> None:

@@ -104,9 +104,8 @@ class StoredItems:
     def has_alternative(self) -> Bools:
         """A mask of the judged items, and of the unlabelled items that have a suggestion."""
         is_unlabelled = np.array([label is None for label in self.labels.spellings])
-        is_suggested = (self.suggested.class_numbers(self._fit.classes) != ABSENT) & (
-            len(self._fit.classes) > 1
-        )
+        classes = self._fit.classes
+        is_suggested = (self.suggested.class_numbers(classes) != ABSENT) & (len(classes) > 1)
         return np.asarray(self.judged | (is_suggested & is_unlabelled[self.labels.codes]))
 
     def alternatives(self, positions: Ints) -> Ints:
@@ -148,7 +147,7 @@ class StoredItems:
         found = self._by_id[np.searchsorted(self._sorted_ids, wanted) % len(self.ids)]
         return np.where(self.ids[found] == wanted, found, ABSENT)
 
-    def named_domains(self, name: str | None) -> Bools:
+    def domain_mask(self, name: str | None) -> Bools:
         """A mask of the domains that the name stands for. None stands for all of them."""
         kinds = self._generation.record.kinds
         named = kinds if name is None else domains_named(name, kinds)
@@ -156,7 +155,7 @@ class StoredItems:
 
     def in_domain(self, name: str | None) -> Bools:
         """A mask of the items in the named domain, or of all items if the name is None."""
-        return self.named_domains(name)[self.domains]
+        return self.domain_mask(name)[self.domains]
 
     @cached_property
     def by_p_wrong(self) -> Ints:

@@ -11,7 +11,7 @@ from samekind.library.store.generation import Draft, Generation
 from samekind.progress import Progress
 
 FEWEST_INDEXED = 100_000
-"""In a smaller library, comparing a query with every item takes less time than encoding the query."""
+"""The fewest items that get an index. With fewer, a full scan takes less time than encoding the query."""
 
 
 def write_index(folder: Path, draft: Draft, progress: Progress) -> None:
@@ -21,8 +21,8 @@ def write_index(folder: Path, draft: Draft, progress: Progress) -> None:
         return
     numbers = {name: number for number, name in enumerate(draft.record.kinds)}
     domains = np.array([numbers[entry.domain] for entry in draft.entries[:count]])
-    vectors = draft.arrays.vectors[:count]
-    if draft.space.ranking == "blend":
+    vectors = draft.computed.arrays.vectors[:count]
+    if draft.computed.space.ranking == "blend":
         write_class_lists(folder, vectors, domains, len(draft.record.fit.classes))
     else:
         with progress.task("Indexing", count) as advance:

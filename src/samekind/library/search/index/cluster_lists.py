@@ -13,7 +13,10 @@ _SAMPLES_OF_A_CLUSTER = 50
 _ITERATIONS = 8
 
 _BREADTH = 48
-"""A query scans this many times the square root of the number of items in the domain."""
+"""A query scans this many times the square root of the number of items in the domain.
+
+That keeps recall@10 above 0.95, which a test checks at the smallest size that is indexed.
+"""
 
 
 class ClusterLists(Index):

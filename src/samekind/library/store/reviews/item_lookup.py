@@ -29,7 +29,8 @@ class ItemLookup(ABC):
         self._by_digest: dict[str, list[ItemFile]] = {}
 
     @abstractmethod
-    def all(self) -> Sequence[ItemFile]: ...
+    def all(self) -> Sequence[ItemFile]:
+        """Every item, in the order of the catalogue."""
 
     @abstractmethod
     def _with_digests(self, digests: Set[str]) -> Iterable[ItemFile]: ...
@@ -73,7 +74,7 @@ class ItemLookup(ABC):
         return pixel_signature(item.path, item.digest) if item.kind == "image" else None
 
     def feature_signature(self, item: ItemFile) -> Signature | None:
-        return feature_signature(None if self._features is None else self._features[item.row])
+        return None if self._features is None else feature_signature(self._features[item.row])
 
 
 class CatalogueLookup(ItemLookup):

@@ -37,8 +37,8 @@ def pixel_signature(path: Path, digest: str) -> Signature | None:
     return None
 
 
-def feature_signature(features: Floats | None) -> Signature | None:
-    return None if features is None else Signature("features", features.astype("<f2").tobytes())
+def feature_signature(features: Floats) -> Signature:
+    return Signature("features", features.astype("<f2").tobytes())
 
 
 def is_resave(old: Signature, new: Signature, kind: str) -> bool:
