@@ -1,5 +1,4 @@
-"""What a fit takes over from the library that it replaces, and the checks against losing items by accident.
-"""
+"""What a fit takes over from the library that it replaces, and the checks against losing items."""
 
 from collections.abc import Sequence
 from contextlib import closing
