@@ -12,7 +12,7 @@ from samekind.library.store.inverted_lists import save_lists
 _SAMPLES_OF_A_CLUSTER = 50
 _ITERATIONS = 8
 
-_BREADTH = 48
+_BREADTH = 32
 """A query scans this many times the square root of the number of items in the domain.
 
 That keeps recall@10 above 0.95, which a test checks at the smallest size that is indexed.
