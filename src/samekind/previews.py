@@ -8,7 +8,7 @@ import numpy as np
 from PIL.Image import Image
 
 from samekind.arrays import Floats, Ints
-from samekind.formats import holding_a_file, is_shape, kind_of, read_image
+from samekind.formats import is_shape, kind_of, limiting_memory, read_image
 from samekind.shapes import HEADINGS, read_upright, view
 from samekind.shapes.simplifying import simplified
 from samekind.shapes.surface import Surface
@@ -40,7 +40,7 @@ class Preview:
     model: Mesh | None
 
     @classmethod
-    @holding_a_file()
+    @limiting_memory()
     def of(cls, path: Path) -> "Preview":
         """Make the preview of a file, which is read only once. Raises `UnreadableFile`."""
         if not is_shape(path):
@@ -49,13 +49,13 @@ class Preview:
         return cls(_jpeg(view(surface, HEADINGS[0], _PREVIEW_SIZE)), _display_mesh(path, surface))
 
 
-@holding_a_file()
+@limiting_memory()
 def thumbnail(path: Path, size: int) -> bytes:
     """A JPEG of a picture or a 3D file, with no side longer than `size`. Raises `UnreadableFile`."""
     return _jpeg(view(read_upright(path), HEADINGS[0], size) if is_shape(path) else read_image(path, size))
 
 
-@holding_a_file()
+@limiting_memory()
 def mesh_of(path: Path) -> Mesh:
     """The mesh to display for a 3D file. Raises `UnreadableFile`."""
     return _display_mesh(path, read_upright(path))

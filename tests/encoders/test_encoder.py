@@ -51,7 +51,7 @@ def test_the_accurate_preset_gives_each_picture_its_own_caption(tmp_path):
     """It downloads 1.5 GB. It runs in float32, which spares the conversion to 8 bits."""
     encoder = Encoder(find_weights("accurate"), runtime="torch")
     classes = ["boat", "car", "house"]
-    captions = encoder.encode_words_uncached([f"a drawing of a {name}" for name in classes])
+    captions = encoder.encode_text_uncached([f"a drawing of a {name}" for name in classes])
     assert captions.shape == (3, 768)  # the width of SigLIP 2 B/16
     for name in classes:
         draw(name, "icon", np.random.default_rng(0)).save(tmp_path / "icon.png")
@@ -77,7 +77,7 @@ def test_a_transformers_folder_gives_the_cosines_that_transformers_gives(tmp_pat
     assert features.shape == (1, 8 + 16)
     np.testing.assert_allclose(features[:, :8] * 2**0.5, expected.image_embeds.detach(), atol=1e-5)
     np.testing.assert_allclose(
-        Encoder(weights).encode_words(["a mug"]), expected.text_embeds.detach(), atol=1e-5
+        Encoder(weights).encode_text(["a mug"]), expected.text_embeds.detach(), atol=1e-5
     )
 
 
@@ -104,7 +104,7 @@ def test_an_unknown_encoder_is_named(name, message):
 
 def test_an_encoder_without_a_text_tower_says_so(tiny_encoder):
     with pytest.raises(InputError, match="no text tower"):
-        Encoder(find_weights(tiny_encoder)).encode_words(["mug"])
+        Encoder(find_weights(tiny_encoder)).encode_text(["mug"])
 
 
 @pytest.mark.usefixtures("own_cache")

@@ -89,7 +89,7 @@ def measure(runtime, paths):
             measured[f"image of {path.name}"] = projections(features)
             pixels = np.asarray(prepared[0][0], dtype=float).ravel()
             measured[f"input of {path.name}"] = projections(pixels / np.linalg.norm(pixels))
-    measured["text of a phrase"] = projections(encoder.encode_words_uncached([PHRASE])[0])
+    measured["text of a phrase"] = projections(encoder.encode_text_uncached([PHRASE])[0])
     if runtime == "onnx":
         tensors = onnx.load_from_string(encoder.pipeline.graph()).graph.initializer
         quantised = [onnx.numpy_helper.to_array(t) for t in tensors if t.data_type == onnx.TensorProto.INT8]

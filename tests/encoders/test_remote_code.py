@@ -44,7 +44,7 @@ def model(tmp_path, monkeypatch):
 @pytest.mark.parametrize("options", [{}, {"trust_remote_code": True}])
 def test_a_tokenizer_s_own_code_is_refused(model, options):
     with pytest.raises(InputError, match="needs code of its own"):
-        model(hf_tokenizer_name="own", tokenizer_kwargs=options).encode_words_uncached(["a chair"])
+        model(hf_tokenizer_name="own", tokenizer_kwargs=options).encode_text_uncached(["a chair"])
 
 
 def test_a_text_tower_s_own_code_is_refused(model, tmp_path):

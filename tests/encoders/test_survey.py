@@ -28,6 +28,6 @@ def test_vanished_files_cost_a_few_steps_each_and_leave_their_copies_pending(mon
     looked_up, key = [], Survey.cache_key
     monkeypatch.setattr(Survey, "cache_key", lambda self, path: looked_up.append(path) or key(self, path))
     for path in first.values():
-        survey.give_up(path, "it is gone")
+        survey.mark_unreadable(path, "it is gone")
     assert survey.pending == {f"content {number}": Path(f"{300 + number}.png") for number in range(100)}
     assert len(looked_up) <= 2 * len(files)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from samekind.formats import UnreadableFile, holding_a_file, image_files, memory_lock, read_image, read_shape
+from samekind.formats import UnreadableFile, image_files, limiting_memory, memory_lock, read_image, read_shape
 
 PEAK = """
 import re, sys
@@ -86,7 +86,7 @@ def test_a_format_with_a_costly_decoder_has_a_lower_limit(tmp_path):
 def test_a_small_model_with_large_counts_holds_the_lock_until_the_outermost_block_ends(tmp_path):
     (large := tmp_path / "large.off").write_text("OFF\n3 5000000 0\n")
     (small := tmp_path / "small.off").write_text("OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n")
-    with holding_a_file():
+    with limiting_memory():
         with pytest.raises(UnreadableFile):
             read_shape(large)
         assert memory_lock._LOCK.locked()

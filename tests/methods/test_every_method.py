@@ -15,10 +15,10 @@ from samekind.methods.registry import METHODS, make_method, method_class
 from samekind.methods.spaces import load_space, save_space
 from samekind.methods.spaces.portable import PictureSpace
 from samekind.methods.spaces.space import MappedRanker
-from samekind.training.course import Course
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.inputs import CachedFeatures
 from samekind.training.network import Network
+from samekind.training.schedule import Schedule
 from samekind.training.seeding import seeded
 
 NEURAL = [name for name in METHODS if capabilities_of(method_class(name)).trains_network]
@@ -107,7 +107,7 @@ def test_a_run_that_is_stopped_after_every_epoch_ends_as_an_unbroken_one(
 ):
     samples = make_dataset(*drawn(make_world(), 10)[:4], None, None, 0).samples
 
-    class Stopping(Course):
+    class Stopping(Schedule):
         def _save(self, epoch, keep):
             super()._save(epoch, keep)
             raise KeyboardInterrupt
@@ -124,7 +124,7 @@ def test_a_run_that_is_stopped_after_every_epoch_ends_as_an_unbroken_one(
     for _ in range(make_method(method, shortened(method, 3)).all_epochs):
         with pytest.raises(KeyboardInterrupt):
             train(Stopping(checkpoint=tmp_path / "checkpoint"))
-    resumed, whole = train(Course(checkpoint=tmp_path / "checkpoint")), train(Course())
+    resumed, whole = train(Schedule(checkpoint=tmp_path / "checkpoint")), train(Schedule())
     assert torch.equal(resumed.beliefs, whole.beliefs)
     for one, other in zip(resumed.networks, whole.networks, strict=True):
         torch.testing.assert_close(one.state_dict(), other.state_dict(), rtol=0, atol=0)

@@ -183,7 +183,7 @@ def audit(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Tell which labels are wrong, and what they should be. List duplicates, leaks and strays."""
+    """Tell which labels are wrong, and what they should be. List duplicates, leaks and outliers."""
     if sample is not None and html:
         raise InputError(
             "--sample does not go with --html. To see a spot check's items, run `samekind serve`."

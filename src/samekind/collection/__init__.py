@@ -5,8 +5,8 @@
 `samekind.formats`.
 """
 
-from samekind.collection.cells import protect_cell
 from samekind.collection.folders.scanning import LIBRARY_MARKER
+from samekind.collection.formula_escaping import protect_cell
 from samekind.collection.items import Collection, Item, Listing, Skipped
 from samekind.collection.mixed_domains import fitted_domain, split_by_kind
 from samekind.collection.names import find_name, loose_key, name_key

@@ -6,7 +6,7 @@ from pathlib import Path
 from samekind.collection.items import Collection, Item, Listing, Skipped
 from samekind.collection.repeated_files import Mention, Origin, merge_mentions
 from samekind.collection.spelling_variants import merge_spellings
-from samekind.collection.splits import is_known
+from samekind.collection.split_names import is_known
 from samekind.phrases import counted, some_of
 
 

@@ -1,7 +1,7 @@
 """Names of folders and files that say nothing about an item's class, such as `images` and `scene.gltf`."""
 
 from samekind.collection.names import loose_key
-from samekind.collection.splits import split_named
+from samekind.collection.split_names import split_named
 
 _PLAIN_CONTAINERS = {"images", "imgs", "jpegimages", "labeled", "labelled", "unlabeled", "unlabelled"}
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from samekind.collection.generic_names import is_container, is_generic_stem, is_informative
 from samekind.collection.items import Item
 from samekind.collection.names import loose_key, name_key
-from samekind.collection.splits import split_named
+from samekind.collection.split_names import split_named
 from samekind.phrases import counted
 
 _NUMBER = re.compile(r"\d+")

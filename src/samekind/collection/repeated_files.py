@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from samekind.collection.items import Item
 from samekind.collection.names import loose_key, name_key
-from samekind.collection.splits import is_held_out, prevailing_split
+from samekind.collection.split_names import is_held_out, prevailing_split
 from samekind.errors import InputError
 
 _VALUE_SEPARATOR = " | "

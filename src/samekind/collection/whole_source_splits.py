@@ -7,7 +7,7 @@ from pathlib import Path
 
 from samekind.collection.folders.levels import Levels, levels_of
 from samekind.collection.generic_names import is_container
-from samekind.collection.splits import is_held_out, is_known, prevailing_split, split_named, split_within
+from samekind.collection.split_names import is_held_out, is_known, prevailing_split, split_named, split_within
 
 
 def whole_source_splits(

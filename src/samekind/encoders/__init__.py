@@ -8,7 +8,7 @@ loads neither PyTorch nor a model.
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.encoder import Encoded, Encoder
 from samekind.encoders.runtimes import RECIPES, Runtime
-from samekind.encoders.survey import Known, Survey
+from samekind.encoders.survey import KnownDigests, Survey
 from samekind.encoders.tuned import Tuned, TunedEncoder
 from samekind.encoders.weights import DEFAULT_ENCODER, PRESETS, Weights, find_weights
 
@@ -19,7 +19,7 @@ __all__ = [
     "Encoded",
     "Encoder",
     "FeatureCache",
-    "Known",
+    "KnownDigests",
     "Runtime",
     "Survey",
     "Tuned",

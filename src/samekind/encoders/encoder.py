@@ -13,7 +13,7 @@ from samekind.arrays import Floats, unit
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, read_errors_of
 from samekind.encoders.runtimes import RECIPES, choose_runtime, default_cpu_runtime
-from samekind.encoders.survey import READ_BATCH_SIZE, Known, Survey
+from samekind.encoders.survey import READ_BATCH_SIZE, KnownDigests, Survey
 from samekind.encoders.weights import Weights
 from samekind.encoders.workers import Workers
 from samekind.errors import InputError
@@ -73,7 +73,9 @@ class Encoder:
         runtime = default_cpu_runtime(weights) if self.runtime == "onnx" else self.runtime
         return Encoder(weights, self._progress, runtime, self._workers.scheduler)
 
-    def survey(self, paths: Sequence[Path], known: Known | None = None, held: Container[str] = ()) -> Survey:
+    def survey(
+        self, paths: Sequence[Path], known: KnownDigests | None = None, held: Container[str] = ()
+    ) -> Survey:
         """Find which files are cached, which are still to be encoded and which cannot be read.
 
         `known` spares unchanged files from being hashed again. `held` holds the digests whose features the
@@ -133,7 +135,7 @@ class Encoder:
         """One file's features, computed without the cache. Raises `UnreadableFile`."""
         return self.pipeline.features([self.pipeline.prepare(path)])[0]
 
-    def encode_words_uncached(self, texts: Sequence[str]) -> Floats:
+    def encode_text_uncached(self, texts: Sequence[str]) -> Floats:
         """The unit-length text embedding of each phrase, computed without the cache.
 
         An embedding of width w is comparable with the first w columns of an item's features.
@@ -145,21 +147,21 @@ class Encoder:
             )
         return self.pipeline.encode_text([_valid_unicode(text) for text in texts])
 
-    def encode_words(self, texts: Sequence[str]) -> Floats:
+    def encode_text(self, texts: Sequence[str]) -> Floats:
         """The unit-length text embedding of each phrase, taken from the cache or added to it."""
         keys = [f"words:{_valid_unicode(text)}" for text in texts]
         cached = self._cache.present(keys)
         pending = [key for key in dict.fromkeys(keys) if key not in cached]
         for start in range(0, len(pending), _TEXT_BATCH_SIZE):
             batch = pending[start : start + _TEXT_BATCH_SIZE]
-            features = self.encode_words_uncached([key.removeprefix("words:") for key in batch])
+            features = self.encode_text_uncached([key.removeprefix("words:") for key in batch])
             self._cache.put(dict(zip(batch, features, strict=True)))
         return self._cache.table(keys)
 
     def encode_class_names(self, classes: Sequence[str]) -> Floats | None:
         """The embedding of a zero-shot prompt for each class, or None if the model has no text tower."""
         captions = [f"a photo of a {name.replace('_', ' ')}." for name in classes]
-        return self.encode_words(captions) if self.weights.reads_words else None
+        return self.encode_text(captions) if self.weights.reads_words else None
 
     def pixel_signatures(self, paths: Mapping[str, Path]) -> dict[str, Floats]:
         """Map each picture's digest to its pixel signature, by which near-duplicates are confirmed.
@@ -187,7 +189,7 @@ class Encoder:
             encoded = {}
             for (path, _), result in done:
                 if isinstance(result, UnreadableFile):
-                    survey.give_up(path, str(result))
+                    survey.mark_unreadable(path, str(result))
                 else:
                     encoded[survey.cache_key(path)] = result
                     del survey.pending[survey.cache_key(path)]

@@ -20,8 +20,8 @@ from samekind.errors import InputError
 from samekind.formats import (
     UnreadableFile,
     content_digest,
-    holding_a_file,
     is_shape,
+    limiting_memory,
     read_image,
     read_shape,
     stored_bytes,
@@ -106,7 +106,7 @@ class Pretrained(Pipeline):
         with self._loading:
             return self._tower
 
-    @holding_a_file()
+    @limiting_memory()
     def prepare(self, path: Path) -> tuple[list[Any], Floats]:
         """The file's preprocessed views and its geometry descriptor.
 

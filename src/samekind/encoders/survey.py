@@ -13,7 +13,7 @@ from samekind.encoders.workers import Workers
 from samekind.formats import UnreadableFile, is_shape
 from samekind.formats.readers import FORMAT_BY_SUFFIX
 
-Known = Mapping[tuple[Path, str], str]
+KnownDigests = Mapping[tuple[Path, str], str]
 """The digests from an earlier survey are given by path and stamp."""
 
 READ_BATCH_SIZE = 64
@@ -41,7 +41,7 @@ class Survey:
     """This counts the files that have been encoded so far."""
 
     @classmethod
-    def of(cls, paths: Sequence[Path], known: Known, workers: Workers) -> "Survey":
+    def of(cls, paths: Sequence[Path], known: KnownDigests, workers: Workers) -> "Survey":
         """Hash the files whose stamps are not known. The digests keep their order, and nothing is pending."""
         survey = cls()
         found: dict[Path, str | UnreadableFile] = {}
@@ -71,7 +71,7 @@ class Survey:
         """
         return f"shape:{self.digests[path]}" if is_shape(path) else self.digests[path]
 
-    def give_up(self, path: Path, reason: str) -> None:
+    def mark_unreadable(self, path: Path, reason: str) -> None:
         """Record that a file cannot be read. If it was pending and has a copy, the copy takes its place."""
         key = self.cache_key(path)
         del self.digests[path]

@@ -7,7 +7,7 @@ To add a picture format that Pillow decodes, list it in `_SUFFIXES_BY_DECODER`, 
 from samekind.formats.digests import companions_of, content_digest, stored_bytes
 from samekind.formats.image_files import read_image
 from samekind.formats.kinds import is_shape, kind_of
-from samekind.formats.memory_lock import holding_a_file
+from samekind.formats.memory_lock import limiting_memory
 from samekind.formats.shape import Shape
 from samekind.formats.shape_files import read_shape
 from samekind.formats.unreadable import UnreadableFile
@@ -17,9 +17,9 @@ __all__ = [
     "UnreadableFile",
     "companions_of",
     "content_digest",
-    "holding_a_file",
     "is_shape",
     "kind_of",
+    "limiting_memory",
     "read_image",
     "read_shape",
     "stored_bytes",

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from samekind.formats.colours import to_rgb
-from samekind.formats.memory_lock import holding_a_file, reserve_memory
+from samekind.formats.memory_lock import limiting_memory, reserve_memory
 from samekind.formats.opening import open_regular, refuse_lfs_pointer
 from samekind.formats.unreadable import UnreadableFile
 
@@ -56,7 +56,7 @@ Image.core.set_block_size(128 * 2**20)  # type: ignore[attr-defined]
 _DECODERS = [decoder for decoder in _SUFFIXES_BY_DECODER if decoder in Image.OPEN]
 
 
-@holding_a_file()
+@limiting_memory()
 def read_image(path: Path, longest_side: int | None = None, *, least_side: int | None = None) -> Image.Image:
     """The first frame of a picture file, upright and in RGB.
 

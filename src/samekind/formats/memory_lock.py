@@ -11,7 +11,7 @@ _LOCK = threading.Lock()
 
 
 class _ThreadState(threading.local):
-    """How many `holding_a_file` blocks a thread is inside, and whether it has the lock."""
+    """How many `limiting_memory` blocks a thread is inside, and whether it has the lock."""
 
     depth = 0
     has_lock = False
@@ -21,12 +21,12 @@ _thread = _ThreadState()
 
 
 @contextmanager
-def holding_a_file() -> Iterator[None]:
+def limiting_memory() -> Iterator[None]:
     """Marks the block in which one file is read and its content is worked on.
 
     If the file turns out to be large, the thread takes the lock, and keeps it until the outermost block ends.
 
-    >>> with holding_a_file():
+    >>> with limiting_memory():
     ...     reserve_memory(10**9)
     ...     _LOCK.locked()
     True

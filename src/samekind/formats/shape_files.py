@@ -6,7 +6,7 @@ import numpy as np
 
 from samekind.formats import limits
 from samekind.formats.digests import stored_bytes
-from samekind.formats.memory_lock import holding_a_file
+from samekind.formats.memory_lock import limiting_memory
 from samekind.formats.opening import open_regular, refuse_lfs_pointer
 from samekind.formats.readers import FORMAT_BY_SUFFIX
 from samekind.formats.shape import Shape
@@ -14,7 +14,7 @@ from samekind.formats.unreadable import UnreadableFile
 from samekind.formats.validation import validated
 
 
-@holding_a_file()
+@limiting_memory()
 def read_shape(path: Path) -> Shape:
     r"""The mesh or point cloud in a 3D file, without its non-finite points and the faces that use them.
 

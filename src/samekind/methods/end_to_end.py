@@ -25,10 +25,10 @@ from samekind.methods.spaces import Centring, Ranking, Space
 from samekind.methods.tables import Columns
 from samekind.methods.tuning import Tuning
 from samekind.progress import Progress
-from samekind.training.course import AfterEpoch, Course, as_safetensors
 from samekind.training.files import FileInputs
 from samekind.training.network import Network
 from samekind.training.processes import Processes
+from samekind.training.schedule import AfterEpoch, Schedule, as_safetensors
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Finetuner:
         inputs = self.inputs(items)
         new_network = partial(self._new_network, len(dataset.classes))
         given = Supervision.of(dataset.samples, self.processes.device)
-        course = Course(after_epoch, checkpoint, saves=self.processes.rank == 0)
+        course = Schedule(after_epoch, checkpoint, saves=self.processes.rank == 0)
         trained = self.method.train_seeded(new_network, inputs, given, course, seed, self.progress)
         features = self.features(trained.networks, inputs)
         if not np.isfinite(features).all():

@@ -62,7 +62,7 @@ class Kinds:
         is_own = self.by_domain[domains, None] == np.arange(len(self))
         return np.asarray((2 * differences - is_own).argmin(axis=1))
 
-    def evened(self, features: Array) -> Array:
+    def normalise_parts(self, features: Array) -> Array:
         """The features with each part at unit length, so that no encoder's scale outweighs another's."""
         parts = [unit(features[:, span]) for span in self.spans]
         return parts[0] if len(parts) == 1 else namespace(features).concat(parts, axis=1)

@@ -19,7 +19,7 @@ from samekind.methods.noise import NoiseModel
 from samekind.methods.objects import number_objects
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
-from samekind.methods.second_look import Look, look_again
+from samekind.methods.second_look import SecondEncoder, revise_beliefs
 from samekind.methods.spaces import Space
 from samekind.methods.tables import Columns, Features, row_widths
 from samekind.methods.verdicts import Verdicts
@@ -107,7 +107,7 @@ def learn(
     method: str = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
-    second_look: Look | None = None,
+    second_look: SecondEncoder | None = None,
     progress: Progress = SILENT,
 ) -> Model:
     """Fit a method on your own embeddings.
@@ -141,7 +141,9 @@ def learn(
     learned = chosen.fit(dataset.samples, seed, progress)
     if second_look and learned.judged and len(dataset.classes) > 1:
         look = partial(second_look, classes=dataset.classes)
-        learned = replace(learned, beliefs=look_again(dataset.samples, learned.beliefs, look, seed, progress))
+        learned = replace(
+            learned, beliefs=revise_beliefs(dataset.samples, learned.beliefs, look, seed, progress)
+        )
     elif second_look:
         progress.note("There is no second look, since the first could not judge the labels at all.")
     return to_model(dataset, learned, columns)

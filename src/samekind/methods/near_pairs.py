@@ -1,14 +1,14 @@
 """Near-duplicate search with a forest of random-projection trees, in time about linear in the items.
 
-Each tree halves the items at the median along the line between two random items, until they fit in a leaf.
-All pairs within a leaf are then compared exactly.
+All pairs within a leaf are compared exactly.
 """
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from samekind.arrays import Floats, Ints, by_blocks, unit
+from samekind.methods.projection_tree import leaves
 from samekind.methods.statistics import principal_axes
 
 _LEAF_SIZE = 2048
@@ -39,7 +39,9 @@ def near_pairs(features: Floats, rows: Ints, share: float) -> Ints:
     projected = by_blocks(len(rows), features.shape[1], lambda block: unit(features[rows[block]]) @ axes)
     pairs = []
     for _ in range(_TREES if len(rows) > _LEAF_SIZE else 1):
-        for leaf in _leaves(projected, np.arange(len(rows)), random):
+        for leaf in leaves(
+            projected, np.arange(len(rows)), _LEAF_SIZE, partial(random.choice, size=2, replace=False)
+        ):
             pairs.append(rows[leaf[_exact_pairs(unit(features[rows[leaf]]), least_cosine)]])
     found = np.unique(np.sort(np.concatenate(pairs), axis=1), axis=0)
     return np.asarray(found[found[:, 0] != found[:, 1]])
@@ -53,13 +55,3 @@ def _exact_pairs(points: Floats, least_cosine: float) -> Ints:
     nearest = np.argpartition(cosines[paired], -count, axis=1)[:, -count:]
     first, rank = np.nonzero(cosines[paired[:, None], nearest] >= least_cosine)
     return np.column_stack([paired[first], nearest[first, rank]])
-
-
-def _leaves(points: Floats, rows: Ints, random: np.random.Generator) -> Iterator[Ints]:
-    """The rows in each leaf of one random tree."""
-    if len(rows) <= _LEAF_SIZE:
-        yield rows
-        return
-    first, second = points[random.choice(rows, 2, replace=False)]
-    for half in np.array_split(rows[np.argsort(points[rows] @ (first - second))], 2):
-        yield from _leaves(points, half, random)

@@ -16,11 +16,11 @@ from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.settings import Count, NonNegative, Positive, Range, Settings, ShareBelow1
 from samekind.methods.spaces import Centring, Heads, Readout, Space, ViewMaps
 from samekind.progress import SILENT, Progress
-from samekind.training.course import Course
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.inputs import CachedFeatures, Inputs
 from samekind.training.learner import Learner
 from samekind.training.network import CosineClassifier, Network, NewNetwork
+from samekind.training.schedule import Schedule
 from samekind.training.seeding import seeded
 
 HeadRanking = Literal["blend", "features"]
@@ -150,7 +150,7 @@ class NeuralMethod(Settings, ABC):
         return Learner(network, self.batch_size, self.learning_rate, self.weight_decay)
 
     @abstractmethod
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         """Train as many networks from `new_network` as the method needs, through `course.epochs`."""
 
     def train_seeded(
@@ -158,7 +158,7 @@ class NeuralMethod(Settings, ABC):
         new_network: NewNetwork,
         inputs: Inputs,
         given: Supervision,
-        course: Course,
+        course: Schedule,
         seed: int,
         progress: Progress,
     ) -> Trained:
@@ -195,7 +195,7 @@ class NeuralMethod(Settings, ABC):
                 )
 
         inputs, given = CachedFeatures(centred, self.feature_dropout), Supervision.of(samples)
-        trained = self.train_seeded(new_network, inputs, given, Course(show_space), seed, progress)
+        trained = self.train_seeded(new_network, inputs, given, Schedule(show_space), seed, progress)
         beliefs = trained.beliefs.numpy(force=True)
         ranking = self.ranking if samples.class_count > 1 else "features"
         heads, maps = export_heads(trained.networks), maps_of(trained.networks)

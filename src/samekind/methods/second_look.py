@@ -49,13 +49,13 @@ class Sight(NamedTuple):
     """(classes, width): the text features of the class names, or None if the encoder has no text tower."""
 
 
-class Look(Protocol):
+class SecondEncoder(Protocol):
     """A function that runs the second encoder on some rows and on the class names."""
 
     def __call__(self, rows: Ints, classes: list[Any]) -> Sight: ...
 
 
-def look_again(
+def revise_beliefs(
     samples: Samples, beliefs: Floats, encode: Callable[[Ints], Sight], seed: int, progress: Progress
 ) -> Floats:
     """The beliefs, with the unsure ones averaged with those of a fit on the second encoder's features."""

@@ -15,7 +15,7 @@ import samekind
 from samekind.demo import write_synthetic
 from samekind.methods.capabilities import capabilities_of
 from samekind.methods.registry import COMPARED_WITH_RODA, COMPARED_WITH_RONO, method_class
-from samekind.training.course import Course
+from samekind.training.schedule import Schedule
 
 SMALL = {
     "image_size": 64,
@@ -108,7 +108,7 @@ def test_each_comparison_method_trains_the_backbones_of_all_kinds(tune, pairs, m
         for name, weights in keep[0].network.named_parameters():
             moved.setdefault(name, []).append(weights.detach().clone())
 
-    monkeypatch.setattr(Course, "_save", note)  # and no checkpoint of three backbones is written
+    monkeypatch.setattr(Schedule, "_save", note)  # and no checkpoint of three backbones is written
     library = tune(pairs, method, image_size=48, weight_decay=0)
     changed = {name for name, (first, *_, last) in moved.items() if not torch.equal(first, last)}
     assert all(any(f"branches.{kind}.0" in name for name in changed) for kind in ("image", "points", "mesh"))
@@ -183,18 +183,18 @@ def test_other_labels_do_not_resume_from_the_checkpoint(tune, colours, notes):
 # The processes meet through a file, since torch's own meeting place listens on every address.
 WORKER = """
 import json, os, sys, torch, samekind
-from samekind.training.course import Course
+from samekind.training.schedule import Schedule
 colours, work, encoder, methods = sys.argv[1:]
 rank = int(os.environ["RANK"])
 torch.distributed.init_process_group("gloo", f"file://{work}/meeting", rank=rank, world_size=2)
 
-def note(course, epoch, keep, save=Course._save):
+def note(course, epoch, keep, save=Schedule._save):
     states = [{"": part} if torch.is_tensor(part) else part.state_dict() for part in keep]
     kept = [one[name].flatten().double() for one in states for name in one if "running" not in name]
     torch.cat(kept).numpy().tofile(f"{work}/{method}-{rank}-{epoch}")
     save(course, epoch, keep)
 
-Course._save = note
+Schedule._save = note
 for method, settings in json.loads(methods).items():
     options = {"encoder": encoder, "method": method, "finetune": "all", "settings": settings}
     library = samekind.fit(colours, f"{work}/{method}", **options)

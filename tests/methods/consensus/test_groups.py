@@ -6,9 +6,9 @@ import pytest
 import samekind
 from samekind.evaluation import score_retrieval
 from samekind.methods.consensus.bursts import join_bursts
+from samekind.methods.outliers import find_outliers
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring
-from samekind.methods.strays import find_strays
 
 
 @pytest.mark.parametrize("frames", [3, 11, 60])
@@ -113,5 +113,5 @@ def test_five_labels_a_class_do_not_make_outliers_of_its_other_members(make_worl
     features[-1] = world.offsets[0] + 2 * world.random.normal(size=300)
     labelled = np.arange(240) % 60 < 5
     model = samekind.learn(features, np.where(labelled, truth, -1))
-    outliers = find_strays(model.space, features, domains, np.array(model.suggested_labels), labelled)
+    outliers = find_outliers(model.space, features, domains, np.array(model.suggested_labels), labelled)
     assert np.flatnonzero(outliers).tolist() == [239]

@@ -90,7 +90,7 @@ def test_outliers_are_found_in_blocks_too(make_world, monkeypatch):
     features, truth, domains = world.draw(400)
     features[[5, 2000]] = world.offsets[0] + world.random.normal(size=(2, 200))
     space = samekind.learn(features, truth).space
-    outliers = strays.find_strays(space, features, domains, truth, truth >= 0)
+    outliers = strays.find_outliers(space, features, domains, truth, truth >= 0)
     assert np.flatnonzero(outliers).tolist() == [5, 2000]
 
 

@@ -15,10 +15,10 @@ from samekind.methods.baselines.cross_entropy import CrossEntropy
 from samekind.methods.neural import Supervision
 from samekind.methods.roda import RoDA
 from samekind.methods.samples import ABSENT, Samples
-from samekind.training.course import Course
 from samekind.training.inputs import CachedFeatures
 from samekind.training.learner import Learner
 from samekind.training.network import Network
+from samekind.training.schedule import Schedule
 from samekind.training.seeding import seeded
 
 SHORT = RoDA(epochs=4, warm_up_epochs=2)
@@ -170,7 +170,7 @@ def clean_rows_and_beliefs(samples, monkeypatch):
         iter(networks).__next__,
         CachedFeatures(torch.tensor(samples.features), dropout=0),
         Supervision.of(samples),
-        Course(),
+        Schedule(),
     )
     return [trained_on[network] for network in networks], trained.beliefs
 
@@ -205,7 +205,7 @@ def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code(make_p
         pixels = stripes_and_checks[truth] + brightness + 0.2 * torch.randn(120, 8, 8)
         pictures = make_pictures(pixels[:, None])
         method = RoDA(epochs=16, warm_up_epochs=8, learning_rate=0.02)
-        trained = method.train(new_network, pictures, Supervision.of(samples), Course(note_filters))
+        trained = method.train(new_network, pictures, Supervision.of(samples), Schedule(note_filters))
     assert list(filters) == list(range(1, 17))
     assert not filters[8].equal(filters[16])
     assert np.mean(trained.beliefs.argmax(dim=1).numpy() == truth) > 0.95

@@ -12,9 +12,9 @@ from samekind.methods.neural import Supervision, export_heads
 from samekind.methods.registry import make_method
 from samekind.methods.rono import RONO, losses
 from samekind.methods.samples import ABSENT, Samples
-from samekind.training.course import Course
 from samekind.training.head import FEATURE_WIDTH, Head
 from samekind.training.network import CosineClassifier, Network
+from samekind.training.schedule import Schedule
 from samekind.training.seeding import seeded
 
 
@@ -166,7 +166,7 @@ def test_a_convolutional_backbone_trains_end_to_end_through_the_same_code(make_w
             new_network,
             pictures,
             Supervision.of(samples),
-            Course(lambda epoch, networks: epochs.append(epoch)),
+            Schedule(lambda epoch, networks: epochs.append(epoch)),
         )
     assert epochs == list(range(1, 21))
     assert np.mean(trained.beliefs.argmax(dim=1).numpy() == truth) > 0.95

@@ -8,7 +8,7 @@ from samekind.collection.folders.levels import Levels, Subfolders, folders_down_
 from samekind.collection.folders.sibling_splits import paired_splits, splits_beside_training
 from samekind.collection.generic_names import SHAPE_CONTAINERS, is_container, is_neutral
 from samekind.collection.names import loose_key
-from samekind.collection.splits import prevailing_split, split_named
+from samekind.collection.split_names import prevailing_split, split_named
 
 _KindsByFolder = Mapping[Levels, Set[str]]
 

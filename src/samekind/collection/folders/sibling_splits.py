@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from samekind.collection.folders.levels import Levels, Subfolders
 from samekind.collection.names import loose_key
-from samekind.collection.splits import split_named, split_within
+from samekind.collection.split_names import split_named, split_within
 
 _MAX_OTHER_FOLDERS = 3
 """Beside more other folders than this, `train` is more likely the vehicle than the split."""

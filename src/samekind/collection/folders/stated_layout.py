@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from samekind.collection.folders.levels import Annotation, Levels
 from samekind.collection.items import KindOf
-from samekind.collection.splits import prevailing_split, split_named
+from samekind.collection.split_names import prevailing_split, split_named
 from samekind.errors import InputError
 
 _FIELDS = {

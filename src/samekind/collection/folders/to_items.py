@@ -14,7 +14,7 @@ from samekind.collection.generic_names import is_neutral
 from samekind.collection.items import Item, KindOf
 from samekind.collection.manifests.tables import TABLE_SUFFIXES
 from samekind.collection.names import loose_key
-from samekind.collection.splits import is_held_out, prevailing_split
+from samekind.collection.split_names import is_held_out, prevailing_split
 from samekind.errors import InputError
 from samekind.phrases import counted, some_of
 

@@ -1,6 +1,6 @@
 """Reads manifests, which are CSV files or workbooks that list files, as items.
 
-`tables` turns a file into rows of text, `reader` finds the `header` among them, and `to_items.read_manifest`
+`tables` turns a file into rows of text, `rows` finds the `header` among them, and `to_items.read_manifest`
 makes an item of each row. The guessing of dialects is frozen: a table that it misreads gets a message, and
 not another rule.
 """

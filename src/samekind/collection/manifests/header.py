@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from samekind.collection.cells import unprotect_cell
+from samekind.collection.formula_escaping import unprotect_cell
 from samekind.collection.manifests.tables import Row
 from samekind.collection.names import loose_key
 from samekind.errors import InputError

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from samekind.collection.generic_names import is_container
 from samekind.collection.items import Item, Listing
-from samekind.collection.splits import is_held_out, split_named
+from samekind.collection.split_names import is_held_out, split_named
 
 
 def with_implied_splits(

@@ -9,7 +9,7 @@ from samekind.collection.items import Item, KindOf, Listing, Skipped
 from samekind.collection.manifests.header import HeaderFinder
 from samekind.collection.manifests.implied_splits import in_split, with_implied_splits
 from samekind.collection.manifests.locating import Locator
-from samekind.collection.manifests.reader import read_rows
+from samekind.collection.manifests.rows import read_rows
 from samekind.collection.repeated_files import Origin
 from samekind.errors import InputError
 from samekind.phrases import counted

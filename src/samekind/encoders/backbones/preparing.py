@@ -9,7 +9,7 @@ from PIL import Image
 
 from samekind.arrays import Floats, Ints
 from samekind.encoders.backbones.config import BackboneConfig
-from samekind.formats import holding_a_file, is_shape, read_image
+from samekind.formats import is_shape, limiting_memory, read_image
 from samekind.shapes import HEADINGS, read_upright, view
 from samekind.shapes.simplifying import simplified
 from samekind.shapes.surface import Surface, face_normals
@@ -28,7 +28,7 @@ def uncropped_side(config: BackboneConfig) -> int:
     return round(config.image_size * _MARGIN)
 
 
-@holding_a_file()
+@limiting_memory()
 def prepare(path: Path, backbone: str, config: BackboneConfig) -> NDArray[Any]:
     """The input that this kind of backbone takes for a file. Raises `UnreadableFile`.
 

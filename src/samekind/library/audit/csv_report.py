@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from samekind.collection.cells import unprotect_cell
+from samekind.collection.formula_escaping import unprotect_cell
 from samekind.errors import InputError
 from samekind.library.audit.findings import Findings
 from samekind.library.audit.groups import Duplicates

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from samekind.collection import Listing, loose_key
-from samekind.collection.splits import is_known, split_within
+from samekind.collection.split_names import is_known, split_within
 
 
 def cross_splits(splits: Iterable[str | None]) -> bool:

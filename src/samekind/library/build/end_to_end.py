@@ -12,7 +12,7 @@ from samekind.library.build.previous_library import PreviousLibrary
 from samekind.library.store.folder import sole_writer
 from samekind.methods.end_to_end import Finetuner, Outcome
 from samekind.methods.registry import configure
-from samekind.training.course import discard_damaged_checkpoints
+from samekind.training.schedule import discard_damaged_checkpoints
 
 _CHECKPOINTS = "checkpoints"
 
@@ -60,5 +60,5 @@ def _with_test_features(job: FitJob, outcome: Outcome) -> Floats:
     survey = job.scan.survey_by(encoder, paths)
     features = encoder.encode(survey, paths).features
     for path, reason in survey.unreadable.items():
-        job.scan.survey.give_up(path, reason)
+        job.scan.survey.mark_unreadable(path, reason)
     return np.concatenate([outcome.features, features]) if len(features) else outcome.features

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from samekind.collection import Item
-from samekind.encoders import Known
+from samekind.encoders import KnownDigests
 from samekind.errors import InputError
 from samekind.library.build.carry_over import sync_reviews
 from samekind.library.build.ids import inherited_ids
@@ -33,7 +33,7 @@ class PreviousLibrary:
     entries: list[Entry] = field(default_factory=list)
     next_id: int = 1
     sources: list[Source] = field(default_factory=list)
-    digests: Known = field(default_factory=dict)
+    digests: KnownDigests = field(default_factory=dict)
     _verdicts: StoredVerdicts | None = None
 
     @classmethod

@@ -14,7 +14,7 @@ from samekind.library.store.folder import new_generation
 from samekind.library.store.generation import Computed, Draft, write_generation
 from samekind.library.store.record import Record
 from samekind.library.store.reviews.database import Review
-from samekind.methods.strays import find_strays
+from samekind.methods.outliers import find_outliers
 from samekind.progress import Progress
 
 
@@ -86,7 +86,7 @@ def _of_no_class(carried: CarryOver, reviews: Mapping[int, Review], computed: Co
     features, domains = computed.arrays.features, computed.arrays.domains
     space = computed.space
     count = sum(not item.held_out for item in items)
-    fitted = find_strays(space, features[:count], domains[:count], classes[:count], is_example[:count])
+    fitted = find_outliers(space, features[:count], domains[:count], classes[:count], is_example[:count])
     if count == len(items):
         return fitted
-    return np.append(fitted, find_strays(space, features, domains, classes, is_example)[count:])
+    return np.append(fitted, find_outliers(space, features, domains, classes, is_example)[count:])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from samekind.collection import loose_key
 from samekind.collection.manifests.header import Header, HeaderFinder
-from samekind.collection.manifests.reader import read_rows
+from samekind.collection.manifests.rows import read_rows
 from samekind.collection.manifests.tables import TABLE_SUFFIXES, Row
 from samekind.errors import InputError
 from samekind.formats import kind_of

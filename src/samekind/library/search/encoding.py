@@ -7,7 +7,7 @@ import numpy as np
 
 from samekind.arrays import Floats, Ints, widened
 from samekind.collection import Item, Skipped
-from samekind.encoders import Encoder, Known, Survey, TunedEncoder
+from samekind.encoders import Encoder, KnownDigests, Survey, TunedEncoder
 from samekind.encoders.runtimes import has_gpu, runtime_of
 from samekind.errors import InputError
 from samekind.library.search.domains import inferred_domains, named_domains
@@ -64,13 +64,13 @@ class QueryReader:
     def encoder(self) -> Encoder:
         return self.get_encoder()
 
-    def encode_words(self, text: str, cached: bool = True) -> Floats:
+    def encode_text(self, text: str, cached: bool = True) -> Floats:
         if not text.strip():
             raise InputError("The text is empty. Give some words to search for.")
-        encode = self.encoder.encode_words if cached else self.encoder.encode_words_uncached
+        encode = self.encoder.encode_text if cached else self.encoder.encode_text_uncached
         return np.asarray(encode([text.replace("_", " ")])[0])
 
-    def encode_files(self, items: Sequence[Item], known: Known | None = None) -> EncodedFiles:
+    def encode_files(self, items: Sequence[Item], known: KnownDigests | None = None) -> EncodedFiles:
         """Encode the items that the library lacks. If none can be read, it raises `InputError`."""
         catalogue = self.generation.catalogue
         survey = self.encoder.survey([item.path for item in items], known, held=catalogue)

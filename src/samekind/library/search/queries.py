@@ -61,7 +61,7 @@ class Search:
             domains_named(self.from_domain, self.reader.generation.record.kinds)
 
     def by_words(self, text: str) -> Results:
-        return self.ranker.by_words(text, self.reader.encode_words(text), self.by == "class")
+        return self.ranker.by_words(text, self.reader.encode_text(text), self.by == "class")
 
     def by_file(self, file: PathLike) -> Results:
         if os.path.isdir(path := Path(file).expanduser()):  # noqa: PTH112 - this one never raises
@@ -107,7 +107,7 @@ class Search:
 
 def words_query(reader: QueryReader, text: str) -> Query:
     """Encode some words without writing them to the cache."""
-    return Query(text, "words", None, reader.encode_words(text, cached=False), "", reader.encoder)
+    return Query(text, "words", None, reader.encode_text(text, cached=False), "", reader.encoder)
 
 
 def upload_query(reader: QueryReader, content: BinaryIO, name: str, with_preview: bool) -> Query:

@@ -7,9 +7,9 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from samekind.methods.neural import NeuralMethod, Supervision, Trained
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.network import NewNetwork, Outputs
+from samekind.training.schedule import Schedule
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class CrossEntropy(NeuralMethod):
         """Each item's loss. Shapes: (batch, classes), (batch,) -> (batch,)."""
         return cross_entropy(logits, labels, reduction="none")
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         def loss(outputs: Outputs, rows: Tensor) -> Tensor:
             return self.losses(outputs.logits, given.labels[rows]).mean()
 

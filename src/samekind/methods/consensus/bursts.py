@@ -59,7 +59,7 @@ def _balanced_rows(samples: Samples, random: np.random.Generator) -> Ints:
 
 def _centred_on(rows: Ints, samples: Samples, centring: Centring) -> Floats:
     """All items' centred features, with the centre moved to the mean of these rows."""
-    features = centring.kinds.evened(samples.features[rows])
+    features = centring.kinds.normalise_parts(samples.features[rows])
     filled = centring.kinds.filled(features)
     sums = (features - centring.offsets[samples.domains[rows]]).sum(axis=0, where=filled)
     offsets = centring.offsets + sums / (filled.sum(axis=0, dtype=np.float32) + 1)

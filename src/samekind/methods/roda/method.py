@@ -16,10 +16,10 @@ from samekind.methods.roda.beliefs import MeanDivision
 from samekind.methods.roda.division import division_neighbours, is_clean, label_inconsistency
 from samekind.methods.roda.prototypes import Prototypes
 from samekind.methods.settings import Count, NonNegative, Positive, PositiveShare, ShareBelow1
-from samekind.training.course import Course, Stateful
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
 from samekind.training.network import Network, NewNetwork, Outputs
+from samekind.training.schedule import Schedule, Stateful
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class RoDA(NeuralMethod):
             wanted = f"at least 1 and below epochs ({self.epochs}), unless warm_up is false"
             self.require("warm_up_epochs", 1 <= self.warm_up_epochs < self.epochs, wanted)
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         def warm_up_loss(outputs: Outputs, rows: Tensor) -> Tensor:
             return losses.warm_up_loss(outputs.logits, given.labels[rows])
 

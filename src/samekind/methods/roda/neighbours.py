@@ -1,11 +1,10 @@
 """Nearest neighbours by cosine (RoDA, Eq. 3), searched a block at a time."""
 
-from collections.abc import Iterator
-
 import torch
 from torch import Tensor
 
 from samekind.arrays import blocks
+from samekind.methods.projection_tree import leaves
 
 NO_NEIGHBOUR = -1
 """The number that fills a place for which there is no neighbour."""
@@ -25,7 +24,7 @@ def nearest_neighbours(features: Tensor, objects: Tensor, queries: Tensor, pool:
     neighbours = torch.full((len(features), k), NO_NEIGHBOUR, device=features.device)
     if not queries.any():
         return neighbours
-    for region in _regions(features, (pool | queries).nonzero()[:, 0]):
+    for region in leaves(features, (pool | queries).nonzero()[:, 0], EXACT_LIMIT, _draw_two):
         region_queries, region_pool = region[queries[region]], region[pool[region]]
         candidates = features[region_pool].T
         for block in blocks(len(region_queries), len(region_pool)):
@@ -38,11 +37,5 @@ def nearest_neighbours(features: Tensor, objects: Tensor, queries: Tensor, pool:
     return neighbours
 
 
-def _regions(features: Tensor, rows: Tensor) -> Iterator[Tensor]:
-    """The leaves of a random-projection tree: the rows are halved until each part can be searched whole."""
-    if len(rows) <= EXACT_LIMIT:
-        yield rows
-        return
-    one, other = features[rows[torch.randperm(len(rows))[:2]]]
-    for half in rows[(features[rows] @ (one - other)).argsort()].tensor_split(2):
-        yield from _regions(features, half)
+def _draw_two(rows: Tensor) -> Tensor:
+    return rows[torch.randperm(len(rows))[:2]]

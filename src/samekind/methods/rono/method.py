@@ -17,9 +17,9 @@ from samekind.methods.rono import losses
 from samekind.methods.rono.centres import Centres
 from samekind.methods.settings import NonNegative, Positive, Range
 from samekind.training.batches import batch_count
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.network import CosineClassifier, Network, NewNetwork, Outputs
+from samekind.training.schedule import Schedule
 
 MIN_RAMP_STEPS = 75
 """The fewest steps in which v reaches 1. At first t + α > 0 for all labels, so all would be pushed away."""
@@ -89,7 +89,7 @@ class RONO(NeuralMethod):
         if not (self.rdc or self.mg or self.crc):
             raise InputError("The settings rdc, mg and crc are all false, which leaves no loss. Turn one on.")
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         """Train one network. The one returned classifies by the centres, not by the common classifier."""
         chosen = self._items_with_a_loss(given)
         fresh, device = new_network(), given.labels.device

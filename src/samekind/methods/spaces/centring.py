@@ -34,7 +34,7 @@ class Centring:
         grams = np.zeros((len(kinds.widths), terms, terms))
         moments = np.zeros((terms, kinds.widths.sum()))
         for block in blocks(len(samples), max(moments.shape)):
-            features, labels = kinds.evened(samples.features[block]), samples.labels[block]
+            features, labels = kinds.normalise_parts(samples.features[block]), samples.labels[block]
             if beliefs is None:
                 classes = one_hot(labels, samples.class_count)
                 classes[labels == ABSENT] = class_prior
@@ -65,7 +65,9 @@ class Centring:
         bias = -(self.means**2).sum(axis=1) / 2
         if among is not None:
             bias = np.where(among, bias, -np.inf)
-        return namespace(features).argmax(linear(self.kinds.evened(features), self.means.T, bias), axis=1)
+        return namespace(features).argmax(
+            linear(self.kinds.normalise_parts(features), self.means.T, bias), axis=1
+        )
 
     def apply(self, features: Floats, domains: Ints) -> Floats:
         """The centred unit features of any number of items. A domain that is ABSENT is inferred."""

@@ -136,7 +136,7 @@ class Space:
             self._by_kind(partial(self.whitening.is_familiar, foreign=foreign), features, domains)
         )
 
-    def placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
+    def centred_with_kinds(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
         """The items' centred features, and their kinds. A domain that is ABSENT is inferred."""
         domains = self.centring.domains_of(features, domains)
         return self.centring.apply(features, domains), self.centring.kinds.of(features, domains)

@@ -24,9 +24,9 @@ from samekind.methods.neural import (
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import ViewMaps
 from samekind.methods.statistics import principal_axes
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.network import CosineClassifier, NewNetwork, fixed_features
+from samekind.training.schedule import Schedule
 
 LEARNS_FROM_LABELS = Capabilities(backbone="resnet18.tv_in1k", domains_are_views=True)
 LEARNS_FROM_PAIRS = Capabilities(
@@ -136,7 +136,7 @@ class CrossModal(NeuralMethod):
     @abstractmethod
     def objective(self, context: Context) -> Objective: ...
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         fresh, device = new_network(), given.labels.device
         context = Context(fresh.width, given, lambda: fixed_features(inputs, fresh, self.batch_size))
         objective = self.objective(context).to(device)

@@ -12,10 +12,10 @@ from samekind.methods.baselines.noisy_labels.robust_losses import gce_loss
 from samekind.methods.neural import Supervision, Trained
 from samekind.methods.samples import ABSENT
 from samekind.methods.settings import Positive, Share
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.mixing import Part, mixup
 from samekind.training.network import NewNetwork
+from samekind.training.schedule import Schedule
 
 _GCE_Q = 0.7
 """The exponent of the hard items' loss, as in the authors' code."""
@@ -61,7 +61,7 @@ class DISC(WarmUpMethod):
     """The weight λ_h of the hard items' loss."""
     mixup_alpha: Positive = 5.0
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         network = new_network()
         learner, selection = self._learner(network), Selection(given, self.momentum)
         predictions = Predictions([network], inputs, given, self.batch_size)

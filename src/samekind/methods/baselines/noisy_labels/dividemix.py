@@ -20,11 +20,11 @@ from samekind.methods.baselines.noisy_labels.peers import (
 )
 from samekind.methods.neural import Supervision, Trained
 from samekind.methods.settings import Count, NonNegative
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
 from samekind.training.mixing import Part, mixup
 from samekind.training.network import NewNetwork
+from samekind.training.schedule import Schedule
 
 MIXTURE = {"n_components": 2, "tol": 1e-2, "reg_covar": 5e-4, "random_state": 0}
 """The mixture's settings. The tolerance and the variance floor are those of the authors' code."""
@@ -64,7 +64,7 @@ class DivideMix(PeerMethod):
     """The weight λ_u of the unlabelled loss, which is reached `ramp_epochs` after the warm-up."""
     ramp_epochs: Count = 16
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         learners, predictions = self._new_peers(new_network, inputs, given)
         p_clean = given.labelled.float().repeat(2, 1)
         for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions, p_clean]):

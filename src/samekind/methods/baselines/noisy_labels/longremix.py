@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from samekind.methods.baselines.noisy_labels.dividemix import DivideMix
 from samekind.methods.neural import Supervision, Trained
 from samekind.methods.settings import Count
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.network import NewNetwork
+from samekind.training.schedule import Schedule
 
 
 class CoreSet(nn.Module):
@@ -50,7 +50,7 @@ class LongReMix(DivideMix):
     def all_epochs(self) -> int:
         return 2 * self.epochs
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         learners, predictions = self._new_peers(new_network, inputs, given)
         core = CoreSet(len(inputs), self.window).to(given.labels.device)
         for overall in course.epochs(

@@ -13,11 +13,11 @@ from samekind.methods.roda.division import label_divergence, label_inconsistency
 from samekind.methods.roda.neighbours import NO_NEIGHBOUR, nearest_neighbours
 from samekind.methods.samples import ABSENT
 from samekind.methods.settings import Range, Share
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.learner import Learner
 from samekind.training.mixing import Part, mixup
 from samekind.training.network import NewNetwork, Outputs
+from samekind.training.schedule import Schedule
 
 _FEWEST_CONFIDENT = 200
 """No label is corrected unless more than this many are confidently clean, as in the authors' code."""
@@ -37,7 +37,7 @@ class NCE(PeerMethod):
     correction_tau: Share = 0.01
     """The mean divergence τ′ from the clean neighbours' labels up to which an item is relabelled."""
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         learners, predictions = self._new_peers(new_network, inputs, given)
         for epoch in course.epochs(self.epochs, predictions.networks, keep=[*learners, predictions]):
             if epoch <= self.warm_up_epochs:

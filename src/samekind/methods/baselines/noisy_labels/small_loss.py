@@ -15,9 +15,9 @@ from samekind.methods.neural import NeuralMethod, Supervision, Trained
 from samekind.methods.settings import Range, Share, ShareBelow1
 from samekind.methods.tensors import at_labels
 from samekind.methods.verdicts import Verdicts
-from samekind.training.course import Course
 from samekind.training.inputs import Inputs
 from samekind.training.network import NewNetwork, fixed_features
+from samekind.training.schedule import Schedule
 
 _ASSUMED_NOISE = 0.2
 """The noise rate that is assumed where the labels cannot be predicted from the fixed features."""
@@ -70,7 +70,7 @@ class CoTeaching(NeuralMethod):
         """One batch's loss for both networks, whose logits are `first` and `second`."""
         return co_teaching_loss(first, second, labels, forget_rate, reviewed)
 
-    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Course) -> Trained:
+    def train(self, new_network: NewNetwork, inputs: Inputs, given: Supervision, course: Schedule) -> Trained:
         # Adam treats each weight alone, so one optimiser for both networks does what two would.
         first, second = new_network(), new_network()
         networks = [first, second]

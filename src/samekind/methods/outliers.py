@@ -29,7 +29,7 @@ _MOST_CROSS_VALIDATED = 20_000
 """Up to this many items, the whitening is fitted out-of-fold. Among more, one item hardly affects it."""
 
 
-def find_strays(space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools) -> Bools:
+def find_outliers(space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools) -> Bools:
     """Whether each item is an outlier. `classes` holds each item's believed class, numbered from 0."""
     if space.whitening is None:
         return np.zeros(len(features), dtype=bool)
@@ -42,7 +42,7 @@ def find_strays(space: Space, features: Floats, domains: Ints, classes: Ints, la
     if joining.any():
         members = np.where(labelled | joining, classes, ABSENT)
         rows = np.flatnonzero(members != ABSENT)[:: 1 + len(features) // _MOST_CROSS_VALIDATED]
-        centred = space.placed(features[rows], domains[rows])[0]
+        centred = space.centred_with_kinds(features[rows], domains[rows])[0]
         metric = within_class_metric(centred, one_hot(members[rows], count))
         similarity = _similarities(space, metric, features, domains, members, count)[0]
     return np.asarray((label_counts >= _FEWEST_LABELS) & (similarity < _LEAST_SIMILARITY))
@@ -56,7 +56,7 @@ def _similarities(
     `members` holds the class of each item that defines a prototype, and ABSENT for the others.
     """
     if len(features) <= _MOST_CROSS_VALIDATED:
-        centred, kinds = space.placed(features, domains)
+        centred, kinds = space.centred_with_kinds(features, domains)
         cosines = nearest_if_new(metric, centred, one_hot(members, count), kinds)
     else:
         cosines, kinds = _cosines_in_blocks(space, metric, features, domains, members, count)
@@ -78,7 +78,7 @@ def _cosines_in_blocks(
 
     def whitened() -> Iterator[tuple[Ints, int, Floats]]:
         for block in blocks(len(features), max(sums.shape)):
-            centred, block_kinds = space.placed(features[block], domains[block])
+            centred, block_kinds = space.centred_with_kinds(features[block], domains[block])
             for kind in np.unique(block_kinds):
                 own = np.flatnonzero(block_kinds == kind)
                 yield block.start + own, kind, unit(centred[own] @ metric)

@@ -2,14 +2,14 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from samekind.training.course import Course, discard_damaged_checkpoints
+from samekind.training.schedule import Schedule, discard_damaged_checkpoints
 
 
 @pytest.fixture
 def checkpoint(tmp_path):
     """The checkpoint after two epochs, which have each added 1 to four weights."""
     file, weights = tmp_path / "run.safetensors", torch.zeros(4, dtype=torch.bfloat16)
-    for _ in Course(checkpoint=file).epochs(2, [], [weights, torch.zeros(0), torch.tensor(True)]):
+    for _ in Schedule(checkpoint=file).epochs(2, [], [weights, torch.zeros(0), torch.tensor(True)]):
         weights += 1
     return file
 
@@ -17,7 +17,7 @@ def checkpoint(tmp_path):
 def resumed(checkpoint):
     """The next epoch, and the weights that it starts from."""
     weights = torch.zeros(4, dtype=torch.bfloat16)
-    return next(Course(checkpoint=checkpoint).epochs(3, [], [weights])), weights.tolist()
+    return next(Schedule(checkpoint=checkpoint).epochs(3, [], [weights])), weights.tolist()
 
 
 @pytest.mark.parametrize("has_checksum", [True, False])

@@ -26,11 +26,11 @@ class Stateful(Protocol):
 
 
 @dataclass(frozen=True)
-class Course:
+class Schedule:
     """The loop over epochs that a method's `train` is given as `course`.
 
     >>> finished = []
-    >>> course = Course(after_epoch=lambda epoch, networks: finished.append(epoch))
+    >>> course = Schedule(after_epoch=lambda epoch, networks: finished.append(epoch))
     >>> list(course.epochs(3, networks=[], keep=[])), finished
     ([1, 2, 3], [1, 2, 3])
     """

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
-from samekind.collection.cells import unprotect_cell
+from samekind.collection.formula_escaping import unprotect_cell
 from samekind.collection.items import KindOf
 from samekind.collection.manifests.comment_rows import is_comment, without_comments
 from samekind.collection.manifests.header import Header, HeaderFinder, header_score
