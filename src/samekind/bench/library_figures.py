@@ -28,7 +28,7 @@ def measure_library(setup: Setup, run: Run, split: Split, seed: int) -> Figures:
             method=run.contender.method,
             settings=all_settings(*setup.configured(run.contender)),
             encoder=setup.encoder.weights,
-            runtime=setup.runtime,
+            runtime=setup.encoder.runtime,
             second_look=SECOND_ENCODER if run.task == "second look" else None,
             seed=seed,
             progress=setup.progress,
