@@ -124,7 +124,9 @@ def fit(
     )
     summaries.show_plan(plan)
     if not dry_run:
-        summaries.show_fitted(plan.run().audit())
+        library = plan.run()
+        summaries.show_fitted(library.audit())
+        summaries.show_features(library.info())
         say(f"Wrote {output}. Next: `samekind search` or `samekind audit`.")
 
 
@@ -183,7 +185,7 @@ def audit(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Tell which labels are wrong, and what they should be. List duplicates, leaks and strays."""
+    """Tell which labels are wrong, and what they should be. List duplicates, leaks and outliers."""
     if sample is not None and html:
         raise InputError(
             "--sample does not go with --html. To see a spot check's items, run `samekind serve`."

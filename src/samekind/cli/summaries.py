@@ -60,6 +60,15 @@ def show_fitted(audit: "Audit") -> None:
     _show_clashes(audit)
 
 
+def show_features(info: "Info") -> None:
+    """Prints how well the features predict the classes, and which of their blocks the fit relies on."""
+    if info.accuracy is not None:
+        say(f"The features alone tell the class of about {info.accuracy:.0%} of the items (out of fold).")
+    if info.block_weights:
+        used = sorted(info.block_weights.items(), key=lambda block: -block[1])
+        say(f"Blocks of features, by weight: {', '.join(f'{name} {weight:.1f}' for name, weight in used)}")
+
+
 def _show_flag_counts(audit: "Audit") -> None:
     """Prints the estimated share of wrong labels, how many labels are flagged, and the caveats."""
     labelled = Counter(entry.held_out for entry in audit.entries if entry.label is not None)
@@ -232,6 +241,7 @@ def show_info(info: "Info") -> None:
         say(f"Besides, {counted(info.test_items, 'test item')}: judged, but neither fitted nor searched.")
     show_estimate(info)
     _show_caveats(info)
+    show_features(info)
     if info.reviewed or info.reviews_without_file:
         say(f"Reviewed: {info.reviewed:,}, and {info.reviews_without_file:,} whose files have left")
     say(f"Method: {info.method} ({', '.join(f'{key}={value}' for key, value in info.settings.items())})")

@@ -26,6 +26,7 @@ class SelfSupervised:
     patch of the layers in `middle_layers`, counted from 0, which keep the local shapes and textures.
     """
 
+    type: str = "self-supervised"
     name: str = "timm/vit_small_patch14_dinov2.lvd142m"
     revision: str = "4610ca143709d58a633b6397a74412c2c3842454"
     width: int = 384
@@ -41,6 +42,7 @@ class SelfSupervised:
 class Gradients:
     """Histograms of signed gradient directions on a grid of cells (Dalal and Triggs, CVPR 2005)."""
 
+    type: str = "gradients"
     size: int = 48
     cells: int = 8
     bins: int = 8
@@ -54,6 +56,7 @@ class Gradients:
 class Colours:
     """A joint histogram of red, green and blue, in which the middle of the picture counts most."""
 
+    type: str = "colours"
     size: int = 42
     bins: int = 5
 

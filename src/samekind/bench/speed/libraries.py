@@ -24,7 +24,7 @@ def write_files(folder: Path, features: Floats) -> list[Path]:
     """Write a JPEG for each row of features, with its own path appended, and cache the row for it."""
     jpeg = io.BytesIO()
     Image.linear_gradient("L").resize((96, 96)).save(jpeg, "JPEG")
-    cache, paths = FeatureCache(f"{_WEIGHTS.revision}-{RECIPES['torch']}"), []
+    cache, paths = FeatureCache(f"{_WEIGHTS.key}-{RECIPES['torch']}"), []
     for block in blocks(*features.shape):
         entries = {}
         for row in range(block.start, block.stop):

@@ -157,7 +157,7 @@ class Space:
         known[absent] = self.centring.nearest_domains(self.fuse(features[absent]), among)
         return known
 
-    def placed(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
+    def centred_with_kinds(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
         """The items' centred features, and their kinds. A domain that is ABSENT is inferred."""
         fused = self.fuse(features)
         domains = self.centring.domains_of(fused, domains)
