@@ -1,4 +1,4 @@
-"""Gives one object to the files that share a stem, such as `photos/chair/c17.jpg` and `cad/chair/c17.stl`.
+"""Groups the files that share a stem into one object, as with `photos/c17.jpg` and `cad/c17.stl`.
 
 A stem that recurs within one domain and kind names different things, as where each class is numbered from 1.
 Such files pair only within a scope: their own split, class or folder.
@@ -75,8 +75,8 @@ def pair_items(items: Sequence[Item], listed: Container[Path], notes: list[str])
 class _Folder:
     """What a folder's path says about the files in it.
 
-    `owner` is the nearest folder that is not a container, `splits` are the parts that the path names, nearest
-    first, and `name` is the nearest informative name.
+    `owner` is the nearest folder that is not a mere container, as `images` is. `splits` are the parts that
+    the path names, nearest first, and `name` is the nearest name that is not generic, as `model` is.
     """
 
     def __init__(self, path: Path) -> None:
@@ -115,7 +115,7 @@ def _restrict_to_scope(files: Sequence[_File], scope: str) -> str | None:
         return None
 
     # Once the numbering restarts, a number that happens to occur once is no better evidence than the rest.
-    # The fullest scope is left out of the count, since its numbers run on past those of the rest.
+    # The scope with the most files is not counted, since its highest numbers cannot recur elsewhere.
     repeats = Counter((file.series, file.domain_and_kind, file.scopes[scope]) for file in recurring)
     restarting = set()
     for (series, domain_and_kind), counts in sizes.items():

@@ -32,7 +32,7 @@ class Survey:
     digests: dict[Path, str] = field(default_factory=dict)
     """Each readable file has the SHA-256 of its content here."""
     stamps: dict[Path, str] = field(default_factory=dict)
-    """A file keeps its digest while it keeps its stamp. An empty stamp promises nothing."""
+    """A file is hashed again only if its stamp (size and times) has changed, or is empty."""
     pending: dict[str, Path] = field(default_factory=dict)
     """Each cache key that has no features yet is mapped to one file with that content."""
     unreadable: dict[Path, str] = field(default_factory=dict)

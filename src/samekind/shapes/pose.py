@@ -57,9 +57,9 @@ def upright_rotation(points: Floats) -> Floats:
     return _front_rotation(points @ frame.T) @ frame
 
 
-def _is_round(plan: Floats) -> bool:
+def _is_round(top_view: Floats) -> bool:
     """Whether 2D points are spread alike in all directions. A hexagon passes, but a square does not."""
-    positions = plan[:, 0] + 1j * plan[:, 1]
+    positions = top_view[:, 0] + 1j * top_view[:, 1]
     return all(
         abs((positions**k).sum()) < _MAX_ANGULAR_MOMENT * (abs(positions) ** k).sum() for k in (2, 3, 4)
     )
@@ -113,20 +113,20 @@ def _entropies(positions: Floats) -> Floats:
 def _upright_log_odds(points: Floats) -> float:
     """The log odds that +z is up, apart from a constant.
 
-    An object's top is unlike its bottom, its plan is often square or round, and it stands on a wide base that
-    touches the ground with little of its surface. The weights of these cues were fitted to the up directions
-    of ModelNet's training shapes.
+    An object's top is unlike its bottom, its top view is often square or round, and it stands on a wide base
+    that touches the ground with little of its surface. The weights of these cues were fitted to the up
+    directions of ModelNet's training shapes.
     """
     in_cube, occupancy = fit_to_cube(points)[0], _occupancy(points)
     vertical_asymmetry = np.linalg.norm(occupancy - occupancy[:, :, ::-1])
-    plan = (occupancy + occupancy[::-1] + occupancy[:, ::-1] + occupancy[::-1, ::-1]) / 4
-    plan_asymmetry = np.linalg.norm(plan - plan.transpose(1, 0, 2))
+    top_view = (occupancy + occupancy[::-1] + occupancy[:, ::-1] + occupancy[::-1, ::-1]) / 4
+    top_view_asymmetry = np.linalg.norm(top_view - top_view.transpose(1, 0, 2))
     reach = (in_cube[:, :2] - in_cube[:, :2].mean(axis=0)) @ _DIRECTIONS
     on_ground = in_cube[:, 2] <= in_cube[:, 2].min() + 0.06
     base_width = (reach[on_ground].max(axis=0) / (reach.max(axis=0) + 1e-3)).clip(-0.3, 1).mean()
     return float(
         2.6 * np.log(vertical_asymmetry + 0.1)
-        - 1.3 * np.log(plan_asymmetry + 0.05)
+        - 1.3 * np.log(top_view_asymmetry + 0.05)
         + 4.5 * (base_width - on_ground.mean() ** 0.5)
     )
 

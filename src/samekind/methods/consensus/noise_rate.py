@@ -1,8 +1,9 @@
 """The estimate of the noise rate, under a model of instance-dependent label noise.
 
 The transition matrix implies a rate of its own. But people err on hard items, toward the classes that those
-resemble, and a transition matrix takes most such errors for the encoder's. `InstanceNoise.noise_rate`
-combines the matrix's rate with the one that is estimated here, in three steps.
+resemble, and a transition matrix mistakes most such errors for errors of the encoder.
+`InstanceNoise.noise_rate` combines the matrix's rate with the one that is estimated here, in three steps.
+The scorers are the stacked classifiers of `scorers.py`, and a vote is one label of one object.
 
 1. Three hypotheses are fitted to the held-out labels. In each, π = softmax(s · logits) holds an item's class
    probabilities, a label is wrong with probability ρ, and the true class k gets the wrong label y with
@@ -110,6 +111,7 @@ class InstanceNoise:
     def coefficients(self, u: Doubles, v: Doubles) -> Doubles:
         """The (a, b, c) of `NoiseModel`, for which the mean of p_wrong over these votes is the noise rate.
 
+        `u` and `v` are the log odds that a label is wrong, after and before the label itself is seen.
         (a, b) is (1, 0) for noise that the transition matrix describes, and (slope, slope) / 2 for
         instance-dependent noise. The slope grows with the share of the disagreement that is due to the
         labels. The rate has a floor, so that even clean labels have a graded p_wrong to be recalibrated.

@@ -147,7 +147,7 @@ EVIDENCE_SLOPE = 1.5
 RISE_RANGE = (0.2, 0.4)
 """Extrapolation sets in over this rise in the log odds of disagreement. It improves the estimate by 3."""
 
-EXTRAPOLATION_POWER = 2.3
+EXTRAPOLATION_POWER = 2.1
 """The power q in the extrapolation of the rate. At 2, the estimate on 32,000 crowd labels falls by 2 more."""
 
 CAP_FACTOR = 18
