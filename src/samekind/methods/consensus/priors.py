@@ -148,7 +148,7 @@ RISE_RANGE = (0.2, 0.4)
 """Extrapolation sets in over this rise in the log odds of disagreement. It improves the estimate by 3."""
 
 EXTRAPOLATION_POWER = 2.1
-"""The power q in the extrapolation of the rate. At 2, the estimate on 32,000 crowd labels falls by 2 more."""
+"""The power q in the extrapolation of the rate. It balances the errors on CIFAR-10N and CIFAR-100N."""
 
 CAP_FACTOR = 18
 """The rate is at most this multiple of the uniform one. With no cap, clean Omniglot is put at 6% wrong."""
