@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from samekind.arrays import Bools, Floats, Ints, normalised, widened
-from samekind.encoders.blocks import Block
+from samekind.arrays import Bools, Floats, Ints, normalised
 from samekind.errors import InputError
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
@@ -25,7 +24,7 @@ from samekind.methods.spaces import Space
 from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.tables import Columns, Features, row_widths
 from samekind.methods.verdicts import Verdicts
-from samekind.methods.weighing import fit_fusion, fuse
+from samekind.methods.weighing import Weighing
 from samekind.progress import SILENT, Progress
 
 MAX_CLASSES = 5_000
@@ -168,8 +167,7 @@ class Dataset:
     samples: Samples
     classes: list[Any]
     domains: list[Any]
-    blocks: Sequence[Block] = ()
-    fusion: Fusion | None = None
+    weighing: Weighing | None = None
     """It has made the samples' features of the caller's, if those come in several blocks."""
 
     def check_views(self, method: Method) -> None:
@@ -190,22 +188,18 @@ class Dataset:
         """The data set with its blocks fused and, for a method that reads them, the class names' features."""
         self.check_views(method)
         capabilities, layout = capabilities_of(method), columns.layout(blocks)
-        samples, fusion = replace(self.samples, parts=columns.parts), None
         words = class_words(self.classes) if class_words and capabilities.reads_class_names else None
-        words = None if words is None else columns.words(words, len(self.classes))
-        if len(layout) > 1:
-            fusion = fit_fusion(samples, layout, capabilities.needs_classes, seed)
-            samples = fuse(samples, fusion)
-            if words is not None:
-                words = widened(fusion.project_words(words[:, : layout[0].width]), sum(samples.parts))
-        return replace(self, samples=replace(samples, class_words=words), blocks=layout, fusion=fusion)
+        padded = None if words is None else columns.words(words, len(self.classes))
+        samples = replace(self.samples, class_words=padded, parts=columns.parts)
+        if len(layout) < 2:
+            return replace(self, samples=samples)
+        weighing = Weighing.fit(samples, layout, capabilities.needs_classes, seed)
+        return replace(self, samples=weighing.fuse(samples), weighing=weighing)
 
-    def block_weights(self) -> dict[str, float]:
-        """Each block's weight, averaged over the items."""
-        if self.fusion is None:
-            return {}
-        weights = self.fusion.weights[self.samples.has_later_parts.astype(int)].mean(axis=0, dtype=float)
-        return {block.name: weight for block, weight in zip(self.blocks, weights.tolist(), strict=True)}
+    @property
+    def fusion(self) -> Fusion | None:
+        """The step from the caller's features to the samples', with which a space must begin."""
+        return self.weighing.fusion if self.weighing else None
 
 
 def make_dataset(
@@ -272,7 +266,7 @@ def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
         noise_range=noise_range,
         calibration_spread=float(learned.calibration_spread),
         scorer_weights={name: float(weight) for name, weight in learned.scorer_weights.items()},
-        block_weights=dataset.block_weights(),
+        block_weights=dataset.weighing.block_weights() if dataset.weighing else {},
         accuracy=learned.accuracy,
         indistinguishable=[(classes[one], classes[other]) for one, other in learned.indistinguishable],
         caveat=_caveat(samples, judged, verdicts.flagged),

@@ -36,6 +36,8 @@ class Samples:
     """(domains,): each domain's kind, numbered from 0, where there are several."""
     filed: Ints | None = None
     """(N,): the labels before any review, where they are known."""
+    column_scales: Floats | None = None
+    """(kinds, width): factors that give the fused blocks each kind's own weights, for a method that can."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -58,11 +60,6 @@ class Samples:
     def item_kinds(self) -> Ints:
         """(N,): each item's kind."""
         return self.kinds.by_domain[self.domains]
-
-    @property
-    def has_later_parts(self) -> Bools:
-        """Whether each item's kind has a part after the first, as a 3D item has its geometry."""
-        return np.asarray(self.kinds.held[self.item_kinds, 1:].any(axis=1))
 
     def as_filed(self) -> "Samples":
         """The samples as before the reviews, but for labels and classes that only reviews have brought."""

@@ -68,7 +68,9 @@ def revise_beliefs(
     if not samples.labelled[rows].any():
         return beliefs
     words = None if words is None else widened(words, features.shape[1])
-    encoded = replace(samples.subset(rows), features=features, parts=parts, class_words=words)
+    encoded = replace(
+        samples.subset(rows), features=features, parts=parts, class_words=words, column_scales=None
+    )
     second = Consensus().fit(encoded, seed, progress)
     is_revised = np.isin(rows, unsure) & second.judged
     revised = beliefs.copy()

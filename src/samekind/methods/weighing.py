@@ -10,12 +10,12 @@ the size of a vector do not grow with the number of blocks.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg
 
-from samekind.arrays import Floats, Ints, blocks, spans, unit
+from samekind.arrays import Floats, Ints, blocks, spans, unit, widened
 from samekind.encoders.blocks import Block
 from samekind.encoders.cache import large_zeros
 from samekind.methods.consensus import priors
@@ -42,46 +42,72 @@ _VARIANCE_FLOOR = 0.1
 """Every axis counts with this share of its block's mean variance more, since few items leave most at none."""
 
 
-def fit_fusion(samples: Samples, layout: Sequence[Block], use_labels: bool, seed: int) -> Fusion:
-    """Fit the fusion of the blocks that make up the samples' first part.
+@dataclass(frozen=True)
+class Weighing:
+    """The fusion of the blocks, and the weights that each kind of item has earned.
 
-    Items with later parts, which are 3D items, get weights of their own.
+    All kinds share one space, so the fusion has each block's largest weight in any kind.
     """
-    random = np.random.default_rng(seed)
-    widths = np.array([block.width for block in layout])
-    some = samples.features[np.sort(random.permutation(len(samples))[:_ENOUGH_FOR_AXES])]
-    means, variances, axes = zip(*(_principal_axes(some[:, span]) for span in spans(widths)), strict=True)
 
-    def fusion_of(weights: Floats, kept: Ints) -> Fusion:
-        table = np.zeros((widths.sum(), kept.max()), np.float32)
-        for span, own, count in zip(spans(widths), axes, kept, strict=True):
-            table[span, :count] = own[:, :count]
-        return Fusion(widths, np.concatenate(means), weights, kept, table)
+    layout: Sequence[Block]
+    fusion: Fusion
+    by_kind: Floats
+    """(kinds, blocks)."""
 
-    weights = np.array([[block.default_weight for block in layout]] * 2, np.float32)
-    has_later_parts = samples.has_later_parts
-    unweighted = fusion_of(np.ones_like(weights), np.minimum(widths, _COMPONENTS))
-    for group in range(2 if use_labels and samples.class_count > 1 else 0):
-        rows = _rows_to_weigh(samples, np.flatnonzero(samples.labelled & (has_later_parts == group)), random)
-        if len(rows) >= priors.FEWEST_TO_WEIGH:
-            weights[group] = _earned_weights(samples.subset(rows), unweighted, weights[group])
+    @classmethod
+    def fit(cls, samples: Samples, layout: Sequence[Block], use_labels: bool, seed: int) -> "Weighing":
+        """Weigh the blocks that make up the samples' first part. A kind with few labels has the defaults."""
+        random = np.random.default_rng(seed)
+        widths = np.array([block.width for block in layout])
+        some = samples.features[np.sort(random.permutation(len(samples))[:_ENOUGH_FOR_AXES])]
+        means, variances, axes = zip(*(_principal_axes(some[:, span]) for span in spans(widths)), strict=True)
 
-    present = weights[np.unique(has_later_parts).astype(int)].max(axis=0)
-    merits = [
-        w**2 * (own + _VARIANCE_FLOOR * own.mean() + 1e-12) for w, own in zip(present, variances, strict=True)
-    ]
-    ranked = np.argsort(-np.concatenate(merits), kind="stable")[:FUSED_WIDTH]
-    kept = np.bincount(np.repeat(np.arange(len(widths)), widths)[ranked], minlength=len(widths))
-    return fusion_of(weights, np.where(present > 0, kept, 0))
+        def fusion_of(weights: Floats, kept: Ints) -> Fusion:
+            table = np.zeros((widths.sum(), kept.max()), np.float32)
+            for span, own, count in zip(spans(widths), axes, kept, strict=True):
+                table[span, :count] = own[:, :count]
+            return Fusion(widths, np.concatenate(means), weights, kept, table)
+
+        defaults = np.array([block.default_weight for block in layout], np.float32)
+        by_kind = np.tile(defaults, (len(samples.kinds), 1))
+        unweighted = fusion_of(np.ones_like(defaults), np.minimum(widths, _COMPONENTS))
+        present = np.unique(samples.item_kinds)
+        for kind in present:
+            rows = np.flatnonzero(samples.labelled & (samples.item_kinds == kind))
+            if use_labels and len(rows) >= priors.FEWEST_TO_WEIGH:
+                drawn = samples.subset(_rows_to_weigh(samples, rows, random))
+                by_kind[kind] = _earned_weights(drawn, unweighted, defaults)
+        shared = by_kind[present].max(axis=0)
+        return cls(layout, fusion_of(shared, _axes_kept(variances, shared)), by_kind)
+
+    def fuse(self, samples: Samples) -> Samples:
+        """The samples with their first part fused, and their class names' features to match."""
+        fusion = self.fusion
+        parts = (int(fusion.kept.sum()), *samples.parts[1:])
+        features = large_zeros(len(samples), sum(parts))
+        for block in blocks(*samples.features.shape):
+            features[block] = fusion.apply(samples.features[block])
+        words = samples.class_words
+        if words is not None:
+            words = widened(fusion.project_words(words[:, : fusion.widths[0]]), sum(parts))
+        is_kept = fusion.kept > 0
+        ratios = unit(self.by_kind[:, is_kept]) / unit(fusion.weights[is_kept])
+        scales = np.ones((len(ratios), sum(parts)), np.float32)
+        scales[:, : parts[0]] = np.repeat(ratios, fusion.kept[is_kept], axis=1)
+        return replace(samples, features=features, parts=parts, class_words=words, column_scales=scales)
+
+    def block_weights(self) -> dict[str, float]:
+        """Each block's weight in the space, by name."""
+        weights = self.fusion.weights.tolist()
+        return {block.name: weight for block, weight in zip(self.layout, weights, strict=True)}
 
 
-def fuse(samples: Samples, fusion: Fusion) -> Samples:
-    """The samples with their first part fused."""
-    parts = (int(fusion.kept.sum()), *samples.parts[1:])
-    features = large_zeros(len(samples), sum(parts))
-    for block in blocks(*samples.features.shape):
-        features[block] = fusion.apply(samples.features[block])
-    return replace(samples, features=features, parts=parts)
+def _axes_kept(variances: Sequence[Floats], weights: Floats) -> Ints:
+    """How many of each block's axes are among those with the most weighted variance."""
+    floored = [own + _VARIANCE_FLOOR * own.mean() + 1e-12 for own in variances]
+    owners = np.repeat(np.arange(len(weights)), [len(own) for own in variances])
+    ranked = np.argsort(-(weights[owners] ** 2) * np.concatenate(floored), kind="stable")[:FUSED_WIDTH]
+    return np.where(weights > 0, np.bincount(owners[ranked], minlength=len(weights)), 0)
 
 
 def _principal_axes(block: Floats) -> tuple[Floats, Floats, Floats]:

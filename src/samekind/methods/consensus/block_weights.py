@@ -25,18 +25,21 @@ def column_scales(samples: Samples, centring: Centring, kind: int, random: np.ra
     """(width,): the factor on each column of a kind's centred features, and 0 for a column that it lacks."""
     held = samples.kinds.held[kind]
     scales = held.astype(np.float32)
+    of_blocks = np.float32(1) if samples.column_scales is None else samples.column_scales[kind]
     order = random.permutation(len(samples))
     rows = order[(samples.labelled & (samples.item_kinds == kind))[order]][:_SAMPLE_SIZE]
     if held.sum() > 1 and len(rows) >= priors.FEWEST_TO_WEIGH:
         some = samples.subset(rows)
         centred, votes = centring.apply(some.features, some.domains), Votes.count(some)
         spans = [span for span, is_held in zip(samples.kinds.spans, held, strict=True) if is_held]
-        scores = block_scores(centred, spans, some.objects, votes, _COMPONENTS, priors.PILOT_LANDMARKS)
+        scores = block_scores(
+            of_blocks * centred, spans, some.objects, votes, _COMPONENTS, priors.PILOT_LANDMARKS
+        )
         weighted, equal = stack(scores, votes), stack(scores.sum(axis=0, keepdims=True), votes)
         if clearly_better(weighted.log_evidence, equal.log_evidence):
             weights = weighted.weights + np.float32(1e-3)
             scales[held] = (weights / weights.max()) ** priors.BLOCK_POWER
-    return np.repeat(scales, samples.kinds.widths)
+    return of_blocks * np.repeat(scales, samples.kinds.widths)
 
 
 def block_scores(

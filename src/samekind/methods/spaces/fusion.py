@@ -21,7 +21,7 @@ class Fusion:
     means: Floats
     """(columns of all blocks,)."""
     weights: Floats
-    """(2, blocks): for items that have only these blocks, and for those that also have later columns."""
+    """(blocks,)."""
     kept: Ints
     """(blocks,): how many axes of each block are kept."""
     axes: Floats
@@ -30,20 +30,16 @@ class Fusion:
     def apply(self, features: Array) -> Array:
         """Shapes: (items, columns of all blocks + later columns) -> (items, kept axes + later columns)."""
         xp = namespace(features)
-        later = features[:, len(self.means) :]
-        weights = xp.asarray(self.weights[:1])
-        if later.shape[1]:
-            weights = xp.where(
-                xp.any(later != 0, axis=1, keepdims=True), xp.asarray(self.weights[1:]), weights
-            )
         fused = []
-        for block, span in enumerate(spans(self.widths)):
-            if self.kept[block]:
+        for span, weight, kept in zip(
+            spans(self.widths), self.weights.tolist(), self.kept.tolist(), strict=True
+        ):
+            if kept:
                 centred = unit(unit(features[:, span]) - xp.asarray(self.means[span]))
-                fused.append(
-                    weights[:, block : block + 1] * linear(centred, self.axes[span, : self.kept[block]])
-                )
-        return xp.concat([*fused, later] if later.shape[1] else fused, axis=1)
+                fused.append(weight * linear(centred, self.axes[span, :kept]))
+        if features.shape[1] > len(self.means):
+            fused.append(features[:, len(self.means) :])
+        return xp.concat(fused, axis=1)
 
     def project_words(self, words: Floats) -> Floats:
         """Project text features, which go with the first block's leading columns, onto its axes."""
