@@ -1,9 +1,10 @@
 """Weighs an encoder's blocks by how well each predicts the labels out of fold, and fuses them.
 
-Each block b gets leave-one-out kernel ridge scores s_b, scaled by the root of its default weight d_b.
-Stacking finds the v ≥ 0 with which softmax(Σ v_b·√d_b·s_b) best predicts the labels under uniform noise of
-unknown rate. Its L2 penalty on v leaves the defaults to decide between blocks that predict equally well.
-Block b is then scaled by sqrt(v_b·√d_b), so that its share of a cosine is its share of the scores.
+Each block b gets leave-one-out kernel ridge scores s_b, less their mean and scaled by the root of the block's
+default weight. Stacking finds the v ≥ 0 with which softmax(Σ v_b·s_b + v_0·log(class sizes)) best predicts
+the labels, under uniform noise of unknown rate. Its L2 penalty on v leaves the defaults to decide between
+blocks that predict equally well. Block b is then scaled by sqrt(v_b·std(s_b)), so that its share of a cosine
+is its share of the logits.
 
 Of all blocks' principal axes, those with the most weighted variance are kept, so that the cost of a fit and
 the size of a vector do not grow with the number of blocks.
@@ -141,10 +142,13 @@ def _earned_weights(samples: Samples, unweighted: Fusion, defaults: Floats) -> F
     )
     centred, votes = Centring.fit(samples).apply(reduced, samples.domains), Votes.count(samples)
     scores = block_scores(centred, samples.kinds.spans, samples.objects, votes, _COMPONENTS, _LANDMARKS)
-    stacking = stack(np.sqrt(defaults)[:, None, None] * scores, votes)
-    if not stacking.beats_chance():
+    scores = np.sqrt(defaults)[:, None, None] * (scores - scores.mean(axis=1, keepdims=True))
+    shares = votes.shares()
+    log_sizes = np.log1p(np.maximum(shares.sum(axis=0) - shares, 0))
+    stacking = stack(np.concatenate([scores, log_sizes[None]]), votes)
+    weights = np.sqrt(stacking.weights[:-1] * scores.std(axis=(1, 2)))
+    if not (stacking.beats_chance() and weights.any()):
         return defaults
-    weights = np.sqrt(stacking.weights * np.sqrt(defaults))
     weights /= weights.max()
     weights[0] = max(weights[0], LEAST_MAIN_WEIGHT)
     return np.where(weights < _LEAST_WEIGHT, 0, weights)

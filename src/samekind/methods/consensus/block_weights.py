@@ -39,7 +39,7 @@ def column_scales(samples: Samples, centring: Centring, kind: int, random: np.ra
         if clearly_better(weighted.log_evidence, equal.log_evidence):
             weights = weighted.weights + np.float32(1e-3)
             scales[held] = (weights / weights.max()) ** priors.BLOCK_POWER
-    return of_blocks * np.repeat(scales, samples.kinds.widths)
+    return np.asarray(of_blocks * np.repeat(scales, samples.kinds.widths))
 
 
 def block_scores(
