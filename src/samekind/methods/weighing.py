@@ -27,7 +27,8 @@ from samekind.methods.spaces import Centring
 from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.statistics import ranks_in_groups
 
-FUSED_WIDTH = 1024
+FUSED_WIDTH = 1280
+"""The default main model's own width, so that the extra blocks make no vector longer."""
 LEAST_MAIN_WEIGHT = 0.4
 """The main model keeps this much weight, since class names, new classes and new domains rely on it."""
 

@@ -10,7 +10,7 @@ from samekind.methods.kinds import Kinds
 from samekind.methods.spaces.layers import linear
 from samekind.methods.spaces.parts import KindRows
 
-_TOLERATED_SPREAD = 10.0
+_TOLERATED_SPREAD = 3.0
 """A direction is shrunk once it varies within classes by this many times the average direction."""
 
 _TYPICAL_QUANTILE = 0.1
