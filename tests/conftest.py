@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from hypothesis import settings
+from PIL import Image, ImageDraw
 
 import samekind
 from samekind.cli import main
@@ -70,6 +71,21 @@ def colours(tmp_path, paint):
         paint(folder / "red" / f"{seed}.png", (200, 30, 30), seed)
         paint(folder / "blue" / f"{seed}.png", (30, 30, 200), seed)
     return folder
+
+
+@pytest.fixture(scope="session")
+def long_tools(tmp_path_factory):
+    """The paths of a hammer and a fork on 3:1 pictures, which are identical but for their right quarter."""
+    folder = tmp_path_factory.mktemp("tools").resolve()
+    prongs = [(700, top, 880, top + 16) for top in range(70, 230, 48)]
+    heads = {"hammer": [(720, 30, 850, 270)], "fork": [(700, 70, 730, 230), *prongs]}
+    for name, boxes in heads.items():
+        picture = Image.new("RGB", (900, 300), "white")
+        ImageDraw.Draw(picture).rectangle((30, 135, 720, 165), fill="peru")
+        for box in boxes:
+            ImageDraw.Draw(picture).rectangle(box, fill="slategrey")
+        picture.save(folder / f"{name}.png")
+    return [folder / f"{name}.png" for name in heads]
 
 
 @pytest.fixture(scope="session")

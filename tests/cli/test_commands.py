@@ -76,6 +76,8 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         "caveat": None,
         "indistinguishable": [],
         "scorer_weights": {},
+        "block_weights": {},
+        "accuracy": None,
         "format_version": 2,
     }
 

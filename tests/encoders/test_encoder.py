@@ -2,6 +2,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -25,12 +26,20 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SAMEKIND_CACHE", str(tmp_path / "cache"))
 
 
-def test_a_timm_model_gives_the_features_that_timm_gives(tiny_encoder, colours):
-    path = colours / "red" / "0.png"
+@pytest.mark.parametrize(
+    ("framing", "timm_options"), [("crop", {}), ("whole", {"crop_mode": "squash", "crop_pct": 1.0})]
+)
+def test_a_timm_model_gives_the_features_that_timm_gives(tiny_encoder, long_tools, framing, timm_options):
+    path, weights = long_tools[0], replace(find_weights(tiny_encoder), framing=framing)
     model = timm.create_model(tiny_encoder, pretrained=True, num_classes=0).eval()
-    prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(model))
+    prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(model) | timm_options)
     expected = torch.nn.functional.normalize(model(prepare(Image.open(path))[None])).detach()
-    np.testing.assert_allclose(encode(find_weights(tiny_encoder), [path]), expected, atol=1e-5)
+    np.testing.assert_allclose(encode(weights, [path]), expected, atol=1e-5)
+
+
+def test_a_preset_s_model_comes_without_extra_blocks_under_its_hub_name():
+    assert PRESETS["fast"].extras
+    assert find_weights(PRESETS["fast"].name).extras == ()
 
 
 def test_a_timm_model_has_the_same_weights_under_each_of_its_names(tiny_encoder):
@@ -56,7 +65,7 @@ def test_the_accurate_preset_gives_each_picture_its_own_caption(tmp_path):
     for name in classes:
         draw(name, "icon", np.random.default_rng(0)).save(tmp_path / "icon.png")
         features = encoder.encode_uncached(tmp_path / "icon.png")
-        assert features.shape == (768 + 768,)  # the embedding and the mean patch
+        assert features.shape == (2 * 768 + 2 * 384 + 8**3 + 5**3,)  # SigLIP 2, DINOv2, gradients, colours
         assert classes[(captions @ features[:768]).argmax()] == name
 
 

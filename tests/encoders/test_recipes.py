@@ -3,12 +3,15 @@
 If a test here fails, the features have changed. Either undo that, or give the recipe a new name in `RECIPES`
 and run this file as a script, which adds the new name to recipes.json. Never edit a pinned recipe's values.
 
+Two encoders are pinned: the default, block by block, and the cropping CLIP of format-1 libraries.
+
 A vector is pinned by 16 Gaussian random projections. The root mean square of their changes estimates the
 Euclidean distance by which the vector has moved.
 """
 
 import json
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +20,20 @@ import pytest
 from PIL import Image, ImageDraw
 from scipy.spatial.transform import Rotation
 
+from samekind.arrays import spans, unit
 from samekind.encoders import PRESETS, RECIPES, Encoder
 from samekind.encoders.devices import Gpu
 
 PINNED = Path(__file__).with_name("recipes.json")
 PHRASE = "A red armchair, seen from behind"
-IMAGE_COLUMNS = 512 + 768  # CLIP ViT-B/32's embedding and its mean patch
+ENCODERS = {"default": PRESETS["fast"], "format 1": replace(PRESETS["fast"], framing="crop", extras=())}
+BLOCK_WIDTHS = {
+    "clip": 512 + 768,  # CLIP ViT-B/32's embedding and its mean patch
+    "objects": 384,
+    "parts": 384,
+    "gradients": 8 * 8 * 8,
+    "colours": 5 * 5 * 5,
+}
 
 # How far a unit vector may move. Tilting the camera by one degree moves the views' features by 0.08.
 TOLERANCES = {"input": 0.001, "geometry": 0.003, "text": 0.0001, "weights": 0}
@@ -34,6 +45,8 @@ NETWORK_TOLERANCES = {
     # (a cosine of 0.9995 is a distance of 0.03). So the input and the quantised weights are pinned too.
     "onnx": {"image": 0.06, "views": 0.06},
 }
+# No runtime computes the histograms in fewer bits.
+HISTOGRAM_TOLERANCES = {"image": 0.002, "views": 0.02}
 
 LEGS = [((x, y, 0), (x + 0.08, y + 0.08, 0.9)) for x in (0, 0.82) for y in (0, 0.92)]
 CHAIR = np.array([*LEGS, ((0, 0, 0.9), (0.9, 1, 1)), ((0, 0.9, 1), (0.9, 1, 2))])
@@ -71,22 +84,32 @@ def projections(vector):
     return (np.random.RandomState(0).normal(size=(16, len(vector))) @ vector).round(6).tolist()
 
 
-def measure(runtime, paths):
-    """The values that are pinned for a runtime, under keys of the form "part of file"."""
+def pinned_name(weights, runtime):
+    """The key in recipes.json. It changes with the recipe, and with the framing and the extra blocks."""
+    return RECIPES[runtime] + weights.key.removeprefix(weights.revision)
+
+
+def measure(weights, runtime, paths):
+    """The values that are pinned, under keys of the form "part of file" or "part of file in block"."""
     with pytest.MonkeyPatch.context() as patch:
         # A CPU stands in for the GPU, since it runs float16 autocast too.
         patch.setattr("samekind.encoders.runtimes.find_gpu", lambda: Gpu("cpu"))
-        encoder = Encoder(PRESETS["fast"], runtime=runtime)
+        encoder = Encoder(weights, runtime=runtime)
         encoder.pipeline.load()
+    image_columns = sum(BLOCK_WIDTHS.values()) if weights.extras else BLOCK_WIDTHS["clip"]
     measured = {}
     for path in paths:
         prepared = encoder.pipeline.prepare(path)
         (features,) = encoder.pipeline.features([prepared])
-        if len(features) > IMAGE_COLUMNS:
-            measured[f"views of {path.name}"] = projections(features[:IMAGE_COLUMNS])
-            measured[f"geometry of {path.name}"] = projections(features[IMAGE_COLUMNS:])
+        is_shape = len(features) > image_columns
+        key = f"{'views' if is_shape else 'image'} of {path.name}"
+        measured[key] = projections(features[:image_columns])
+        if weights.extras:
+            for block, span in zip(BLOCK_WIDTHS, spans(list(BLOCK_WIDTHS.values())), strict=True):
+                measured[f"{key} in {block}"] = projections(unit(features[span]))
+        if is_shape:
+            measured[f"geometry of {path.name}"] = projections(features[image_columns:])
         else:
-            measured[f"image of {path.name}"] = projections(features)
             pixels = np.asarray(prepared[0][0], dtype=float).ravel()
             measured[f"input of {path.name}"] = projections(pixels / np.linalg.norm(pixels))
     measured["text of a phrase"] = projections(encoder.encode_text_uncached([PHRASE])[0])
@@ -97,29 +120,45 @@ def measure(runtime, paths):
     return measured
 
 
-# Most CPUs emulate float16, slowly.
-@pytest.mark.parametrize("runtime", ["onnx", "torch", pytest.param("gpu", marks=pytest.mark.slow)])
-def test_a_recipe_gives_the_features_that_it_always_gave(runtime, tmp_path):
-    recipe, pinned = RECIPES[runtime], json.loads(PINNED.read_text())
-    assert recipe in pinned, f"Pin the new recipe: python {__file__}"
-    measured = measure(runtime, write_files(tmp_path))
-    assert measured.keys() == pinned[recipe].keys()
-    tolerances = TOLERANCES | NETWORK_TOLERANCES[runtime]
+def tolerance(key, runtime):
+    part = key.split()[0]
+    if key.endswith(("in gradients", "in colours")):
+        return HISTOGRAM_TOLERANCES[part]
+    return (TOLERANCES | NETWORK_TOLERANCES[runtime])[part]
+
+
+@pytest.mark.parametrize(
+    ("encoder", "runtime"),
+    [
+        ("default", "onnx"),
+        ("default", "torch"),
+        ("format 1", "torch"),
+        pytest.param("format 1", "onnx", marks=pytest.mark.slow),  # it needs a conversion of its own
+        pytest.param("default", "gpu", marks=pytest.mark.slow),  # most CPUs emulate float16, slowly
+        pytest.param("format 1", "gpu", marks=pytest.mark.slow),
+    ],
+)
+def test_a_recipe_gives_the_features_that_it_always_gave(encoder, runtime, tmp_path):
+    name, pinned = pinned_name(ENCODERS[encoder], runtime), json.loads(PINNED.read_text())
+    assert name in pinned, f"Pin the new recipe: python {__file__}"
+    measured = measure(ENCODERS[encoder], runtime, write_files(tmp_path))
+    assert measured.keys() == pinned[name].keys()
     moved = {}
-    for key, expected in pinned[recipe].items():
+    for key, expected in pinned[name].items():
         distance = np.sqrt(np.mean(np.subtract(measured[key], expected) ** 2))
-        if not distance <= tolerances[key.split()[0]]:
+        if not distance <= tolerance(key, runtime):
             moved[key] = distance
-    assert not moved, f"The features of {recipe} have changed, so it needs a new name in RECIPES."
+    assert not moved, f"The features of {name} have changed, so it needs a new name in RECIPES."
 
 
 def pin_new_recipes():
     pinned = json.loads(PINNED.read_text())
     with tempfile.TemporaryDirectory() as folder:
         paths = write_files(Path(folder))
-        for runtime, recipe in RECIPES.items():
-            if recipe not in pinned:
-                pinned[recipe] = measure(runtime, paths)
+        for weights in ENCODERS.values():
+            for runtime in RECIPES:
+                if pinned_name(weights, runtime) not in pinned:
+                    pinned[pinned_name(weights, runtime)] = measure(weights, runtime, paths)
     PINNED.write_text(json.dumps(pinned).replace('], "', '],\n  "').replace('}, "', '},\n "') + "\n")
 
 

@@ -12,8 +12,9 @@ from PIL import Image
 from torchvision import transforms
 
 import samekind
+from samekind.arrays import spans, unit
 from samekind.encoders import PRESETS, RECIPES, Encoder, find_weights
-from samekind.encoders.devices import find_gpu
+from samekind.encoders.devices import Gpu, find_gpu
 from samekind.encoders.onnx import quantising
 from samekind.encoders.pipelines import Pretrained
 from samekind.encoders.preprocessing import Preprocessing
@@ -33,6 +34,33 @@ def test_eight_bits_give_nearly_the_exact_features_whatever_the_batch(synthetic,
     assert 0.997 < cosines.min() <= cosines.max() < 0.99999  # and neither was taken from the other's cache
     alone = Encoder(PRESETS["fast"], runtime="onnx").encode_uncached(paths[3])
     np.testing.assert_allclose(alone, quantised[3], atol=1e-6)
+
+
+def test_eight_bits_leave_each_block_nearly_exact(synthetic, tmp_path):
+    """The histograms are not quantised at all, or a blank picture's rounding errors would be gradients."""
+    paths = [*list(synthetic[1])[::12], tmp_path / "blank.png"]
+    Image.new("RGB", (300, 200), "teal").save(paths[-1])
+    quantised, exact = (encode(PRESETS["fast"], paths, runtime) for runtime in ("onnx", "torch"))
+    blocks = PRESETS["fast"].blocks(exact.shape[1])
+    for block, span in zip(blocks, spans([block.width for block in blocks]), strict=True):
+        distances = np.linalg.norm(unit(quantised[:, span]) - unit(exact[:, span]), axis=1)
+        most = 0.01 if block.name in ("gradients", "colours") else 0.14  # which is a cosine of 0.99
+        assert distances.max() < most, block.name
+
+
+# Most CPUs emulate float16, slowly.
+@pytest.mark.parametrize("runtime", ["onnx", "torch", pytest.param("gpu", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("is_default", [True, False], ids=["default", "tiny"])
+def test_long_things_that_differ_only_at_their_ends_get_different_features(
+    is_default, runtime, tiny_encoder, long_tools, monkeypatch
+):
+    monkeypatch.setattr("samekind.encoders.runtimes.find_gpu", lambda: Gpu("cpu"))
+    weights = PRESETS["fast"] if is_default else find_weights(tiny_encoder)
+    encoder = Encoder(weights, runtime=runtime)
+    hammer, fork = (encoder.encode_uncached(path) for path in long_tools)
+    main = slice(weights.blocks(len(hammer))[0].width)
+    assert hammer @ fork < 0.99
+    assert unit(hammer[main]) @ unit(fork[main]) < 0.99
 
 
 @given(width=st.integers(5, 90), height=st.integers(5, 90), resize=st.sampled_from([33, 32, (32, 40)]))

@@ -39,6 +39,8 @@ def principal_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
 def principal_projection(centred: Floats, count: int, whitening: float) -> Floats:
     """The leading principal axes, each divided by its variance to the power `whitening`."""
     variances, axes = principal_axes(centred, count)
+    if not len(variances):  # all rows are zero
+        return axes
     return np.asarray(axes * (variances / variances.mean() + 0.01) ** -whitening, dtype=np.float32)
 
 

@@ -48,16 +48,18 @@ class Columns:
 
     def layout(self, blocks: Sequence[tuple[str, int, float]]) -> list[Block]:
         """The caller's blocks, which are refused unless they divide up the first part of a table."""
-        layout = [Block(*block) for block in blocks]
-        are_positive = all(block.width > 0 and block.default_weight > 0 for block in layout)
-        if layout and (
-            self.by_width or not are_positive or sum(block.width for block in layout) != self.parts[0]
-        ):
-            raise InputError(
-                f"blocks is {list(blocks)}. Its widths must divide up the first {self.parts[0]} columns, "
-                "and its weights must be above 0."
-            )
-        return layout
+        if len(blocks) == 0:
+            return []
+        if all(map(_is_block, blocks)) and not self.by_width:
+            layout = [Block(*block) for block in blocks]
+            names, width = {block.name for block in layout}, sum(block.width for block in layout)
+            if len(names) == len(layout) and width == self.parts[0]:
+                return layout
+        raise InputError(
+            f"blocks is {list(blocks)}. Give each block as (name, width, default weight). The names must "
+            f"differ, the widths must divide up the first {self.parts[0]} columns, and the weights must be "
+            "above 0."
+        )
 
     def table(self, features: Features) -> Floats:
         """The features as one float32 table. Rows that are unusable, or of another width, are refused."""
@@ -97,6 +99,14 @@ def row_widths(features: Features) -> list[int]:
     if len(shape) != 2 or 0 in shape:
         raise InputError(f"The features have shape {shape}. They must be (items, width), and not empty.")
     return [shape[1]] * shape[0]
+
+
+def _is_block(block: object) -> bool:
+    """Whether it is a name, a whole positive width and a finite positive weight."""
+    match block:
+        case (str(), int() | np.integer() as width, int() | float() | np.floating() as weight):
+            return bool(width > 0 and 0 < weight < np.inf)
+    return False
 
 
 def _floats(features: Features) -> Floats:

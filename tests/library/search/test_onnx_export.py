@@ -1,5 +1,7 @@
 """The exported model gives a picture the vector that the library gives it."""
 
+from dataclasses import replace
+
 import numpy as np
 import onnx
 import pytest
@@ -28,9 +30,13 @@ def least_cosine(library, file, queries):
     return (library.embed(queries).vectors * served).sum(axis=1).min()
 
 
-def test_the_default_library_s_model_has_only_standard_operators(library, queries, tmp_path, run):
+def test_the_default_library_s_model_agrees_and_has_only_standard_operators(
+    library, queries, long_tools, tmp_path, run
+):
     run("export", library.path, "--onnx", "-o", file := tmp_path / "drawings.onnx")
+    assert len(library.info().block_weights) > 1
     assert least_cosine(library, file, queries) > 0.995
+    assert least_cosine(library, file, sorted(long_tools)) > 0.995
     assert {node.domain for node in onnx.load(file).graph.node} == {""}
     assert samekind.__path__[0].encode() not in file.read_bytes()
 
@@ -52,11 +58,19 @@ def test_other_methods_models_agree(fit, synthetic, queries, tmp_path, options):
     assert least_cosine(library, tmp_path / "model.onnx", queries) > 0.995
 
 
+def test_a_cropping_encoder_s_model_agrees(fit, synthetic, queries, tmp_path, tiny_encoder):
+    cropping = replace(find_weights(tiny_encoder), framing="crop")
+    (library := fit(synthetic[0], tmp_path / "library", encoder=cropping)).export_onnx(
+        tmp_path / "model.onnx"
+    )
+    assert least_cosine(library, tmp_path / "model.onnx", queries) > 0.995
+
+
 def test_a_hashing_method_s_model_agrees(fit, synthetic, queries, tmp_path, tiny_encoder):
     """The queries need no resampling, where ONNX and Pillow differ by enough to flip a bit that is near 0."""
-    (side,) = Pretrained(find_weights(tiny_encoder), "torch").network.preprocessing.resize
+    height, width = Pretrained(find_weights(tiny_encoder), "torch").network.preprocessing.resize
     for path in queries:
-        Image.open(path).resize((side + 20, side)).save(tmp_path / path.name)
+        Image.open(path).resize((width, height)).save(tmp_path / path.name)
     library = fit(synthetic[0], tmp_path / "library", method="agah", settings={"bits": 1024, "epochs": 2})
     library.export_onnx(tmp_path / "model.onnx")
     assert least_cosine(library, tmp_path / "model.onnx", sorted(tmp_path.glob("*.png"))) > 0.995

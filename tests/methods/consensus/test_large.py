@@ -6,7 +6,7 @@ import pytest
 import samekind
 from samekind.bench.speed.synthetic import made_up
 from samekind.evaluation import score_audit, score_retrieval
-from samekind.methods import strays
+from samekind.methods import outliers
 from samekind.methods.consensus import kernel_ridge, priors
 
 
@@ -85,13 +85,13 @@ def test_a_few_labels_among_many_items_are_all_used(make_world, seed):
 
 
 def test_outliers_are_found_in_blocks_too(make_world, monkeypatch):
-    monkeypatch.setattr(strays, "_MOST_CROSS_VALIDATED", 0)
+    monkeypatch.setattr(outliers, "_MOST_CROSS_VALIDATED", 0)
     world = make_world(width=200, domains=1)
     features, truth, domains = world.draw(400)
     features[[5, 2000]] = world.offsets[0] + world.random.normal(size=(2, 200))
     space = samekind.learn(features, truth).space
-    outliers = strays.find_outliers(space, features, domains, truth, truth >= 0)
-    assert np.flatnonzero(outliers).tolist() == [5, 2000]
+    found = outliers.find_outliers(space, features, domains, truth, truth >= 0)
+    assert np.flatnonzero(found).tolist() == [5, 2000]
 
 
 def test_classes_that_the_encoder_confuses_do_not_pass_for_mislabelled(make_world):
