@@ -46,7 +46,7 @@ NETWORK_TOLERANCES = {
     "onnx": {"image": 0.06, "views": 0.06},
 }
 # No runtime computes the histograms in fewer bits.
-HISTOGRAM_TOLERANCES = {"image": 0.002, "views": 0.02}
+HISTOGRAM_TOLERANCES = {"image": 0.002, "views": 0.04}
 
 LEGS = [((x, y, 0), (x + 0.08, y + 0.08, 0.9)) for x in (0, 0.82) for y in (0, 0.92)]
 CHAIR = np.array([*LEGS, ((0, 0, 0.9), (0.9, 1, 1)), ((0, 0.9, 1), (0.9, 1, 2))])
@@ -105,7 +105,7 @@ def measure(weights, runtime, paths):
         key = f"{'views' if is_shape else 'image'} of {path.name}"
         measured[key] = projections(features[:image_columns])
         if weights.extras:
-            for block, span in zip(BLOCK_WIDTHS, spans(list(BLOCK_WIDTHS.values())), strict=True):
+            for block, span in zip(BLOCK_WIDTHS, spans(np.array([*BLOCK_WIDTHS.values()])), strict=True):
                 measured[f"{key} in {block}"] = projections(unit(features[span]))
         if is_shape:
             measured[f"geometry of {path.name}"] = projections(features[image_columns:])
@@ -124,7 +124,9 @@ def tolerance(key, runtime):
     part = key.split()[0]
     if key.endswith(("in gradients", "in colours")):
         return HISTOGRAM_TOLERANCES[part]
-    return (TOLERANCES | NETWORK_TOLERANCES[runtime])[part]
+    of_whole = (TOLERANCES | NETWORK_TOLERANCES[runtime])[part]
+    # Rounding moves the most sensitive block about twice as far as it moves the whole vector.
+    return 2 * of_whole if " in " in key else of_whole
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_eight_bits_leave_each_block_nearly_exact(synthetic, tmp_path):
     Image.new("RGB", (300, 200), "teal").save(paths[-1])
     quantised, exact = (encode(PRESETS["fast"], paths, runtime) for runtime in ("onnx", "torch"))
     blocks = PRESETS["fast"].blocks(exact.shape[1])
-    for block, span in zip(blocks, spans([block.width for block in blocks]), strict=True):
+    for block, span in zip(blocks, spans(np.array([block.width for block in blocks])), strict=True):
         distances = np.linalg.norm(unit(quantised[:, span]) - unit(exact[:, span]), axis=1)
         most = 0.01 if block.name in ("gradients", "colours") else 0.14  # which is a cosine of 0.99
         assert distances.max() < most, block.name
