@@ -78,7 +78,8 @@ def test_a_transformers_folder_gives_the_cosines_that_transformers_gives(tmp_pat
     processor = transformers.CLIPProcessor(transformers.CLIPImageProcessor(), tokenizer)
     for part in (model, processor):
         part.save_pretrained(tmp_path / "clip")
-    path = colours / "red" / "0.png"
+    # It needs no resampling, in which transformers and Pillow round some pixels differently.
+    Image.open(colours / "red" / "0.png").resize((224, 224)).save(path := tmp_path / "picture.png")
     expected = model(**processor(text=["a mug"], images=Image.open(path), return_tensors="pt"))
 
     weights = find_weights(str(tmp_path / "clip"))

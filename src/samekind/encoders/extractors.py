@@ -124,7 +124,8 @@ class _Gradients(nn.Module):
             histograms = self.pool(functional.relu(along_bins - least))
             energy = histograms.square().sum(dim=1, keepdim=True)
             nearby = functional.avg_pool2d(energy, 3, stride=1, padding=1, count_include_pad=False)
-            floor = _CONTRAST_FLOOR**2 * energy.mean(dim=(2, 3), keepdim=True) + _LEAST_GRADIENT**2
+            floor = _CONTRAST_FLOOR**2 * energy.mean(dim=(2, 3), keepdim=True)
+            floor = floor.clamp(min=_LEAST_GRADIENT**2)  # the ONNX exporter would drop so small an addend
             return functional.normalize((histograms / (nearby + floor).sqrt()).sqrt().flatten(1))
 
 

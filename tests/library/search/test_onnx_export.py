@@ -37,6 +37,8 @@ def test_the_default_library_s_model_agrees_and_has_only_standard_operators(
     assert len(library.info().block_weights) > 1
     assert least_cosine(library, file, queries) > 0.995
     assert least_cosine(library, file, sorted(long_tools)) > 0.995
+    blank = np.full((50, 80, 3), 255, dtype=np.uint8)
+    assert np.isfinite(session_of(file.read_bytes()).run(["vector"], {"image": blank})[0]).all()
     assert {node.domain for node in onnx.load(file).graph.node} == {""}
     assert samekind.__path__[0].encode() not in file.read_bytes()
 
