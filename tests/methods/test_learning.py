@@ -32,6 +32,11 @@ def test_without_labels_the_space_still_ranks_by_look():
     assert model.suggested_labels == [None] * 20
 
 
+def test_labels_are_never_judged_if_each_class_has_one_item():
+    for features in np.random.default_rng(0).normal(3, 1, (10, 6, 96)):
+        assert samekind.learn(features, range(6)).estimated_noise is None
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -5,6 +5,9 @@ Features are whitened within classes, and each kind of item has its own class pr
     similarity = cosine to the nearest prototype / the median of that cosine over its kind's class members
 
 where the prototypes leave the item itself out. An item is an outlier if its similarity is low.
+
+Of an encoder's blocks only the main model's is used. The others find edges, textures and colours in common
+between any two pictures, so that even pure noise resembles some class.
 """
 
 from collections.abc import Iterator
@@ -42,10 +45,19 @@ def find_outliers(space: Space, features: Floats, domains: Ints, classes: Ints, 
     if joining.any():
         members = np.where(labelled | joining, classes, ABSENT)
         rows = np.flatnonzero(members != ABSENT)[:: 1 + len(features) // _MOST_CROSS_VALIDATED]
-        centred = space.centred_with_kinds(features[rows], domains[rows])[0]
+        centred = _centred_with_kinds(space, features[rows], domains[rows])[0]
         metric = within_class_metric(centred, one_hot(members[rows], count))
         similarity = _similarities(space, metric, features, domains, members, count)[0]
     return np.asarray((label_counts >= _FEWEST_LABELS) & (similarity < _LEAST_SIMILARITY))
+
+
+def _centred_with_kinds(space: Space, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
+    """The items' centred features, with zeros for the encoder's extra blocks, and their kinds."""
+    centred, kinds = space.centred_with_kinds(features, domains)
+    if space.fusion is None:
+        return centred, kinds
+    centred[:, space.fusion.kept[0] : space.fusion.kept.sum()] = 0
+    return unit(centred), kinds
 
 
 def _similarities(
@@ -56,10 +68,14 @@ def _similarities(
     `members` holds the class of each item that defines a prototype, and ABSENT for the others.
     """
     if len(features) <= _MOST_CROSS_VALIDATED:
-        centred, kinds = space.centred_with_kinds(features, domains)
+        centred, kinds = _centred_with_kinds(space, features, domains)
         cosines = nearest_if_new(metric, centred, one_hot(members, count), kinds)
     else:
         cosines, kinds = _cosines_in_blocks(space, metric, features, domains, members, count)
+    if (fusion := space.fusion) is not None:
+        # Fusion drops what lies off the collection's axes, and that is most of a foreign item.
+        for block in blocks(*features.shape):
+            cosines[block] *= fusion.kept_length(features[block])
     is_member = members != ABSENT
     for kind in np.unique(kinds[is_member]):
         cosines[kinds == kind] /= max(np.median(cosines[(kinds == kind) & is_member]), 1e-6)
@@ -78,7 +94,7 @@ def _cosines_in_blocks(
 
     def whitened() -> Iterator[tuple[Ints, int, Floats]]:
         for block in blocks(len(features), max(sums.shape)):
-            centred, block_kinds = space.centred_with_kinds(features[block], domains[block])
+            centred, block_kinds = _centred_with_kinds(space, features[block], domains[block])
             for kind in np.unique(block_kinds):
                 own = np.flatnonzero(block_kinds == kind)
                 yield block.start + own, kind, unit(centred[own] @ metric)

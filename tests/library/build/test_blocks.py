@@ -16,13 +16,12 @@ WIDTH_OF_ALL = WIDTH_OF_CLIP + 2 * 384 + 8**3 + 5**3
 
 
 def write_sign(path, layout, random):
-    """Write a round sign in random colours with three bars, whose places are given by `layout`."""
-    picture = Image.new("RGB", (96, 96), tuple(random.integers(40, 160, 3).tolist()))
-    pen = ImageDraw.Draw(picture)
-    pen.ellipse((2, 2, 94, 94), fill=tuple(random.integers(190, 256, 3).tolist()))
+    """Write a dark sign of any colour, with a light square of any colour at each row's place in `layout`."""
+    picture = Image.new("RGB", (96, 96), tuple(random.integers(130, size=3).tolist()))
     for row, column in enumerate(layout):
-        left, top = np.array([18 + 22 * column, 24 + 20 * row]) + random.integers(-2, 3, 2)
-        pen.rectangle((left, top, left + 16, top + 8), fill=tuple(random.integers(90, size=3).tolist()))
+        left, top = 12 * np.array([column + 1, row + 1]) + random.integers(-1, 2, 2)
+        colour = tuple(random.integers(130, 256, 3).tolist())
+        ImageDraw.Draw(picture).rectangle((left, top, left + 7, top + 7), fill=colour)
     path.parent.mkdir(parents=True, exist_ok=True)
     picture.save(path)
 
@@ -39,7 +38,9 @@ def cosine_of(library, paths):
 
 def test_signs_that_differ_only_in_layout_are_told_apart_by_gradients_or_parts(tmp_path, run):
     random = np.random.default_rng(0)
-    layouts = {"A": (0, 1, 2), "B": (2, 1, 0), "C": (0, 2, 1), "D": (1, 0, 2), "E": (1, 2, 0), "F": (2, 0, 1)}
+    # Each differs from the next in the places of two squares.
+    layouts = {"A": (2, 5, 0, 3, 1, 4), "B": (2, 5, 0, 3, 4, 1), "C": (2, 5, 3, 0, 4, 1)}
+    layouts |= {"D": (5, 2, 3, 0, 4, 1), "E": (5, 2, 3, 0, 1, 4), "F": (5, 2, 0, 3, 1, 4)}
     for name, layout in layouts.items():
         for number in range(12):
             write_sign(tmp_path / "signs" / name / f"{number}.png", layout, random)
@@ -49,7 +50,7 @@ def test_signs_that_differ_only_in_layout_are_told_apart_by_gradients_or_parts(t
     weights = info["block_weights"]
     assert list(weights) == BLOCK_NAMES
     assert max(weights["gradients"], weights["parts"]) == 1 > weights["encoder"]
-    assert weights["colours"] < 0.2
+    assert weights["colours"] < weights["gradients"] / 2
     assert info["accuracy"] > 0.9
     assert f"by weight: {max(weights, key=weights.get)} 1.0" in printed
     with samekind.Library(tmp_path / "library") as library:

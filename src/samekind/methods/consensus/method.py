@@ -71,7 +71,9 @@ class Consensus(Settings):
         pilot = problem.run_pilot(advance)
         em = problem.solve(pilot, advance)
         objects, votes = problem.samples.objects, problem.votes
-        if not em.stacking.beats_chance():
+        # Without class names, a class's only object has nothing to be compared with, and any fit is luck.
+        has_evidence = samples.class_words is not None or len(np.unique(votes.labels)) < len(votes)
+        if not (has_evidence and em.stacking.beats_chance()):
             beliefs = _unjudged_beliefs(samples, objects, em.targets[:, 0])
             space = Space.fit(samples, beliefs, problem.centring, None, "centred")
             return Learned(space, beliefs, judged=False)

@@ -45,6 +45,12 @@ class Fusion:
                 )
         return xp.concat([*fused, later] if later.shape[1] else fused, axis=1)
 
+    def kept_length(self, features: Floats) -> Floats:
+        """(items,): the length, from 0 to 1, that each item's centred first block has on the kept axes."""
+        first = slice(self.widths[0])
+        centred = unit(unit(features[:, first]) - self.means[first])
+        return np.asarray(np.linalg.norm(centred @ self.axes[first, : self.kept[0]], axis=1))
+
     def project_words(self, words: Floats) -> Floats:
         """Project text features, which go with the first block's leading columns, onto its axes."""
         return np.asarray(words @ self.axes[: words.shape[1], : self.kept[0]])
