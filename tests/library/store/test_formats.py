@@ -161,6 +161,7 @@ def test_what_is_read_is_written_under_the_same_keys(tmp_path):
     stored = FIXTURES / "1-mixed" / "library" / "generations" / "1"
     write_record(tmp_path / "record.json", read_record(stored / "record.json"))
     old, new = (json.loads((folder / "record.json").read_text()) for folder in (stored, tmp_path))
+    old["fit"]["encoder"] |= {"framing": "crop", "extras": []}  # which format 1 implies
     assert old.pop("fit").items() <= new.pop("fit").items()
     assert old.items() <= new.items()
     save_space(load_space(stored / "space.safetensors"), tmp_path / "space.safetensors")
