@@ -30,11 +30,11 @@ def with_noise(truth, rate):
 
 
 @pytest.mark.parametrize("rate", [0, 0.6])
-def test_the_informative_block_gets_the_most_weight_and_pure_noise_next_to_none(rate):
+def test_the_informative_block_gets_the_most_weight_and_pure_noise_gets_none(rate):
     model = samekind.learn(features_of(TRUTH, [0.15, 0, 0.8]), with_noise(TRUTH, rate), blocks=BLOCKS)
     weights = model.block_weights
     assert weights["third"] == 1 > weights["main"]
-    assert weights["second"] ** 2 < 0.1
+    assert weights["second"] == 0
 
 
 def test_the_main_block_keeps_some_weight_though_it_tells_nothing():

@@ -1,10 +1,12 @@
 """Weighs an encoder's blocks by how well each predicts the labels out of fold, and fuses them.
 
-Each block b gets leave-one-out kernel ridge scores s_b, less their mean and scaled by the root of the block's
-default weight. Stacking finds the v ≥ 0 with which softmax(Σ v_b·s_b + v_0·log(class sizes)) best predicts
-the labels, under uniform noise of unknown rate. Its L2 penalty on v leaves the defaults to decide between
-blocks that predict equally well. Block b is then scaled by sqrt(v_b·std(s_b)), so that its share of a cosine
-is its share of the logits.
+1. Each block b gets leave-one-out kernel ridge scores s_b, standardised to mean 0 and deviation 1. A block
+   whose scores do not predict the labels better than chance gets no weight.
+2. Stacking finds the v ≥ 0 with which softmax(Σ v_b·s_b + v_0·log(class sizes)) best predicts the labels,
+   under uniform noise of unknown rate. Block b is scaled by sqrt(v_b), so that its share of a cosine is its
+   share of the logits.
+3. Unless that predicts the labels significantly better than the default weights do, those stand. So where
+   every block tells the classes apart, the main model still leads, which suits unusual queries best.
 
 Of all blocks' principal axes, those with the most weighted variance are kept, so that the cost of a fit and
 the size of a vector do not grow with the number of blocks.
@@ -21,11 +23,12 @@ from samekind.encoders.blocks import Block
 from samekind.encoders.cache import large_zeros
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.block_weights import block_scores, stack
+from samekind.methods.consensus.stacking import Stacking
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring
 from samekind.methods.spaces.fusion import Fusion
-from samekind.methods.statistics import ranks_in_groups
+from samekind.methods.statistics import clearly_better, ranks_in_groups
 
 FUSED_WIDTH = 1280
 """The default main model's own width, so that the extra blocks make no vector longer."""
@@ -143,13 +146,22 @@ def _earned_weights(samples: Samples, unweighted: Fusion, defaults: Floats) -> F
     )
     centred, votes = Centring.fit(samples).apply(reduced, samples.domains), Votes.count(samples)
     scores = block_scores(centred, samples.kinds.spans, samples.objects, votes, _COMPONENTS, _LANDMARKS)
-    scores = np.sqrt(defaults)[:, None, None] * (scores - scores.mean(axis=1, keepdims=True))
+    scores -= scores.mean(axis=1, keepdims=True)
+    scores /= scores.std(axis=(1, 2), keepdims=True) + np.float32(1e-6)
     shares = votes.shares()
     log_sizes = np.log1p(np.maximum(shares.sum(axis=0) - shares, 0))
-    stacking = stack(np.concatenate([scores, log_sizes[None]]), votes)
-    weights = np.sqrt(stacking.weights[:-1] * scores.std(axis=(1, 2)))
-    if not (stacking.beats_chance() and weights.any()):
+
+    def stacked(some: Floats) -> Stacking:
+        return stack(np.concatenate([some, log_sizes[None]]), votes)
+
+    is_useful = np.array([stacked(own[None]).beats_chance() for own in scores])
+    if not is_useful.any():
         return defaults
+    weights = defaults * is_useful
+    by_default = stacked(np.tensordot(unit(weights) ** 2, scores, axes=1)[None])
+    earned = stacked(scores[is_useful])
+    if clearly_better(earned.log_evidence, by_default.log_evidence) and earned.weights[:-1].any():
+        weights[is_useful] = np.sqrt(earned.weights[:-1])
     weights /= weights.max()
     weights[0] = max(weights[0], LEAST_MAIN_WEIGHT)
     return np.where(weights < _LEAST_WEIGHT, 0, weights)
