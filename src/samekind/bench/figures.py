@@ -86,10 +86,10 @@ def _search_shares(
 
     evaluation = among(seen, vectors)
     shares: Shares = {
-        "mAP": _overall_map(evaluation),
+        "mAP": overall_map(evaluation),
         "mAP, all pairs": mean_of([pair.map for pair in evaluation.pairs]),
-        "mAP, domains inferred": _overall_map(among(seen, without_domains)),
-        "mAP, unseen classes": _overall_map(among(unseen, vectors)),
+        "mAP, domains inferred": overall_map(among(seen, without_domains)),
+        "mAP, unseen classes": overall_map(among(unseen, vectors)),
         "own object in the first 10": _own_object_recall(test, vectors),
     }
     for pair, last in _map_by_pair(evaluation).items():
@@ -111,7 +111,7 @@ def _map_by_pair(evaluation: Evaluation) -> dict[str, float]:
     return {f"{pair.from_domain}>{pair.in_domain}": pair.map for pair in evaluation.pairs}
 
 
-def _overall_map(evaluation: Evaluation) -> float | None:
+def overall_map(evaluation: Evaluation) -> float | None:
     """The mAP across domains or, where there is only one domain, within it."""
     return evaluation.map_within if evaluation.map_cross is None else evaluation.map_cross
 

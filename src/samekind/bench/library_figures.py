@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from samekind.bench.cells import Run
-from samekind.bench.figures import Figures, Shares, audit_shares, percentages
+from samekind.bench.figures import Figures, Shares, audit_shares, overall_map, percentages
 from samekind.bench.protocol import Setup, Split
 from samekind.evaluation.retrieval import mean_of
 from samekind.library import Audit, Library, fit
@@ -30,6 +30,7 @@ def measure_library(setup: Setup, run: Run, split: Split, seed: int) -> Figures:
             encoder=setup.encoder.weights,
             runtime=setup.encoder.runtime,
             second_look=SECOND_ENCODER if run.task == "second look" else None,
+            adapt=run.task == "adapt",
             seed=seed,
             progress=setup.progress,
         ) as library:
@@ -45,6 +46,12 @@ def _audit(library: Library, split: Split) -> Shares:
         flagged=[entry.flagged for entry in entries],
         suggested=[entry.suggested_label for entry in entries],
     )
+
+
+def _search_and_audit(library: Library, split: Split) -> Shares:
+    manifest = library.path.with_name("all.csv")
+    split.write(manifest)
+    return {"mAP": overall_map(library.evaluate(manifest))} | _audit(library, split)
 
 
 def _spot_check(library: Library, split: Split) -> Shares:
@@ -90,6 +97,7 @@ def _first_hit(library: Library, split: Split) -> Shares:
 
 
 LIBRARY_TASKS: dict[str, Callable[[Library, Split], Shares]] = {
+    "adapt": _search_and_audit,
     "second look": _audit,
     "spot check": _spot_check,
     "words": _words,

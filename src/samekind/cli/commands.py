@@ -90,6 +90,9 @@ def fit(
     runtime: RuntimeName = None,
     scheduler: Scheduler = None,
     finetune: Finetune = None,
+    adapt: Annotated[
+        bool, Option("--adapt", help="Also train small networks to see what sets your classes apart.")
+    ] = False,
     seed: int = 0,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method; repeatable.")
@@ -113,6 +116,7 @@ def fit(
         runtime=runtime,
         scheduler=scheduler,
         finetune=finetune,
+        adapt=adapt,
         settings=key_values(settings or [], "--set"),
         seed=seed,
         layout=layout,

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from samekind.library import Audit, Changes, Entry, Info, Plan, Renamed, Results, Reviewed
 
 _MAX_ROWS = 10
+_GOOD_ACCURACY = 0.9
+"""Where the features predict the classes better than this, adapting is not worth suggesting."""
+_FEWEST_LABELS_TO_ADAPT = 100
+_FEWEST_LABELS_OF_A_CLASS = 5
 
 
 def show_plan(plan: "Plan") -> None:
@@ -50,6 +54,9 @@ def show_plan(plan: "Plan") -> None:
             say(f"Expected time to encode: about {duration(seconds)}.")
     else:
         say("Nothing to encode: every file's features are cached.")
+    if plan.adapt:
+        seconds = plan.seconds_to_adapt()
+        say(f"Then adapting: about {duration(seconds)} on the CPU. It resumes if interrupted.")
     if plan.second_look:
         say(f"Then {plan.second_look.name} encodes the least certain quarter, and examples of each class.")
 
@@ -67,6 +74,19 @@ def show_features(info: "Info") -> None:
     if info.block_weights:
         used = sorted(info.block_weights.items(), key=lambda block: -block[1])
         say(f"Blocks of features, by weight: {', '.join(f'{name} {weight:.1f}' for name, weight in used)}")
+    if _may_gain_from_adapting(info):
+        from samekind.training.adapting_budget import seconds_to_adapt  # so that `--help` starts quickly
+
+        seconds = seconds_to_adapt(info.items, sum(info.classes.values()))
+        say(f"`samekind fit --adapt` may see the classes better. It adds about {duration(seconds)} here.")
+
+
+def _may_gain_from_adapting(info: "Info") -> bool:
+    """Whether frozen features alone predict the classes poorly, and there are enough labels to train on."""
+    if info.adapt or info.finetune or info.accuracy is None or info.accuracy >= _GOOD_ACCURACY:
+        return False
+    enough = max(_FEWEST_LABELS_TO_ADAPT, _FEWEST_LABELS_OF_A_CLASS * len(info.classes))
+    return sum(info.classes.values()) >= enough
 
 
 def _show_flag_counts(audit: "Audit") -> None:
@@ -251,6 +271,8 @@ def show_info(info: "Info") -> None:
     say(f"Seed: {info.seed}")
     encoder = f"Encoder: {info.encoder} at {info.encoder_revision[:12]}, in {info.runtime}"
     say(f"{encoder}, trained further" if info.finetune else encoder)
+    if info.adapt:
+        say(f"Adapted: from {info.adapted_from}" if info.adapted_from else "Adapted: no networks were kept")
     say(f"Format version: {info.format_version}")
     _show_skipped(info.skipped, len(info.skipped))
 

@@ -5,6 +5,7 @@ rest to threads or a cluster (`workers`), which run a model on them (`pipelines`
 loads neither PyTorch nor a model.
 """
 
+from samekind.encoders.adapted import Adapted, AdaptedEncoder
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.encoder import Encoded, Encoder
 from samekind.encoders.runtimes import RECIPES, Runtime
@@ -16,6 +17,8 @@ __all__ = [
     "DEFAULT_ENCODER",
     "PRESETS",
     "RECIPES",
+    "Adapted",
+    "AdaptedEncoder",
     "Encoded",
     "Encoder",
     "FeatureCache",

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL.Image import Resampling
@@ -12,7 +13,7 @@ from PIL.Image import Resampling
 from samekind.arrays import Floats, unit
 from samekind.encoders.blocks import Block
 from samekind.encoders.cache import FeatureCache
-from samekind.encoders.pipelines import Pipeline, Pretrained, check_unchanged, read_errors_of
+from samekind.encoders.pipelines import EncoderPipeline, Pretrained, check_unchanged, read_errors_of
 from samekind.encoders.runtimes import RECIPES, choose_runtime, default_cpu_runtime
 from samekind.encoders.survey import READ_BATCH_SIZE, KnownDigests, Survey
 from samekind.encoders.weights import Weights
@@ -21,6 +22,9 @@ from samekind.errors import InputError
 from samekind.formats import UnreadableFile, is_shape, read_image
 from samekind.progress import SILENT, Progress
 from samekind.shapes import GEOMETRY_WIDTH
+
+if TYPE_CHECKING:
+    from samekind.encoders.families.network import Network
 
 _TEXT_BATCH_SIZE = 16
 _TIMED_BATCHES = 4
@@ -65,7 +69,7 @@ class Encoder:
         self.weights = weights
         self.runtime = choose_runtime(weights, runtime, is_local=scheduler is None, progress=progress)
         self.recipe = RECIPES[self.runtime]
-        self.pipeline: Pipeline = Pretrained(weights, self.runtime, progress)
+        self.pipeline: EncoderPipeline = Pretrained(weights, self.runtime, progress)
         self._progress = progress
         self._workers = Workers(scheduler, progress)
         self._cache = FeatureCache(f"{weights.key}-{self.recipe}", progress)
@@ -74,6 +78,14 @@ class Encoder:
         """An encoder for another model on the same workers and runtime, but in 8 bits only for a preset."""
         runtime = default_cpu_runtime(weights) if self.runtime == "onnx" else self.runtime
         return Encoder(weights, self._progress, runtime, self._workers.scheduler)
+
+    def load(self) -> None:
+        """Load every network that a file's features need, unless it is loaded already."""
+        self.pipeline.load()
+
+    def picture_network(self) -> "Network":
+        """One network that makes all of a picture's features, in float32 on the CPU."""
+        return self.pipeline.picture_network()
 
     def survey(
         self, paths: Sequence[Path], known: KnownDigests | None = None, held: Container[str] = ()

@@ -28,14 +28,16 @@ from samekind.formats import (
 )
 from samekind.progress import SILENT, Progress
 from samekind.shapes import HEADINGS, describe, read_upright, view
+from samekind.shapes.surface import Surface
 
 if TYPE_CHECKING:
     from samekind.encoders.families.network import Network
     from samekind.encoders.onnx.tower import OnnxTower
     from samekind.encoders.torch_tower import TorchTower
 
+VIEW_SIZE = 224
+
 _MAX_ASPECT_RATIO = 32
-_VIEW_SIZE = 224
 _GRAPH_VERSION = 2
 """Raise this number when the converted model changes and its features do not."""
 _READ_BEFORE_HASHING_BYTES = 500 * 10**6
@@ -64,10 +66,6 @@ class Pipeline(ABC):
     def features(self, inputs: Sequence[Any]) -> list[Floats]:
         """The feature vector of each file, from what `prepare` returned for it."""
 
-    @abstractmethod
-    def picture_network(self) -> "Network":
-        """The network that makes a picture's features, in float32 on the CPU."""
-
     def encode(self, files: Sequence[tuple[Path, str]]) -> list[Floats | UnreadableFile]:
         """The features of each file, or the reason why it cannot be read.
 
@@ -85,7 +83,15 @@ class Pipeline(ABC):
         return content
 
 
-class Pretrained(Pipeline):
+class EncoderPipeline(Pipeline):
+    """A pipeline that makes all of a file's features, and not only one block of them."""
+
+    @abstractmethod
+    def picture_network(self) -> "Network":
+        """The network that makes a picture's features, in float32 on the CPU."""
+
+
+class Pretrained(EncoderPipeline):
     """The pipeline of a frozen pretrained model.
 
     A picture's features are the model's output at unit length. A 3D item's are the mean of that over its
@@ -117,7 +123,7 @@ class Pretrained(Pipeline):
             image = _limit_aspect_ratio(read_image(path, least_side=tower.least_side))
             return [tower.prepare(image)], np.empty(0, dtype=np.float32)
         surface = read_upright(path)
-        return [tower.prepare(view(surface, heading, _VIEW_SIZE)) for heading in HEADINGS], describe(surface)
+        return [tower.prepare(one) for one in views_of(surface)], describe(surface)
 
     def features(self, inputs: Sequence[tuple[list[Any], Floats]]) -> list[Floats]:
         embeddings = unit(self.load().encode_image([pixels for views, _ in inputs for pixels in views]))
@@ -210,6 +216,11 @@ class Pretrained(Pipeline):
 def _on_worker(weights: Weights, recipe: str) -> Pretrained:
     """Unpickle a pipeline on a worker, which reuses it from batch to batch."""
     return Pretrained(weights, runtime_of(recipe))
+
+
+def views_of(surface: Surface) -> list[Image]:
+    """The rendered views through which a picture model sees a 3D item."""
+    return [view(surface, heading, VIEW_SIZE) for heading in HEADINGS]
 
 
 def digests_of(paths: Sequence[Path]) -> list[str | UnreadableFile]:

@@ -14,7 +14,7 @@ from samekind.arrays import Floats
 from samekind.encoders.backbones import BackboneConfig, prepare
 from samekind.encoders.backbones.preparing import uncropped_side
 from samekind.encoders.encoder import Encoder
-from samekind.encoders.pipelines import Pipeline
+from samekind.encoders.pipelines import EncoderPipeline
 from samekind.encoders.preprocessing import Preprocessing
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
@@ -59,7 +59,7 @@ class TunedEncoder(Encoder):
         self.pipeline = TunedPipeline(tuned, content)
 
 
-class TunedPipeline(Pipeline):
+class TunedPipeline(EncoderPipeline):
     """The pipeline of fine-tuned backbones. `content` maps their weights file, or is its path on a worker."""
 
     def __init__(self, tuned: Tuned, content: NDArray[np.uint8] | Path | str) -> None:
@@ -77,17 +77,13 @@ class TunedPipeline(Pipeline):
 
     @cached_property
     def _peers(self) -> "ModuleList":
-        import torch
-        from safetensors.torch import load
+        from torch.nn import ModuleList
 
         from samekind.encoders.backbones.extractor import Extractor
+        from samekind.encoders.trained_weights import load_trained
 
-        content = self._content
-        stored = content.tobytes() if isinstance(content, np.ndarray) else Path(content).read_bytes()
-        with torch.random.fork_rng(devices=[]):
-            peers = torch.nn.ModuleList(Extractor(self._tuned.config) for _ in range(self._tuned.peers))
-        peers.load_state_dict(load(stored))
-        return peers.eval()
+        config, peers = self._tuned.config, self._tuned.peers
+        return load_trained(lambda: ModuleList(Extractor(config) for _ in range(peers)), self._content)
 
     def picture_network(self) -> "Network":
         import torch

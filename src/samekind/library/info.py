@@ -40,6 +40,10 @@ class Info:
     second_look: str | None
     runtime: str
     finetune: str | None
+    adapt: bool
+    """Whether the library was fitted with `--adapt`."""
+    adapted_from: str | None
+    """The pretrained model that the adapted networks began from. None if the library keeps none."""
     estimated_noise: float | None
     noise_range: tuple[float, float] | None
     """A 90% range for the share of labels that are still wrong."""
@@ -77,6 +81,8 @@ class Info:
             second_look=record.fit.second_look.name if record.fit.second_look else None,
             runtime=next((name for name in RECIPES if RECIPES[name] == record.fit.recipe), record.fit.recipe),
             finetune=record.fit.finetune,
+            adapt=record.fit.adapt,
+            adapted_from=record.fit.adapted.start.name if record.fit.adapted else None,
             estimated_noise=items.estimated_noise,
             noise_range=items.noise_range,
             indistinguishable=record.fit.indistinguishable,

@@ -5,6 +5,7 @@ work itself is done in `build/`, `search/`, `review/`, `audit/` and `store/`.
 """
 
 import os
+import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -43,12 +44,13 @@ from samekind.library.store.generation import Generation
 from samekind.library.store.reviews.database import Decision
 from samekind.library.store.reviews.writes import undo
 from samekind.library.store.snapshot import Snapshot
-from samekind.methods.capabilities import check_views
+from samekind.methods.capabilities import capabilities_of, check_views
 from samekind.methods.registry import DEFAULT_METHOD, METHODS, all_settings, configure, starting_weights
 from samekind.methods.tuning import Depth
 from samekind.phrases import counted, some_of
 from samekind.previews import Mesh, mesh_of, thumbnail
 from samekind.progress import SILENT, Progress
+from samekind.training.adapting_budget import START, seconds_to_adapt
 
 T = TypeVar("T")
 SeenItems = Mapping[int, Entry | Seen]
@@ -180,6 +182,7 @@ class Library:
                 runtime=encoder_of(generation, SILENT, scheduler).runtime,
                 scheduler=scheduler,
                 finetune=cast(Depth | None, last.finetune),
+                adapt=last.adapt,
                 settings=last.settings,
                 seed=last.seed,
                 allow_removals=allow_removals,
@@ -360,7 +363,7 @@ class Library:
 
         >>> library.load_encoder()
         """
-        self._reader(self._snapshot).encoder.pipeline.load()
+        self._reader(self._snapshot).encoder.load()
 
     def embed(
         self,
@@ -419,7 +422,7 @@ class Library:
     def _shared_encoder(self, generation: Generation) -> Encoder:
         """The generation's encoder, whose network stays loaded through reviews, updates and refits."""
         last = generation.record.fit
-        key = (last.encoder, last.recipe, last.tuned and last.tuned.digest)
+        key = (last.encoder, last.recipe, last.tuned and last.tuned.digest, last.adapted)
         with self._encoder_lock:
             if key not in self._encoders:
                 self._encoders = {key: encoder_of(generation, self._progress)}
@@ -477,6 +480,17 @@ class Plan(FitJob):
         """
         return self.scan.encoder.seconds_needed(self.scan.survey) if self.files_to_encode else 0.0
 
+    def seconds_to_adapt(self) -> float:
+        """Roughly estimate the time of adapting on this machine's CPU. It is 0 without `adapt`.
+
+        >>> planned = samekind.plan("photos", "new.library", encoder="test_resnet.r160_in1k", adapt=True)
+        >>> 0 < planned.seconds_to_adapt() < 60
+        True
+        """
+        items = self.items
+        labelled = sum(item.label is not None for item in items)
+        return seconds_to_adapt(len(items), labelled) if self.adapt else 0.0
+
     def run(self) -> Library:
         """Encode the files, lock the library, apply its reviews, learn the space, and write the library.
 
@@ -489,6 +503,8 @@ class Plan(FitJob):
         skipped_at_first = len(self.skipped)
         if self.second_look:
             self.second_look.fetch()  # better to fail now than after the first fit
+        if self.adapt:
+            START.fetch()
         if self.finetune:
             from samekind.library.build.end_to_end import fit_end_to_end  # it imports torch
 
@@ -499,8 +515,15 @@ class Plan(FitJob):
                 previous = PreviousLibrary.read(library, to_replace=True)
                 carried = carry_over(self, previous, encoded.features)
                 items, reviewed = apply_reviews(carried)
-                learnt = learn_space(self, carried, items, reviewed, encoded)
+                if self.adapt:
+                    from samekind.library.build.adapt import learn_adapted  # it imports torch
+
+                    learnt = learn_adapted(self, carried, items, reviewed, encoded)
+                else:
+                    learnt = learn_space(self, carried, items, reviewed, encoded)
                 write_fit(self, previous, carried, learnt)
+                if self.adapt:
+                    shutil.rmtree(self.checkpoints, ignore_errors=True)
         if lost := [f"{one.path}: {one.reason}" for one in self.skipped[skipped_at_first:]]:
             self.progress.note(
                 f"Skipped during the fit: {counted(len(lost), 'file')} ({some_of(lost, 3, separator='; ')})."
@@ -518,6 +541,7 @@ def plan(
     runtime: Runtime | None = None,
     scheduler: str | None = None,
     finetune: Depth | None = None,
+    adapt: bool = False,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
     layout: str | None = None,
@@ -543,7 +567,14 @@ def plan(
         )
     if finetune and second_look:
         raise InputError("--second-look is for a frozen encoder. Leave it out, or --finetune.")
+    if finetune and adapt:
+        raise InputError("--adapt is for a frozen encoder. Leave it out, or --finetune.")
     configured = configure(method, settings or {}, finetune)
+    if adapt and not capabilities_of(configured[0]).needs_classes:
+        raise InputError(
+            f"--adapt trains on the labels as the method has cleaned them, and {method} reads no labels. "
+            "Choose another --method, or leave --adapt out."
+        )
     home = Path(library).expanduser().resolve()
     paths = source_paths(sources)
     check_writable(home)
@@ -553,6 +584,9 @@ def plan(
     collection = options.collection(paths, progress)
     items = options.library_items(collection)
     check_item_limits(items, seed)
+    classes = {item.label for item in items if item.label is not None and not item.held_out}
+    if adapt and len(classes) < 2 and not previous.log.latest:  # reviews may give the labels
+        raise InputError("--adapt trains on labels of two classes or more. Add labels, or leave it out.")
     weights = starting_weights(encoder, method, finetune)
     chosen = Encoder(weights, progress, "torch" if finetune else runtime, scheduler)
     second = find_weights(second_look) if isinstance(second_look, str) else second_look
@@ -562,7 +596,7 @@ def plan(
         previous.check_replaceable(scan, scan.readable(items))
     previous.note_dropped_sources(as_found, progress)
     complete = all_settings(*configured)
-    made = Plan(method, complete, int(seed), finetune, second, allow_removals, items, scan, progress)
+    made = Plan(method, complete, int(seed), finetune, adapt, second, allow_removals, items, scan, progress)
     readable = made.items
     check_views(configured[0], [item.domain for item in readable], [item.object for item in readable])
     return made
@@ -578,6 +612,7 @@ def fit(
     runtime: Runtime | None = None,
     scheduler: str | None = None,
     finetune: Depth | None = None,
+    adapt: bool = False,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
     layout: str | None = None,
@@ -594,6 +629,7 @@ def fit(
     - `method`, `settings` and `seed` say how the space is learnt.
     - `encoder`, `second_look`, `runtime` and `scheduler` say how files become features, and `finetune`
       trains the encoder too.
+    - `adapt` trains small networks on the cleaned labels, and adds their scores to the features.
     - `layout`, `columns`, `split` and `pair_by_stem` say how the sources are read.
     - `allow_removals` lets go of files that look out of reach rather than deleted.
 
@@ -610,6 +646,7 @@ def fit(
         runtime=runtime,
         scheduler=scheduler,
         finetune=finetune,
+        adapt=adapt,
         settings=settings,
         seed=seed,
         layout=layout,

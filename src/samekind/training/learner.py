@@ -16,7 +16,7 @@ BatchLoss = Callable[[Outputs, Tensor], Tensor]
 
 
 class Learner:
-    """A network with its Adam optimiser.
+    """A network with its Adam optimiser, or AdamW with `decouples_decay`.
 
     >>> from samekind.training.inputs import CachedFeatures
     >>> inputs, labels = CachedFeatures(torch.eye(2).repeat(8, 1), dropout=0), torch.arange(16) % 2
@@ -30,11 +30,19 @@ class Learner:
     True
     """
 
-    def __init__(self, network: Network, batch_size: int, learning_rate: float, weight_decay: float) -> None:
+    def __init__(
+        self,
+        network: Network,
+        batch_size: int,
+        learning_rate: float,
+        weight_decay: float,
+        decouples_decay: bool = False,
+    ) -> None:
         self.network = network
         self._batch_size = batch_size
         trained = [weights for weights in network.parameters() if weights.requires_grad]
-        self._optimiser = torch.optim.Adam(trained, lr=learning_rate, weight_decay=weight_decay, fused=True)
+        adam = torch.optim.AdamW if decouples_decay else torch.optim.Adam
+        self._optimiser = adam(trained, lr=learning_rate, weight_decay=weight_decay, fused=True)
         # Gradients in float16 vanish unless the loss is scaled up.
         self._scaler = torch.GradScaler(trained[0].device.type, enabled=network.runs_in_float16)
 
@@ -44,6 +52,10 @@ class Learner:
         self._optimiser.add_param_group(
             {"params": trained, "lr": learning_rate, "weight_decay": weight_decay}
         )
+
+    def set_learning_rate(self, learning_rate: float) -> None:
+        """Change the network's learning rate. The parameters of `also_train` keep theirs."""
+        self._optimiser.param_groups[0]["lr"] = learning_rate
 
     def train_epoch(
         self, inputs: Inputs, chosen: Tensor, loss: BatchLoss, objects: Tensor | None = None

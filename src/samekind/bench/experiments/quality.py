@@ -1,6 +1,7 @@
 """The experiments on samekind's own search and audit. One fit sees all domains, as in `samekind fit`."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -36,6 +37,18 @@ def _estimate(scope: Scope) -> Iterator[Cell]:
             yield Cell(scope.data, f"estimated − wrong, {noise}", ((run, "estimated − wrong"),))
         else:
             yield Cell(scope.data, "true labels flagged", ((run, "flagged"),))
+
+
+def _summary(scope: Scope, task: Task = "fit") -> Iterator[Cell]:
+    """A row for each noise, named after the data, with the first method's search and audit."""
+    for noise, figure in product(scope.noises, ("mAP", "AP", "F1")):
+        run = Run(scope.contenders[0], scope.domains, noise, task)
+        yield Cell(f"{scope.data}, {noise}", figure, ((run, figure),))
+
+
+def _adapt(scope: Scope) -> Iterator[Cell]:
+    yield from _summary(scope)
+    yield from (replace(cell, row=f"{cell.row}, adapted") for cell in _summary(scope, "adapt"))
 
 
 def _mistakes(scope: Scope) -> Iterator[Cell]:
@@ -82,6 +95,8 @@ EXPERIMENTS = {
     ),
     "photos-to-shapes": Experiment("Photos to 3D items", _photos_to_shapes, _WITH_ENCODER),
     "first-hit": Experiment("The first hit in a domain", _first_hit, _WITH_ENCODER),
+    "summary": Experiment("Search and the audit", _summary),
+    "adapt": Experiment("Adapting", _adapt),
     "words": _on_training_items("Words", _table("P@10, by class", "P@10, by look", task="words")),
     "audit": _at_every_noise("The audit", _table("AP", "F1", "flagged"), _WITH_PEER, needs_test_items=False),
     "mistakes": _on_training_items("Mistakes found", _mistakes, _WITH_PEER),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -17,7 +18,7 @@ from samekind.bench.records import Record
 from samekind.bench.speed.cluster import local_cluster
 from samekind.bench.speed.measuring import Row, Setting, cache_in, timed
 from samekind.encoders import Encoder, find_weights
-from samekind.encoders.pipelines import Pipeline, Pretrained
+from samekind.encoders.pipelines import EncoderPipeline, Pretrained
 from samekind.methods.registry import DEFAULT_METHOD
 from samekind.phrases import KIND_NAMES
 from samekind.progress import Progress
@@ -50,6 +51,27 @@ def encoding(setting: Setting) -> Iterator[Row]:
             f"float32 DataLoader loop on the CPU: {len(paths) / theirs:.1f}",
             f"{theirs / ours:.2f} times as fast; mean cosine {np.mean(cosines):.4f}",
         )
+        if weights.extras:
+            yield _against_main_model(setting, name, encoder, paths)
+
+
+def _against_main_model(setting: Setting, name: str, preset: Encoder, paths: Sequence[Path]) -> Row:
+    """Time a preset against its main model without the extra blocks, in the same runtime."""
+    alone = Encoder(replace(preset.weights, extras=()), setting.progress)
+    alone.load()
+    seconds = np.zeros(2)
+    for turn in (paths[start::_TURNS] for start in range(_TURNS)):
+        with cache_in(setting.scratch / "blocks"):
+            seconds += [
+                timed(_encoded, Encoder(one.weights), turn, one.pipeline)[0] for one in (preset, alone)
+            ]
+    with_extras, without = len(paths) / seconds
+    return Row(
+        f"{len(paths)} files to features, `{name}` with all its blocks",
+        f"{with_extras:.1f} a second",
+        f"its main model alone: {without:.1f}",
+        f"{with_extras / without:.2f} of its rate",
+    )
 
 
 def precision(setting: Setting) -> Iterator[Row]:
@@ -122,7 +144,7 @@ class Midway(Progress):
         yield advance
 
 
-def _encoded(encoder: Encoder, paths: Sequence[Path], loaded: Pipeline | None = None) -> Floats:
+def _encoded(encoder: Encoder, paths: Sequence[Path], loaded: EncoderPipeline | None = None) -> Floats:
     encoder.pipeline = loaded or encoder.pipeline
     return encoder.encode(encoder.survey(paths), paths).features
 

@@ -14,8 +14,6 @@ from samekind.methods.end_to_end import Finetuner, Outcome
 from samekind.methods.registry import configure
 from samekind.training.schedule import discard_damaged_checkpoints
 
-_CHECKPOINTS = "checkpoints"
-
 
 def fit_end_to_end(job: FitJob) -> None:
     """Train in every process. Only the first reads the reviews and writes the library, and the rest wait."""
@@ -35,20 +33,20 @@ def _train_and_write(job: FitJob, finetuner: Finetuner) -> None:
         previous = PreviousLibrary.read(library, to_replace=True)
         carried = carry_over(job, previous, None)
         items, reviewed = apply_reviews(carried)
-        discard_damaged_checkpoints(library / _CHECKPOINTS, job.progress)
+        discard_damaged_checkpoints(job.checkpoints, job.progress)
         outcome = _train(job, finetuner, items, reviewed)
         features = _with_test_features(job, outcome)
         if len(features) != len(carried.items):  # a test item has proved unreadable
             carried = carry_over(job, previous, None)
         write_fit(job, previous, carried, Learnt(outcome.model, features, outcome.tuned, outcome.weights))
-        shutil.rmtree(library / _CHECKPOINTS, ignore_errors=True)
+        shutil.rmtree(job.checkpoints, ignore_errors=True)
 
 
 def _train(job: FitJob, finetuner: Finetuner, items: list[Item], reviewed: list[bool]) -> Outcome:
     """Train on the first process's items, which it sends to the others."""
     digests = [job.scan.survey.digests[item.path] for item in items]
     items, digests, reviewed = finetuner.processes.from_first((items, digests, reviewed))
-    return finetuner.train(items, digests, reviewed, job.seed, job.scan.library / _CHECKPOINTS)
+    return finetuner.train(items, digests, reviewed, job.seed, job.checkpoints)
 
 
 def _with_test_features(job: FitJob, outcome: Outcome) -> Floats:

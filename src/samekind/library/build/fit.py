@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from samekind.arrays import Floats, Ints
 from samekind.collection import Item
-from samekind.encoders import Encoded, Tuned, Weights
+from samekind.encoders import Adapted, Encoded, Tuned, Weights
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.previous_library import PreviousLibrary
 from samekind.library.build.scan import SourceScan
@@ -34,6 +35,7 @@ class FitJob:
     settings: dict[str, Any]
     seed: int
     finetune: str | None
+    adapt: bool
     second_look: Weights | None
     allow_removals: bool
     listed: list[Item] = field(repr=False)
@@ -46,14 +48,20 @@ class FitJob:
         """The items to fit: those that have proved readable so far, without the test items."""
         return [item for item in self.scan.readable(self.listed) if not item.held_out]
 
+    @property
+    def checkpoints(self) -> Path:
+        """The folder from which an interrupted training resumes. It goes once the library is written."""
+        return self.scan.library / "checkpoints"
+
 
 @dataclass(frozen=True)
 class Learnt:
-    """A fitted model, the features of all items under it, and the backbones if any were trained."""
+    """A fitted model, the features of all items under it, and any networks that were trained."""
 
     model: Model
     features: Floats
     tuned: Tuned | None = None
+    adapted: Adapted | None = None
     backbones: NDArray[np.uint8] | None = None
 
 
@@ -150,6 +158,8 @@ def _fit_record(job: FitJob, learnt: Learnt, items: Sequence[Item]) -> FitRecord
         caveat=model.caveat,
         finetune=job.finetune,
         tuned=learnt.tuned,
+        adapt=job.adapt,
+        adapted=learnt.adapted,
         second_look=job.second_look,
         calibration_spread=model.calibration_spread,
         scorer_weights=model.scorer_weights,

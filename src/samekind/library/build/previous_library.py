@@ -106,4 +106,5 @@ class PreviousLibrary:
 def _judge_alike(one: FitRecord, other: FitRecord) -> bool:
     """Whether two fits' verdicts are comparable. A fit in format 1 names no scorers, so its are not."""
     same_method = one.method == other.method and one.scorer_weights.keys() == other.scorer_weights.keys()
-    return same_method and one.encoder == other.encoder and one.finetune == other.finetune
+    same_training = one.finetune == other.finetune and (one.adapted is None) == (other.adapted is None)
+    return same_method and same_training and one.encoder == other.encoder

@@ -62,7 +62,7 @@ def update(
             live = old.generation
             before = live.catalogue.entries()
             scan, files = _scan_again(library, live, allow_removals, scheduler, progress)
-            features = None if live.record.fit.tuned else files.features
+            features = None if live.record.fit.tuned else live.record.fit.without_adapted(files.features)
             items = scan.readable(files.items)
             carried = CarryOver.of(scan, items, features, before, live.record.next_id, live.matched.log)
             staying = set(carried.ids)

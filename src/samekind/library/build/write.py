@@ -51,7 +51,8 @@ def _entries(carried: CarryOver, reviews: Mapping[int, Review], computed: Comput
     no_class = _of_no_class(carried, reviews, computed) & computed.fit.judged
     across_splits = listed_across_splits(scan.collection.listings)
     is_tuned = computed.fit.tuned is not None
-    groups = duplicate_groups(items, digests, computed.arrays.features, scan.encoder, is_tuned)
+    features = computed.fit.without_adapted(computed.arrays.features)
+    groups = duplicate_groups(items, digests, features, scan.encoder, is_tuned)
     return [
         Entry(
             id=carried.ids[row],

@@ -7,7 +7,7 @@ import numpy as np
 
 from samekind.arrays import Floats, Ints, widened
 from samekind.collection import Item, Skipped
-from samekind.encoders import Encoder, KnownDigests, Survey, TunedEncoder
+from samekind.encoders import AdaptedEncoder, Encoder, KnownDigests, Survey, TunedEncoder
 from samekind.encoders.runtimes import has_gpu, runtime_of
 from samekind.errors import InputError
 from samekind.library.search.domains import inferred_domains, named_domains
@@ -48,6 +48,8 @@ def encoder_of(generation: Generation, progress: Progress, scheduler: str | None
             "files are encoded in full precision, which differs from it by rounding."
         )
         runtime = "torch"
+    if fit.adapted is not None and generation.backbones is not None:
+        return AdaptedEncoder(fit.encoder, fit.adapted, generation.backbones, progress, runtime, scheduler)
     return Encoder(fit.encoder, progress, runtime, scheduler)
 
 

@@ -21,7 +21,7 @@ def is_exported_model(file: Path) -> bool:
 
 def onnx_bytes(generation: Generation, encoder: Encoder) -> bytes:
     """The serialised ONNX model. An encoder that cannot be exported raises `InputError`."""
-    network = encoder.pipeline.picture_network()
+    network = encoder.picture_network()
     with torch.inference_mode():
         example = network.encode_image(network.prepare(probes()[0])[None])[0].numpy()
     is_pictures = np.array([kind == "image" for kind in generation.record.fit.kinds.values()])

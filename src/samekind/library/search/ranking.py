@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints, blocks, unit
+from samekind.arrays import Floats, Ints, blocks, spans, unit
 from samekind.collection import find_name
 from samekind.errors import InputError
 from samekind.library.search.filters import Filters
@@ -82,12 +82,19 @@ class Ranker:
         return self._hits(positions, self._dot_products(positions, vector), own)
 
     def by_look(self, features: Floats, domains: Ints, own: int | None) -> list[Hit]:
-        """Rank by the cosine of the centred encoder features, without the classifier."""
-        centre = self.snapshot.generation.space.centred_with_kinds
-        stored = self.snapshot.generation.arrays
-        query = centre(features, domains)[0][0]
+        """Rank by the cosine of the centred encoder features, without the classifier or the adapted block."""
+        generation = self.snapshot.generation
+        space, stored = generation.space, generation.arrays
+
+        def centre(features: Floats, domains: Ints) -> Floats:
+            centred = space.centred_with_kinds(features, domains)[0]
+            if generation.record.fit.adapted is None or space.fusion is None:
+                return centred
+            return unit(np.delete(centred, spans(space.fusion.kept)[-1], axis=1))
+
+        query = centre(features, domains)[0]
         parts = blocks(*stored.features.shape)
-        scores = np.concatenate([centre(stored.features[b], stored.domains[b])[0] @ query for b in parts])
+        scores = np.concatenate([centre(stored.features[b], stored.domains[b]) @ query for b in parts])
         positions = self._allowed()
         return self._hits(positions, scores[positions], own)
 

@@ -46,7 +46,7 @@ class Generation:
     copied_from: Mapping[Path, Path]
     """In a copied library, the original of each file or folder that was copied along with it."""
     backbones: NDArray[np.uint8] | None
-    """The content of the trained backbones' file, if the fit trained any."""
+    """The content of the weights file of the fine-tuned backbones or the adapted networks, if any."""
     inverted_lists: InvertedLists | None
     damaged_index: list[Path]
     """The index's damaged files. If there are any, search does without the index and is exact."""
@@ -118,7 +118,7 @@ def read_generation(folder: Path, library: Path, format_version: int, thorough: 
     relocation = _relocation(folder, library, record)
     catalogue = Catalogue(folder / _CATALOGUE, relocation.locate)
     with reading(folder / _BACKBONES) as file:
-        backbones = np.memmap(file, np.uint8, "r") if record.fit.tuned else None
+        backbones = np.memmap(file, np.uint8, "r") if record.fit.tuned or record.fit.adapted else None
     with reading(folder / SPACE) as file:
         space = load_space(file)
     with reading(folder / _NOISE) as file:

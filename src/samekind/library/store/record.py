@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from samekind.encoders import Tuned, Weights
+from samekind.arrays import Floats
+from samekind.encoders import Adapted, Tuned, Weights
 from samekind.encoders.backbones import BackboneConfig
 from samekind.encoders.blocks import Colours, Gradients, SelfSupervised
 from samekind.library.sources import ReadOptions, Source
@@ -36,6 +37,10 @@ class FitRecord:
     finetune: str | None
     tuned: Tuned | None
     """The backbones that the fit trained, starting from `encoder`. None if the encoder was frozen."""
+    adapt: bool
+    """Whether the fit was asked to adapt, as a refit then is."""
+    adapted: Adapted | None
+    """The networks that make the adapted block. None if there are none, or if the block earned no weight."""
     second_look: Weights | None
     """The second encoder, which was run on the least certain items."""
     calibration_spread: float
@@ -43,6 +48,10 @@ class FitRecord:
     block_weights: dict[str, float]
     accuracy: float | None
     indistinguishable: list[tuple[str, str]]
+
+    def without_adapted(self, features: Floats) -> Floats:
+        """The features to tell copies by. The adapted block differs between folds, and between fits."""
+        return features if self.adapted is None else self.adapted.removed_from(features)
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,8 @@ _KEYS: dict[type, dict[str, str]] = {
         "caveat": "caveat",
         "finetune": "finetune",
         "tuned": "tuned",
+        "adapt": "adapt",
+        "adapted": "adapted",
         "second_look": "second_look",
         "calibration_spread": "calibration_spread",
         "scorer_weights": "scorer_weights",
@@ -119,6 +130,15 @@ _KEYS: dict[type, dict[str, str]] = {
     Gradients: {"type": "type", "size": "size", "cells": "cells", "bins": "bins"},
     Colours: {"type": "type", "size": "size", "bins": "bins"},
     Tuned: {"blueprint": "config", "peers": "peers", "digest": "digest"},
+    Adapted: {
+        "start": "start",
+        "architecture": "architecture",
+        "size": "size",
+        "networks": "networks",
+        "classes": "classes",
+        "first_column": "first_column",
+        "digest": "digest",
+    },
     BackboneConfig: {
         "kinds": "kinds",
         "architecture": "architecture",
@@ -145,13 +165,15 @@ def read_record(file: Path) -> Record:
 
 def _fit_from_json(stored: dict[str, Any]) -> FitRecord:
     stored = {"finetune": None, "calibration_spread": DEFAULT_SPREAD, "scorer_weights": {}} | stored
-    stored = {"block_weights": {}, "accuracy": None} | stored
+    stored = {"block_weights": {}, "accuracy": None, "adapt": False} | stored
     stored["encoder"] = _weights_from_json(stored["encoder"])
     stored["second_look"] = _weights_from_json(stored["second_look"]) if stored.get("second_look") else None
     stored["indistinguishable"] = [(one, other) for one, other in stored.get("indistinguishable", [])]
     if tuned := stored.setdefault("tuned", None):
         tuned["blueprint"] = _from_json(BackboneConfig, tuned["blueprint"])
         stored["tuned"] = _from_json(Tuned, tuned)
+    if adapted := stored.setdefault("adapted", None):
+        stored["adapted"] = _from_json(Adapted, adapted | {"start": _weights_from_json(adapted["start"])})
     return _from_json(FitRecord, stored)
 
 

@@ -83,6 +83,12 @@ class CatalogueLookup(ItemLookup):
     def __init__(self, catalogue: Catalogue, record: Record, features: Floats, is_format_1: bool) -> None:
         super().__init__(record.classes, None if record.fit.tuned else features, record.next_id, is_format_1)
         self._catalogue, self.renamings = catalogue, record.renamings
+        self._fit = record.fit
+
+    def feature_signature(self, item: ItemFile) -> Signature | None:
+        if self._features is None:
+            return None
+        return feature_signature(self._fit.without_adapted(self._features[[item.row]])[0])
 
     def _has(self, id_: int) -> bool:
         return self._catalogue.position_of(id_) is not None
