@@ -106,3 +106,7 @@ class Learner:
             self._scaler.load_state_dict({name: value.item() for name, value in scaler.items()})
         moments = {int(part.removeprefix("moments/")): values for part, values in parts.items()}
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
+        for weights, own in self._optimiser.state.items():
+            # The fused step takes the moments to lie in memory as their weights do, such as channels last.
+            for name in ("exp_avg", "exp_avg_sq"):
+                own[name] = torch.empty_like(weights).copy_(own[name])

@@ -182,12 +182,18 @@ def test_opening_and_searching_by_an_item_import_no_torch(project):
     assert subprocess.check_output([sys.executable, "-c", code, project[1].path], text=True) == "False\n"
 
 
+def exported_cosine(library, picture, side, folder):
+    """The picture is given at the encoder's size, since ONNX and Pillow resample a little differently."""
+    Image.open(picture).resize((side, side)).save(query := folder / "framed.png")
+    library.export_onnx(folder / "model.onnx")
+    session = session_of((folder / "model.onnx").read_bytes())
+    (served,) = session.run(["vector"], {"image": np.asarray(Image.open(query))})[0]
+    return served @ library.embed(query).vectors[0]
+
+
 def test_the_exported_model_gives_the_library_s_vector(project, tmp_path):
     home, library = project
-    library.export_onnx(tmp_path / "model.onnx")
-    session = session_of((tmp_path / "model.onnx").read_bytes())
-    (served,) = session.run(["vector"], {"image": np.asarray(Image.open(home / "query.png"))})[0]
-    assert served @ library.embed(home / "query.png").vectors[0] > 0.995
+    assert exported_cosine(library, home / "query.png", 160, tmp_path) > 0.999
 
 
 class Interrupting(samekind.Progress):
@@ -345,10 +351,7 @@ def test_the_default_encoder_s_library_searches_by_words_and_converts_nothing(
         assert library.search(text="a red picture", k=1)[0].suggested_label == "red"
         assert library.search(home / "query.png", k=1)[0].suggested_label == "red"
         assert set(feature_cache.glob("*.graph")) == graphs
-        library.export_onnx(tmp_path / "model.onnx")
-        session = session_of((tmp_path / "model.onnx").read_bytes())
-        (served,) = session.run(["vector"], {"image": np.asarray(Image.open(home / "query.png"))})[0]
-        assert served @ library.embed(home / "query.png").vectors[0] > 0.995
+        assert exported_cosine(library, home / "query.png", 224, tmp_path) > 0.995
 
 
 @pytest.mark.slow
