@@ -3,12 +3,10 @@
 The block holds the class scores of some small networks that the fit trained. Importing this loads no torch.
 """
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +16,9 @@ from samekind.arrays import Floats, blocks
 from samekind.encoders.blocks import Block
 from samekind.encoders.cache import large_zeros
 from samekind.encoders.encoder import Encoded, Encoder
-from samekind.encoders.pipelines import VIEW_SIZE, Pipeline, views_of
+from samekind.encoders.pipelines import VIEW_SIZE, views_of
 from samekind.encoders.survey import Survey
+from samekind.encoders.trained_pipeline import TrainedPipeline
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, is_shape, limiting_memory, read_image
@@ -150,44 +149,20 @@ class AdaptedEncoder(Encoder):
         return with_extractors(network, [block])
 
 
-class AdaptedPipeline(Pipeline):
-    """The pipeline of the adapted block. `content` maps the weights file, or is its path on a worker."""
+class AdaptedPipeline(TrainedPipeline[Adapted, "Ensemble"]):
+    """The pipeline of the adapted block."""
 
-    def __init__(self, adapted: Adapted, content: NDArray[np.uint8] | Path | str) -> None:
-        super().__init__()
-        self._lock = threading.Lock()
-        self._adapted = adapted
-        self._content = content
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _on_worker, (self._adapted, getattr(self._content, "filename", self._content))
-
-    def load(self) -> "Ensemble":
-        with self._loading:
-            return self._ensemble
-
-    @cached_property
-    def _ensemble(self) -> "Ensemble":
+    def untrained(self) -> "Ensemble":
         from samekind.encoders.adapted_networks import AdaptedNetwork, Ensemble
-        from samekind.encoders.trained_weights import load_trained
 
-        adapted = self._adapted
-
-        def untrained() -> Ensemble:
-            networks = range(adapted.networks)
-            return Ensemble(AdaptedNetwork(adapted.architecture, adapted.classes) for _ in networks)
-
-        return load_trained(untrained, self._content)
+        adapted = self._record
+        return Ensemble(
+            AdaptedNetwork(adapted.architecture, adapted.classes) for _ in range(adapted.networks)
+        )
 
     def prepare(self, path: Path) -> Views:
-        return read_views(path, self._adapted.size)
+        return read_views(path, self._record.size)
 
     def features(self, inputs: Sequence[Views]) -> list[Floats]:
-        with self._lock:  # each calling thread would get a full set of threads
+        with self._running:
             return list(self.load().block_of(inputs))
-
-
-@lru_cache(maxsize=1)
-def _on_worker(adapted: Adapted, file: Path | str) -> AdaptedPipeline:
-    """Unpickle a pipeline on a worker, which reuses it from batch to batch."""
-    return AdaptedPipeline(adapted, file)

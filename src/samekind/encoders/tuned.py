@@ -1,9 +1,7 @@
 """The encoder of a library whose backbones were fine-tuned by its fit."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -16,6 +14,7 @@ from samekind.encoders.backbones.preparing import uncropped_side
 from samekind.encoders.encoder import Encoder
 from samekind.encoders.pipelines import EncoderPipeline
 from samekind.encoders.preprocessing import Preprocessing
+from samekind.encoders.trained_pipeline import TrainedPipeline
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
 from samekind.formats import kind_of
@@ -59,41 +58,25 @@ class TunedEncoder(Encoder):
         self.pipeline = TunedPipeline(tuned, content)
 
 
-class TunedPipeline(EncoderPipeline):
-    """The pipeline of fine-tuned backbones. `content` maps their weights file, or is its path on a worker."""
+class TunedPipeline(TrainedPipeline[Tuned, "ModuleList"], EncoderPipeline):
+    """The pipeline of fine-tuned backbones."""
 
-    def __init__(self, tuned: Tuned, content: NDArray[np.uint8] | Path | str) -> None:
-        super().__init__()
-        self._lock = threading.Lock()
-        self._tuned = tuned
-        self._content = content
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _on_worker, (self._tuned, getattr(self._content, "filename", self._content))
-
-    def load(self) -> "ModuleList":
-        with self._loading:
-            return self._peers
-
-    @cached_property
-    def _peers(self) -> "ModuleList":
+    def untrained(self) -> "ModuleList":
         from torch.nn import ModuleList
 
         from samekind.encoders.backbones.extractor import Extractor
-        from samekind.encoders.trained_weights import load_trained
 
-        config, peers = self._tuned.config, self._tuned.peers
-        return load_trained(lambda: ModuleList(Extractor(config) for _ in range(peers)), self._content)
+        return ModuleList(Extractor(self._record.config) for _ in range(self._record.peers))
 
     def picture_network(self) -> "Network":
         import torch
 
         from samekind.encoders.families.network import Network
 
-        if "image" not in self._tuned.config.kinds:
+        if "image" not in self._record.config.kinds:
             raise InputError("This library has no backbone for pictures, since it was trained without any.")
         branches = torch.nn.ModuleList(cast(Any, peer).branches["image"] for peer in self.load())
-        size, side = self._tuned.config.image_size, uncropped_side(self._tuned.config)
+        size, side = self._record.config.image_size, uncropped_side(self._record.config)
         # The backbones normalise pixels themselves, so this leaves them between 0 and 255.
         preprocessing = Preprocessing([side, side], [size, size], "BILINEAR", [0] * 3, [1 / 255] * 3)
         return Network(
@@ -105,8 +88,8 @@ class TunedPipeline(EncoderPipeline):
 
     def prepare(self, path: Path) -> tuple[str, NDArray[Any]]:
         """The kind of backbone that encodes the file, and that backbone's input."""
-        backbone = self._tuned.config.backbone_for(kind_of(path) or "image")
-        return backbone, prepare(path, backbone, self._tuned.config)
+        backbone = self._record.config.backbone_for(kind_of(path) or "image")
+        return backbone, prepare(path, backbone, self._record.config)
 
     def features(self, inputs: Sequence[tuple[str, NDArray[Any]]]) -> list[Floats]:
         import torch
@@ -118,13 +101,7 @@ class TunedPipeline(EncoderPipeline):
             rows = [row for row, (own, _) in enumerate(inputs) if own == backbone]
             stacked = torch.from_numpy(np.stack([inputs[row][1] for row in rows]))
             if backbone == "image":
-                stacked = centre_crop(stacked, self._tuned.config.image_size)
+                stacked = centre_crop(stacked, self._record.config.image_size)
             batch[backbone] = torch.tensor(rows), stacked
-        with self._lock, torch.inference_mode():  # each calling thread would get a full set of threads
+        with self._running, torch.inference_mode():
             return list(torch.cat([peer(batch) for peer in self.load()], dim=1).numpy())
-
-
-@lru_cache(maxsize=1)
-def _on_worker(tuned: Tuned, file: Path | str) -> TunedPipeline:
-    """Unpickle a pipeline on a worker, which reuses it from batch to batch."""
-    return TunedPipeline(tuned, file)

@@ -86,7 +86,7 @@ class Trainer:
 def has_native_bfloat16(device: str) -> bool:
     """Whether the device computes in bfloat16 itself. Emulating it is slower than float32."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 

@@ -191,6 +191,7 @@ def exported_cosine(library, picture, side, folder):
     return served @ library.embed(query).vectors[0]
 
 
+@pytest.mark.slow
 def test_the_exported_model_gives_the_library_s_vector(project, tmp_path):
     home, library = project
     assert exported_cosine(library, home / "query.png", 160, tmp_path) > 0.999

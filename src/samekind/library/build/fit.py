@@ -61,8 +61,9 @@ class Learnt:
     model: Model
     features: Floats
     tuned: Tuned | None = None
-    adapted: Adapted | None = None
     backbones: NDArray[np.uint8] | None = None
+    """The weights of the fine-tuned backbones or of the adapted networks, as a safetensors file."""
+    adapted: Adapted | None = None
 
 
 def encode(job: FitJob) -> Encoded:
