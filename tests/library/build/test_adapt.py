@@ -22,6 +22,7 @@ from samekind.demo import write_synthetic
 from samekind.encoders.adapted import AdaptedPipeline
 from samekind.encoders.onnx.tower import session_of
 from samekind.library.build import adapt
+from samekind.library.build.adapt import is_worth_keeping
 from samekind.library.store.folder import read_live
 from samekind.training import adapting, adapting_budget
 
@@ -32,9 +33,11 @@ STEPS = 6
 
 @pytest.fixture(scope="module", autouse=True)
 def few_steps():
+    """The networks are kept even so, and although the frozen features tell these classes apart."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(adapting_budget, "MOST_STEPS", STEPS)
         patch.setattr(adapting, "STEPS_A_CHECKPOINT", STEPS // 2)
+        patch.setattr(adapt, "is_worth_keeping", lambda without, with_block: True)
         yield
 
 
@@ -286,11 +289,12 @@ def test_too_few_labels_for_the_folds_leave_a_plain_library(fit, paint, tmp_path
     assert "too few labels to adapt to" in notes.text
 
 
-def test_networks_that_earn_no_weight_are_not_kept(project, fit, tmp_path, notes, monkeypatch):
+def test_networks_that_add_nothing_are_not_kept(project, fit, tmp_path, notes, monkeypatch):
     def noise(ensemble, items):
         return random.normal(size=(len(items), len(ensemble[0].centres) + 1)).astype(np.float32)
 
     random = np.random.default_rng(0)
+    monkeypatch.setattr(adapt, "is_worth_keeping", is_worth_keeping)
     monkeypatch.setattr(adapting_budget, "MOST_STEPS", 1)
     monkeypatch.setattr(adapt.Ensemble, "block_of", noise)
     write_synthetic(tmp_path / "things", each=10, domains=["icon", "sketch"])
@@ -301,6 +305,23 @@ def test_networks_that_earn_no_weight_are_not_kept(project, fit, tmp_path, notes
         assert "so they are not kept" in notes.text
         assert [e.p_wrong for e in adapted.audit().entries] == [e.p_wrong for e in plain.audit().entries]
     assert not any(tmp_path.glob("adapted/generations/*/backbones.safetensors"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "weight", "is_kept"),
+    [
+        (0.6, 0.75, 1.0, True),
+        (0.6, 0.65, 1.0, False),
+        (0.96, 0.98, 1.0, True),
+        (1.0, 1.0, 1.0, False),
+        (None, 0.5, 0.5, True),
+        (None, None, 0.0, False),
+    ],
+)
+def test_networks_are_kept_if_they_remove_a_quarter_of_the_errors(before, after, weight, is_kept):
+    model = samekind.learn(np.eye(2), ["a", "b"], method="none")
+    with_block = replace(model, accuracy=after, block_weights={"adapted": weight})
+    assert is_worth_keeping(replace(model, accuracy=before), with_block) == is_kept
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from samekind.encoders.devices import find_gpu
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.fit import FitJob, Learnt, learn_space
 from samekind.library.build.folds import Folds
-from samekind.methods.learning import make_dataset
+from samekind.methods.learning import Model, make_dataset
 from samekind.training.adapting import Trainer
 from samekind.training.adapting_budget import ARCHITECTURE, FOLDS, SIZE, START, step_count
 from samekind.training.memory import explaining_lack_of_memory
@@ -30,12 +30,14 @@ from samekind.training.schedule import as_safetensors, discard_damaged_checkpoin
 from samekind.training.view_store import ViewStore, stored_views
 
 _SCORED_AT_ONCE = 64
+_LEAST_SHARE_OF_ERRORS = 0.25
+"""The block must remove this share of the out-of-fold errors. With 4% and 17%, search was no better."""
 
 
 def learn_adapted(
     job: FitJob, carried: CarryOver, items: Sequence[Item], reviewed: Sequence[bool], frozen: Encoded
 ) -> Learnt:
-    """The fit with the adapted block or, if that cannot be trained or earns no weight, the fit without it."""
+    """The fit with the adapted block or, if that cannot be trained or adds little, the fit without it."""
     first = learn_space(replace(job, second_look=None), carried, items, reviewed, frozen)
     keys = [job.scan.survey.cache_key(item.path) for item in carried.items]
     _, originals, contents = np.unique(keys, return_index=True, return_inverse=True)
@@ -53,10 +55,19 @@ def learn_adapted(
                 values = _block(job, ensemble, store, contents, folds)
         adapted, content = _recorded(ensemble, len(first.model.classes), frozen.parts[0])
         second = learn_space(job, carried, items, reviewed, adapted.added_to(frozen, values))
-        if second.model.block_weights[ADAPTED_BLOCK] > 0:
+        if is_worth_keeping(first.model, second.model):
             return replace(second, adapted=adapted, backbones=content)
-        job.progress.note("The adapted networks add nothing to the other features, so they are not kept.")
+        job.progress.note("The adapted networks add little to the other features, so they are not kept.")
     return learn_space(job, carried, items, reviewed, frozen) if job.second_look else first
+
+
+def is_worth_keeping(without: Model, with_block: Model) -> bool:
+    """Whether the adapted block has earned a weight and, if both fits can tell, predicts clearly better."""
+    if with_block.block_weights[ADAPTED_BLOCK] == 0:
+        return False
+    if without.accuracy is None or with_block.accuracy is None:
+        return True
+    return with_block.accuracy - without.accuracy > _LEAST_SHARE_OF_ERRORS * (1 - without.accuracy)
 
 
 def _folds(job: FitJob, items: Sequence[Item], contents: Ints, first: Learnt) -> Folds | None:

@@ -40,7 +40,7 @@ class FitRecord:
     adapt: bool
     """Whether the fit was asked to adapt, as a refit then is."""
     adapted: Adapted | None
-    """The networks that make the adapted block. None if there are none, or if the block earned no weight."""
+    """The networks that make the adapted block. None if there are none, or if they added too little."""
     second_look: Weights | None
     """The second encoder, which was run on the least certain items."""
     calibration_spread: float
