@@ -310,15 +310,15 @@ def test_networks_that_add_nothing_are_not_kept(project, fit, tmp_path, notes, m
 @pytest.mark.parametrize(
     ("before", "after", "weight", "is_kept"),
     [
-        (0.6, 0.75, 1.0, True),
-        (0.6, 0.65, 1.0, False),
+        (0.6, 0.65, 1.0, True),
+        (0.6, 0.62, 1.0, False),
         (0.96, 0.98, 1.0, True),
         (1.0, 1.0, 1.0, False),
         (None, 0.5, 0.5, True),
         (None, None, 0.0, False),
     ],
 )
-def test_networks_are_kept_if_they_remove_a_quarter_of_the_errors(before, after, weight, is_kept):
+def test_networks_are_kept_if_they_clearly_raise_the_accuracy(before, after, weight, is_kept):
     model = samekind.learn(np.eye(2), ["a", "b"], method="none")
     with_block = replace(model, accuracy=after, block_weights={"adapted": weight})
     assert is_worth_keeping(replace(model, accuracy=before), with_block) == is_kept

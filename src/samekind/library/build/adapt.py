@@ -30,8 +30,10 @@ from samekind.training.schedule import as_safetensors, discard_damaged_checkpoin
 from samekind.training.view_store import ViewStore, stored_views
 
 _SCORED_AT_ONCE = 64
-_LEAST_SHARE_OF_ERRORS = 0.25
-"""The block must remove this share of the out-of-fold errors. With 4% and 17%, search was no better."""
+_ENOUGH_GAIN = 0.03
+"""The block is kept if it adds this much out-of-fold accuracy. With 0.01 and 0.02, search was no better."""
+_ENOUGH_OF_THE_ERRORS = 0.25
+"""Where little is left to gain, it is also kept if it removes this share of the errors."""
 
 
 def learn_adapted(
@@ -67,7 +69,8 @@ def is_worth_keeping(without: Model, with_block: Model) -> bool:
         return False
     if without.accuracy is None or with_block.accuracy is None:
         return True
-    return with_block.accuracy - without.accuracy > _LEAST_SHARE_OF_ERRORS * (1 - without.accuracy)
+    enough = min(_ENOUGH_GAIN, _ENOUGH_OF_THE_ERRORS * (1 - without.accuracy))
+    return with_block.accuracy - without.accuracy > enough
 
 
 def _folds(job: FitJob, items: Sequence[Item], contents: Ints, first: Learnt) -> Folds | None:
