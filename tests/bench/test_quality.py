@@ -53,6 +53,7 @@ def means(report):
 @pytest.mark.parametrize("name", sorted(quality.EXPERIMENTS.keys() - {"words", "photos-to-shapes"}))
 def test_every_experiment_fills_its_table(bench, things, tmp_path, monkeypatch, tiny_encoder, name):
     monkeypatch.setattr(library_figures, "SECOND_ENCODER", tiny_encoder)
+    monkeypatch.setattr("samekind.training.adapting_budget.MOST_STEPS", 5)
     report = bench(
         name, sources=things / ("paired.csv" if name == "own-object" else "truth.csv"), rates=[0.2]
     )

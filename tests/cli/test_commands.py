@@ -69,6 +69,8 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
         "encoder": f"timm/{tiny_encoder}",
         "encoder_revision": "",
         "finetune": None,
+        "adapt": False,
+        "adapted_from": None,
         "second_look": None,
         "runtime": "torch",
         "reads_words": False,

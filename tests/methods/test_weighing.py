@@ -1,13 +1,18 @@
 """The weighing and fusion of blocks, on made-up features in which it is known what each block tells."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import samekind
 from samekind.arrays import unit
+from samekind.encoders.blocks import Block
 from samekind.evaluation import score_retrieval
 from samekind.methods import weighing
+from samekind.methods.learning import make_dataset
 from samekind.methods.spaces import load_space, save_space
+from samekind.methods.weighing import Weighing
 
 CLASSES = 6
 WIDTH = 32
@@ -64,11 +69,15 @@ def mixed():
     return features, samekind.learn(features, labels, kinds=kinds, parts=[3 * WIDTH, WIDTH], blocks=BLOCKS)
 
 
-def test_items_with_later_parts_get_weights_of_their_own(mixed):
+def test_each_kind_gets_weights_of_its_own_and_the_space_has_the_largest(mixed):
     features, model = mixed
-    of_pictures, of_meshes = model.space.fusion.weights
-    assert (of_pictures.argmax(), of_meshes.argmax()) == (1, 2)
-    assert max(of_pictures[2], of_meshes[1]) ** 2 < 0.2
+    kinds = ["image"] * len(TRUTH) + ["mesh"] * len(TRUTH)
+    labels = with_noise(np.tile(TRUTH, 2), 0.2)
+    samples = make_dataset(features.astype(np.float32), labels, None, None, None, kinds, 0).samples
+    layout = [Block(*block) for block in BLOCKS]
+    weighing = Weighing.fit(replace(samples, parts=(3 * WIDTH, WIDTH)), layout, use_labels=True, seed=0)
+    np.testing.assert_allclose(weighing.by_kind, [[0.4, 1, 0], [0.4, 0, 1]])
+    assert model.block_weights == pytest.approx({"main": 0.4, "second": 1, "third": 1})
     assert np.mean(model.suggested_labels == np.tile(TRUTH, 2)) > 0.97
     np.testing.assert_array_equal(model.space.fuse(features)[:, -WIDTH:], features[:, -WIDTH:])
 

@@ -60,7 +60,7 @@ class Learner:
     def train_epoch(
         self, inputs: Inputs, chosen: Tensor, loss: BatchLoss, objects: Tensor | None = None
     ) -> None:
-        """Minimise `loss` for one epoch, over the weak views of the items that the mask `chosen` marks.
+        """Minimise `loss` for one epoch, over the items that the mask `chosen` marks, weakly augmented.
 
         Given every item's number in `objects`, the batches keep an object's items together.
         """

@@ -129,7 +129,7 @@ class Ranker:
         return np.concatenate([np.empty(0, np.float32), *parts])
 
     def _through_index(self, index: Index, vector: Floats, own: int | None) -> list[Hit] | None:
-        """The hits among the index's candidates, or None if too many of those are set aside or grouped."""
+        """The hits among the index's candidates, or None if too few are left to prove them the best."""
         items, stored = self.snapshot.items, self.snapshot.items.stored
         count = self.k * (_ITEMS_OF_AN_OBJECT if self.one_per_object else 2)
         candidates = {}

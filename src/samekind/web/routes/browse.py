@@ -41,6 +41,7 @@ class Summary(BaseModel):
     method: str
     encoder: str
     finetune: str | None
+    adapt: bool
     reads_words: bool
     read_only: bool
     most_upload_bytes: int

@@ -81,15 +81,15 @@ def undo(store: ReviewStore, batch: int | None) -> int:
 def sync_with_items(store: ReviewStore, matched: MatchedReviews, adopted: Iterable[Renaming] = ()) -> None:
     """Store where the reviewed files are now, what they look like, and what their classes are called.
 
-    `adopted` are the renamings that the sources have taken over.
+    `adopted` are the renames of classes that the folders or manifests have since made too.
     """
     log = matched.log
     if not (log.decided or log.renamings):
         return
     copies = matched.copies_of({file.digest for file in log.files.values()})
     # Features are taken again each time, since the encoder may have changed.
-    final = {digest for digest, form in store.signature_forms().items() if form == "pixels"}
-    signatures = _signatures(matched, matched.places.values(), final)
+    with_pixels = {digest for digest, form in store.signature_forms().items() if form == "pixels"}
+    signatures = _signatures(matched, matched.places.values(), with_pixels)
     with store.transaction() as database:
         _store_matches(database, matched, copies, signatures, renews_members=True)
         numbers = ((renaming.number,) for renaming in adopted)
@@ -111,6 +111,7 @@ def _store_matches(
     numbers = dict(matched.numbers)
     moved = [n for n, item in places.items() if item.path != log.files[n].path]
     rows = [(n, places[n].path, log.files[n].digest) for n in moved]
+    # A file is stored under its item id, or under a new negative number if another file has taken that.
     lowest = min([0, *log.files])
     for item in copies:
         if item.id not in numbers:
@@ -128,7 +129,8 @@ def _store_matches(
     database.executemany("INSERT OR REPLACE INTO resaves VALUES (?, ?)", resaves)
     signed = ((digest, signature.form, signature.data) for digest, signature in signatures.items())
     database.executemany("INSERT OR REPLACE INTO signatures VALUES (?, ?, ?)", signed)
-    if not matched.has_source_names:  # the next update takes that rename back, and a merge would stay
+    # An undone `samekind rename` still shows in the stored labels. Recording their names would make it last.
+    if not matched.has_source_names:
         return numbers
     for old, new in matched.renamed.items():
         _rename(database, old, new, None)
@@ -153,7 +155,7 @@ def _store_class_members(database: sqlite3.Connection, items: Iterable[ItemFile]
 def _signatures(
     matched: MatchedReviews, items: Iterable[ItemFile], known: Iterable[str]
 ) -> dict[str, Signature]:
-    """The items' signatures by content, but for the `known` contents. Features stand in for pixels."""
+    """The items' signatures by digest, except the `known` digests'. Features stand in for pixels."""
     wanted = {matched.contents.of(item.digest): item for item in items}
     for content in known:
         wanted.pop(content, None)

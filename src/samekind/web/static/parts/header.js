@@ -79,6 +79,7 @@ function Refit() {
         ${" "}${counted(library.counts.reviewed, "decision")}. You can search and review meanwhile.
       </p>
       ${library.finetune && html`<p class="notice">This library trains its networks anew, which may take hours.</p>`}
+      ${library.adapt && html`<p class="notice">This library adapts its networks anew, which takes some minutes.</p>`}
       ${outcome && html`<p class=${state === "done" ? "muted" : "fault"}>The last refit: ${outcome}</p>`}
       ${notes.map((note) => html`<p class="muted">${note}</p>`)}
       ${isRunning ? bar : html`<button class="primary" onClick=${() => start(false)}>Start the refit</button>`}
