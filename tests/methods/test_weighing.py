@@ -87,6 +87,18 @@ def test_a_picture_is_embedded_alike_with_and_without_its_empty_later_parts(mixe
     np.testing.assert_allclose(model.embed(features[:9, : 3 * WIDTH]), model.embed(features[:9]), atol=1e-6)
 
 
+def test_a_kind_that_lacks_the_blocks_is_not_given_any():
+    pictures = np.pad(features_of(TRUTH, [0, 0, 0.8]), ((0, 0), (0, WIDTH)))
+    sounds = np.pad(features_of(TRUTH, [0.8], seed=1), ((0, 0), (3 * WIDTH, 0)))
+    options = {"parts": [3 * WIDTH, WIDTH], "blocks": BLOCKS}
+    kinds, labels = ["picture"] * len(TRUTH) + ["sound"] * len(TRUTH), [*TRUTH, *[None] * len(TRUTH)]
+    model = samekind.learn(np.vstack([pictures, sounds]), labels, kinds=kinds, **options)
+    assert not model.space.fuse(sounds)[:, :-WIDTH].any()
+    assert model.block_weights == pytest.approx({"main": 0.4, "second": 0, "third": 1})
+    assert "shares neither columns nor objects" in model.caveat
+    assert samekind.learn(sounds, TRUTH, **options).block_weights == {}
+
+
 def test_a_fused_space_is_saved_and_loaded(mixed, tmp_path):
     features, model = mixed
     save_space(model.space, tmp_path / "space.safetensors")

@@ -191,7 +191,7 @@ class Dataset:
         words = class_words(self.classes) if class_words and capabilities.reads_class_names else None
         padded = None if words is None else columns.words(words, len(self.classes))
         samples = replace(self.samples, class_words=padded, parts=columns.parts)
-        if len(layout) < 2:
+        if len(layout) < 2 or not samples.kinds.held[:, 0].any():
             return replace(self, samples=samples)
         weighing = Weighing.fit(samples, layout, capabilities.needs_classes, seed)
         return replace(self, samples=weighing.fuse(samples), weighing=weighing)

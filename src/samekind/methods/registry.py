@@ -154,7 +154,8 @@ def starting_weights(encoder: str | Weights | None, method: str, finetune: str |
         raise InputError(
             f"{weights.name} cannot be trained. With --finetune, name a timm model as --encoder."
         )
-    return weights
+    # A trained backbone takes a central crop, and has no extra blocks.
+    return dataclasses.replace(weights, framing="crop", extras=()) if finetune else weights
 
 
 def all_settings(method: Method, tuning: Tuning | None) -> dict[str, Any]:

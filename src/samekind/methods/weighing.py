@@ -64,7 +64,8 @@ class Weighing:
         """Weigh the blocks that make up the samples' first part. A kind with few labels has the defaults."""
         random = np.random.default_rng(seed)
         widths = np.array([block.width for block in layout])
-        some = samples.features[np.sort(random.permutation(len(samples))[:_ENOUGH_FOR_AXES])]
+        has_blocks = samples.kinds.held[samples.item_kinds, 0]
+        some = samples.features[np.sort(random.permutation(np.flatnonzero(has_blocks))[:_ENOUGH_FOR_AXES])]
         means, variances, axes = zip(*(_principal_axes(some[:, span]) for span in spans(widths)), strict=True)
 
         def fusion_of(weights: Floats, kept: Ints) -> Fusion:
@@ -76,7 +77,7 @@ class Weighing:
         defaults = np.array([block.default_weight for block in layout], np.float32)
         by_kind = np.tile(defaults, (len(samples.kinds), 1))
         unweighted = fusion_of(np.ones_like(defaults), np.minimum(widths, _COMPONENTS))
-        present = np.unique(samples.item_kinds)
+        present = np.unique(samples.item_kinds[has_blocks])
         for kind in present:
             rows = np.flatnonzero(samples.labelled & (samples.item_kinds == kind))
             if use_labels and len(rows) >= priors.FEWEST_TO_WEIGH:
@@ -118,9 +119,8 @@ def _axes_kept(variances: Sequence[Floats], weights: Floats) -> Ints:
 def _principal_axes(block: Floats) -> tuple[Floats, Floats, Floats]:
     """A block's mean, and the variances and axes of its centred unit rows, the widest first."""
     rows = unit(block)
-    mean = rows.sum(axis=0) / (
-        len(rows) + 1
-    )  # the pseudo-count keeps a lone item from being centred to nothing
+    # The pseudo-count keeps a lone item from being centred to nothing.
+    mean = rows.sum(axis=0) / (len(rows) + 1)
     centred = unit(rows - mean)
     variances, axes = linalg.eigh(centred.T @ centred / len(rows), driver="evd")
     return mean, np.maximum(variances[::-1], 0), axes[:, ::-1]

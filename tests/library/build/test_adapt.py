@@ -316,6 +316,7 @@ def test_networks_that_add_nothing_are_not_kept(project, fit, tmp_path, notes, m
         (1.0, 1.0, 1.0, False),
         (None, 0.5, 0.5, True),
         (None, None, 0.0, False),
+        (0.6, None, 1.0, False),
     ],
 )
 def test_networks_are_kept_if_they_clearly_raise_the_accuracy(before, after, weight, is_kept):

@@ -74,6 +74,11 @@ def test_the_result_is_an_ordinary_library(tune, colours, paint, tmp_path, finet
     assert not (library.path / "checkpoints").exists()
 
 
+def test_a_fine_tuned_encoder_is_recorded_as_cropping(colours, tmp_path, tiny_encoder):
+    planned = samekind.plan(colours, tmp_path / "library", method="ce", encoder=tiny_encoder, finetune="last")
+    assert planned.scan.encoder.weights.framing == "crop"
+
+
 def test_three_kinds_train_together_and_any_finds_any(tune, tmp_path):
     truth = write_synthetic(tmp_path / "made", each=4, domains=["icon", "cad", "scan"])
     rows = [f"{path},{thing},{path.parts[-3]}" for path, thing in truth.items() if thing in ("car", "tree")]

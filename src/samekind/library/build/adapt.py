@@ -64,11 +64,13 @@ def learn_adapted(
 
 
 def is_worth_keeping(without: Model, with_block: Model) -> bool:
-    """Whether the adapted block has earned a weight and, if both fits can tell, predicts clearly better."""
+    """Whether the adapted block has a weight and, if the fit without it can tell, predicts clearly better."""
     if with_block.block_weights[ADAPTED_BLOCK] == 0:
         return False
-    if without.accuracy is None or with_block.accuracy is None:
+    if without.accuracy is None:
         return True
+    if with_block.accuracy is None:  # the labels could be judged without the block, and cannot be with it
+        return False
     enough = min(_ENOUGH_GAIN, _ENOUGH_OF_THE_ERRORS * (1 - without.accuracy))
     return with_block.accuracy - without.accuracy > enough
 

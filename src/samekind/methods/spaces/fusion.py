@@ -13,7 +13,7 @@ class Fusion:
     """Block b of an item becomes weight_b · unit(unit(x_b) - mean_b) @ axes_b. Later columns pass unchanged.
 
     The second scaling to unit length keeps any block from outweighing the others in an unusual item, such as
-    the colours of a photo among sketches.
+    the colours of a photo among sketches. An item that is zero in all blocks lacks them, and stays zero.
     """
 
     widths: Ints
@@ -30,13 +30,14 @@ class Fusion:
     def apply(self, features: Array) -> Array:
         """Shapes: (items, columns of all blocks + later columns) -> (items, kept axes + later columns)."""
         xp = namespace(features)
+        has_blocks = xp.any(features[:, : len(self.means)] != 0, axis=1, keepdims=True)
         fused = []
         for span, weight, kept in zip(
             spans(self.widths), self.weights.tolist(), self.kept.tolist(), strict=True
         ):
             if kept:
                 centred = unit(unit(features[:, span]) - xp.asarray(self.means[span]))
-                fused.append(weight * linear(centred, self.axes[span, :kept]))
+                fused.append(xp.where(has_blocks, weight * linear(centred, self.axes[span, :kept]), 0.0))
         if features.shape[1] > len(self.means):
             fused.append(features[:, len(self.means) :])
         return xp.concat(fused, axis=1)

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from samekind.arrays import Array, Bools, Floats, Ints, blocks, namespace, unit
-from samekind.methods.samples import ABSENT, Samples
+from samekind.methods.samples import Samples
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.fusion import Fusion
@@ -153,8 +153,9 @@ class Space:
 
     def domains_of(self, features: Floats, domains: Ints, among: Bools | None = None) -> Ints:
         """A copy of `domains` in which each that is ABSENT is inferred, from the candidates in `among`."""
-        known, absent = domains.copy(), domains == ABSENT
-        known[absent] = self.centring.nearest_domains(self.fuse(features[absent]), among)
+        known = domains.copy()
+        for block in blocks(*features.shape):
+            known[block] = self.centring.domains_of(self.fuse(features[block]), domains[block], among)
         return known
 
     def centred_with_kinds(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
