@@ -51,7 +51,7 @@ _VARIANCE_FLOOR = 0.1
 class Weighing:
     """The fusion of the blocks, and the weights that each kind of item has earned.
 
-    All kinds share one space, so the fusion has each block's largest weight in any kind.
+    All kinds share one space, where each block has its largest weight in any kind with enough labels.
     """
 
     layout: Sequence[Block]
@@ -77,13 +77,14 @@ class Weighing:
         defaults = np.array([block.default_weight for block in layout], np.float32)
         by_kind = np.tile(defaults, (len(samples.kinds), 1))
         unweighted = fusion_of(np.ones_like(defaults), np.minimum(widths, _COMPONENTS))
-        present = np.unique(samples.item_kinds[has_blocks])
-        for kind in present:
+        weighed = []
+        for kind in np.unique(samples.item_kinds[has_blocks]):
             rows = np.flatnonzero(samples.labelled & (samples.item_kinds == kind))
             if use_labels and len(rows) >= priors.FEWEST_TO_WEIGH:
                 drawn = samples.subset(_rows_to_weigh(samples, rows, random))
                 by_kind[kind] = _earned_weights(drawn, unweighted, defaults)
-        shared = by_kind[present].max(axis=0)
+                weighed.append(kind)
+        shared = by_kind[weighed].max(axis=0) if weighed else defaults
         return cls(layout, fusion_of(shared, _axes_kept(variances, shared)), by_kind)
 
     def fuse(self, samples: Samples) -> Samples:
@@ -105,7 +106,7 @@ class Weighing:
     def block_weights(self) -> dict[str, float]:
         """Each block's weight in the space, by name."""
         weights = self.fusion.weights.tolist()
-        return {block.name: weight for block, weight in zip(self.layout, weights, strict=True)}
+        return {block.name: round(weight, 4) for block, weight in zip(self.layout, weights, strict=True)}
 
 
 def _axes_kept(variances: Sequence[Floats], weights: Floats) -> Ints:

@@ -34,6 +34,8 @@ _ENOUGH_GAIN = 0.03
 """The block is kept if it adds this much out-of-fold accuracy. With 0.01 and 0.02, search was no better."""
 _ENOUGH_OF_THE_ERRORS = 0.25
 """Where little is left to gain, it is also kept if it removes this share of the errors."""
+_LEAST_GAIN = 0.01
+"""A smaller gain is never worth the slower queries."""
 
 
 def learn_adapted(
@@ -72,7 +74,7 @@ def is_worth_keeping(without: Model, with_block: Model) -> bool:
     if with_block.accuracy is None:  # the labels could be judged without the block, and cannot be with it
         return False
     enough = min(_ENOUGH_GAIN, _ENOUGH_OF_THE_ERRORS * (1 - without.accuracy))
-    return with_block.accuracy - without.accuracy > enough
+    return with_block.accuracy - without.accuracy > max(enough, _LEAST_GAIN)
 
 
 def _folds(job: FitJob, items: Sequence[Item], contents: Ints, first: Learnt) -> Folds | None:
