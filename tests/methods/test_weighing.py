@@ -82,6 +82,15 @@ def test_each_kind_gets_weights_of_its_own_and_the_space_has_the_largest(mixed):
     np.testing.assert_array_equal(model.space.fuse(features)[:, -WIDTH:], features[:, -WIDTH:])
 
 
+def test_a_few_items_of_another_kind_bring_back_no_useless_block():
+    pictures = np.pad(features_of(TRUTH, [0, 0.8, 0]), ((0, 0), (0, WIDTH)))
+    meshes = features_of(TRUTH[:3], [0, 0.8, 0, 0.2], seed=1)
+    labels, kinds = [*TRUTH, *TRUTH[:3]], ["image"] * len(TRUTH) + ["mesh"] * 3
+    options = {"kinds": kinds, "parts": [3 * WIDTH, WIDTH], "blocks": BLOCKS}
+    model = samekind.learn(np.vstack([pictures, meshes]), labels, **options)
+    assert model.block_weights == {"main": 0.4, "second": 1, "third": 0}
+
+
 def test_a_picture_is_embedded_alike_with_and_without_its_empty_later_parts(mixed):
     features, model = mixed
     np.testing.assert_allclose(model.embed(features[:9, : 3 * WIDTH]), model.embed(features[:9]), atol=1e-6)

@@ -313,6 +313,7 @@ def test_networks_that_add_nothing_are_not_kept(project, fit, tmp_path, notes, m
         (0.6, 0.65, 1.0, True),
         (0.6, 0.62, 1.0, False),
         (0.96, 0.98, 1.0, True),
+        (0.996, 0.999, 1.0, False),
         (1.0, 1.0, 1.0, False),
         (None, 0.5, 0.5, True),
         (None, None, 0.0, False),
