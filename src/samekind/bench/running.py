@@ -18,6 +18,7 @@ from samekind.bench.records import Record
 from samekind.bench.report import Report, Result, published
 from samekind.bench.setting_search import with_searched_settings
 from samekind.collection import Item
+from samekind.encoders import PRESETS
 from samekind.errors import InputError
 from samekind.library.sources import PathLike, Sources, source_paths
 from samekind.methods.capabilities import capabilities_of
@@ -238,7 +239,8 @@ def _with_published(results: list[Result], name: str, setup: Setup, scope: Scope
 
 def _measured_on(setup: Setup, seeds: Sequence[int], cpus: set[str]) -> str:
     """One line that names the encoder, the shared settings, the CPU and the seeds."""
-    name = setup.encoder.weights.name
+    weights = setup.encoder.weights
+    name = next((f"`{key}`" for key, preset in PRESETS.items() if preset == weights), weights.name)
     if setup.finetune:
         how = f"Trained end to end ({setup.finetune}) from {name}"
     else:

@@ -99,6 +99,9 @@ class Search:
         generation, own = self.reader.generation, query.positions[0]
         is_new_kind = item.kind not in generation.record.fit.kinds.values()
         confident = bool(generation.space.is_familiar(query.features, query.domains, is_new_kind)[0])
+        # A fitted item has shaped the prototypes itself, and the audit has judged it out of fold.
+        if own is not None and self.ranker.snapshot.items.entry(own).no_class:
+            confident = False
         if self.by == "look":
             return Results(name, confident, self.ranker.by_look(query.features, query.domains, own))
         vector = generation.space.embed(query.features, query.domains)[0]
