@@ -147,7 +147,7 @@ EVIDENCE_SLOPE = 1.5
 RISE_RANGE = (0.2, 0.4)
 """Extrapolation sets in over this rise in the log odds of disagreement. It improves the estimate by 3."""
 
-EXTRAPOLATION_POWER = 2.1
+EXTRAPOLATION_POWER = 2.2
 """The power q in the extrapolation of the rate. It balances the errors on CIFAR-10N and CIFAR-100N."""
 
 CAP_FACTOR = 18
@@ -159,8 +159,8 @@ LEAST_SLOPE = 0.6
 LEAST_ERROR_SHARE = 0.02
 """At least this share of the disagreements counts as label errors, which a spot check can recalibrate."""
 
-EXTRAPOLATED_SPREAD = 0.3
-"""How far the log odds may be off where the rate is extrapolated. Its ranges hold the crowds' true rates."""
+EXTRAPOLATED_SPREAD = 0.5
+"""How far the log odds may be off where the rate is extrapolated. At 0.3, ranges missed the crowds' rates."""
 
 BASE_SPREAD = 0.9
 """How far the log odds may be off otherwise, when instance-dependent errors may have gone unseen."""
