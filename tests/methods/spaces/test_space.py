@@ -66,7 +66,7 @@ def test_the_metric_shrinks_only_what_varies_within_classes():
     whitening = WithinClassWhitening.fit(centred, np.eye(2, dtype=np.float32)[truth], 0 * truth, kinds)
     lengths = np.linalg.norm(whitening.metric, axis=1)
     assert lengths[0] == pytest.approx(1, abs=0.02)
-    assert lengths[1] == pytest.approx((1 + 96 / 10) ** -0.5, abs=0.02)
+    assert lengths[1] == pytest.approx((1 + 96 / 3) ** -0.5, abs=0.02)
 
 
 def test_typical_items_rank_by_class_and_strange_ones_by_their_whitened_features():

@@ -12,6 +12,10 @@ from samekind.methods.spaces.parts import KindRows
 
 _TOLERATED_SPREAD = 3.0
 """A direction is shrunk once it varies within classes by this many times the average direction."""
+_TOLERATED_IF_FEW = 10.0
+"""A few items estimate the scatter poorly. Whitening them as strongly makes new items seem unfamiliar."""
+_FEW_TO_ENOUGH = (40, 100)
+"""Between these numbers of items, the tolerated spread falls from the second value to the first."""
 
 _TYPICAL_QUANTILE = 0.1
 _FAMILIAR_QUANTILE = 0.06
@@ -111,7 +115,8 @@ def class_means(points: Array, beliefs: Array) -> Array:
 
 
 def _tolerated_scatter(residuals: Floats) -> float:
-    return _TOLERATED_SPREAD * float((residuals**2).sum(axis=0).mean()) + 1e-6
+    spread = np.interp(len(residuals), _FEW_TO_ENOUGH, [_TOLERATED_IF_FEW, _TOLERATED_SPREAD])
+    return float(spread * (residuals**2).sum(axis=0).mean()) + 1e-6
 
 
 def nearest_if_new(metric: Floats, centred: Floats, beliefs: Floats, kinds: Ints) -> Floats:
