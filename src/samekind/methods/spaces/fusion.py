@@ -36,18 +36,21 @@ class Fusion:
             spans(self.widths), self.weights.tolist(), self.kept.tolist(), strict=True
         ):
             if kept:
-                centred = unit(unit(features[:, span]) - xp.asarray(self.means[span]))
-                fused.append(xp.where(has_blocks, weight * linear(centred, self.axes[span, :kept]), 0.0))
+                fused.append(xp.where(has_blocks, weight * self._projected(features, span, kept), 0.0))
         if features.shape[1] > len(self.means):
             fused.append(features[:, len(self.means) :])
         return xp.concat(fused, axis=1)
 
     def kept_length(self, features: Floats) -> Floats:
         """(items,): the length, from 0 to 1, that each item's centred first block has on the kept axes."""
-        first = slice(self.widths[0])
-        centred = unit(unit(features[:, first]) - self.means[first])
-        return np.asarray(np.linalg.norm(centred @ self.axes[first, : self.kept[0]], axis=1))
+        first = self._projected(features, slice(self.widths[0]), self.kept[0])
+        return np.asarray(np.linalg.norm(first, axis=1))
 
     def project_words(self, words: Floats) -> Floats:
         """Project text features, which go with the first block's leading columns, onto its axes."""
         return np.asarray(words @ self.axes[: words.shape[1], : self.kept[0]])
+
+    def _projected(self, features: Array, span: slice, kept: int) -> Array:
+        """The block in these columns, centred and at unit length, on its first `kept` axes."""
+        centred = unit(unit(features[:, span]) - namespace(features).asarray(self.means[span]))
+        return linear(centred, self.axes[span, :kept])
