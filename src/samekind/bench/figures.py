@@ -18,7 +18,7 @@ from samekind.collection import Item
 from samekind.evaluation import Evaluation, score_audit, score_retrieval
 from samekind.evaluation.retrieval import mean_of
 from samekind.library.outputs import writing
-from samekind.methods.learning import Model
+from samekind.methods.model import Model
 from samekind.methods.samples import ABSENT
 from samekind.training.launch import is_first_process
 

@@ -12,8 +12,9 @@ from samekind.bench.peer import LearnedWithIssues
 from samekind.bench.protocol import Setup, Split
 from samekind.collection import Item
 from samekind.encoders.backbones import WIDTH
-from samekind.methods.learning import Model, make_dataset, to_model
+from samekind.methods.learning import make_dataset, to_model
 from samekind.methods.method import Method
+from samekind.methods.model import Model
 from samekind.methods.samples import ABSENT
 from samekind.methods.tables import Columns
 from samekind.methods.tuning import Tuning

@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 
 import samekind
-from samekind.cli import summaries
+from samekind.cli.audit import show_audit
+from samekind.cli.fit import show_plan
+from samekind.cli.search import show_results
 from samekind.cli.terminal import TerminalProgress, say
 from samekind.demo import build, draw, write_scan, write_synthetic
 from samekind.errors import InputError
@@ -37,24 +39,24 @@ def run_demo(folder: Path) -> None:
 
     _announce(f"fit {source} -o {library_path}")
     plan = samekind.plan(source, library_path, progress=TerminalProgress())
-    summaries.show_plan(plan)
+    show_plan(plan)
     library = plan.run()
 
     _announce(f"search {library_path} {sketch} --in cad -k 5")
     say("The query is a new sketch of a fish.")
-    summaries.show_results(library.search(sketch, in_domain="cad", k=5))
+    show_results(library.search(sketch, in_domain="cad", k=5))
 
     _announce(f"search {library_path} {scan} --in painting -k 5")
     say("The query is a new scan of a tree.")
-    summaries.show_results(library.search(scan, in_domain="painting", k=5))
+    show_results(library.search(scan, in_domain="painting", k=5))
 
     _announce(f"search {library_path} --text 'a sailing boat' -k 5")
-    summaries.show_results(library.search(text="a sailing boat", k=5))
+    show_results(library.search(text="a sailing boat", k=5))
 
     _announce(f"audit {library_path} --html {page}")
     audit = library.audit()
     audit.to_html(page)
-    summaries.show_audit(audit)
+    show_audit(audit)
     repaired = sum(truth.get(entry.path) == entry.suggested_label for entry in audit.flagged)
     say()
     say(f"The audit put {repaired} of the {len(misfiled)} misfiled items back in their class.")

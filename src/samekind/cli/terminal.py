@@ -1,5 +1,6 @@
 """Prints plain text on stdout, and notes and progress on stderr."""
 
+import json
 import re
 import sys
 import time
@@ -83,3 +84,8 @@ def _log_lines(name: str, steps: int) -> Callable[[int], None]:
 def _escape_controls(text: str) -> str:
     """The text with control characters escaped, so that a label cannot move the cursor or set colours."""
     return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], text)
+
+
+def say_json(value: object) -> None:
+    """Prints the value as one line of JSON."""
+    print(json.dumps(value, default=str))

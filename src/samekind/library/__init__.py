@@ -1,6 +1,6 @@
 """The public API: fit a library, then search, audit, review and update it.
 
-`library.py` is the facade. Each package below it uses only those after it in this list:
+`library.py` and `facade/` hold the calls. Each package below them uses only those after it in this list:
 
 - `build/` writes a new generation, by a fit or an update.
 - `audit/` lists what was found: wrong labels, duplicates and leaks.
@@ -24,7 +24,7 @@ from samekind.library.review.export import SourceEdited
 from samekind.library.review.rename import Renamed
 from samekind.library.search.embedding import Embedding
 from samekind.library.search.queries import Query
-from samekind.library.search.ranking import Hit, Results
+from samekind.library.search.selection import Hit, Results
 from samekind.library.store.catalogue import Entry
 from samekind.previews import Mesh
 

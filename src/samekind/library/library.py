@@ -1,51 +1,30 @@
 """The public face of a library: `Library` to use one, and `fit`, `plan` and `Plan` to make one.
 
 They share a file because each needs the other: a fit returns a `Library`, and `Library.update` may refit. The
-work itself is done in `build/`, `search/`, `review/`, `audit/` and `store/`.
+other methods of `Library` are in `facade/`.
 """
 
-import os
 import shutil
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict
-from functools import cache, partial
 from pathlib import Path
-from typing import BinaryIO, Literal, Self, TypeVar, cast, get_args
+from typing import Literal, cast
 
 from samekind.collection import Skipped
 from samekind.encoders import Encoder, Runtime, Weights, find_weights
 from samekind.encoders.builtin import is_built_in
 from samekind.encoders.train_extra import require_train_extra
 from samekind.errors import InputError
-from samekind.evaluation import Evaluation
-from samekind.formats import UnreadableFile
-from samekind.library.audit.audit import Audit
-from samekind.library.audit.browser import Browser
 from samekind.library.build.fit import FitJob, apply_reviews, carry_over, encode, learn_space, write_fit
 from samekind.library.build.previous_library import PreviousLibrary
 from samekind.library.build.scan import SourceScan, check_item_limits
 from samekind.library.build.update import Changes, update
-from samekind.library.info import Info
-from samekind.library.outputs import table_bytes, write_table, writing
-from samekind.library.review.class_names import ClassNames
-from samekind.library.review.decisions import Proposal, Reviewed, Seen, record_decisions
-from samekind.library.review.export import exported_rows
-from samekind.library.review.rename import Renamed, rename_class
-from samekind.library.review.sheets import read_decisions
-from samekind.library.search.embedding import Embedding, embed_items, evaluate
-from samekind.library.search.encoding import QueryReader, encoder_of
-from samekind.library.search.filters import Filters
-from samekind.library.search.queries import Query, RankBy, Search, upload_query, words_query
-from samekind.library.search.ranking import Ranker, Results, check_k
+from samekind.library.facade.exporting import ExportMethods
+from samekind.library.facade.reviewing import ReviewMethods
+from samekind.library.facade.searching import SearchMethods
+from samekind.library.search.encoding import encoder_of
 from samekind.library.sources import PathLike, ReadOptions, Source, Sources, source_paths
-from samekind.library.store.catalogue import Entry
 from samekind.library.store.folder import check_writable, sole_writer
-from samekind.library.store.generation import Generation
-from samekind.library.store.reviews.database import Decision
-from samekind.library.store.reviews.writes import undo
-from samekind.library.store.snapshot import Snapshot
 from samekind.methods.capabilities import capabilities_of, check_views
 from samekind.methods.registry import (
     DEFAULT_METHOD,
@@ -57,15 +36,11 @@ from samekind.methods.registry import (
 )
 from samekind.methods.tuning import Depth
 from samekind.phrases import counted, some_of
-from samekind.previews import Mesh, mesh_of, thumbnail
 from samekind.progress import SILENT, Progress
 from samekind.training.adapting_budget import START, seconds_to_adapt
 
-T = TypeVar("T")
-SeenItems = Mapping[int, Entry | Seen]
 
-
-class Library:
+class Library(SearchMethods, ReviewMethods, ExportMethods):
     """A folder that `fit` made, as it was when this object last opened, refreshed or wrote it.
 
     Threads may share it. No network is loaded until a query needs one.
@@ -74,92 +49,6 @@ class Library:
     ...     reopened.info().items
     14
     """
-
-    def __init__(self, path: PathLike, progress: Progress = SILENT) -> None:
-        self.path = Path(path).expanduser().resolve()
-        self._progress = progress
-        self._snapshot = Snapshot(self.path)
-        self._encoders: dict[object, Encoder] = {}
-        self._snapshot_lock = threading.RLock()
-        self._encoder_lock = threading.Lock()
-        for file in self._snapshot.generation.damaged_index:
-            progress.note(f"{file} is damaged, so searches are slower. `samekind update` builds it again.")
-
-    def close(self) -> None:
-        """Close the library's files, as leaving a `with` block does.
-
-        >>> library.close()
-        """
-        self._snapshot.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def refresh(self) -> None:
-        """Take up the fits, updates and reviews of others. It costs almost nothing if there were none.
-
-        >>> with samekind.Library("photos.library") as other:
-        ...     _ = other.decide({8: "red"})
-        >>> library.refresh()
-        >>> library.item(8).label
-        'red'
-        """
-        if not self._snapshot.is_current():
-            self._reopen()
-
-    def info(self) -> Info:
-        """The library's sizes, how it was fitted, and its estimated label noise.
-
-        >>> library.info().classes
-        {'blue': 8, 'red': 6}
-        """
-        return Info.of(self._snapshot)
-
-    def item(self, id_: int) -> Entry:
-        """The item with this id.
-
-        >>> entry = library.item(8)
-        >>> entry.path.name, entry.label, entry.suggested_label
-        ('misfiled.png', 'blue', 'red')
-        """
-        return self._snapshot.find(id_)
-
-    def thumbnail(self, id_: int, size: int = 256) -> bytes:
-        """A JPEG of the item, with no side longer than `size`.
-
-        >>> Path("thumbnail.jpg").write_bytes(library.thumbnail(8, size=32)) > 0
-        True
-        """
-        return self._shown(id_, partial(thumbnail, size=size))
-
-    def model(self, id_: int) -> Mesh:
-        r"""A 3D item's vertices and faces, simplified if there are too many to draw at once.
-
-        >>> _ = Path("photos/red/sail.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3")
-        >>> (added,) = library.update().added
-        >>> library.model(added.id).faces.shape
-        (1, 3)
-        """
-        return self._shown(id_, mesh_of)
-
-    def browse(self) -> Browser:
-        """A `Browser`, which counts and pages through the items without reading them all.
-
-        >>> library.browse().items("flagged").total
-        1
-        """
-        return Browser(self._snapshot)
-
-    def audit(self) -> Audit:
-        """The verdict on every label, with the library's other findings.
-
-        >>> [entry.path.name for entry in library.audit().flagged]
-        ['misfiled.png']
-        """
-        return Audit.of(self.path, self._snapshot)
 
     def update(
         self, *, refit: bool = False, allow_removals: bool = False, scheduler: str | None = None
@@ -202,261 +91,6 @@ class Library:
             )
             self._reopen(refitted._snapshot)
         return changes
-
-    def review(
-        self, file: PathLike, *, columns: Mapping[str, str] | None = None, new_classes: bool = False
-    ) -> Reviewed:
-        r"""Take all the decisions in an edited audit, an edited export, or a table of paths and labels.
-
-        If any row is unclear, none is taken. A row whose item has been decided otherwise since is passed
-        over, and listed in `stale`.
-
-        >>> _ = Path("decided.csv").write_text("path,label\nmisfiled.png,red")
-        >>> library.review("decided.csv").corrected
-        1
-        """
-        with self._deciding() as snapshot:
-            path = Path(file).expanduser()
-            proposals = read_decisions(path, snapshot, columns or {}, new_classes, self._progress)
-            return record_decisions(snapshot, proposals, self._progress)
-
-    def decide(
-        self, labels: Mapping[int, str | None], *, new_classes: bool = False, seen: SeenItems | None = None
-    ) -> Reviewed:
-        """Take a label for each of these item ids. None sets an item aside.
-
-        `seen` gives the entries as the person saw them. If one has since been replaced or decided otherwise,
-        `Stale` is raised and nothing is taken.
-
-        >>> reviewed = library.decide({8: "red", 7: None})
-        >>> reviewed.corrected, reviewed.set_aside
-        (1, 1)
-        """
-        with self._deciding() as snapshot:
-            classes = ClassNames(snapshot.generation, new_classes)
-            decisions: dict[int, Decision] = {
-                id_: ("aside", None) if label is None else ("label", classes.exactly(str(label)))
-                for id_, label in labels.items()
-            }
-            return self._take(snapshot, decisions, seen or {})
-
-    def withdraw(self, ids: Iterable[int], *, seen: SeenItems | None = None) -> Reviewed:
-        """Make these items undecided again, whenever they were decided. `seen` is as for `decide`.
-
-        >>> _ = library.decide({8: "red"})
-        >>> library.withdraw([8]).cleared, library.item(8).label
-        (1, 'blue')
-        """
-        with self._deciding() as snapshot:
-            return self._take(snapshot, dict.fromkeys(ids, ("clear", None)), seen or {})
-
-    def rename(self, old: str, new: str) -> Renamed:
-        """Give a class another name, or merge it into the class that has that name. Reviews go along.
-
-        The sources are not edited: their labels are read under the new name from now on.
-
-        >>> library.rename("red", "crimson").items
-        6
-        >>> list(library.info().classes)
-        ['blue', 'crimson']
-        """
-        with self._deciding() as snapshot:
-            return rename_class(snapshot, old, new)
-
-    def undo_review(self, batch: int | None = None) -> int:
-        """Take back one `review`, `decide` or `rename`, by default the last that stands.
-
-        It returns the number of items, or of classes, that this changes. An item that someone else has
-        decided too keeps their decision.
-
-        >>> reviewed = library.decide({8: "red"})
-        >>> library.undo_review(reviewed.batch)
-        1
-        """
-        with self._deciding() as snapshot:
-            undone = undo(snapshot.review_store, batch)
-        before, after = (one.generation.matched.log.renamings for one in (snapshot, self._snapshot))
-        if any(one.batch in snapshot.generation.record.renamings for one in set(before) - set(after)):
-            self._progress.note(
-                "The items were stored under the new name. `samekind update` restores the old."
-            )
-        return undone
-
-    def export(self, file: PathLike | BinaryIO, *, overwrite: bool = False) -> None:
-        """Write the sources as one CSV manifest, with their columns and the reviewed labels.
-
-        A stream may end up anywhere, so it gets absolute paths.
-
-        >>> _ = library.decide({8: "red"})
-        >>> library.export("clean.csv")
-        >>> "misfiled.png,red" in Path("clean.csv").read_text()
-        True
-        """
-        snapshot = self._reopen()
-        if isinstance(file, str | os.PathLike):
-            rows = exported_rows(snapshot, Path(file).expanduser().parent)
-            write_table(file, rows, snapshot.generation.source_paths, overwrite)
-        else:
-            file.write(table_bytes(exported_rows(snapshot, None)))
-
-    def export_onnx(self, file: PathLike, *, overwrite: bool = False) -> None:
-        """Write one float32 ONNX model from a picture to its vector, to serve without samekind or torch.
-
-        >>> library.export_onnx("photos.onnx")
-        >>> Path("photos.onnx").exists()
-        True
-        """
-        from samekind.library.search.onnx_export import is_exported_model, onnx_bytes  # it imports onnx
-
-        if Path(file).suffix.lower() != ".onnx":
-            raise InputError(f"{file} is not named as an ONNX model is. End its name in .onnx.")
-        snapshot = self._reopen()
-        content = onnx_bytes(snapshot.generation, self._reader(snapshot).encoder)
-        with writing(file, snapshot.generation.source_paths, overwrite, is_exported_model) as output:
-            output.write(content)
-
-    def search(
-        self,
-        file: PathLike | Query | None = None,
-        *,
-        text: str | None = None,
-        item: int | None = None,
-        in_domain: str | None = None,
-        from_domain: str | None = None,
-        k: int = 10,
-        label: str | None = None,
-        group: Literal["object"] | None = None,
-        by: RankBy = "class",
-        each_domain: bool = False,
-    ) -> Results:
-        """The k items that are most like a file, a `query` or an item, or best described by some words.
-
-        `item` is an id. `in_domain` and `label` narrow the items searched, and `from_domain` is the file's
-        own domain. `group="object"` gives one hit for each object, and `by="look"` ignores what was learnt
-        about the classes. `by="shape"` ranks the 3D items by geometry and size, for a 3D query.
-        `each_domain` gives k hits from every domain, one domain after another.
-
-        >>> [hit.suggested_label for hit in library.search("query.png", k=2)]
-        ['red', 'red']
-        >>> [hit.path.name for hit in library.search("query.png", k=1, label="blue")]
-        ['misfiled.png']
-        """
-        if sum(given is not None for given in (file, text, item)) != 1:
-            raise InputError("A search needs either a file or some text, or else an item's id.")
-        if group not in (None, "object") or by not in get_args(RankBy):
-            raise InputError('group must be None or "object", and by must be "class", "look" or "shape".')
-        ranker = Ranker(self._snapshot, Filters(in_domain, label), k, group == "object", each_domain)
-        search = Search(ranker, self._reader(ranker.snapshot), from_domain, by)
-        if text is not None:
-            return search.by_words(text)
-        if item is not None:
-            return search.by_id(item)
-        if isinstance(file, Query):
-            return search.by_query(file)
-        return search.by_file(cast(PathLike, file))
-
-    def query(self, content: BinaryIO | str, name: str = "", *, preview: bool = False) -> Query:
-        """Encode an upload or some words for `search`, and keep no trace of them on disk.
-
-        The suffix of `name` tells a 3D file's format. With `preview`, the query can be shown.
-
-        >>> with open("query.png", "rb") as upload:
-        ...     query = library.query(upload, "query.png")
-        >>> library.search(query)[0].suggested_label
-        'red'
-        """
-        reader = self._reader(self._snapshot)
-        if isinstance(content, str):
-            return words_query(reader, content)
-        return upload_query(reader, content, name, preview)
-
-    def load_encoder(self) -> None:
-        """Load the encoder's network now, which spares the first query the wait.
-
-        >>> library.load_encoder()
-        """
-        self._reader(self._snapshot).encoder.load()
-
-    def embed(
-        self,
-        sources: Sources,
-        *,
-        layout: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        scheduler: str | None = None,
-    ) -> Embedding:
-        """The vectors that `search` would use for these files. The library is unchanged.
-
-        >>> vectors = library.embed("query.png").vectors
-        >>> round(float(vectors[0] @ vectors[0]), 3)
-        1.0
-        """
-        paths = source_paths(sources)
-        collection = ReadOptions(layout, columns).collection(paths, self._progress)
-        reader = self._reader(self._snapshot, scheduler)
-        return embed_items(reader, collection.items, collection.skipped, paths)
-
-    def evaluate(
-        self,
-        sources: Sources,
-        *,
-        k: int = 10,
-        split: Literal["test", "all"] = "test",
-        layout: str | None = None,
-        columns: Mapping[str, str] | None = None,
-    ) -> Evaluation:
-        """How well the sources' test items, or all of their items, find each other by their labels.
-
-        >>> 0.5 < library.evaluate("photos", split="all").map_within <= 1
-        True
-        """
-        if split not in ("test", "all"):
-            raise InputError(f'The split is "{split}". It must be test or all.')
-        check_k(k)
-        collection = ReadOptions(layout, columns).collection(source_paths(sources), self._progress)
-        return evaluate(self._reader(self._snapshot), collection, k, only_test_items=split == "test")
-
-    def _shown(self, id_: int, show: Callable[[Path], T]) -> T:
-        """Call `show` on an item's file, and report an unreadable file as an `InputError`."""
-        path = self.item(id_).path
-        try:
-            return show(path)
-        except UnreadableFile as error:
-            raise InputError(f"{path} cannot be shown: {error}.") from error
-
-    def _reader(self, snapshot: Snapshot, scheduler: str | None = None) -> QueryReader:
-        generation = snapshot.generation
-        if scheduler is None:
-            return QueryReader(generation, partial(self._shared_encoder, generation), self._progress)
-        on_cluster = cache(partial(encoder_of, generation, self._progress, scheduler))
-        return QueryReader(generation, on_cluster, self._progress)
-
-    def _shared_encoder(self, generation: Generation) -> Encoder:
-        """The generation's encoder, whose network stays loaded through reviews, updates and refits."""
-        last = generation.record.fit
-        key = (last.encoder, last.recipe, last.tuned and last.tuned.digest, last.adapted)
-        with self._encoder_lock:
-            if key not in self._encoders:
-                self._encoders = {key: encoder_of(generation, self._progress)}
-            return self._encoders[key]
-
-    def _reopen(self, opened: Snapshot | None = None) -> Snapshot:
-        """Move on to the library as it is now. A snapshot that was just `opened` spares opening it again."""
-        with self._snapshot_lock:
-            self._snapshot = (opened or self._snapshot).renewed()
-            return self._snapshot
-
-    @contextmanager
-    def _deciding(self) -> Iterator[Snapshot]:
-        """Give the library as it is now, and keep other writers of reviews waiting until the block ends."""
-        with self._snapshot.review_store.locked():
-            yield self._reopen()
-        self._reopen()
-
-    def _take(self, snapshot: Snapshot, decisions: Mapping[int, Decision], seen: SeenItems) -> Reviewed:
-        """Record a decision for each item id. The caller must be within `_deciding`."""
-        proposals = [Proposal.after(seen.get(id_), snapshot.find(id_), one) for id_, one in decisions.items()]
-        return record_decisions(snapshot, proposals, self._progress)
 
 
 class Plan(FitJob):

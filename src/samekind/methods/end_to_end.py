@@ -19,8 +19,9 @@ from samekind.encoders.backbones.extractor import Extractor
 from samekind.encoders.tuned import Tuned
 from samekind.errors import InputError
 from samekind.formats import content_digest
-from samekind.methods.learning import Dataset, Model, make_dataset, to_model
+from samekind.methods.learning import Dataset, make_dataset, to_model
 from samekind.methods.method import Learned
+from samekind.methods.model import Model
 from samekind.methods.neural import NeuralMethod, Supervision, Trained, export_readout, maps_of
 from samekind.methods.spaces import Centring, Ranking, Space
 from samekind.methods.tables import Columns

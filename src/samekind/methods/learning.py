@@ -2,26 +2,25 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
+from numpy.typing import ArrayLike
 
-from samekind.arrays import Bools, Floats, Ints, normalised
+from samekind.arrays import Bools, Floats, Ints
 from samekind.errors import InputError
 from samekind.methods.annotations import count_annotations
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
 from samekind.methods.capabilities import capabilities_of, check_views
 from samekind.methods.method import Learned, Method
-from samekind.methods.noise import NoiseModel
+from samekind.methods.model import Model
+from samekind.methods.names import checked_names, name_numbers, sorted_distinct
 from samekind.methods.objects import number_objects
 from samekind.methods.registry import DEFAULT_METHOD, make_method
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.second_look import SecondEncoder, revise_beliefs
-from samekind.methods.spaces import Space
 from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.tables import Columns, Features, row_widths
 from samekind.methods.verdicts import Verdicts
@@ -34,70 +33,6 @@ _SEED_COUNT = 2**32
 
 ClassWords = Callable[[list[Any]], Floats | None]
 """A function that gives the text features of a list of class names, or None if it has none."""
-
-
-@dataclass(frozen=True)
-class Model:
-    """A fitted space, and the verdict on each item that it was fitted on. `learn` returns one.
-
-    >>> features = np.repeat(np.eye(3), 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 3))
-    >>> model = learn(features, ["cup"] * 20 + ["pen"] * 20 + ["key"] * 20)
-    >>> model.classes, model.beliefs.shape
-    (['cup', 'key', 'pen'], (60, 3))
-    >>> scores = model.embed(features) @ model.embed([[0.0, 1.0, 0.0]])[0]
-    >>> model.suggested_labels[scores.argmax()]
-    'pen'
-    """
-
-    space: Space
-    classes: list[Any]
-    domains: list[Any]
-    beliefs: Floats
-    """(N, classes): how likely each class is to be the item's true one."""
-    p_wrong: NDArray[np.float64]
-    """(N,): how likely the given label is to be wrong. It is 0 for an unlabelled item."""
-    flagged: Bools
-    """(N,): whether each label is doubtful enough for a person to review it."""
-    suggested_labels: list[Any]
-    """Each item's given label or, if that is flagged or absent, its likeliest other class."""
-    alternative_labels: list[Any]
-    """Each item's likeliest class other than its given label, or None if no other class has any belief."""
-    estimated_noise: float | None
-    """The expected share of wrong labels, from 0 to 1, or None if the labels could not be judged."""
-    noise_range: tuple[float, float] | None
-    """A 90% range for the share of wrong labels, or None if the labels could not be judged."""
-    calibration_spread: float
-    """About how far the log odds of `p_wrong` may be off."""
-    scorer_weights: dict[str, float]
-    """The weight of each scorer, for a method that combines several."""
-    block_weights: dict[str, float]
-    """The weight of each block of features, from 0 to 1, where there are several."""
-    accuracy: float | None
-    """The default method's estimate of the share of items whose true class is predicted out of fold."""
-    indistinguishable: list[tuple[Any, Any]]
-    """Pairs of classes that cannot be told apart, so that labels are not judged between them."""
-    caveat: str | None
-    """What a person should know before relying on these verdicts."""
-    noise: NoiseModel | None
-    """The model of the label noise, for judging later items. Only the default method keeps one."""
-    _labels: Ints
-    _columns: Columns
-
-    @cached_property
-    def transition(self) -> Floats:
-        """(true class, given label): the share of each class's items that got each label. Rows sum to 1."""
-        rows, count = np.flatnonzero(self._labels != ABSENT), len(self.classes)
-        by_label = sparse.csr_array(
-            (np.ones(len(rows), np.float32), (self._labels[rows], rows)), (count, len(self._labels))
-        )
-        return normalised((by_label @ self.beliefs).T)
-
-    def embed(self, features: Features, domains: Iterable[Hashable] | None = None) -> Floats:
-        """Unit vectors of the items, to rank by dot product. A missing or new domain is inferred."""
-        rows = self._columns.table(features)
-        names = _names(domains, len(rows), "domains")
-        unnamed = np.array([name is None for name in names])
-        return self.space.embed(rows, np.where(unnamed, ABSENT, _numbers(names, self.domains)))
 
 
 def learn(
@@ -148,7 +83,7 @@ def learn(
         kinds = row_widths(features)
     dataset = make_dataset(columns.table(features), labels, domains, objects, reviewed, kinds, seed)
     if filed_as is not None:
-        filed = _numbers(_names(filed_as, len(dataset.samples), "filed_as"), dataset.classes)
+        filed = name_numbers(checked_names(filed_as, len(dataset.samples), "filed_as"), dataset.classes)
         dataset = replace(dataset, samples=replace(dataset.samples, filed=filed))
     if votes is not None:
         annotations = count_annotations(votes, dataset.classes, len(dataset.samples))
@@ -220,14 +155,14 @@ def make_dataset(
     seed: int,
 ) -> Dataset:
     """Check the caller's names for classes, domains, objects and kinds, and number them."""
-    kind_names = _names(kinds, len(rows), "kinds")
-    label_names = _names(labels, len(rows), "labels")
-    domain_names = kind_names if domains is None else _names(domains, len(rows), "domains")
-    classes = _sorted_distinct(name for name in label_names if name is not None)
-    known_domains = _sorted_distinct(domain_names)
+    kind_names = checked_names(kinds, len(rows), "kinds")
+    label_names = checked_names(labels, len(rows), "labels")
+    domain_names = kind_names if domains is None else checked_names(domains, len(rows), "domains")
+    classes = sorted_distinct(name for name in label_names if name is not None)
+    known_domains = sorted_distinct(domain_names)
     check_limits(len(classes), len(known_domains), seed)
-    label_numbers = _numbers(label_names, classes)
-    domain_numbers = _numbers(domain_names, known_domains)
+    label_numbers = name_numbers(label_names, classes)
+    domain_numbers = name_numbers(domain_names, known_domains)
     confirmed = np.zeros(len(rows), bool) if reviewed is None else np.asarray(reviewed, dtype=bool)
     if confirmed.shape != label_numbers.shape:
         raise InputError(f"reviewed must be a mask of {len(rows):,} entries, one for each row of features.")
@@ -235,7 +170,7 @@ def make_dataset(
         features=rows,
         labels=label_numbers,
         domains=domain_numbers,
-        objects=number_objects(_names(objects, len(rows), "objects"), label_numbers, rows),
+        objects=number_objects(checked_names(objects, len(rows), "objects"), label_numbers, rows),
         reviewed=confirmed & (label_numbers != ABSENT),
         class_count=len(classes),
         domain_count=len(known_domains),
@@ -332,7 +267,7 @@ def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
 
 def _domain_kinds(domains: Ints, known: Sequence[Hashable], kinds: Sequence[Hashable]) -> Ints:
     """The number of each domain's kind. A domain that holds several kinds is refused."""
-    numbers = _numbers(kinds, _sorted_distinct(kinds))
+    numbers = name_numbers(kinds, sorted_distinct(kinds))
     by_domain = np.zeros(len(known), dtype=np.int64)
     by_domain[domains] = numbers
     mixed = by_domain[domains] != numbers
@@ -342,32 +277,3 @@ def _domain_kinds(domains: Ints, known: Sequence[Hashable], kinds: Sequence[Hash
             "Give each kind a domain of its own."
         )
     return by_domain
-
-
-def _names(values: Iterable[Hashable] | None, count: int, what: str) -> list[Hashable]:
-    """The values as a list of Python objects, with None for whatever means "not given"."""
-    if values is None:
-        return [None] * count
-    # A tensor's elements hash by identity, so each would be a class of its own.
-    names = values.tolist() if hasattr(values, "tolist") else list(values)
-    if len(names) != count or not all(issubclass(kind, Hashable) for kind in set(map(type, names))):
-        raise InputError(f"{what} must hold {count:,} names or numbers, one for each row of features.")
-    missing = {name for name in set(names) if _is_missing(name)}
-    return [None if name in missing else name for name in names]
-
-
-def _is_missing(name: Any) -> bool:
-    try:
-        return bool(name != name or name in ("", -1))
-    except TypeError:  # pandas.NA has no truth value
-        return True
-
-
-def _sorted_distinct(names: Iterable[Any]) -> list[Any]:
-    """The distinct names, with numbers first in their order, and then the rest in the order of their text."""
-    return sorted(set(names), key=lambda name: (0, name) if isinstance(name, int | float) else (1, str(name)))
-
-
-def _numbers(names: Sequence[Hashable], known: Sequence[Hashable]) -> Ints:
-    numbers = {name: number for number, name in enumerate(known)}
-    return np.array([numbers.get(name, ABSENT) for name in names], dtype=np.int64)

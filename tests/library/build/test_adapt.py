@@ -17,7 +17,7 @@ from PIL import Image
 import samekind
 from samekind import InputError
 from samekind.bench.speed.cluster import local_cluster
-from samekind.cli.summaries import show_features
+from samekind.cli.fit import show_features
 from samekind.demo import write_synthetic
 from samekind.encoders.adapted import AdaptedPipeline
 from samekind.encoders.onnx.sessions import session_of

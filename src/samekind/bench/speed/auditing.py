@@ -9,7 +9,8 @@ from samekind.bench.peer import Cleanlab, LabelIssues
 from samekind.bench.speed.measuring import Row, Setting, timed
 from samekind.bench.speed.synthetic import Collection, made_up
 from samekind.evaluation import score_audit
-from samekind.methods.learning import Model, learn, make_dataset
+from samekind.methods.learning import learn, make_dataset
+from samekind.methods.model import Model
 
 
 def audit(setting: Setting) -> Iterator[Row]:

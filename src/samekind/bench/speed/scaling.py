@@ -18,6 +18,7 @@ from samekind.evaluation.retrieval import average_precision, query_scores
 from samekind.library import Library
 from samekind.library.search.filters import Filters
 from samekind.library.search.ranking import Ranker
+from samekind.library.search.selection import Selection
 from samekind.library.store.folder import read_live
 from samekind.library.store.snapshot import Snapshot
 from samekind.methods.registry import DEFAULT_METHOD
@@ -104,7 +105,7 @@ def _query(folder: Path, items: int) -> Row:
     """Time a query against faiss's exact search. Both are given the vector, and ours also reads the hits."""
     library = Library(folder / "library")
     snapshot = Snapshot(folder / "library")
-    ranker = Ranker(snapshot, Filters(), _K)
+    ranker = Ranker(Selection(snapshot, Filters(), _K))
     vectors = snapshot.generation.arrays.vectors
     exact = require("faiss").IndexFlatIP(vectors.shape[1])
     exact.add(vectors)

@@ -24,7 +24,8 @@ from samekind.encoders.devices import find_gpu
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.fit import FitJob, Learnt, learn_space
 from samekind.library.build.folds import Folds
-from samekind.methods.learning import Model, make_dataset
+from samekind.methods.learning import make_dataset
+from samekind.methods.model import Model
 from samekind.training.adapting import Trainer
 from samekind.training.adapting_budget import ARCHITECTURE, FOLDS, SIZE, START, step_count
 from samekind.training.memory import explaining_lack_of_memory

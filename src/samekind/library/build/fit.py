@@ -21,7 +21,8 @@ from samekind.library.search.domains import inferred_domains, named_domains
 from samekind.library.store.arrays import Arrays
 from samekind.library.store.generation import Computed
 from samekind.library.store.record import FitRecord
-from samekind.methods.learning import Model, learn
+from samekind.methods.learning import learn
+from samekind.methods.model import Model
 from samekind.methods.second_look import Sight
 from samekind.phrases import counted
 from samekind.progress import Progress

@@ -12,7 +12,7 @@ from samekind.library.store.catalogue import Entry, Verdict
 from samekind.library.store.generation import Generation
 from samekind.library.store.record import FitRecord
 from samekind.library.store.stored_items import LabelColumn, StoredItems
-from samekind.methods.learning import Model
+from samekind.methods.model import Model
 from samekind.methods.noise import NoiseModel
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space

@@ -16,8 +16,10 @@ from samekind.encoders import Encoder
 from samekind.encoders.measurer import measure_file
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, companions_of, content_digest, is_shape, kind_of
+from samekind.library.search.confidence import knows_file, knows_words
 from samekind.library.search.encoding import QueryFeatures, QueryReader
-from samekind.library.search.ranking import Ranker, Results, check_k
+from samekind.library.search.ranking import Ranker
+from samekind.library.search.selection import Results, check_k
 from samekind.library.sources import PathLike
 from samekind.library.store.stored_items import domains_named
 from samekind.phrases import KIND_NAMES
@@ -59,8 +61,8 @@ class Search:
 
     def __post_init__(self) -> None:
         """Report mistakes in the options before a network is loaded."""
-        check_k(self.ranker.k)
-        self.ranker.filters.check(self.ranker.snapshot.items)
+        check_k(self.ranker.selection.k)
+        self.ranker.selection.filters.check(self.ranker.snapshot.items)
         if self.from_domain is not None:
             domains_named(self.from_domain, self.reader.generation.record.kinds)
         if self.by == "shape":
@@ -69,7 +71,7 @@ class Search:
     def by_words(self, text: str) -> Results:
         if self.by == "shape":
             raise _no_shape(text)
-        return self.ranker.by_words(text, self.reader.encode_text(text), self.by == "class")
+        return self._by_text_features(text, self.reader.encode_text(text))
 
     def by_file(self, file: PathLike) -> Results:
         if os.path.isdir(path := Path(file).expanduser()):  # noqa: PTH112 - this one never raises
@@ -101,7 +103,7 @@ class Search:
         if query._encoder is not self.reader.encoder:
             raise InputError(f"The library's encoder has changed since {query.name} was read. Give it again.")
         if query.kind == "words":
-            return self.ranker.by_words(query.name, query._features, self.by == "class")
+            return self._by_text_features(query.name, query._features)
         item = self._item(Path(), query.kind, query.name)
         found = self.reader.features_of([item], [query._digest], {query._digest: query._features})
         return self._by_features(query.name, item, found)
@@ -118,7 +120,7 @@ class Search:
 
     def _check_has_shapes(self) -> None:
         """Raise `InputError` unless the items to be searched include 3D items, and those were measured."""
-        kinds, domain = self.reader.generation.record.kinds, self.ranker.filters.domain
+        kinds, domain = self.reader.generation.record.kinds, self.ranker.selection.filters.domain
         if all(kinds[name] == "image" for name in (domains_named(domain, kinds) if domain else kinds)):
             where = f'The domain "{domain}"' if domain else "The library"
             raise InputError(f"{where} holds no meshes or point clouds, so it cannot be searched by shape.")
@@ -142,13 +144,13 @@ class Search:
         by_path = {entry.path: position for position, entry in copies.items() if entry.size}
         return by_path.get(path, next(iter(by_path.values()), None))
 
+    def _by_text_features(self, text: str, words: Floats) -> Results:
+        hits = self.ranker.by_words(text, words, self.by == "class")
+        return Results(text, knows_words(self.ranker.snapshot, text, words), hits)
+
     def _by_features(self, name: str, item: Item, query: QueryFeatures) -> Results:
         generation, own = self.reader.generation, query.positions[0]
-        is_new_kind = item.kind not in generation.record.fit.kinds.values()
-        confident = bool(generation.space.is_familiar(query.features, query.domains, is_new_kind)[0])
-        # A fitted item has shaped the prototypes itself, and the audit has judged it out of fold.
-        if own is not None and self.ranker.snapshot.items.entry(own).no_class:
-            confident = False
+        confident = bool(knows_file(self.ranker.snapshot, query, [item.kind])[0])
         if self.by == "look":
             return Results(name, confident, self.ranker.by_look(query.features, query.domains, own))
         vector = generation.space.embed(query.features, query.domains)[0]

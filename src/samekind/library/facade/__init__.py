@@ -1,0 +1,1 @@
+"""The methods of `Library`, by topic. `library.py` joins them in one class."""
