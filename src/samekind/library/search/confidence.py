@@ -45,3 +45,16 @@ def _a_class_stands_out(scores: Floats, suggested: Ints) -> bool:
     best = classes == (np.bincount(classes, scores) / sizes).argmax()
     high, low = scores[best].mean(), scores[~best].mean()
     return bool(high - low > _LEAST_MARGIN * (scores - np.where(best, high, low)).std())
+
+
+def class_of_words(snapshot: Snapshot, text: str, words: Floats) -> str | None:
+    """The class that the text, whose features are `words`, is about, or None if the library has none such."""
+    items, train = snapshot.items, snapshot.items.stored.train
+    if not items.classes or not knows_words(snapshot, text, words):
+        return None
+    cosines = unit(snapshot.generation.arrays.features[train, : len(words)]) @ words
+    classes, numbers, sizes = np.unique(items.suggested[train], return_inverse=True, return_counts=True)
+    return (
+        find_name(text, items.classes)
+        or items.classes[classes[(np.bincount(numbers, cosines) / sizes).argmax()]]
+    )
