@@ -165,7 +165,7 @@ def test_a_thin_strip_is_encoded_like_a_square_of_its_colour(tiny_encoder, tmp_p
 def test_a_damaged_cache_entry_is_encoded_again(tiny_encoder, colours, tmp_path, damage):
     weights, paths = find_weights(tiny_encoder), sorted(colours.rglob("*.png"))[:3]
     expected = encode(weights, paths)
-    with closing(sqlite3.connect(next((tmp_path / "cache").iterdir()))) as cache, cache:
+    with closing(sqlite3.connect(next((tmp_path / "cache").glob(f"{weights.key}*")))) as cache, cache:
         cache.execute(f"UPDATE entries SET {damage} WHERE rowid = 2")
     assert len(Encoder(weights).survey(paths).pending) == 1
     np.testing.assert_allclose(encode(weights, paths), expected, atol=1e-5)
@@ -177,7 +177,7 @@ def test_a_damaged_cache_entry_is_encoded_again(tiny_encoder, colours, tmp_path,
 def test_a_damaged_cache_file_is_started_afresh(tiny_encoder, colours, tmp_path, intact):
     weights, paths = find_weights(tiny_encoder), sorted(colours.rglob("*.png"))
     expected = encode(weights, paths)
-    (cache,) = (tmp_path / "cache").iterdir()
+    (cache,) = (tmp_path / "cache").glob(f"{weights.key}*")
     content = cache.read_bytes()
     cache.write_bytes(content[:intact].ljust(len(content), b"?"))
     np.testing.assert_allclose(encode(weights, paths), expected, atol=1e-5)

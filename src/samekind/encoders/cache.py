@@ -8,8 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from samekind.arrays import Floats, blocks
@@ -41,13 +43,14 @@ class FeatureCache:
     """A SQLite file of one encoder's feature vectors by key, which several processes may share.
 
     A failure of the cache never stops the work. A damaged entry counts as absent, a damaged file is started
-    afresh, and vectors that cannot be saved are held in memory.
+    afresh, and vectors that cannot be saved are held in memory. `dtype` is how the numbers are stored.
     """
 
-    def __init__(self, encoder_key: str, progress: Progress = SILENT) -> None:
+    def __init__(self, encoder_key: str, progress: Progress = SILENT, dtype: str = "<f4") -> None:
         self.path = cache_folder() / f"{encoder_key}.sqlite"
         self._progress = progress
-        self._unsaved: dict[str, Floats] = {}
+        self._dtype = dtype
+        self._unsaved: dict[str, NDArray[Any]] = {}
         self._has_failed = False
 
     def present(self, keys: Iterable[str]) -> set[str]:
@@ -72,7 +75,7 @@ class FeatureCache:
             raise InputError(f"The feature cache {self.path} lost entries while in use. Run this again.")
         return table
 
-    def get(self, keys: Iterable[str]) -> Iterator[tuple[str, Floats]]:
+    def get(self, keys: Iterable[str]) -> Iterator[tuple[str, NDArray[Any]]]:
         """Yield each key that has an intact entry together with its vector, in any order."""
         wanted = dict.fromkeys(keys)
         yield from ((key, self._unsaved[key]) for key in wanted if key in self._unsaved)
@@ -82,11 +85,11 @@ class FeatureCache:
             for key in on_disk:
                 blob, checksum = database.execute(query, (key,)).fetchone() or (None, None)
                 if blob is not None and checksum == _checksum(key, blob):
-                    yield key, np.frombuffer(blob, dtype="<f4")
+                    yield key, np.frombuffer(blob, dtype=self._dtype)
 
-    def put(self, features: Mapping[str, Floats]) -> None:
+    def put(self, features: Mapping[str, NDArray[Any]]) -> None:
         """Store the vectors under their keys, in one transaction."""
-        blobs = {key: vector.astype("<f4").tobytes() for key, vector in features.items()}
+        blobs = {key: vector.astype(self._dtype).tobytes() for key, vector in features.items()}
         self._unsaved.update(features)
         with self._noting_errors():
             with self._connect() as database:

@@ -1,26 +1,23 @@
 """Turns files and text into features. The model is loaded only if the feature cache lacks some."""
 
 import time
-from collections.abc import Container, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-from PIL.Image import Resampling
-
-from samekind.arrays import Floats, unit
+from samekind.arrays import Floats
 from samekind.encoders.blocks import Block
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.measurer import Measurer
-from samekind.encoders.pipelines import EncoderPipeline, Pipeline, Pretrained, check_unchanged, read_errors_of
+from samekind.encoders.pictures.inspector import Inspector
+from samekind.encoders.pipelines import EncoderPipeline, Pipeline, Pretrained, read_errors_of
 from samekind.encoders.runtimes import RECIPES, choose_runtime, default_cpu_runtime
 from samekind.encoders.survey import READ_BATCH_SIZE, KnownDigests, Survey
 from samekind.encoders.weights import Weights
 from samekind.encoders.workers import Workers
 from samekind.errors import InputError
-from samekind.formats import UnreadableFile, is_shape, read_image
+from samekind.formats import UnreadableFile, is_shape
 from samekind.progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -28,7 +25,6 @@ if TYPE_CHECKING:
 
 _TEXT_BATCH_SIZE = 16
 _TIMED_BATCHES = 4
-_SIGNATURE_SIDE = 16
 
 
 @dataclass(frozen=True)
@@ -79,6 +75,7 @@ class Encoder:
         self._progress = progress
         self._workers = Workers(scheduler, progress)
         self.measurer = Measurer(self._workers)
+        self.inspector = Inspector(self._workers)
         self._cache = FeatureCache(f"{weights.key}-{self.recipe}", progress)
 
     def with_weights(self, weights: Weights) -> "Encoder":
@@ -100,7 +97,7 @@ class Encoder:
         """Find which files are cached, which are still to be encoded and which cannot be read.
 
         `known` spares unchanged files from being hashed again. `held` holds the digests whose features the
-        caller has already.
+        caller has already. Pictures are not decoded yet, so `encode` may find more that cannot be read.
         """
         survey = Survey.of(paths, known or {}, self._workers)
         wanted = [path for path, digest in survey.digests.items() if digest not in held]
@@ -123,6 +120,13 @@ class Encoder:
                 del survey.digests[path]
                 survey.unreadable[path] = str(errors[path])
         return survey
+
+    def decode_pending(self, survey: Survey) -> None:
+        """Decode the pending pictures, to find all that cannot be read, if they will not be encoded."""
+        pictures = [(path, digest) for path, digest in survey.digests.items() if not is_shape(path)]
+        files = [(path, digest) for path, digest in pictures if survey.cache_key(path) in survey.pending]
+        for path, error in self.inspector.decode(files).items():
+            survey.mark_unreadable(path, str(error))
 
     def seconds_needed(self, survey: Survey) -> float | None:
         """Estimate the time that the pending files will take, by encoding a few batches of them.
@@ -192,25 +196,6 @@ class Encoder:
         captions = [f"a photo of a {name.replace('_', ' ')}." for name in classes]
         return self.encode_text(captions) if self.weights.reads_words else None
 
-    def pixel_signatures(self, paths: Mapping[str, Path]) -> dict[str, Floats]:
-        """Map each picture's digest to its pixel signature, by which near-duplicates are confirmed.
-
-        A signature is the picture's pixels at 16 x 16, centred and scaled to unit length. It is all zeros if
-        the file cannot be read any more.
-        """
-        keys = {digest: f"glimpse:{digest}" for digest in paths}
-        cached = dict(self._cache.get(keys.values()))
-        new = {}
-        for digest, key in keys.items():
-            if key not in cached:
-                with suppress(UnreadableFile):
-                    new[key] = _pixel_signature(paths[digest], digest)
-        if new:
-            self._cache.put(new)
-        signatures = cached | new
-        zeros = np.zeros(3 * _SIGNATURE_SIDE**2, dtype=np.float32)
-        return {digest: signatures.get(key, zeros) for digest, key in keys.items()}
-
     def _encode_into_cache(self, survey: Survey, keys: Sequence[str]) -> Iterator[int]:
         """Encode the pending files with these keys into the cache, and yield the size of each batch done."""
         for by_path, count in self._run(self.pipeline, survey, [survey.pending[key] for key in keys]):
@@ -227,20 +212,16 @@ class Encoder:
         """Yield each batch's features by path, and its size. The survey is told of each unreadable file."""
         files = [(path, survey.digests[path]) for path in paths]
         for done in self._workers.map_batches(pipeline.encode, files, pipeline.batch_size):
-            by_path = {}
-            for (path, _), result in done:
+            by_path, summaries = {}, {}
+            for (path, digest), result in done:
                 if isinstance(result, UnreadableFile):
                     survey.mark_unreadable(path, str(result))
-                else:
-                    by_path[path] = result
+                    continue
+                by_path[path] = result.features
+                if result.summary is not None:
+                    summaries[digest] = result.summary
+            self.inspector.keep(summaries)
             yield by_path, len(done)
-
-
-def _pixel_signature(path: Path, digest: str) -> Floats:
-    image = read_image(path, 4 * _SIGNATURE_SIDE).resize((_SIGNATURE_SIDE, _SIGNATURE_SIDE), Resampling.BOX)
-    check_unchanged(path, digest)
-    pixels = np.asarray(image, dtype=np.float32).ravel()
-    return unit(pixels - pixels.mean())
 
 
 def _valid_unicode(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from PIL.Image import Image
@@ -15,15 +15,18 @@ from PIL.Image import Image
 from samekind.arrays import Floats, unit
 from samekind.encoders.builtin import is_built_in
 from samekind.encoders.cache import cache_folder
+from samekind.encoders.pictures.measurement import PictureSummary, summarise
 from samekind.encoders.runtimes import RECIPES, Runtime, require_gpu, runtime_of
 from samekind.encoders.weights import Weights
 from samekind.errors import InputError
 from samekind.formats import (
     UnreadableFile,
+    check_picture,
     content_digest,
     is_shape,
     limiting_memory,
     read_image,
+    read_picture,
     read_shape,
     stored_bytes,
 )
@@ -42,6 +45,13 @@ _MAX_ASPECT_RATIO = 32
 _GRAPH_VERSION = 3
 """Raise this number when the converted model changes and its features do not."""
 _READ_BEFORE_HASHING_BYTES = 500 * 10**6
+
+
+class EncodedFile(NamedTuple):
+    """A file's features, and the summary of its pixels if it is a picture and the pipeline makes one."""
+
+    features: Floats
+    summary: PictureSummary | None
 
 
 class Pipeline(ABC):
@@ -67,19 +77,26 @@ class Pipeline(ABC):
     def features(self, inputs: Sequence[Any]) -> list[Floats]:
         """The feature vector of each file, from what `prepare` returned for it."""
 
-    def encode(self, files: Sequence[tuple[Path, str]]) -> list[Floats | UnreadableFile]:
+    def encode(self, files: Sequence[tuple[Path, str]]) -> list[EncodedFile | UnreadableFile]:
         """The features of each file, or the reason why it cannot be read.
 
         Each path comes with the digest that the file must still have.
         """
         self.load()
         results = [result_or_error(self._prepare_unchanged, path, digest) for path, digest in files]
-        inputs = [result for result in results if not isinstance(result, UnreadableFile)]
+        inputs = [result[0] for result in results if not isinstance(result, UnreadableFile)]
         features = iter(self.features(inputs) if inputs else [])
-        return [result if isinstance(result, UnreadableFile) else next(features) for result in results]
+        return [
+            result if isinstance(result, UnreadableFile) else EncodedFile(next(features), result[1])
+            for result in results
+        ]
 
-    def _prepare_unchanged(self, path: Path, digest: str) -> Any:
-        content = self.prepare(path)
+    def _prepare_and_summarise(self, path: Path) -> tuple[Any, PictureSummary | None]:
+        """What `prepare` returns, and the summary of a picture if the same decoding can give it."""
+        return self.prepare(path), None
+
+    def _prepare_unchanged(self, path: Path, digest: str) -> tuple[Any, PictureSummary | None]:
+        content = self._prepare_and_summarise(path)
         check_unchanged(path, digest)
         return content
 
@@ -127,11 +144,20 @@ class Pretrained(EncoderPipeline):
         """
         tower = self.load()
         if not is_shape(path):
-            image = _limit_aspect_ratio(read_image(path, least_side=tower.least_side))
-            return [tower.prepare(image)], np.empty(0, dtype=np.float32)
+            return self._prepare_picture(read_image(path, least_side=tower.least_side))
         poses = read_poses(path, self.weights.pose)
         views = [tower.prepare(one) for one in views_of(poses, VIEW_SIZE)]
         return views, describe_blocks(poses, self.weights.geometry)
+
+    @limiting_memory()
+    def _prepare_and_summarise(self, path: Path) -> tuple[Any, PictureSummary | None]:
+        if is_shape(path):
+            return self.prepare(path), None
+        picture = read_picture(path, self.load().least_side)
+        return self._prepare_picture(picture.image), summarise(picture)
+
+    def _prepare_picture(self, image: Image) -> tuple[list[Any], Floats]:
+        return [self.load().prepare(_limit_aspect_ratio(image))], np.empty(0, dtype=np.float32)
 
     def features(self, inputs: Sequence[tuple[list[Any], Floats]]) -> list[Floats]:
         embeddings = unit(self.load().encode_image([pixels for views, _ in inputs for pixels in views]))
@@ -256,16 +282,16 @@ def digests_of(paths: Sequence[Path]) -> list[str | UnreadableFile]:
 
 
 def read_errors_of(paths: Sequence[Path]) -> list[UnreadableFile | None]:
-    """The reason why each file cannot be read, or None for a file that can."""
+    """The reason why each file cannot be read, or None for a file that looks as if it can."""
     return [result_or_error(_check_readable, path) for path in paths]
 
 
 def _check_readable(path: Path) -> None:
-    """Decode the whole file as cheaply as possible. Raises `UnreadableFile`."""
+    """Read a 3D file, or the header and the ending of a picture. Raises `UnreadableFile`."""
     if is_shape(path):
         read_shape(path)
     else:
-        read_image(path, longest_side=32)
+        check_picture(path)
 
 
 def check_unchanged(path: Path, digest: str) -> None:

@@ -1,9 +1,10 @@
 """Reads a picture file as upright RGB pixels."""
 
 import math
+import os
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
@@ -41,6 +42,9 @@ _SUFFIXES_BY_DECODER = {
 """The picture formats that are read, by Pillow's name for each. A new one needs only a line here."""
 SUFFIXES = [suffix for suffixes in _SUFFIXES_BY_DECODER.values() for suffix in suffixes]
 
+_ENDINGS = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82"}
+"""How a whole file of each of these formats ends."""
+
 _HEIF_SIGNATURES = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 
 # Pillow keeps its decoders and its limit in globals. They are set once, here, so that threads only read them.
@@ -58,6 +62,13 @@ TiffImagePlugin.OPEN_INFO.setdefault((TiffImagePlugin.MM, 0, (1,), 1, (16,), ())
 
 # The content chooses among these, whatever the suffix. Pillow's others include EPS, which runs Ghostscript.
 _DECODERS = [decoder for decoder in _SUFFIXES_BY_DECODER if decoder in Image.OPEN]
+
+
+class Picture(NamedTuple):
+    """A decoded picture, which may have been shrunk, and the number of pixels that its file holds."""
+
+    image: Image.Image
+    stored_pixels: int
 
 
 @limiting_memory()
@@ -78,7 +89,7 @@ def read_image(path: Path, longest_side: int | None = None, *, least_side: int |
     >>> image.mode, image.size, image.getpixel((0, 0))
     ('RGB', (100, 50), (128, 128, 128))
     """
-    image = _read_upright(path, draft_size=longest_side or least_side)
+    image = read_picture(path, longest_side or least_side).image
     if longest_side is not None:
         image.thumbnail((longest_side, longest_side))
     return image
@@ -97,15 +108,44 @@ def suffix_of(content: bytes) -> str | None:
     return None
 
 
-def _read_upright(path: Path, draft_size: int | None) -> Image.Image:
-    """The picture in RGB, turned as its EXIF data says. Every failure is raised as `UnreadableFile`."""
+def check_picture(path: Path) -> None:
+    """Raise `UnreadableFile` for a file that is no picture or is past a limit, or a truncated JPEG or PNG.
+
+    Only a file whose header or ending is suspect is decoded, so other damage shows when the file is read.
+
+    >>> check_picture(Path("missing.png"))
+    Traceback (most recent call last):
+    samekind.formats.unreadable.UnreadableFile: the file does not exist
+    """
+    with open_regular(path) as file, suppress(Exception):  # `read_picture` gives the reason
+        image = Image.open(file, formats=_DECODERS)
+        _decoding_bytes(image)
+        ending = _ENDINGS.get(image.format or "", b"")
+        file.seek(-len(ending), os.SEEK_END)
+        if file.read() == ending:
+            return
+    read_picture(path, least_side=32)
+
+
+@limiting_memory()
+def read_picture(path: Path, least_side: int | None = None) -> Picture:
+    """What `read_image` gives for this `least_side`, together with the picture's size in its file.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     Image.new("L", (400, 200)).save(Path(folder, "black.jpg"))
+    ...     picture = read_picture(Path(folder, "black.jpg"), least_side=100)
+    >>> picture.image.size, picture.stored_pixels
+    ((200, 100), 80000)
+    """
     with open_regular(path) as file:
         try:
             refuse_lfs_pointer(file, "the picture")
-            image = _to_rgb_with_orientation(_decode_or_repair(file, draft_size))
+            image, stored_pixels = _decode_or_repair(file, least_side)
+            image = _to_rgb_with_orientation(image)
             with suppress(Exception):  # a camera's faulty metadata is no reason to lose the picture
                 ImageOps.exif_transpose(image, in_place=True)
-            return image
+            return Picture(image, stored_pixels)
         except UnreadableFile:
             raise
         except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
@@ -120,7 +160,7 @@ def _read_upright(path: Path, draft_size: int | None) -> Image.Image:
             raise UnreadableFile(f"the picture is truncated or damaged ({str(error).strip()})") from error
 
 
-def _decode_or_repair(file: BinaryIO, draft_size: int | None) -> Image.Image:
+def _decode_or_repair(file: BinaryIO, draft_size: int | None) -> Picture:
     """The decoded picture. A file that Pillow refuses is decoded again without its harmless faults."""
     try:
         return _decode(file, draft_size)
@@ -129,19 +169,34 @@ def _decode_or_repair(file: BinaryIO, draft_size: int | None) -> Image.Image:
     except (OSError, SyntaxError, ValueError) as error:
         refusal = error.with_traceback(None)  # the traceback holds on to the half-decoded pixels
     with suppress(OSError, SyntaxError, ValueError):
-        if sound := repaired(file, lambda copy: _decode(copy, None)):
+        if sound := repaired(file, lambda copy: _decode(copy, None).image):
             return _decode(sound, draft_size)
     raise refusal
 
 
-def _decode(file: BinaryIO, draft_size: int | None) -> Image.Image:
+def _decode(file: BinaryIO, draft_size: int | None) -> Picture:
     """The decoded picture, if its header is within the limits. A JPEG may be shrunk towards `draft_size`."""
     image = Image.open(file, formats=_DECODERS)
-    if image.width * image.height > MAX_PIXELS:
+    stored_pixels = image.width * image.height
+    reserve_memory(_decoding_bytes(image, draft_size))
+    lower_tiles = deep_colour.lower_byte_tiles(image)
+    image.load()
+    deep_cost = deep_colour.BYTES_PER_PIXEL * image.width * image.height
+    if lower_tiles and deep_cost <= _MAX_DECODING_BYTES and deep_colour.looks_flat(image):
+        reserve_memory(deep_cost)
+        lower = Image.open(file, formats=_DECODERS)
+        lower.tile = lower_tiles
+        deep_colour.restore_range(image, lower)
+    return Picture(image, stored_pixels)
+
+
+def _decoding_bytes(image: Image.Image, draft_size: int | None = None) -> int:
+    """Set a JPEG to shrink towards `draft_size`, check the limits, and return the memory for decoding."""
+    stored_pixels = image.width * image.height
+    if stored_pixels > MAX_PIXELS:
         raise Image.DecompressionBombError
     if max(image.size) > MAX_SIDE:
         raise UnreadableFile(f"the picture is more than {MAX_SIDE:,} pixels long; save a smaller copy")
-    stored_pixels = image.width * image.height
     if draft_size is not None:
         image.draft(None, (draft_size, draft_size))
     # A progressive JPEG is held whole, however small it is to come out.
@@ -153,16 +208,7 @@ def _decode(file: BinaryIO, draft_size: int | None) -> Image.Image:
             f"the picture has more than {megapixels} megapixels, the limit for its format; "
             "save a smaller copy, or a PNG"
         )
-    reserve_memory(cost * pixels)
-    lower_tiles = deep_colour.lower_byte_tiles(image)
-    image.load()
-    deep_cost = deep_colour.BYTES_PER_PIXEL * pixels
-    if lower_tiles and deep_cost <= _MAX_DECODING_BYTES and deep_colour.looks_flat(image):
-        reserve_memory(deep_cost)
-        lower = Image.open(file, formats=_DECODERS)
-        lower.tile = lower_tiles
-        deep_colour.restore_range(image, lower)
-    return image
+    return cost * pixels
 
 
 def _bytes_per_pixel(image: Image.Image) -> int:

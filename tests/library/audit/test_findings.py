@@ -8,7 +8,6 @@ import trimesh
 from PIL import Image
 
 from samekind.demo import build, write_mesh
-from samekind.methods.near_pairs import near_pairs
 
 
 def groups(library):
@@ -56,14 +55,6 @@ def test_a_model_in_a_stated_unit_is_a_near_duplicate_and_else_of_another_size(f
     assert groups(library) == {(frozenset(["car.obj", "car.glb"]), False, False)}
     (sizes,) = library.audit().other_sizes()
     assert [entry.path.name for entry in sizes] == ["boat.obj", "boat.stl"]
-
-
-def test_near_pairs_are_found_among_more_items_than_are_compared_at_once():
-    random = np.random.default_rng(0)
-    features = random.normal(size=(9000, 32)).astype(np.float32)
-    features[-200:] = features[:200] + random.normal(0, 0.1, (200, 32))
-    found = {tuple(pair) for pair in near_pairs(features, np.arange(len(features)), 0.05).tolist()}
-    assert found == {(row, row + 8800) for row in range(200)}
 
 
 @pytest.mark.parametrize("refit", [False, True])

@@ -81,10 +81,12 @@ def _findings(entry: Entry, group: Duplicates | None, is_leak: bool, has_other_s
     findings = {
         "exact duplicate": group and entry.digest in group.copied,
         "near duplicate": group and entry.digest not in group.copied,
+        f"{entry.variation} copy": group and entry.variation,
         "labels conflict": group and group.conflict,
         "leak": is_leak,
         "other size": has_other_size,
         "no class": entry.no_class,
+        **dict.fromkeys(entry.defects, True),
         f"annotators disagree: {disagreement}": disagreement,
         SET_ASIDE if entry.set_aside else "reviewed": entry.reviewed,
         f"source now says {entry.source_label or 'nothing'}": entry.clashes,

@@ -17,7 +17,7 @@ from samekind.library.audit.groups import (
     smallest_first,
     trusted_examples,
 )
-from samekind.library.store.catalogue import Entry
+from samekind.library.store.catalogue import DEFECTS, Entry
 from samekind.library.store.snapshot import Snapshot
 
 _EXAMPLES_OF_A_CLASS = 3
@@ -94,6 +94,11 @@ class Findings:
         return [entry for entry in self.entries if entry.no_class]
 
     @property
+    def defective(self) -> list[Entry]:
+        """The pictures that are dark, overexposed, blurred, blank or tiny, without those set aside."""
+        return [entry for entry in self.entries if entry.defects and not entry.set_aside]
+
+    @property
     def reviewed(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.reviewed]
 
@@ -124,6 +129,16 @@ class Findings:
         [2]
         """
         return list(self._duplicates)
+
+    def defects(self) -> dict[str, list[Entry]]:
+        """The `defective` pictures under the name of each defect that occurs. One may be under several.
+
+        >>> library.audit().defects()
+        {}
+        """
+        defective = self.defective
+        by_name = {name: [entry for entry in defective if name in entry.defects] for name in DEFECTS}
+        return {name: entries for name, entries in by_name.items() if entries}
 
     def other_sizes(self) -> list[list[Entry]]:
         """The groups of 3D items that are one shape in several sizes, each with the smallest first.

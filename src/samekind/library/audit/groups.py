@@ -62,6 +62,11 @@ class Duplicates:
         return len({entry.digest for entry in self.entries}) == 1
 
     @cached_property
+    def varied(self) -> bool:
+        """Whether any item is in the group only as a mirrored or cropped copy."""
+        return any(entry.variation for entry in self.entries)
+
+    @cached_property
     def conflict(self) -> bool:
         """Whether the items have different labels."""
         return len({entry.label for entry in self.entries} - {None}) > 1

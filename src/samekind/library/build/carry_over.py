@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import compress
 from pathlib import Path
 
@@ -31,6 +32,8 @@ class CarryOver:
     items: list[Item]
     """The readable items, with their classes under the names that `samekind rename` gave them."""
     ids: list[int]
+    added: list[datetime | None]
+    """When each item joined the library. All that join it with this generation have one time."""
     next_id: int
     renamed: dict[str, str]
     """The new names of the classes that the sources have renamed since the last generation, by `name_key`."""
@@ -71,10 +74,12 @@ class CarryOver:
         # A class that is renamed among the fitted items is followed, whatever the test items still call it.
         fitted = [pair for pair, item in zip(label_pairs, items, strict=True) if not item.held_out]
         renamed_for_fit = infer_renames(fitted, classes, {label for _, label in fitted if label})
+        joined, now = {entry.id: entry.added for entry in previous}, datetime.now(UTC)
         return cls(
             scan=scan,
             items=items,
             ids=ids,
+            added=[joined.get(id_, now) for id_ in ids],
             next_id=next_id,
             renamed=infer_renames(label_pairs, classes, lookup.classes) | renamed_for_fit,
             requested=log.requested,

@@ -8,15 +8,12 @@ import numpy as np
 from samekind.arrays import Floats, Ints
 from samekind.collection import Item
 from samekind.encoders import Encoder
+from samekind.encoders.pictures.measurement import PictureMeasurements
+from samekind.library.build.picture_links import PictureLinks
 from samekind.library.build.shape_links import ShapeLinks
-from samekind.methods.near_pairs import near_pairs
-from samekind.shapes.grouping import Pair, components
+from samekind.library.build.variations import with_variations
+from samekind.shapes.grouping import components
 from samekind.shapes.measurement import Measurements
-
-_PICTURE_SHARE = 0.2
-"""How close two pictures' features must be for their pixels to be compared; see `near_pairs`."""
-_LEAST_CORRELATION = 0.99
-"""The least correlation of two copies' pixels. Features alone confuse a shrunk copy with another shot."""
 
 
 class Groups(NamedTuple):
@@ -25,21 +22,31 @@ class Groups(NamedTuple):
     duplicates: list[int | None]
     sizes: list[int | None]
     """These groups hold one shape in two sizes or more, with all the duplicates of each."""
+    variations: list[str | None]
+    """Each item's `Entry.variation`."""
 
 
 def find_groups(
     items: Sequence[Item],
+    ids: Sequence[int],
     digests: Sequence[str],
     features: Floats,
     measured: Mapping[str, Floats],
     encoder: Encoder,
 ) -> Groups:
-    """Group the duplicates, and the sizes of a shape. `measured` has the 3D files' measurements by digest."""
+    """Group the duplicates, and the sizes of a shape. `measured` has the files' measurements by digest."""
     _, originals, contents = np.unique(digests, return_index=True, return_inverse=True)
     copies = [(row, int(originals[content])) for row, content in enumerate(contents)]
     kinds = np.array([item.kind for item in items])[originals]
-    if len(pictures := originals[kinds == "image"]):
-        copies += _picture_links(items, digests, features, pictures, encoder)
+    varied = []
+    if rows := [row for row in originals[kinds == "image"].tolist() if digests[row] in measured]:
+        files = [(items[row].path, digests[row]) for row in rows]
+        pictures = PictureMeasurements(np.stack([measured[digests[row]] for row in rows]))
+        for link in PictureLinks(np.array(rows), files, pictures, features, encoder.inspector).links():
+            if link.mirrored or link.cropped:
+                varied.append(link)
+            else:
+                copies.append((link.first, link.second))
     resized = []
     for kind in ("mesh", "points"):
         if not (rows := [row for row in originals[kinds == kind].tolist() if digests[row] in measured]):
@@ -51,19 +58,12 @@ def find_groups(
         copies += [(rows[a], rows[b]) for a, b in links]
         resized += [(rows[a], rows[b]) for a, b in shapes.of_any_size(np.sort(one_of_each))]
     duplicates, sizes = components(copies, len(items)), components(copies + resized, len(items))
+    duplicates, variations = with_variations(duplicates, varied, ids)
     return Groups(
         _numbered(duplicates, np.flatnonzero(np.bincount(duplicates) > 1)),
         _numbered(sizes, np.unique(sizes[[row for row, _ in resized]])),
+        variations,
     )
-
-
-def _picture_links(
-    items: Sequence[Item], digests: Sequence[str], features: Floats, rows: Ints, encoder: Encoder
-) -> list[Pair]:
-    """The pairs of these pictures whose features are close and whose pixels correlate."""
-    pairs = near_pairs(features, rows, _PICTURE_SHARE).tolist()
-    seen = encoder.pixel_signatures({digests[row]: items[row].path for pair in pairs for row in pair})
-    return [(a, b) for a, b in pairs if seen[digests[a]] @ seen[digests[b]] >= _LEAST_CORRELATION]
 
 
 def _numbered(component_of: Ints, groups: Ints) -> list[int | None]:

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from samekind.arrays import Bools
+from samekind.arrays import Bools, Floats
+from samekind.encoders.pictures.measurement import PictureMeasurements
 from samekind.library.audit.leaks import listed_across_splits
 from samekind.library.build.carry_over import CarryOver
+from samekind.library.build.defects import find_defects
 from samekind.library.build.duplicates import find_groups
 from samekind.library.search.index.choice import write_index
 from samekind.library.store.catalogue import Entry
@@ -36,23 +38,28 @@ def write_next_generation(
         renamings=[one.batch for one in carried.requested if one.batch],
         test_items=sum(item.held_out for item in items),
     )
-    entries = _entries(carried, reviews, computed)
+    pictures = {scan.survey.digests[item.path]: item.path for item in items if item.kind == "image"}
+    measured = carried.measured | scan.encoder.inspector.measurements(pictures)
+    entries = _entries(carried, reviews, computed, measured)
     stamps = [scan.survey.stamps[item.path] for item in items]
-    draft = Draft(record, computed, entries, stamps, scan.skipped, scan.collection.listings, carried.measured)
+    draft = Draft(record, computed, entries, stamps, scan.skipped, scan.collection.listings, measured)
     with new_generation(scan.library) as folder:
         write_generation(folder, draft)
         write_index(folder, draft, progress)
     return draft
 
 
-def _entries(carried: CarryOver, reviews: Mapping[int, Review], computed: Computed) -> list[Entry]:
+def _entries(
+    carried: CarryOver, reviews: Mapping[int, Review], computed: Computed, measured: Mapping[str, Floats]
+) -> list[Entry]:
     """The catalogue's entry for each item, with its verdict and its findings."""
     scan, items = carried.scan, carried.items
     digests = [scan.survey.digests[item.path] for item in items]
     no_class = _of_no_class(carried, reviews, computed) & computed.fit.judged
     across_splits = listed_across_splits(scan.collection.listings)
     features = computed.fit.without_adapted(computed.arrays.features)
-    groups = find_groups(items, digests, features, carried.measured, scan.encoder)
+    groups = find_groups(items, carried.ids, digests, features, measured, scan.encoder)
+    defects = _defects(carried, measured)
     sizes = {digest: size_of(row) for digest, row in carried.measured.items()}
     units = {digest: unit_of(row) for digest, row in carried.measured.items()}
     return [
@@ -74,12 +81,26 @@ def _entries(carried: CarryOver, reviews: Mapping[int, Review], computed: Comput
             size=sizes.get(digests[row]),
             unit=units.get(digests[row]),
             shape_group=groups.sizes[row],
+            defects=defects.get(row, ()),
+            variation=groups.variations[row],
+            added=carried.added[row],
             suggested_label=verdict.suggested_label,
             p_wrong=verdict.p_wrong,
             flagged=verdict.flagged,
         )
         for row, (item, verdict) in enumerate(zip(items, computed.verdicts, strict=True))
     ]
+
+
+def _defects(carried: CarryOver, measured: Mapping[str, Floats]) -> dict[int, tuple[str, ...]]:
+    """The defects of each picture that has been measured, by row."""
+    items, digests = carried.items, carried.scan.survey.digests
+    rows = [row for row, item in enumerate(items) if item.kind == "image" and digests[item.path] in measured]
+    if not rows:
+        return {}
+    measurements = PictureMeasurements(np.stack([measured[digests[items[row].path]] for row in rows]))
+    domains = np.unique([str(items[row].domain) for row in rows], return_inverse=True)[1]
+    return dict(zip(rows, find_defects(measurements, domains), strict=True))
 
 
 def _of_no_class(carried: CarryOver, reviews: Mapping[int, Review], computed: Computed) -> Bools:

@@ -6,9 +6,10 @@ import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, LiteralString, NamedTuple
@@ -16,10 +17,14 @@ from urllib.parse import quote
 
 import numpy as np
 
-from samekind.arrays import Floats
+from samekind.arrays import Bools, Floats
 from samekind.collection import Listing, Skipped
+from samekind.encoders.pictures.measurement import VERSION
 from samekind.library.store.checksums import LARGEST_ALWAYS_CHECKED, Damaged, reading
 from samekind.shapes.measurement import size_of, unit_of
+
+DEFECTS = ("dark", "overexposed", "blurred", "blank", "tiny")
+"""What may be wrong with a picture. The catalogue stores each as the bit of its place here."""
 
 _SCHEMA = """
 CREATE TABLE items (
@@ -46,15 +51,20 @@ CREATE TABLE items (
     alternative_share REAL,  -- its probability, given that the label is wrong or missing
     -- Some libraries of format 2 lack these too.
     shape_group INTEGER,
-    measurement BLOB  -- a 3D item's size, unit and fingerprint, as little-endian float32
+    measurement BLOB,  -- a 3D item's size, unit and fingerprint, as little-endian float32
+    defects INTEGER NOT NULL,  -- the sum of 1 dark, 2 overexposed, 4 blurred, 8 blank and 16 tiny
+    variation TEXT,
+    added REAL  -- seconds since 1970
 );
+-- A picture's statistics and signatures, as little-endian float16. They would slow every scan of the items.
+CREATE TABLE pictures (digest TEXT PRIMARY KEY, version INTEGER NOT NULL, measurement BLOB NOT NULL);
 CREATE INDEX items_by_digest ON items (digest);
 CREATE TABLE skipped (path BLOB NOT NULL, reason TEXT NOT NULL);
 CREATE TABLE listings (path BLOB, cells TEXT NOT NULL);
 """
 _ENTRY_COLUMNS = (
     "id, path, columns, digest, kind, domain, label, object, split, held_out, listed_across_splits, "
-    "suggested_label, p_wrong, flagged, no_class, duplicate_group, shape_group"
+    "suggested_label, p_wrong, flagged, no_class, duplicate_group, shape_group, defects, variation, added"
 )
 """The columns that hold an `Entry`, in the order in which `_row` and `Catalogue._entry` list them."""
 
@@ -64,12 +74,14 @@ _FORMAT_1_ITEMS = """(SELECT
     CASE WHEN flagged OR label IS NULL THEN suggested_label END AS alternative_label
 FROM main.items)"""
 _UNMEASURED_ITEMS = "(SELECT *, NULL AS shape_group, NULL AS measurement FROM {items})"
+_ITEMS_WITHOUT_DEFECTS = "(SELECT *, 0 AS defects, NULL AS variation, NULL AS added FROM {items})"
 _PLAIN_VIEW = "CREATE TEMP VIEW items AS SELECT * FROM {items}"
 # If a merge has made the label and the likeliest other class one class, the label is right.
 _RENAMED_VIEW = """
 CREATE TEMP VIEW items AS SELECT
     position, id, path, columns, digest, kind, domain, object, no_class, duplicate_group, stamp,
     split, held_out, listed_across_splits, alternative_share, shape_group, measurement,
+    defects, variation, added,
     renamed(label) AS label,
     renamed(suggested_label) AS suggested_label,
     nullif(renamed(alternative_label), renamed(label)) AS alternative_label,
@@ -137,6 +149,15 @@ class Entry:
     """The unit of `size`, such as `mm` or `m`, if the file states one."""
     shape_group: int | None
     """A number shared by the items that are one shape in several sizes. Each fit or update may change it."""
+    defects: tuple[str, ...]
+    """Which of `dark`, `overexposed`, `blurred`, `blank` and `tiny` a picture is, for its domain."""
+    variation: str | None
+    """`mirrored`, `cropped` or `mirrored and cropped`, if only that puts a picture in its duplicate group.
+
+    It is None for the group's original and its plain copies, and for an item that has no duplicate.
+    """
+    added: datetime | None = field(compare=False)
+    """When the item joined the library, in UTC. It is None if the library did not record that then."""
     reviewed: bool = False
     set_aside: bool = False
     """Whether a review has taken its label away and left it out of searches."""
@@ -164,7 +185,7 @@ class Verdict(NamedTuple):
 
 def write_catalogue(
     file: Path,
-    entries: Iterable[Entry],
+    entries: Sequence[Entry],
     stamps: Iterable[str],
     verdicts: Iterable[Verdict],
     measured: Mapping[str, Floats],
@@ -174,19 +195,29 @@ def write_catalogue(
     """Write `items.sqlite`. The entries hold the fit's verdicts, without reviews or recalibration.
 
     `stamps` holds each file's `Survey` stamp, and `verdicts` adds each item's likeliest other class.
-    `measured` has the 3D files' measurements by digest.
+    `measured` has the measurements of the pictures and the 3D files by digest.
     """
-    blobs = {digest: row.astype("<f4").tobytes() for digest, row in measured.items()}
+    pictures = {entry.digest for entry in entries if entry.kind == "image"}
+    blobs = {
+        digest: row.astype("<f4").tobytes() for digest, row in measured.items() if digest not in pictures
+    }
     alternatives = ((verdict.alternative_label, verdict.alternative_share) for verdict in verdicts)
     rows = enumerate(zip(entries, stamps, alternatives, strict=True))
     with closing(sqlite3.connect(file)) as database, database:
         database.executescript(_SCHEMA)
         database.executemany(
             f"INSERT INTO items (position, {_ENTRY_COLUMNS}, measurement, stamp, alternative_label, "
-            f"alternative_share) VALUES ({', '.join('?' * 22)})",
+            f"alternative_share) VALUES ({', '.join('?' * 25)})",
             (
                 (position, *_row(entry), blobs.get(entry.digest), stamp, *alternative)
                 for position, (entry, stamp, alternative) in rows
+            ),
+        )
+        database.executemany(
+            "INSERT INTO pictures VALUES (?, ?, ?)",
+            (
+                (digest, VERSION, measured[digest].astype("<f2").tobytes())
+                for digest in sorted(pictures & measured.keys())
             ),
         )
         database.executemany(
@@ -203,7 +234,19 @@ def _row(entry: Entry) -> tuple[object, ...]:
     file = (entry.id, os.fsencode(entry.path), json.dumps(dict(entry.columns)), entry.digest, entry.kind)
     verdict = (entry.suggested_label, entry.p_wrong, entry.flagged, entry.no_class, entry.duplicate_group)
     split = (entry.split, entry.held_out, entry.listed_across_splits)
-    return *file, entry.domain, entry.label, entry.object, *split, *verdict, entry.shape_group
+    found = (entry.shape_group, defect_bits(entry.defects), entry.variation)
+    added = entry.added and entry.added.timestamp()
+    return *file, entry.domain, entry.label, entry.object, *split, *verdict, *found, added
+
+
+def defect_bits(defects: Iterable[str]) -> int:
+    """The number under which the catalogue stores these defects."""
+    return sum(1 << DEFECTS.index(name) for name in defects)
+
+
+@cache
+def _defect_names(bits: int) -> tuple[str, ...]:
+    return tuple(name for name in DEFECTS if bits & defect_bits([name]))
 
 
 class _Database:
@@ -252,6 +295,9 @@ class Catalogue:
         items = _FORMAT_1_ITEMS if self.is_format_1 else "main.items"
         if "measurement" not in names:
             items = _UNMEASURED_ITEMS.format(items=items)
+        self._has_pictures = "defects" in names
+        if not self._has_pictures:
+            items = _ITEMS_WITHOUT_DEFECTS.format(items=items)
         self._database.rows(view.format(items=items))
 
     def renamed(self, rename: Rename) -> "Catalogue":
@@ -335,6 +381,17 @@ class Catalogue:
         query = "SELECT position, measurement FROM items WHERE measurement IS NOT NULL ORDER BY position"
         return {position: np.frombuffer(blob, "<f4") for position, blob in self._database.rows(query)}
 
+    def picture_measurements(self) -> dict[str, Floats]:
+        """The measurement of each picture by digest, if it is stored and of the present version."""
+        query = "SELECT digest, measurement FROM pictures WHERE version = ?"
+        rows = self._database.rows(query, VERSION) if self._has_pictures else []
+        return {digest: np.frombuffer(blob, "<f2").astype(np.float32) for digest, blob in rows}
+
+    def defect_masks(self) -> dict[str, Bools]:
+        """For each of `DEFECTS`, a mask by position of the items that have it."""
+        bits = np.array(self.column("defects"), dtype=np.int64)
+        return {name: bits & defect_bits([name]) != 0 for name in DEFECTS}
+
     def digests(self) -> dict[tuple[Path, str], str]:
         """Each file's digest by its path and stamp, so that an unchanged file need not be read again."""
         rows = self._database.rows("SELECT path, stamp, digest FROM items")
@@ -363,7 +420,8 @@ class Catalogue:
 
     def _entry(self, row: tuple[Any, ...]) -> Entry:
         _, id_, path, columns, digest, kind, domain, label, object_, split, held_out, across, *verdict = row
-        suggested_label, p_wrong, flagged, no_class, duplicate_group, shape_group, blob = verdict
+        suggested_label, p_wrong, flagged, no_class, duplicate_group, *found = verdict
+        shape_group, defects, variation, added, blob = found
         measurement = None if blob is None else np.frombuffer(blob, "<f4")
         return Entry(
             id=id_,
@@ -386,6 +444,9 @@ class Catalogue:
             size=None if measurement is None else size_of(measurement),
             unit=None if measurement is None else unit_of(measurement),
             shape_group=shape_group,
+            defects=_defect_names(defects),
+            variation=variation,
+            added=None if added is None else datetime.fromtimestamp(added, UTC),
         )
 
     def _path(self, recorded: bytes) -> Path:
