@@ -40,6 +40,7 @@ def learn(
     labels: Iterable[Hashable],
     domains: Iterable[Hashable] | None = None,
     *,
+    classes: Iterable[Hashable] = (),
     objects: Iterable[Hashable] | None = None,
     votes: Sequence[Sequence[Hashable]] | None = None,
     reviewed: ArrayLike | None = None,
@@ -59,6 +60,9 @@ def learn(
     `features` is (N, width), and `labels`, `domains`, `objects` and `reviewed` have N entries each. None,
     NaN, "" and the number -1 mean "not given". `class_words` maps a list of classes to the text features
     of their names, if the embeddings come from an image-text model.
+
+    `classes` names classes whether or not any label has them. The default method learns those from their
+    names and the unlabelled items, and so needs `class_words`.
 
     Embeddings from several encoders go in as a list of rows, each width being a kind of item. Where kinds
     share columns instead, `kinds` names each item's, and `parts` gives the widths of the groups of columns
@@ -81,7 +85,7 @@ def learn(
     columns = Columns.of(features, parts)
     if kinds is None and columns.by_width:
         kinds = row_widths(features)
-    dataset = make_dataset(columns.table(features), labels, domains, objects, reviewed, kinds, seed)
+    dataset = make_dataset(columns.table(features), labels, domains, objects, reviewed, kinds, seed, classes)
     if filed_as is not None:
         filed = name_numbers(checked_names(filed_as, len(dataset.samples), "filed_as"), dataset.classes)
         dataset = replace(dataset, samples=replace(dataset.samples, filed=filed))
@@ -132,12 +136,32 @@ class Dataset:
         self.check_views(method)
         capabilities, layout = capabilities_of(method), columns.layout(blocks)
         words = class_words(self.classes) if class_words and capabilities.reads_class_names else None
+        if words is None:
+            self._check_every_class_has_a_label(method)
         padded = None if words is None else columns.words(words, len(self.classes))
         samples = replace(self.samples, class_words=padded, parts=columns.parts)
         if all(len(own) < 2 for own in layout) or not samples.kinds.held[:, : len(layout)].any(axis=0).all():
             return replace(self, samples=samples)
         weighing = Weighing.fit(samples, layout, capabilities.needs_classes, seed)
         return replace(self, samples=weighing.fuse(samples), weighing=weighing)
+
+    def _check_every_class_has_a_label(self, method: Method) -> None:
+        """Refuse a class that only its name describes, in a fit that reads no names."""
+        bare = np.setdiff1d(np.arange(len(self.classes)), self.samples.labels)
+        if not len(bare) or len(self.classes) < 2:
+            return
+        problem = (
+            f'No item has the label "{self.classes[bare[0]]}", so the class must be learnt from its name'
+        )
+        if not capabilities_of(method).reads_class_names:
+            raise InputError(
+                f"{problem}, and this method reads no names. Use the default method with class_names on, "
+                "or label an item of each class."
+            )
+        raise InputError(
+            f"{problem}, and the encoder has no text tower. Use --encoder fast or accurate (in `learn`, "
+            "pass class_words), or label an item of each class."
+        )
 
     @property
     def fusion(self) -> Fusion | None:
@@ -153,12 +177,14 @@ def make_dataset(
     reviewed: ArrayLike | None,
     kinds: Iterable[Hashable] | None,
     seed: int,
+    named_classes: Iterable[Hashable] = (),
 ) -> Dataset:
     """Check the caller's names for classes, domains, objects and kinds, and number them."""
     kind_names = checked_names(kinds, len(rows), "kinds")
     label_names = checked_names(labels, len(rows), "labels")
     domain_names = kind_names if domains is None else checked_names(domains, len(rows), "domains")
-    classes = sorted_distinct(name for name in label_names if name is not None)
+    named = _checked_classes(named_classes)
+    classes = sorted_distinct(name for name in [*label_names, *named] if name is not None)
     known_domains = sorted_distinct(domain_names)
     check_limits(len(classes), len(known_domains), seed)
     label_numbers = name_numbers(label_names, classes)
@@ -175,8 +201,20 @@ def make_dataset(
         class_count=len(classes),
         domain_count=len(known_domains),
         domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
+        classes_are_named=bool(named),
     )
     return Dataset(samples, classes, known_domains)
+
+
+def _checked_classes(classes: Iterable[Hashable]) -> list[Hashable]:
+    """The caller's list of classes, none of which may be a missing value."""
+    if isinstance(classes, str | bytes) or not isinstance(classes, Iterable):
+        raise InputError(f'classes is {classes!r}. It must be a list of names, such as ["cat", "dog"].')
+    listed = classes.tolist() if hasattr(classes, "tolist") else list(classes)
+    names = checked_names(listed, len(listed), "classes")
+    if None in names:
+        raise InputError("One of the names in classes is empty. Give every class a name.")
+    return names
 
 
 def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
@@ -184,7 +222,7 @@ def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
     samples, classes = dataset.samples, dataset.classes
     if not np.isfinite(learned.beliefs).all():
         raise InputError("The method diverged with these settings. Go back toward its defaults.")
-    judged = learned.judged and len(classes) > 1
+    judged = learned.judged and len(classes) > 1 and bool(samples.labelled.any())
     beliefs = learned.beliefs
     if not judged:
         beliefs = np.where(samples.labelled[:, None], samples.one_hot(), beliefs)

@@ -41,6 +41,8 @@ class Samples:
     """(kinds, width): factors that give the fused blocks each kind's own weights, for a method that can."""
     annotations: sparse.csr_array | None = None
     """(N, classes): how many annotators gave each label, in the rows of the items that had several."""
+    classes_are_named: bool = False
+    """Whether the caller has listed classes by name, so that some may have few labels or none."""
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from samekind.arrays import Doubles, Floats, Ints, blocks, normalised
+from samekind.arrays import Doubles, Floats, Ints, blocks, normalised, softmax, unit
 from samekind.methods.capabilities import Capabilities
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.indistinguishable import indistinguishable_pairs
@@ -18,7 +18,7 @@ from samekind.methods.method import Learned
 from samekind.methods.noise import NoiseModel, alike_classes
 from samekind.methods.samples import Samples
 from samekind.methods.settings import Range, Settings
-from samekind.methods.spaces import Space
+from samekind.methods.spaces import Centring, Space
 from samekind.methods.statistics import group_sizes
 from samekind.progress import SILENT, Progress
 
@@ -55,6 +55,16 @@ class Consensus(Settings):
         """Fit the model. Unlabelled objects beyond `priors.MOST_UNLABELLED` are only classified by it."""
         random = np.random.default_rng(seed)
         samples = samples if self.class_names else replace(samples, class_words=None)
+        if (
+            samples.class_words is not None
+            and len(np.unique(samples.labels[samples.labelled])) < samples.class_count
+        ):
+            centring = Centring.fit(samples)
+            words = unit(samples.class_words - samples.class_words.mean(axis=0))
+            beliefs = softmax(50 * centring.apply(samples.features, samples.domains) @ words.T)
+            beliefs = np.where(samples.labelled[:, None], samples.one_hot(), beliefs)
+            guessed = replace(samples, labels=beliefs.argmax(axis=1))
+            return Learned(Space.fit(guessed, beliefs, centring, None, "blend"), beliefs, judged=False)
         is_labelled = samples.has_labelled_object
         is_fitted = is_labelled | sample_objects(samples, ~is_labelled, priors.MOST_UNLABELLED, random)
         with progress.task("Judging labels", 3 * priors.STEPS + 2) as advance:
