@@ -14,6 +14,7 @@ from samekind.methods.annotations import count_annotations
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
 from samekind.methods.capabilities import capabilities_of, check_views
+from samekind.methods.consensus.self_training import needs_names, zero_shot_logits
 from samekind.methods.method import Learned, Method
 from samekind.methods.model import Model
 from samekind.methods.names import checked_names, name_numbers, sorted_distinct
@@ -116,6 +117,8 @@ class Dataset:
     domains: list[Any]
     weighing: Weighing | None = None
     """It has made the samples' features of the caller's, if those come in several blocks."""
+    is_named: bool = False
+    """Whether the caller has listed classes by name, so that some may have few labels or none."""
 
     def check_views(self, method: Method) -> None:
         """Refuse the data set if it lacks the views or pairs that the method needs."""
@@ -140,6 +143,8 @@ class Dataset:
             self._check_every_class_has_a_label(method)
         padded = None if words is None else columns.words(words, len(self.classes))
         samples = replace(self.samples, class_words=padded, parts=columns.parts)
+        if padded is not None and self.is_named and len(self.classes) > 1 and needs_names(samples):
+            samples = replace(samples, zero_shot=zero_shot_logits(samples.features, padded))
         if all(len(own) < 2 for own in layout) or not samples.kinds.held[:, : len(layout)].any(axis=0).all():
             return replace(self, samples=samples)
         weighing = Weighing.fit(samples, layout, capabilities.needs_classes, seed)
@@ -201,9 +206,8 @@ def make_dataset(
         class_count=len(classes),
         domain_count=len(known_domains),
         domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
-        classes_are_named=bool(named),
     )
-    return Dataset(samples, classes, known_domains)
+    return Dataset(samples, classes, known_domains, is_named=bool(named))
 
 
 def _checked_classes(classes: Iterable[Hashable]) -> list[Hashable]:
@@ -284,6 +288,12 @@ def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
     """The warning that goes with these verdicts, if they need one."""
     if samples.class_count < 2:
         return "With fewer than two classes, no label can be judged, and search goes by looks alone."
+    if not judged and samples.zero_shot is not None:
+        return (
+            "The classes were learnt from their names, and there are too few labels to judge. The "
+            "suggestions are only as good as the encoder's sense of those names. To improve them, label the "
+            "first of the unlabelled items and fit again."
+        )
     if not judged:
         return (
             "The labels cannot be told from the items: there are too few of each class, or the encoder "

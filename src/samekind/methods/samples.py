@@ -41,8 +41,8 @@ class Samples:
     """(kinds, width): factors that give the fused blocks each kind's own weights, for a method that can."""
     annotations: sparse.csr_array | None = None
     """(N, classes): how many annotators gave each label, in the rows of the items that had several."""
-    classes_are_named: bool = False
-    """Whether the caller has listed classes by name, so that some may have few labels or none."""
+    zero_shot: Floats | None = None
+    """(N, classes): the encoder's logits by the class names, where classes are to be learnt from those."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -86,6 +86,7 @@ class Samples:
             reviewed=self.reviewed[rows],
             filed=None if self.filed is None else self.filed[rows],
             annotations=None if self.annotations is None else self.annotations[rows],
+            zero_shot=None if self.zero_shot is None else self.zero_shot[rows],
         )
 
     def one_hot(self) -> Floats:

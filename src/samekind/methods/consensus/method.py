@@ -6,23 +6,27 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from samekind.arrays import Doubles, Floats, Ints, blocks, normalised, softmax, unit
+from samekind.arrays import Doubles, Floats, Ints, blocks, normalised
 from samekind.methods.capabilities import Capabilities
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.indistinguishable import indistinguishable_pairs
 from samekind.methods.consensus.noise_rate import InstanceNoise
 from samekind.methods.consensus.problem import Problem, sample_objects
 from samekind.methods.consensus.scorers import SCORERS
+from samekind.methods.consensus.self_training import self_train
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.method import Learned
 from samekind.methods.noise import NoiseModel, alike_classes
 from samekind.methods.samples import Samples
 from samekind.methods.settings import Range, Settings
-from samekind.methods.spaces import Centring, Space
+from samekind.methods.spaces import Space
 from samekind.methods.statistics import group_sizes
 from samekind.progress import SILENT, Progress
 
 _MOST_LANDMARKS = 16_384
+
+_STEPS = 3 * priors.STEPS + 2
+"""The steps of progress in judging labels: three runs of EM, and one step before and after them."""
 
 
 @dataclass(frozen=True)
@@ -54,26 +58,45 @@ class Consensus(Settings):
     def fit(self, samples: Samples, seed: int = 0, progress: Progress = SILENT) -> Learned:
         """Fit the model. Unlabelled objects beyond `priors.MOST_UNLABELLED` are only classified by it."""
         random = np.random.default_rng(seed)
-        samples = samples if self.class_names else replace(samples, class_words=None)
-        if (
-            samples.class_words is not None
-            and len(np.unique(samples.labels[samples.labelled])) < samples.class_count
-        ):
-            centring = Centring.fit(samples)
-            words = unit(samples.class_words - samples.class_words.mean(axis=0))
-            beliefs = softmax(50 * centring.apply(samples.features, samples.domains) @ words.T)
-            beliefs = np.where(samples.labelled[:, None], samples.one_hot(), beliefs)
-            guessed = replace(samples, labels=beliefs.argmax(axis=1))
-            return Learned(Space.fit(guessed, beliefs, centring, None, "blend"), beliefs, judged=False)
+        samples = samples if self.class_names else replace(samples, class_words=None, zero_shot=None)
+        fit, steps = (self._fit, _STEPS) if samples.zero_shot is None else (self._fit_by_names, _STEPS + 2)
         is_labelled = samples.has_labelled_object
         is_fitted = is_labelled | sample_objects(samples, ~is_labelled, priors.MOST_UNLABELLED, random)
-        with progress.task("Judging labels", 3 * priors.STEPS + 2) as advance:
+        with progress.task("Judging labels" if is_labelled.any() else "Learning classes", steps) as advance:
             if is_fitted.all():
-                return self._fit(samples, random, advance)
-            learned = self._fit(samples.subset(np.flatnonzero(is_fitted)), random, advance)
+                return fit(samples, random, advance)
+            learned = fit(samples.subset(np.flatnonzero(is_fitted)), random, advance)
             beliefs = learned.space.probabilities(samples.features, samples.domains)
             beliefs[is_fitted] = learned.beliefs
             return replace(learned, beliefs=beliefs)
+
+    def _fit_by_names(
+        self, samples: Samples, random: np.random.Generator, advance: Callable[[int], None]
+    ) -> Learned:
+        """Judge the labels among themselves, if there are enough, and then self-train on all the items."""
+        is_labelled = samples.has_labelled_object
+        votes = Votes.count(samples)
+        beliefs = samples.with_reviews(votes.shares()[samples.objects])
+        judgement = None
+        if len(votes) >= priors.FEWEST_JUDGED and len(np.unique(votes.labels)) > 1:
+            # Every kind needs an item, even one that has no labels.
+            rows = np.union1d(
+                np.flatnonzero(is_labelled), np.unique(samples.item_kinds, return_index=True)[1]
+            )
+            judgement = self._fit(samples.subset(rows), random, advance)
+            beliefs[rows] = judgement.beliefs * is_labelled[rows, None]
+        else:
+            advance(_STEPS)
+        learned = self_train(samples, beliefs, self.landmarks, random, advance)
+        if judgement is None or not judgement.judged:
+            return learned
+        return replace(
+            judgement,
+            space=learned.space,
+            beliefs=learned.beliefs,
+            scorer_weights=learned.scorer_weights,
+            accuracy=None,
+        )
 
     def _fit(self, samples: Samples, random: np.random.Generator, advance: Callable[[int], None]) -> Learned:
         problem = Problem.prepare(samples, self.landmarks, self.join_shots, random)

@@ -208,6 +208,48 @@ UNSURE_RUNNER_UP = 0.25
 MODE_SEPARATION = 2.2
 """Margins have two modes from this ratio of mean to standard deviation. One normal mode gives 1.3."""
 
+# Self-training (self_training.py). These were chosen on six sets of pictures, each also with unequal classes,
+# with names that no item is of, and with few items.
+
+ENOUGH_LABELS = 20
+"""Named classes are learnt from the labels alone once each has this many labelled objects."""
+
+FEWEST_JUDGED = 10
+"""Beside named classes, fewer labelled objects than this are taken on trust."""
+
+ZERO_SHOT_SCALE = 100.0
+"""The factor from the cosine between a picture and a text to a logit, as CLIP was trained with."""
+
+SELF_TRAINING_STEPS = 6
+"""The number of steps of self-training."""
+
+NAME_WEIGHT = 0.5
+"""The weight of the zero-shot logits."""
+
+PROTOTYPE_WEIGHT = 1.0
+"""The prototypes' weight. They correct the names most, but by themselves they even out the classes' sizes."""
+
+NEIGHBOUR_WEIGHT = 0.3
+"""The neighbours' weight. They keep a large class whole, but at 1 they let it absorb the others."""
+
+NAME_BIAS_KEPT = 0.4
+"""The share of a name's mean logit that stays. The mean is part bias, and part a sign of the class's size."""
+
+SMALL_CLASS = 0.1
+"""When the classes are balanced, one of this share of the mean size counts half."""
+
+CORRECTION_PENALTY = 0.05
+"""The L2 penalty of the logistic regression on the labels. 0.01 does about as well."""
+
+CONFIDENCE_GAIN = 1.5
+"""The odds of a right suggestion over those of the zero-shot confidence. Whole sets give 1 to 4."""
+
+CALIBRATION_SHARE = 1 / 3
+"""The share of the labelled objects that is held out to calibrate the confidence."""
+
+SCALE_SPREAD = 0.3
+"""The prior standard deviation of the logarithm of the logits' scale."""
+
 # Bursts and swaps (bursts.py, swaps.py)
 
 MOST_SHOTS = 10

@@ -12,6 +12,7 @@ The scorers keep only sums over the objects, so that objects can be taken a batc
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -149,14 +150,18 @@ class KindScorers:
         objects = objects[:: 1 + len(objects) // _ENOUGH_FOR_QUERY_WEIGHTS]
         batch, sizes = self.batch(objects), self._class_sizes
         scores = self.scores(batch, targets[objects])[:, :, 0]
-        weights = _query_weights(scores, targets[objects, 0], batch.shares, weights)
+        stacked = self.stacked(_query_weights(scores, targets[objects, 0], batch.shares, weights))
+        return replace(stacked, bias=stacked.bias - np.log(sizes + sizes.mean()))
+
+    def stacked(self, weights: Floats) -> KernelClassifier:
+        """The classifier whose logits are the scores of the last fit, summed with these weights."""
         return KernelClassifier(
             self._subset.projection,
             self._ridge.landmarks,
             weights[_NEIGHBOURS] * priors.SCORE_SCALE * self._coefficients,
             weights[_PROTOTYPES] * priors.SCORE_SCALE * unit(self._class_sums.T).T,
             weights[_NAMES] * self._subset.words,
-            weights[_SIZES] * np.log1p(sizes) - np.log(sizes + sizes.mean()),
+            weights[_SIZES] * np.log1p(self._class_sizes),
         )
 
     def _mean_points(self, batch: _KindBatch) -> Floats:

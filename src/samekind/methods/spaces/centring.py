@@ -1,6 +1,6 @@
 """Domain centring: each domain's offset is estimated by ridge regression, and taken out of its features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,6 +52,17 @@ class Centring:
         sizes = np.bincount(samples.domains, minlength=count)
         means = moments[1 : 1 + count] / np.maximum(sizes, 1)[:, None]
         return cls(kinds, means.astype(np.float32), np.hstack(offsets))
+
+    def centred_on(self, samples: Samples, weights: Floats) -> "Centring":
+        """The centring with all offsets moved alike, so that the samples' weighted mean is the origin."""
+        sums, totals = np.zeros((2, self.offsets.shape[1]))
+        for block in blocks(*samples.features.shape):
+            features = self.kinds.normalise_parts(samples.features[block])
+            filled = self.kinds.filled(features)
+            sums += weights[block] @ ((features - self.offsets[samples.domains[block]]) * filled)
+            totals += weights[block] @ filled
+        # As in `_offsets`, a pseudo-count keeps a lone item from being centred to nothing.
+        return replace(self, offsets=(self.offsets + sums / (totals + weights.mean())).astype(np.float32))
 
     def domains_of(self, features: Floats, domains: Ints, among: Bools | None = None) -> Ints:
         """A copy of `domains` in which each that is ABSENT is inferred by `nearest_domains`."""
