@@ -14,6 +14,7 @@ from samekind.methods.annotations import count_annotations
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
 from samekind.methods.capabilities import capabilities_of, check_views
+from samekind.methods.consensus.self_training import needs_names, zero_shot_logits
 from samekind.methods.method import Learned, Method
 from samekind.methods.model import Model
 from samekind.methods.names import checked_names, name_numbers, sorted_distinct
@@ -40,6 +41,7 @@ def learn(
     labels: Iterable[Hashable],
     domains: Iterable[Hashable] | None = None,
     *,
+    classes: Iterable[Hashable] = (),
     objects: Iterable[Hashable] | None = None,
     votes: Sequence[Sequence[Hashable]] | None = None,
     reviewed: ArrayLike | None = None,
@@ -59,6 +61,9 @@ def learn(
     `features` is (N, width), and `labels`, `domains`, `objects` and `reviewed` have N entries each. None,
     NaN, "" and the number -1 mean "not given". `class_words` maps a list of classes to the text features
     of their names, if the embeddings come from an image-text model.
+
+    `classes` names classes whether or not any label has them. The default method learns those from their
+    names and the unlabelled items, and so needs `class_words`.
 
     Embeddings from several encoders go in as a list of rows, each width being a kind of item. Where kinds
     share columns instead, `kinds` names each item's, and `parts` gives the widths of the groups of columns
@@ -81,7 +86,7 @@ def learn(
     columns = Columns.of(features, parts)
     if kinds is None and columns.by_width:
         kinds = row_widths(features)
-    dataset = make_dataset(columns.table(features), labels, domains, objects, reviewed, kinds, seed)
+    dataset = make_dataset(columns.table(features), labels, domains, objects, reviewed, kinds, seed, classes)
     if filed_as is not None:
         filed = name_numbers(checked_names(filed_as, len(dataset.samples), "filed_as"), dataset.classes)
         dataset = replace(dataset, samples=replace(dataset.samples, filed=filed))
@@ -112,6 +117,8 @@ class Dataset:
     domains: list[Any]
     weighing: Weighing | None = None
     """It has made the samples' features of the caller's, if those come in several blocks."""
+    is_named: bool = False
+    """Whether the caller has listed classes by name, so that some may have few labels or none."""
 
     def check_views(self, method: Method) -> None:
         """Refuse the data set if it lacks the views or pairs that the method needs."""
@@ -132,12 +139,34 @@ class Dataset:
         self.check_views(method)
         capabilities, layout = capabilities_of(method), columns.layout(blocks)
         words = class_words(self.classes) if class_words and capabilities.reads_class_names else None
+        if words is None:
+            self._check_every_class_has_a_label(method)
         padded = None if words is None else columns.words(words, len(self.classes))
         samples = replace(self.samples, class_words=padded, parts=columns.parts)
+        if padded is not None and self.is_named and len(self.classes) > 1 and needs_names(samples):
+            samples = replace(samples, zero_shot=zero_shot_logits(samples.features, padded))
         if all(len(own) < 2 for own in layout) or not samples.kinds.held[:, : len(layout)].any(axis=0).all():
             return replace(self, samples=samples)
         weighing = Weighing.fit(samples, layout, capabilities.needs_classes, seed)
         return replace(self, samples=weighing.fuse(samples), weighing=weighing)
+
+    def _check_every_class_has_a_label(self, method: Method) -> None:
+        """Refuse a class that only its name describes, in a fit that reads no names."""
+        bare = np.setdiff1d(np.arange(len(self.classes)), self.samples.labels)
+        if not len(bare) or len(self.classes) < 2:
+            return
+        problem = (
+            f'No item has the label "{self.classes[bare[0]]}", so the class must be learnt from its name'
+        )
+        if not capabilities_of(method).reads_class_names:
+            raise InputError(
+                f"{problem}, and this method reads no names. Use the default method with class_names on, "
+                "or label an item of each class."
+            )
+        raise InputError(
+            f"{problem}, and the encoder has no text tower. Use --encoder fast or accurate (in `learn`, "
+            "pass class_words), or label an item of each class."
+        )
 
     @property
     def fusion(self) -> Fusion | None:
@@ -153,12 +182,14 @@ def make_dataset(
     reviewed: ArrayLike | None,
     kinds: Iterable[Hashable] | None,
     seed: int,
+    named_classes: Iterable[Hashable] = (),
 ) -> Dataset:
     """Check the caller's names for classes, domains, objects and kinds, and number them."""
     kind_names = checked_names(kinds, len(rows), "kinds")
     label_names = checked_names(labels, len(rows), "labels")
     domain_names = kind_names if domains is None else checked_names(domains, len(rows), "domains")
-    classes = sorted_distinct(name for name in label_names if name is not None)
+    named = _checked_classes(named_classes)
+    classes = sorted_distinct(name for name in [*label_names, *named] if name is not None)
     known_domains = sorted_distinct(domain_names)
     check_limits(len(classes), len(known_domains), seed)
     label_numbers = name_numbers(label_names, classes)
@@ -176,7 +207,18 @@ def make_dataset(
         domain_count=len(known_domains),
         domain_kinds=_domain_kinds(domain_numbers, known_domains, kind_names),
     )
-    return Dataset(samples, classes, known_domains)
+    return Dataset(samples, classes, known_domains, is_named=bool(named))
+
+
+def _checked_classes(classes: Iterable[Hashable]) -> list[Hashable]:
+    """The caller's list of classes, none of which may be a missing value."""
+    if isinstance(classes, str | bytes) or not isinstance(classes, Iterable):
+        raise InputError(f'classes is {classes!r}. It must be a list of names, such as ["cat", "dog"].')
+    listed = classes.tolist() if hasattr(classes, "tolist") else list(classes)
+    names = checked_names(listed, len(listed), "classes")
+    if None in names:
+        raise InputError("One of the names in classes is empty. Give every class a name.")
+    return names
 
 
 def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
@@ -184,7 +226,7 @@ def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
     samples, classes = dataset.samples, dataset.classes
     if not np.isfinite(learned.beliefs).all():
         raise InputError("The method diverged with these settings. Go back toward its defaults.")
-    judged = learned.judged and len(classes) > 1
+    judged = learned.judged and len(classes) > 1 and bool(samples.labelled.any())
     beliefs = learned.beliefs
     if not judged:
         beliefs = np.where(samples.labelled[:, None], samples.one_hot(), beliefs)
@@ -246,6 +288,12 @@ def _caveat(samples: Samples, judged: bool, flagged: Bools) -> str | None:
     """The warning that goes with these verdicts, if they need one."""
     if samples.class_count < 2:
         return "With fewer than two classes, no label can be judged, and search goes by looks alone."
+    if not judged and samples.zero_shot is not None:
+        return (
+            "The classes were learnt from their names, and there are too few labels to judge. The "
+            "suggestions are only as good as the encoder's sense of those names. To improve them, label the "
+            "first of the unlabelled items and fit again."
+        )
     if not judged:
         return (
             "The labels cannot be told from the items: there are too few of each class, or the encoder "
