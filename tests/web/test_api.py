@@ -119,7 +119,7 @@ def test_an_uploaded_model_cannot_have_the_server_s_files_read(mixed, tmp_path, 
 def test_a_filter_that_a_posted_search_would_ignore_is_refused(mixed):
     answer = mixed.api.post("search", data={"in": "cad"}, files={"file": b"x"})
     assert (answer.status_code, 'no form field "in"' in answer.json()["detail"]) == (422, True)
-    assert mixed.api.post("search?text=mug", files={"file": b"x"}).status_code == 422
+    assert mixed.api.post("search?colour=red", files={"file": b"x"}).status_code == 422
 
 
 def test_by_default_another_user_of_the_machine_is_not_let_in(mixed):

@@ -23,8 +23,9 @@ from samekind.phrases import counted
 
 if TYPE_CHECKING:
     from samekind.evaluation import Evaluation
-    from samekind.library import Results
+    from samekind.library import Hit, Results
 
+_RESULT_KEYS = ("query", "confident", "label", "offset", "more")
 _HIT_KEYS = (
     "path",
     "domain",
@@ -39,6 +40,10 @@ _HIT_KEYS = (
     "columns",
     "size",
     "unit",
+    "match",
+    "matched_by",
+    "matched_column",
+    "matched_value",
 )
 """The attributes of a hit that `search --json` prints, in their order."""
 
@@ -48,44 +53,55 @@ def search(
     files: Annotated[
         list[str] | None, Argument(help="Pictures, meshes or point clouds to search by.")
     ] = None,
-    text: Annotated[str | None, Option(metavar="WORDS", help="Search by words.")] = None,
+    text: Annotated[str | None, Option(metavar="WORDS", help="Words, or a name or code.")] = None,
+    together: Annotated[
+        bool, Option("--together", help="Make one query of all the files and the words.")
+    ] = False,
     in_domain: Annotated[str | None, Option("--in", metavar="DOMAIN", help="Search only this.")] = None,
     from_domain: Annotated[
         str | None, Option("--from", metavar="DOMAIN", help="The files' domain; otherwise inferred.")
     ] = None,
     k: Annotated[int, Option("-k", metavar="N", help="Hits per query.")] = 10,
+    offset: Annotated[int, Option(metavar="N", help="Skip this many of the best hits.")] = 0,
     label: Annotated[str | None, Option(metavar="CLASS", help="Only items filed under this.")] = None,
-    group: Annotated[Literal["object"] | None, Option(help="One hit per object.")] = None,
+    where: Annotated[
+        list[str] | None, Option(metavar="'COLUMN=VALUE'", help="Only such items; also != < <= > >=.")
+    ] = None,
+    group: Annotated[Literal["object", "label"] | None, Option(help="One hit per object or label.")] = None,
     by: Annotated[
         Literal["class", "look", "shape"],
         Option(help="look ignores the classes; shape compares 3D geometry and size."),
     ] = "class",
     as_json: AsJson = False,
 ) -> None:
-    """Find the items most like a file, or best described by words."""
-    queries: list[tuple[str | None, str | None]] = [(file, None) for file in files or []]
+    """Find the items most like a file, or best described or named by words."""
+    queries: list[tuple[list[str] | None, str | None]] = [([file], None) for file in files or []]
     if text is not None:
         queries.append((None, text))
     if not queries:
         raise InputError("There is nothing to search by. Name a file, or give --text.")
+    if together:
+        queries = [(files, text)]
     opened = samekind.Library(library, TerminalProgress())
     answers = [
         opened.search(
-            file,
+            examples,
             text=words,
             in_domain=in_domain,
             from_domain=from_domain,
             k=k,
+            offset=offset,
             label=label,
+            where=where,
             group=group,
             by=by,
         )
-        for file, words in queries
+        for examples, words in queries
     ]
     for results in answers:
         if as_json:
             hits = [{key: getattr(hit, key) for key in _HIT_KEYS} for hit in results]
-            say_json({"query": results.query, "confident": results.confident, "hits": hits})
+            say_json({key: getattr(results, key) for key in _RESULT_KEYS} | {"hits": hits})
         else:
             show_results(results)
 
@@ -126,18 +142,40 @@ def evaluate(
 
 
 def show_results(results: "Results") -> None:
-    """Prints the hits of one query, with the suggested label beside any label that differs from it."""
-    say(results.query + ("" if results.confident else " (like none of the library's classes)"))
-    has_sizes = any(hit.size for hit in results)
-    rows = []
-    for hit in results:
-        label = hit.label or "unlabelled"
-        if hit.suggested_label != hit.label:
-            label += f" (looks like {hit.suggested_label})"
-        size = [hit.dimensions] if has_sizes else []
-        rows.append((f"{hit.score:.3f}", hit.domain, label, *size, hit.path))
-    size = ["size"] if has_sizes else []
-    say_table(("score", "domain", "label", *size, "path"), rows)
+    """Prints what one query was taken for, then its matches, and then the other hits."""
+    if not results.confident:
+        say(f"{results.query} (like none of the library's classes)")
+    else:
+        say(results.query + (f" (taken for {results.label})" if results.label else ""))
+    others = [hit for hit in results if not hit.match]
+    if results.matches:
+        _show_hits(results.matches)
+    if others:
+        say("  No match, but the nearest are:" if len(others) == len(results) else "  Not matches, but near:")
+        _show_hits(others)
+    if not results.hits:
+        say("  No more hits." if results.offset else "  No item was found.")
+    if results.more and results.offset:
+        say(f"  More follow, from --offset {results.offset + len(results)}.")
+
+
+def _show_hits(hits: "list[Hit]") -> None:
+    """Prints a table of hits, with the suggested label beside any label that differs from it."""
+    columns = {
+        "score": [f"{hit.score:.3f}" for hit in hits],
+        "domain": [hit.domain for hit in hits],
+        "label": [_label_of(hit) for hit in hits],
+        "size": [hit.dimensions for hit in hits],
+        "matched": [f"{h.matched_column}: {h.matched_value}" if h.matched_column else "" for h in hits],
+        "path": [str(hit.path) for hit in hits],
+    }
+    filled = {title: cells for title, cells in columns.items() if any(cells)}
+    say_table(list(filled), zip(*filled.values(), strict=True))
+
+
+def _label_of(hit: "Hit") -> str:
+    label = hit.label or "unlabelled"
+    return label if hit.suggested_label == hit.label else f"{label} (looks like {hit.suggested_label})"
 
 
 def show_evaluation(evaluation: "Evaluation") -> None:

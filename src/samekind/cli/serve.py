@@ -4,6 +4,7 @@ import os
 import sys
 import webbrowser
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -21,6 +22,10 @@ def serve(
         str, Option(metavar="ADDRESS", help="To listen on. By default, this machine only.")
     ] = "127.0.0.1",
     read_only: Annotated[bool, Option("--read-only", help="Allow no reviews and no refit.")] = False,
+    only_columns: Annotated[
+        str | None,
+        Option(metavar="NAME,...", help="Serve only the search API, with these columns and no paths."),
+    ] = None,
     browser: Annotated[bool, Option(help="Open the page, if this is a desktop's terminal.")] = True,
 ) -> None:
     """Open a page to search and review in, with a JSON API."""
@@ -28,6 +33,9 @@ def serve(
     from samekind.web import Access, Server
 
     access = Access.for_host(host, os.environ.get("SAMEKIND_TOKEN"), read_only)
+    if only_columns is not None:
+        titles = tuple(title.strip() for title in only_columns.split(",") if title.strip())
+        access, browser = replace(access, only_columns=titles), False
     server = Server(Library(library, TerminalProgress()), access, host, port)
     say(f"Serving {library} at {server.link}")
     if access.token_is_new:

@@ -45,6 +45,8 @@ class Access:
     """Whether the token was generated for this server, and so must be shown to the user."""
     only_loopback: bool = False
     """Whether requests must be addressed to this machine's loopback."""
+    only_columns: tuple[str, ...] | None = None
+    """Unless it is None, the server only searches, and shows no paths and no further columns but these."""
 
     @classmethod
     def for_host(cls, host: str, token: str | None, read_only: bool) -> "Access":

@@ -1,15 +1,18 @@
 """Builds the FastAPI application from the routes, and turns errors into responses."""
 
 import mimetypes
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 
 from samekind.errors import InputError
 from samekind.library import Library
+from samekind.web import limited
 from samekind.web.access import Access, AccessMiddleware, cookie_name, error_response
 from samekind.web.parameters import check_query
 from samekind.web.routes import browse, previews, review, search
@@ -30,6 +33,15 @@ def create_app(library: Library, access: Access) -> FastAPI:
         max_body_size=_MAX_JSON_BYTES,
         exception_handlers={InputError: _bad_input, RequestValidationError: _bad_request},
     )
+    app.add_middleware(AccessMiddleware, access=access)
+    if access.only_columns is not None:
+        titles = tuple(library.column_titles(access.only_columns))
+        app.state.served = State(library, replace(access, only_columns=titles))
+        for router in limited.ROUTERS:
+            app.include_router(router, prefix="/api", dependencies=[Depends(check_query)])
+        for error in (InputError, HTTPException):
+            app.exception_handler(error)(limited.refusal)
+        return app
     app.state.served = State(library, access)
     library.browse()  # reads the columns now, and not for the first visitor
     for routes in (search, browse, previews, review):
@@ -37,7 +49,6 @@ def create_app(library: Library, access: Access) -> FastAPI:
     app.post("/api/session", status_code=204, include_in_schema=False)(_open_session)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry often says text/plain
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
-    app.add_middleware(AccessMiddleware, access=access)
     return app
 
 

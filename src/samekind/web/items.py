@@ -1,6 +1,6 @@
 """The JSON form of an item."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields
 from typing import Self
 
@@ -44,6 +44,13 @@ class Item(BaseModel):
         names = {"path": printable(str(entry.path)), "name": printable(entry.path.name)}
         picture = f"api/items/{entry.id}/picture?v={entry.digest[:16]}"
         return cls.model_validate(own | names | {"picture": picture, "dimensions": entry.dimensions})
+
+    def limited_to(self, columns: Collection[str] | None) -> Self:
+        """The item with only these further columns, and its file's name as its path. None hides nothing."""
+        if columns is None:
+            return self
+        shown = {title: cell for title, cell in self.columns.items() if title in columns}
+        return self.model_copy(update={"path": self.name, "columns": shown})
 
     @classmethod
     def all_of(cls, entries: Iterable[Entry]) -> list[Self]:

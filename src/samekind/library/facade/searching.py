@@ -1,18 +1,20 @@
 """The methods of `Library` that search it, and that embed other files in its space."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO, Literal, cast, get_args
+from typing import Any, Literal, get_args
 
 from samekind.errors import InputError
 from samekind.evaluation import Evaluation
 from samekind.library.facade.opened import OpenLibrary
 from samekind.library.outputs import writing
 from samekind.library.search.embedding import Embedding, embed_items, evaluate
-from samekind.library.search.filters import Filters
-from samekind.library.search.queries import Query, RankBy, Search, upload_query, words_query
-from samekind.library.search.ranking import Ranker
-from samekind.library.search.selection import Results, Selection, check_k
+from samekind.library.search.filters import Filters, conditions, further_columns, titles_named
+from samekind.library.search.in_memory import InMemory
+from samekind.library.search.paging import HitPage
+from samekind.library.search.queries import Query, content_query, words_query
+from samekind.library.search.searching import Example, RankBy, Search
+from samekind.library.search.selection import Grouping, Results, Selection, check_k
 from samekind.library.sources import PathLike, ReadOptions, Sources, source_paths
 
 
@@ -21,60 +23,77 @@ class SearchMethods(OpenLibrary):
 
     def search(
         self,
-        file: PathLike | Query | None = None,
+        file: Example | Sequence[Example] | None = None,
         *,
         text: str | None = None,
-        item: int | None = None,
+        item: int | Sequence[int] | None = None,
         in_domain: str | None = None,
         from_domain: str | None = None,
         k: int = 10,
+        offset: int = 0,
         label: str | None = None,
-        group: Literal["object"] | None = None,
+        where: str | Sequence[str] | None = None,
+        group: Grouping | None = None,
         by: RankBy = "class",
         each_domain: bool = False,
+        only_columns: Sequence[str] | None = None,
     ) -> Results:
-        """The k items that are most like a file, a `query` or an item, or best described by some words.
+        """The k items that are most like some examples, or best described or named by some words.
 
-        `item` is an id. `in_domain` and `label` narrow the items searched, and `from_domain` is the file's
-        own domain. `group="object"` gives one hit for each object, and `by="look"` ignores what was learnt
-        about the classes. `by="shape"` ranks the 3D items by geometry and size, for a 3D query.
-        `each_domain` gives k hits from every domain, one domain after another.
+        `file` is a path, a PIL image, an array, bytes or a `query`, and `item` is an id. Lists of them, and
+        `text` beside them, make one query. `in_domain`, `label` and `where`, such as `"price<20"`, narrow the
+        items searched, and `from_domain` is the files' own domain. `group` gives one hit for each `"object"`
+        or `"label"`. `by="look"` ignores what was learnt about the classes, and `by="shape"` ranks the 3D
+        items by geometry and size. `offset` skips the best hits, and `each_domain` gives k hits from every
+        domain, one domain after another. With `only_columns`, the manifests' other columns seem not to exist.
 
         >>> [hit.suggested_label for hit in library.search("query.png", k=2)]
         ['red', 'red']
-        >>> [hit.path.name for hit in library.search("query.png", k=1, label="blue")]
+        >>> [hit.path.name for hit in library.search("query.png", k=1, where="label=blue")]
         ['misfiled.png']
+        >>> [(hit.path.name, hit.matched_column) for hit in library.search(text="RED 3")]
+        [('red3.png', 'file name')]
         """
-        if sum(given is not None for given in (file, text, item)) != 1:
-            raise InputError("A search needs either a file or some text, or else an item's id.")
-        if group not in (None, "object") or by not in get_args(RankBy):
-            raise InputError('group must be None or "object", and by must be "class", "look" or "shape".')
-        ranker = Ranker(
-            Selection(self._snapshot, Filters(in_domain, label), k, group == "object", each_domain)
-        )
-        search = Search(ranker, self._reader(ranker.snapshot), from_domain, by)
-        if text is not None:
-            return search.by_words(text)
-        if item is not None:
-            return search.by_id(item)
-        if isinstance(file, Query):
-            return search.by_query(file)
-        return search.by_file(cast(PathLike, file))
+        for name, value in {
+            "text": text,
+            "in_domain": in_domain,
+            "from_domain": from_domain,
+            "label": label,
+        }.items():
+            if not isinstance(value, str | None):
+                raise InputError(f"{name} must be text, and not {type(value).__name__}.")
+        if group not in (None, *get_args(Grouping)) or by not in get_args(RankBy):
+            raise InputError(
+                'group must be None, "object" or "label", and by must be "class", "look" or "shape".'
+            )
+        snapshot = self._snapshot
+        columns = None if only_columns is None else tuple(_listed(only_columns))
+        filters = Filters(in_domain, label, conditions(where), columns)
+        page = HitPage(Selection(snapshot, filters, k, group, each_domain), offset)
+        return Search(page, self._reader(snapshot), from_domain, by).run(_listed(file), _listed(item), text)
 
-    def query(self, content: BinaryIO | str, name: str = "", *, preview: bool = False) -> Query:
-        """Encode an upload or some words for `search`, and keep no trace of them on disk.
+    def query(self, content: InMemory | str, name: str = "", *, preview: bool = False) -> Query:
+        """Encode an image, an array, a file's content or some words for `search`, and keep no trace on disk.
 
         The suffix of `name` tells a 3D file's format. With `preview`, the query can be shown.
 
-        >>> with open("query.png", "rb") as upload:
-        ...     query = library.query(upload, "query.png")
+        >>> query = library.query(Path("query.png").read_bytes())
         >>> library.search(query)[0].suggested_label
         'red'
         """
         reader = self._reader(self._snapshot)
         if isinstance(content, str):
             return words_query(reader, content)
-        return upload_query(reader, content, name, preview)
+        return content_query(reader, content, name, preview)
+
+    def column_titles(self, names: Sequence[str] | None = None) -> list[str]:
+        """The titles of the manifests' further columns, or of those that `names` stand for in any spelling.
+
+        >>> library.column_titles()
+        []
+        """
+        snapshot = self._snapshot
+        return list(further_columns(snapshot) if names is None else titles_named(snapshot, names))
 
     def load_encoder(self) -> None:
         """Load the encoder's network now, which spares the first query the wait.
@@ -137,3 +156,10 @@ class SearchMethods(OpenLibrary):
         content = onnx_bytes(snapshot.generation, self._reader(snapshot).encoder)
         with writing(file, snapshot.generation.source_paths, overwrite, is_exported_model) as output:
             output.write(content)
+
+
+def _listed(given: object) -> list[Any]:
+    """The members of a list or a tuple, nothing for None, and any other value on its own."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]

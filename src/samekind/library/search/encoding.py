@@ -66,9 +66,13 @@ class QueryReader:
     def encoder(self) -> Encoder:
         return self.get_encoder()
 
-    def encode_text(self, text: str, cached: bool = True) -> Floats:
+    def encode_text(self, text: str, cached: bool = True) -> Floats | None:
+        """The text's features, or None if the library's encoder reads no words."""
         if not text.strip():
             raise InputError("The text is empty. Give some words to search for.")
+        fit = self.generation.record.fit
+        if not fit.encoder.reads_words or fit.tuned is not None:
+            return None
         encode = self.encoder.encode_text if cached else self.encoder.encode_text_uncached
         return np.asarray(encode([text.replace("_", " ")])[0])
 

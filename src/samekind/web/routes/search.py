@@ -5,7 +5,7 @@ from asyncio import wrap_future
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, UploadFile
+from fastapi import APIRouter, Depends, File, HTTPException, Query, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
@@ -15,17 +15,31 @@ from samekind.web.parameters import check_names
 from samekind.web.state import Served, State
 
 MAX_UPLOAD_BYTES = 256_000_000
+_MAX_EXAMPLES = 16
+_MAX_CONDITIONS = 32
+_MAX_OFFSET = 10_000
+
+Text = Annotated[str | None, Query(max_length=1000)]
 
 router = APIRouter(tags=["search"])
 
 
 class Hit(Item):
     score: float
+    match: bool
+    """Whether it is what the query asks for, and not merely the nearest that the library has."""
+    matched_by: Literal["name", "copy", "class"] | None
+    matched_column: str | None
+    matched_value: str | None
 
 
 class Results(BaseModel):
     query: str
     confident: bool
+    label: str | None
+    """The class that the query was taken for."""
+    offset: int
+    more: bool
     hits: list[Hit]
 
 
@@ -42,49 +56,61 @@ class Options:
     in_domain: Annotated[str | None, Query(alias="in")] = None
     from_domain: Annotated[str | None, Query(alias="from")] = None
     k: Annotated[int, Query(ge=1, le=1000)] = 10
+    offset: Annotated[int, Query(ge=0, le=_MAX_OFFSET)] = 0
     label: str | None = None
-    group: Literal["object"] | None = None
+    where: Annotated[list[str] | None, Query(max_length=_MAX_CONDITIONS)] = None
+    group: Literal["object", "label"] | None = None
     by: Literal["class", "look", "shape"] = "class"
     each_domain: bool = False
 
 
-async def _check_form(request: Request) -> None:
+async def _check_one_file(request: Request) -> None:
     """Refuses a form with any field but one `file`."""
-    check_names((name for name, _ in (await request.form()).multi_items()), ["file"], "form field")
+    check_names((name for name, _ in (await request.form()).multi_items()), ["file"], "form field", [])
+
+
+async def _check_files(request: Request) -> None:
+    """Refuses a form with any field but `file`."""
+    check_names(await request.form(), ["file"], "form field", ["file"])
 
 
 @router.get("/search")
 async def search(
     served: Served,
     options: Annotated[Options, Depends()],
-    text: Annotated[str | None, Query(max_length=1000)] = None,
-    item: int | None = None,
-    upload: str | None = None,
+    text: Text = None,
+    item: Annotated[list[int] | None, Query(max_length=_MAX_EXAMPLES)] = None,
+    upload: Annotated[list[str] | None, Query(max_length=_MAX_EXAMPLES)] = None,
 ) -> Results:
-    """Searches by words, by an item's id, or by an upload that is held."""
-    if sum(given is not None for given in (text, item, upload)) != 1:
-        raise HTTPException(400, "Give one of text, item and upload, or POST a file.")
-    query = None
+    """Searches by words, items' ids and uploads that are held. All that are given make one query."""
+    if text is None and not item and not upload:
+        raise HTTPException(400, "Give one of text, item and upload, or several of them, or POST a file.")
+    queries = [served.upload(id_) for id_ in upload or []]
+    ids = [served.item(id_).id for id_ in item or []]  # answers 404 if there is no such item
     if text is not None:
-        query = await wrap_future(served.encoding.submit(served.library.query, text))
-    elif upload is not None:
-        query = served.upload(upload)
-    elif item is not None:
-        served.item(item)  # answers 404 if there is no such item
-    return await run_in_threadpool(_results, served, options, query, item)
+        queries.append(await wrap_future(served.encoding.submit(served.library.query, text)))
+    return await run_in_threadpool(_results, served, options, queries, ids)
 
 
-@router.post("/search", max_body_size=MAX_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
-async def search_by_file(served: Served, options: Annotated[Options, Depends()], file: UploadFile) -> Results:
-    """Searches by a picture or a 3D file, of which nothing is kept."""
+@router.post("/search", max_body_size=MAX_UPLOAD_BYTES, dependencies=[Depends(_check_files)])
+async def search_by_file(
+    served: Served,
+    options: Annotated[Options, Depends()],
+    file: Annotated[list[UploadFile], File(max_length=_MAX_EXAMPLES)],
+    text: Text = None,
+) -> Results:
+    """Searches by some pictures or 3D files and any words, as one query. Nothing of them is kept."""
 
     def answer() -> Results:
-        return _results(served, options, served.library.query(file.file, file.filename or ""), None)
+        queries = [served.library.query(one.file, one.filename or "") for one in file]
+        if text is not None:
+            queries.append(served.library.query(text))
+        return _results(served, options, queries, [])
 
     return await wrap_future(served.encoding.submit(answer))
 
 
-@router.post("/uploads", max_body_size=MAX_UPLOAD_BYTES, dependencies=[Depends(_check_form)])
+@router.post("/uploads", max_body_size=MAX_UPLOAD_BYTES, dependencies=[Depends(_check_one_file)])
 async def hold_upload(served: Served, file: UploadFile) -> Upload:
     """Encodes a file and holds it in memory, so that it can be searched by and shown."""
     work = served.encoding.submit(served.library.query, file.file, file.filename or "", preview=True)
@@ -100,6 +126,14 @@ def held_upload(served: Served, id_: str) -> Upload:
     return Upload(id=id_, name=printable(query.name), kind=query.kind)
 
 
-def _results(served: State, options: Options, query: library.Query | None, item: int | None) -> Results:
-    results = served.library.search(query, item=item, **vars(options))
-    return Results(query=printable(results.query), confident=results.confident, hits=Hit.all_of(results))
+def _results(served: State, options: Options, queries: list[library.Query], ids: list[int]) -> Results:
+    columns = served.access.only_columns
+    results = served.library.search(queries, item=ids, only_columns=columns, **vars(options))
+    return Results(
+        query=printable(results.query),
+        confident=results.confident,
+        label=results.label,
+        offset=results.offset,
+        more=results.more,
+        hits=[hit.limited_to(columns) for hit in Hit.all_of(results)],
+    )
