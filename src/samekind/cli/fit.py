@@ -17,6 +17,7 @@ from samekind.cli.options import (
     RuntimeName,
     Scheduler,
     Sources,
+    class_names,
     column_names,
     key_values,
 )
@@ -36,6 +37,9 @@ _FEWEST_LABELS_OF_A_CLASS = 5
 def fit(
     sources: Sources,
     output: Annotated[Path, Option("--output", "-o", metavar="LIBRARY", help="The folder to write.")],
+    classes: Annotated[
+        str | None, Option(metavar="NAME,...", help="Classes to learn from their names, with no labels.")
+    ] = None,
     method: Annotated[
         str, Option(metavar="NAME", help="consensus, roda, rono, none, a comparison method, or module:Class.")
     ] = "consensus",
@@ -66,6 +70,7 @@ def fit(
     plan = samekind.plan(
         sources,
         output,
+        classes=class_names(classes),
         method=method,
         encoder=encoder,
         second_look=second_look,
@@ -107,13 +112,16 @@ def update(
 
 def show_plan(plan: "Plan") -> None:
     """Prints what a fit has found in its sources, and how much work it has ahead."""
+    from samekind.collection import name_key  # so that `--help` starts quickly
+
     labels: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
     kinds, objects = {}, Counter[str | None]()
     for item in plan.items:
         labels[str(item.domain)][item.label] += 1
         kinds[item.domain] = item.kind
         objects[item.object] += 1
-    classes = sorted({label for counts in labels.values() for label in counts if label is not None})
+    given = [label for counts in labels.values() for label in counts if label is not None]
+    classes = sorted({name_key(name): name for name in (*plan.classes, *given)}.values())
     items = sum(counts.total() for counts in labels.values())
     say(f"{counted(items, 'item')} in {counted(len(labels), 'domain')} and {counted(len(classes), 'class')}:")
     say_table(

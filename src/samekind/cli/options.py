@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import csv
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -43,6 +44,21 @@ def column_names(text: str | None) -> dict[str, str] | None:
     {'path': 'Image', 'object': 'SKU'}
     """
     return None if text is None else key_values(text.split(","), "--columns")
+
+
+def class_names(text: str | None) -> list[str] | None:
+    """The names in a `--classes` value, which is one row of CSV, or None if the option was not given.
+
+    >>> class_names('bed, "bolt, M3",lamp')
+    ['bed', 'bolt, M3', 'lamp']
+    """
+    if text is None:
+        return None
+    # Line ends separate names too, as `--classes "$(cat names.txt)"` needs.
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    if names := [name for row in rows for name in row if name.strip()]:
+        return names
+    raise InputError("--classes names no class. Write it as NAME,NAME,...")
 
 
 def key_values(texts: Iterable[str], option: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from samekind.collection.items import Collection, Item, Listing, Skipped
 from samekind.collection.mixed_domains import fitted_domain, split_by_kind
 from samekind.collection.names import find_name, loose_key, name_key
 from samekind.collection.sources import NothingToRead, read_collection
+from samekind.collection.titles import check_title_column, title_of
 from samekind.collection.votes import DISAGREEMENT_COLUMN
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Listing",
     "NothingToRead",
     "Skipped",
+    "check_title_column",
     "find_name",
     "fitted_domain",
     "loose_key",
@@ -28,4 +30,5 @@ __all__ = [
     "protect_cell",
     "read_collection",
     "split_by_kind",
+    "title_of",
 ]

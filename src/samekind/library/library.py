@@ -5,12 +5,12 @@ other methods of `Library` are in `facade/`.
 """
 
 import shutil
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Literal, cast
 
-from samekind.collection import Skipped
+from samekind.collection import Skipped, check_title_column
 from samekind.encoders import Encoder, Runtime, Weights, find_weights
 from samekind.encoders.builtin import is_built_in
 from samekind.encoders.train_extra import require_train_extra
@@ -18,6 +18,7 @@ from samekind.errors import InputError
 from samekind.library.build.fit import FitJob, apply_reviews, carry_over, encode, learn_space, write_fit
 from samekind.library.build.previous_library import PreviousLibrary
 from samekind.library.build.scan import SourceScan, check_item_limits
+from samekind.library.build.stated_classes import check_learnable, checked_classes, present_names
 from samekind.library.build.update import Changes, update
 from samekind.library.facade.exporting import ExportMethods
 from samekind.library.facade.reviewing import ReviewMethods
@@ -76,6 +77,7 @@ class Library(SearchMethods, ReviewMethods, ExportMethods):
             refitted = fit(
                 generation.source_paths,
                 self.path,
+                classes=last.stated_classes,
                 method=last.method,
                 encoder=last.encoder,
                 second_look=last.second_look,
@@ -161,13 +163,15 @@ class Plan(FitJob):
                 previous = PreviousLibrary.read(library, to_replace=True)
                 carried = carry_over(self, previous, encoded.features)
                 items, reviewed = apply_reviews(carried)
+                classes = present_names(self.classes, previous.log.renamings, items, self.progress)
+                job = replace(self, classes=classes)
                 if self.adapt:
                     from samekind.library.build.adapt import learn_adapted  # it imports torch
 
-                    learnt = learn_adapted(self, carried, items, reviewed, encoded)
+                    learnt = learn_adapted(job, carried, items, reviewed, encoded)
                 else:
-                    learnt = learn_space(self, carried, items, reviewed, encoded)
-                write_fit(self, previous, carried, learnt)
+                    learnt = learn_space(job, carried, items, reviewed, encoded)
+                write_fit(job, previous, carried, learnt)
                 if self.adapt:
                     shutil.rmtree(self.checkpoints, ignore_errors=True)
         if lost := [f"{one.path}: {one.reason}" for one in self.skipped[skipped_at_first:]]:
@@ -181,6 +185,7 @@ def plan(
     sources: Sources,
     library: PathLike,
     *,
+    classes: Iterable[str] | None = None,
     method: str = DEFAULT_METHOD,
     encoder: str | Weights | None = None,
     second_look: str | Weights | None = None,
@@ -215,6 +220,9 @@ def plan(
         raise InputError("--second-look is for a frozen encoder. Leave it out, or --finetune.")
     if finetune and adapt:
         raise InputError("--adapt is for a frozen encoder. Leave it out, or --finetune.")
+    stated = [] if classes is None else checked_classes(classes)
+    if finetune and stated:
+        raise InputError("--classes is for a frozen encoder. Leave it out, or --finetune.")
     if finetune or adapt:
         require_train_extra("--finetune" if finetune else "--adapt")
     configured = configure(method, settings or {}, finetune)
@@ -232,10 +240,16 @@ def plan(
     collection = options.collection(paths, progress, home, is_new=not previous.entries)
     items = options.library_items(collection)
     check_item_limits(items, seed)
-    classes = {item.label for item in items if item.label is not None and not item.held_out}
-    if adapt and len(classes) < 2 and not previous.log.latest:  # reviews may give the labels
+    labels = {item.label for item in items if item.label is not None and not item.held_out}
+    if adapt and len(labels) < 2 and not previous.log.latest:  # reviews may give the labels
         raise InputError("--adapt trains on labels of two classes or more. Add labels, or leave it out.")
     weights = starting_weights(encoder, method, finetune)
+    if not previous.log.latest:
+        check_learnable(stated, labels, weights.reads_words)
+    if options.title_column is not None:
+        check_title_column(items, options.title_column)
+        if finetune or not weights.reads_words or not capabilities_of(configured[0]).reads_class_names:
+            progress.note("The titles are only kept as a column, since this fit reads no words.")
     chosen = Encoder(weights, progress, "torch" if finetune else runtime, scheduler)
     second = find_weights(second_look) if isinstance(second_look, str) else second_look
     if second is not None and not is_built_in(second):
@@ -246,7 +260,9 @@ def plan(
         previous.check_replaceable(scan, scan.readable(items))
     previous.note_dropped_sources(as_found, progress)
     complete = all_settings(*configured)
-    made = Plan(method, complete, int(seed), finetune, adapt, second, allow_removals, items, scan, progress)
+    made = Plan(
+        method, complete, int(seed), finetune, adapt, second, allow_removals, stated, items, scan, progress
+    )
     readable = made.items
     check_views(configured[0], [item.domain for item in readable], [item.object for item in readable])
     return made
@@ -256,6 +272,7 @@ def fit(
     sources: Sources,
     library: PathLike,
     *,
+    classes: Iterable[str] | None = None,
     method: str = DEFAULT_METHOD,
     encoder: str | Weights | None = None,
     second_look: str | Weights | None = None,
@@ -276,6 +293,7 @@ def fit(
 
     Fitting onto an existing library keeps its ids and reviews. The options are those of `samekind fit`:
 
+    - `classes` names classes that no item needs to have. They are learnt from their names.
     - `method`, `settings` and `seed` say how the space is learnt.
     - `encoder`, `second_look`, `runtime` and `scheduler` say how files become features, and `finetune`
       trains the encoder too.
@@ -290,6 +308,7 @@ def fit(
     return plan(
         sources,
         library,
+        classes=classes,
         method=method,
         encoder=encoder,
         second_look=second_look,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from samekind.collection import Collection, Item, read_collection
+from samekind.collection.manifests.header import ITEM_TITLE
 from samekind.collection.manifests.to_items import MANIFEST_SUFFIXES
 from samekind.encoders.cache import cache_folder
 from samekind.errors import InputError
@@ -31,6 +32,11 @@ class ReadOptions:
     columns: Mapping[str, str] | None = None
     pair_by_stem: bool = False
     split: Literal["train", "all"] = "train"
+
+    @property
+    def title_column(self) -> str | None:
+        """The name of the column whose cells stand in for the class names, if there is one."""
+        return (self.columns or {}).get(ITEM_TITLE)
 
     def collection(
         self, sources: Sequence[Path], progress: Progress, library: Path | None = None, is_new: bool = False

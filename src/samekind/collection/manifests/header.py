@@ -44,6 +44,9 @@ _TITLES_BY_ROLE = {
     ],
 }
 
+ITEM_TITLE = "title"
+"""The key in `--columns` for the items' titles. It is no role, since its column stays a further column."""
+
 
 @dataclass(frozen=True)
 class Header:
@@ -72,14 +75,13 @@ class HeaderFinder:
     """Recognises header rows. `columns` gives the titles that the user chose for some roles."""
 
     def __init__(self, columns: Mapping[str, str]) -> None:
-        if unknown := [role for role in columns if role not in _TITLES_BY_ROLE]:
-            raise InputError(
-                f'--columns has "{unknown[0]}", which is not one of {", ".join(_TITLES_BY_ROLE)}.'
-            )
-        self._chosen = columns
+        known = [*_TITLES_BY_ROLE, ITEM_TITLE]
+        if unknown := [role for role in columns if role not in known]:
+            raise InputError(f'--columns has "{unknown[0]}", which is not one of {", ".join(known)}.')
+        self._chosen = {role: title for role, title in columns.items() if role != ITEM_TITLE}
         taken = {title_key(title) for title in columns.values()}
         usual = {role: [key for key in keys if key not in taken] for role, keys in _TITLES_BY_ROLE.items()}
-        self._keys = usual | {role: [title_key(title)] for role, title in columns.items()}
+        self._keys = usual | {role: [title_key(title)] for role, title in self._chosen.items()}
 
     def is_chosen(self, role: str) -> bool:
         """Whether the user has named the column of this role."""

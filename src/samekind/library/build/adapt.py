@@ -104,6 +104,7 @@ def _checkpoints(
     """Each fold's checkpoint, whose name changes with the folds, and with all that decides the beliefs."""
     options = [job.method, job.settings, job.seed, job.scan.encoder.weights.key, job.scan.encoder.recipe]
     training = [START.revision, SIZE, [step_count(len(rows)) for rows in folds.training_rows()]]
+    options += [job.classes, job.scan.options.title_column]
     described = [(item.label, item.domain, item.object) for item in items]
     data = [frozen.digests[: len(items)], described, list(reviewed), folds.numbers.tolist()]
     run = checkpoint_in(job.checkpoints, options, training, data)

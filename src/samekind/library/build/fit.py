@@ -13,6 +13,7 @@ from samekind.arrays import Floats, Ints
 from samekind.collection import Item
 from samekind.encoders import Adapted, Encoded, Tuned, Weights
 from samekind.library.build.carry_over import CarryOver
+from samekind.library.build.class_titles import class_text_features
 from samekind.library.build.previous_library import PreviousLibrary
 from samekind.library.build.scan import SourceScan
 from samekind.library.build.verdicts import fit_verdicts
@@ -39,6 +40,8 @@ class FitJob:
     adapt: bool
     second_look: Weights | None
     allow_removals: bool
+    classes: list[str]
+    """The classes that `--classes` names, which need not be any item's label."""
     listed: list[Item] = field(repr=False)
     """Every item of the sources, readable or not, with the test items last."""
     scan: SourceScan = field(repr=False)
@@ -99,6 +102,7 @@ def learn_space(
         encoded.features[: len(items)],
         [item.label for item in items],
         [item.domain for item in items],
+        classes=job.classes,
         objects=[item.object for item in items],
         votes=[item.votes for item in items],
         reviewed=reviewed,
@@ -106,7 +110,7 @@ def learn_space(
         kinds=[item.kind for item in items],
         parts=encoded.parts,
         blocks=encoded.blocks,
-        class_words=job.scan.encoder.encode_class_names,
+        class_words=partial(class_text_features, job.scan.encoder, items, job.scan.options.title_column),
         method=job.method,
         settings=job.settings,
         seed=job.seed,
@@ -145,7 +149,8 @@ def _encode_again(
     survey = job.scan.survey_by(encoder, paths)
     encoded = encoder.encode(survey, paths)
     readable = rows[[path in survey.digests for path in paths]]
-    return Sight(readable, encoded.features, encoded.parts, encoder.encode_class_names(classes))
+    words = class_text_features(encoder, items, job.scan.options.title_column, classes)
+    return Sight(readable, encoded.features, encoded.parts, words)
 
 
 def _fit_record(job: FitJob, learnt: Learnt, items: Sequence[Item]) -> FitRecord:
@@ -158,6 +163,7 @@ def _fit_record(job: FitJob, learnt: Learnt, items: Sequence[Item]) -> FitRecord
         seed=job.seed,
         kinds={domain: kinds[domain] for domain in model.domains},
         classes=model.classes,
+        stated_classes=job.classes,
         judged=model.estimated_noise is not None,
         caveat=model.caveat,
         finetune=job.finetune,

@@ -31,6 +31,8 @@ class FitRecord:
     """The kind of each fitted domain, in the order in which the space numbers the domains."""
     classes: list[str]
     """The fitted classes, in the order in which the space numbers them."""
+    stated_classes: list[str]
+    """The classes that `--classes` named. They are among `classes`, and stay even if no item has them."""
     judged: bool
     """Whether the method could judge the labels at all."""
     caveat: str | None
@@ -97,6 +99,7 @@ _KEYS: dict[type, dict[str, str]] = {
         "seed": "seed",
         "kinds": "kinds",
         "classes": "classes",
+        "stated_classes": "stated_classes",
         "judged": "judged",
         "caveat": "caveat",
         "finetune": "finetune",
@@ -168,7 +171,7 @@ def read_record(file: Path) -> Record:
 
 def _fit_from_json(stored: dict[str, Any]) -> FitRecord:
     stored = {"finetune": None, "calibration_spread": DEFAULT_SPREAD, "scorer_weights": {}} | stored
-    stored = {"block_weights": {}, "accuracy": None, "adapt": False} | stored
+    stored = {"block_weights": {}, "accuracy": None, "adapt": False, "stated_classes": []} | stored
     stored["encoder"] = _weights_from_json(stored["encoder"])
     stored["second_look"] = _weights_from_json(stored["second_look"]) if stored.get("second_look") else None
     stored["indistinguishable"] = [(one, other) for one, other in stored.get("indistinguishable", [])]
