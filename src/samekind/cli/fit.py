@@ -44,6 +44,9 @@ def fit(
         str, Option(metavar="NAME", help="consensus, roda, rono, none, a comparison method, or module:Class.")
     ] = "consensus",
     encoder: EncoderName = None,
+    embeddings: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own, for no encoder: an .npz of paths and vectors.")
+    ] = None,
     second_look: Annotated[
         str | None, Option(metavar="ENCODER", help="Ask this one, such as accurate, about the unsure labels.")
     ] = None,
@@ -73,6 +76,7 @@ def fit(
         classes=class_names(classes),
         method=method,
         encoder=encoder,
+        embeddings=embeddings,
         second_look=second_look,
         runtime=runtime,
         scheduler=scheduler,
@@ -141,6 +145,8 @@ def show_plan(plan: "Plan") -> None:
     if plan.finetune:
         epochs = counted(plan.settings["epochs"], "epoch")
         say(f"{epochs} to train. An interrupted fit goes on from the last.")
+    elif plan.has_own_embeddings:
+        say("Nothing to encode: every file has its own embedding.")
     elif to_encode := plan.files_to_encode:
         say(f"{counted(to_encode, 'file')} to encode. An interrupted fit goes on where it stopped.")
         if (seconds := plan.seconds_to_encode()) is not None:
@@ -177,6 +183,10 @@ def show_features(info: "Info") -> None:
 
 def _may_gain_from_adapting(info: "Info") -> bool:
     """Whether frozen features alone predict the classes poorly, and there are enough labels to train on."""
+    from samekind.encoders.given import GIVEN  # so that `--help` starts quickly
+
+    if info.runtime == GIVEN:
+        return False
     if info.adapt or info.finetune or info.accuracy is None or info.accuracy >= _GOOD_ACCURACY:
         return False
     enough = max(_FEWEST_LABELS_TO_ADAPT, _FEWEST_LABELS_OF_A_CLASS * len(info.classes))

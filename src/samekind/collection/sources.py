@@ -11,6 +11,7 @@ from samekind.collection.folders.stated_layout import StatedLayout
 from samekind.collection.folders.to_items import FolderContents, read_folders
 from samekind.collection.items import Collection, Item, KindOf
 from samekind.collection.manifests.embedded import PictureFolder
+from samekind.collection.manifests.frame_files import base_of
 from samekind.collection.manifests.header import HeaderFinder
 from samekind.collection.manifests.json_files import UnknownJson
 from samekind.collection.manifests.searching import FileIndex
@@ -84,7 +85,7 @@ def read_collection(
         if source in contents:
             _add_folder(source, contents[source], named, reader)
         elif source in manifests:
-            below, domain = _index_of([source.parent], kind_of), domains.get(_absolute(source))
+            below, domain = _index_of([base_of(source)], kind_of), domains.get(_absolute(source))
             reader.read(source, splits.get(source), given, below, domain)
         elif kind := kind_of(source):
             builder.add(Item(_absolute(source), kind, domain=None), Origin(source))

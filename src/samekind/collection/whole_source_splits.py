@@ -7,6 +7,7 @@ from pathlib import Path
 
 from samekind.collection.folders.levels import Levels, levels_of
 from samekind.collection.generic_names import is_container
+from samekind.collection.manifests.frame_files import base_of
 from samekind.collection.manifests.parquet_files import name_without_shard
 from samekind.collection.split_names import is_held_out, is_known, prevailing_split, split_named, split_within
 
@@ -20,7 +21,9 @@ def whole_source_splits(
     trial.
     """
     paths = {folder: levels_of(folder) for folder in folders}
-    paths |= {manifest: (*levels_of(manifest.parent), name_without_shard(manifest)) for manifest in manifests}
+    paths |= {
+        manifest: (*levels_of(base_of(manifest)), name_without_shard(manifest)) for manifest in manifests
+    }
     names_by_depth = zip(*(levels[:-1] for levels in paths.values()), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, names_by_depth)))
     distinct_levels = {source: levels[shared:] for source, levels in paths.items()}

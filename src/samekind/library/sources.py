@@ -8,19 +8,21 @@ from pathlib import Path
 from typing import Literal
 
 from samekind.collection import Collection, Item, read_collection
-from samekind.collection.manifests.header import ITEM_TITLE
+from samekind.collection.manifests.frame_files import FRAMES
+from samekind.collection.manifests.frames import DataFrame, save_frame
+from samekind.collection.manifests.header import ITEM_TITLE, HeaderFinder
 from samekind.collection.manifests.to_items import MANIFEST_SUFFIXES
 from samekind.encoders.cache import cache_folder
 from samekind.errors import InputError
 from samekind.formats import content_digest, kind_of
-from samekind.progress import Progress
+from samekind.progress import SILENT, Progress
 
 PathLike = str | os.PathLike[str]
-Sources = PathLike | Iterable[PathLike]
+Sources = PathLike | DataFrame | Iterable[PathLike | DataFrame]
 
 UNNAMED_DOMAIN = "default"
 
-_EMBEDDED = ".embedded"
+EMBEDDED = ".embedded"
 """The folder in a library for the pictures that its sources embed. Being hidden, it is never scanned."""
 
 
@@ -52,7 +54,7 @@ class ReadOptions:
             layout=self.layout,
             columns=self.columns,
             pair_by_stem=self.pair_by_stem,
-            unpack_to=library / _EMBEDDED if library else cache_folder().resolve() / "embedded",
+            unpack_to=library / EMBEDDED if library else cache_folder().resolve() / "embedded",
             needs_classes=is_new,
         )
         for note in collection.notes:
@@ -94,10 +96,28 @@ class Source:
         return cls(absolute, "manifest")
 
 
-def source_paths(sources: Sources) -> list[Path]:
-    """One source or several, as a list of paths."""
-    several = [sources] if isinstance(sources, str | os.PathLike) else sources
-    return [Path(source).expanduser() for source in several]
+def source_paths(
+    sources: Sources,
+    columns: Mapping[str, str] | None = None,
+    progress: Progress = SILENT,
+    home: Path | None = None,
+) -> list[Path]:
+    """One source or several, as a list of paths.
+
+    A data frame is saved as a manifest, in the library at `home` or else in the cache. `columns` says which
+    of its columns hold the files and the labels.
+    """
+    paths = []
+    notes: list[str] = []
+    for source in [sources] if isinstance(sources, str | os.PathLike | DataFrame) else sources:
+        if isinstance(source, DataFrame):
+            folder = (home or cache_folder().resolve()) / FRAMES
+            paths.append(save_frame(source, folder, HeaderFinder(columns or {}), notes))
+        else:
+            paths.append(Path(source).expanduser())
+    for note in notes:
+        progress.note(note)
+    return paths
 
 
 def exists(path: Path) -> bool:

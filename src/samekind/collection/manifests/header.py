@@ -92,7 +92,7 @@ class HeaderFinder:
         headers = [Header(number, cells, self._roles(cells)) for number, cells in opening]
         return max(headers, key=header_score, default=Header(0, [], {}))
 
-    def check(self, header: Header, manifest: Path) -> None:
+    def check(self, header: Header, manifest: Path | str) -> None:
         """Raises `InputError` if the header lacks the path or a chosen column, or repeats a role's title."""
         found = some_of([title for title in header.titles if title], limit=20)
         for role, title in self._chosen.items():

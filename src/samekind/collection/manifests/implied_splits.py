@@ -7,6 +7,7 @@ from pathlib import Path
 
 from samekind.collection.generic_names import is_container
 from samekind.collection.items import Item, Listing
+from samekind.collection.manifests.frame_files import base_of
 from samekind.collection.split_names import is_held_out, split_named
 
 
@@ -22,7 +23,7 @@ def with_implied_splits(
         item_splits = [item.columns[column] for item in items]
         row_splits = [listing.cells[column] for listing in listings]
     else:
-        top = manifest.parent.resolve().parts
+        top = base_of(manifest).resolve().parts
         item_splits = [_folder_below(top, item.path.parts) for item in items]
         parts = set(map(split_named, set(item_splits)))
         if None in parts or "train" not in parts or item_splits == [item.label for item in items]:

@@ -60,7 +60,7 @@ def read_parquet_rows(
     """
     with _opened(manifest) as file:
         schema = file.schema_arrow
-    embedded = _picture_column(schema, finder, manifest)
+    embedded = chosen_picture_column([one.name for one in schema if _holds_files(one.type)], finder, manifest)
     roles = finder.likeliest([Row(0, schema.names)]).roles
     if "label" not in roles and any(_BOX_FIELD.search(f"{one.name}: {one.type}") for one in schema):
         raise HasBoxes(manifest)
@@ -119,9 +119,8 @@ def _opened(manifest: Path) -> Iterator[Any]:
         ) from error
 
 
-def _picture_column(schema: Any, finder: HeaderFinder, manifest: Path) -> str | None:
-    """The name of the column that embeds the pictures, or None if the file lists paths."""
-    candidates: list[str] = [field.name for field in schema if _holds_files(field.type)]
+def chosen_picture_column(candidates: list[str], finder: HeaderFinder, manifest: Path | str) -> str | None:
+    """The one of the columns of files that holds the items, or None if the table lists their paths."""
     roles = finder.likeliest([Row(0, candidates)]).roles
     if "path" in roles:
         return candidates[roles["path"]]

@@ -8,6 +8,7 @@ from pathlib import Path
 from samekind.collection.builder import CollectionBuilder
 from samekind.collection.items import Item, KindOf, Listing, Skipped
 from samekind.collection.manifests.embedded import PictureFolder
+from samekind.collection.manifests.frame_files import base_of
 from samekind.collection.manifests.header import Header, HeaderFinder, notes_on_roles
 from samekind.collection.manifests.implied_splits import in_split, with_implied_splits
 from samekind.collection.manifests.json_files import JSON_SUFFIXES, read_json_rows
@@ -118,7 +119,7 @@ class ManifestReader:
         self, manifest: Path, header: Header, rows: Sequence[Row], given: FileIndex, below: FileIndex
     ) -> dict[str, tuple[Path, bool]]:
         """The path that each path cell stands for, and whether a file is there."""
-        locator = Locator(manifest.parent)
+        locator = Locator(base_of(manifest))
         places, missing = {}, {}
         for number, cells in rows:
             if (cell := cells[header.roles["path"]]) and cell not in places:

@@ -8,6 +8,7 @@ from samekind.arrays import Floats
 from samekind.collection import Item
 from samekind.encoders import TunedEncoder
 from samekind.library.build.fit import FitJob, Learnt, apply_reviews, carry_over, write_fit
+from samekind.library.build.kept_files import check_still_kept, remove_unused
 from samekind.library.build.previous_library import PreviousLibrary
 from samekind.library.store.folder import sole_writer
 from samekind.methods.end_to_end import Finetuner, Outcome
@@ -30,6 +31,7 @@ def fit_end_to_end(job: FitJob) -> None:
 def _train_and_write(job: FitJob, finetuner: Finetuner) -> None:
     library = job.scan.library
     with sole_writer(library, job.progress):
+        check_still_kept(job.scan)
         previous = PreviousLibrary.read(library, to_replace=True)
         carried = carry_over(job, previous, None)
         items, reviewed = apply_reviews(carried)
@@ -40,6 +42,7 @@ def _train_and_write(job: FitJob, finetuner: Finetuner) -> None:
             carried = carry_over(job, previous, None)
         write_fit(job, previous, carried, Learnt(outcome.model, features, outcome.tuned, outcome.weights))
         shutil.rmtree(job.checkpoints, ignore_errors=True)
+    remove_unused(library, job.progress)
 
 
 def _train(job: FitJob, finetuner: Finetuner, items: list[Item], reviewed: list[bool]) -> Outcome:

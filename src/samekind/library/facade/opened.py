@@ -6,6 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
+from samekind.arguments import checked
 from samekind.encoders import Encoder
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile
@@ -26,6 +27,7 @@ T = TypeVar("T")
 class OpenLibrary:
     """The current snapshot of a library and its encoder, which all other methods of `Library` use."""
 
+    @checked
     def __init__(self, path: PathLike, progress: Progress = SILENT) -> None:
         self.path = Path(path).expanduser().resolve()
         self._progress = progress

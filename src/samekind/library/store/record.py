@@ -12,6 +12,7 @@ from samekind.arrays import Floats
 from samekind.encoders import Adapted, Tuned, Weights
 from samekind.encoders.backbones import BackboneConfig
 from samekind.encoders.blocks import Colours, Gradients, SelfSupervised
+from samekind.encoders.given import GIVEN, GivenWeights
 from samekind.library.sources import ReadOptions, Source
 from samekind.methods.calibration import DEFAULT_SPREAD
 
@@ -154,6 +155,7 @@ _KEYS: dict[type, dict[str, str]] = {
     },
 }
 """For each class, its JSON keys and the field that each holds. To rename a field, change only the value."""
+_KEYS[GivenWeights] = _KEYS[Weights]
 
 
 def write_record(file: Path, record: Record) -> None:
@@ -192,7 +194,7 @@ def _weights_from_json(stored: dict[str, Any]) -> Weights:
         extras.append(_from_json(types[extra["type"]], values))
     geometry = tuple(stored.get("geometry", ["upright"]))
     return _from_json(
-        Weights,
+        GivenWeights if stored["family"] == GIVEN else Weights,
         {"framing": "crop", "pose": "upright"} | stored | {"extras": tuple(extras), "geometry": geometry},
     )
 

@@ -1,0 +1,150 @@
+"""Checks the arguments of public calls against their annotations, so that a wrong type is an `InputError`.
+
+Only types are checked here. Values, such as the range of a number, are left to the code that uses them.
+"""
+
+import inspect
+import os
+import reprlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, wraps
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Any, BinaryIO, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from samekind.errors import InputError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_NAMES: dict[object, str] = {
+    NoneType: "None",
+    bool: "True or False",
+    int: "a whole number",
+    float: "a number",
+    str: "a string",
+    bytes: "bytes",
+    object: "anything",
+    os.PathLike: "a path",
+    BinaryIO: "a file opened in binary mode",
+    Callable: "a function",
+    np.ndarray: "an array",
+}
+
+
+def checked(function: Callable[P, T]) -> Callable[P, T]:
+    """The function, refusing any argument that does not have the type of its annotation.
+
+    >>> @checked
+    ... def first(names: list[str], count: int = 1) -> list[str]:
+    ...     return names[:count]
+    >>> first(["cup", "pen"], count="2")
+    Traceback (most recent call last):
+    samekind.errors.InputError: first() takes a whole number as `count`, and was given '2' (str).
+    """
+    signature = inspect.signature(function)
+    name = function.__qualname__.split(".")[0] if function.__name__ == "__init__" else function.__name__
+    hints_of = cache(lambda: get_type_hints(function))
+
+    @wraps(function)
+    def checking(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            bound = signature.bind(*arguments, **keywords)
+        except TypeError:
+            return function(*arguments, **keywords)  # which raises Python's own message
+        hints = hints_of()
+        for parameter, value in bound.arguments.items():
+            if parameter not in hints:
+                continue
+            if _takes_iterables(hints[parameter]) and isinstance(value, Iterator) and not _is_stream(value):
+                value = bound.arguments[parameter] = list(value)  # or checking it would use it up
+            if not _matches(value, hints[parameter]):
+                raise InputError(
+                    f"{name}() takes {_described(hints[parameter])} as `{parameter}`, and was given "
+                    f"{_shown(value)}."
+                )
+        return function(*bound.args, **bound.kwargs)
+
+    return checking
+
+
+def checked_methods(cls: type[T]) -> type[T]:
+    """The class, with `checked` applied to its public methods, including those that it inherits."""
+    for name in dir(cls):
+        method = inspect.getattr_static(cls, name)
+        if inspect.isfunction(method) and not name.startswith("_"):
+            setattr(cls, name, checked(method))
+    return cls
+
+
+def _alternatives(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def _takes_iterables(hint: Any) -> bool:
+    return any(get_origin(one) is Iterable for one in _alternatives(hint))
+
+
+def _is_stream(value: object) -> bool:
+    return hasattr(value, "read") or hasattr(value, "write")
+
+
+def _matches(value: Any, hint: Any) -> bool:
+    """Whether the value has the type. numpy's numbers count as Python's, and a string is no list."""
+    origin, parts = get_origin(hint) or hint, get_args(hint)
+    if origin in (Union, UnionType):
+        return any(_matches(value, part) for part in parts)
+    if origin is Literal:
+        return isinstance(value, tuple(map(type, parts)))
+    if origin is Any or not isinstance(origin, type):
+        return True
+    if origin is bool:
+        return isinstance(value, bool | np.bool_)
+    if origin in (int, float):
+        return isinstance(value, Integral if origin is int else Real) and not isinstance(value, bool)
+    if origin is BinaryIO:
+        return _is_stream(value) and not hasattr(value, "encoding")
+    if parts and issubclass(origin, Mapping):
+        return isinstance(value, Mapping) and all(
+            _matches(key, parts[0]) and _matches(one, parts[1]) for key, one in value.items()
+        )
+    if _is_list(hint):
+        if not isinstance(value, str | bytes) and not _is_stream(value):
+            with suppress(TypeError):  # it cannot be iterated
+                return not isinstance(value, Iterator) and all(_matches(one, parts[0]) for one in value)
+        return False
+    return isinstance(value, origin)
+
+
+def _is_list(hint: Any) -> bool:
+    """Whether the type is a list, a set or the like, with one type for all that it holds."""
+    origin = get_origin(hint)
+    return isinstance(origin, type) and issubclass(origin, Iterable) and len(get_args(hint)) == 1
+
+
+def _described(hint: Any) -> str:
+    """The type in words, such as "a whole number or None"."""
+    origin, parts = get_origin(hint) or hint, get_args(hint)
+    if origin in (Union, UnionType):
+        return " or ".join(dict.fromkeys(map(_described, parts)))
+    if origin is Literal:
+        return " or ".join(map(repr, parts))
+    if origin in _NAMES:
+        return _NAMES[origin]
+    if parts and issubclass(origin, Mapping):
+        return f"a dict (each key {_described(parts[0])}, each value {_described(parts[1])})"
+    if _is_list(hint):
+        return f"a list (each entry {_described(parts[0])})"
+    return f"{'an' if origin.__name__[0] in 'AEIOU' else 'a'} {origin.__name__}"
+
+
+def _shown(value: object) -> str:
+    """The start of a plain value with its type, or only the type of any other."""
+    if value is None:
+        return "None"
+    if isinstance(value, str | bytes | Real | list | tuple | dict | set):
+        return f"{reprlib.repr(value)} ({type(value).__name__})"
+    return f"an object of type {type(value).__name__}"
