@@ -17,6 +17,7 @@ from samekind.cli.options import (
     RuntimeName,
     Scheduler,
     Sources,
+    class_names,
     column_names,
     key_values,
 )
@@ -36,10 +37,16 @@ _FEWEST_LABELS_OF_A_CLASS = 5
 def fit(
     sources: Sources,
     output: Annotated[Path, Option("--output", "-o", metavar="LIBRARY", help="The folder to write.")],
+    classes: Annotated[
+        str | None, Option(metavar="NAME,...", help="Classes to learn from their names, with no labels.")
+    ] = None,
     method: Annotated[
         str, Option(metavar="NAME", help="consensus, roda, rono, none, a comparison method, or module:Class.")
     ] = "consensus",
     encoder: EncoderName = None,
+    embeddings: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own, for no encoder: an .npz of paths and vectors.")
+    ] = None,
     second_look: Annotated[
         str | None, Option(metavar="ENCODER", help="Ask this one, such as accurate, about the unsure labels.")
     ] = None,
@@ -66,8 +73,10 @@ def fit(
     plan = samekind.plan(
         sources,
         output,
+        classes=class_names(classes),
         method=method,
         encoder=encoder,
+        embeddings=embeddings,
         second_look=second_look,
         runtime=runtime,
         scheduler=scheduler,
@@ -107,13 +116,16 @@ def update(
 
 def show_plan(plan: "Plan") -> None:
     """Prints what a fit has found in its sources, and how much work it has ahead."""
+    from samekind.collection import name_key  # so that `--help` starts quickly
+
     labels: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
     kinds, objects = {}, Counter[str | None]()
     for item in plan.items:
         labels[str(item.domain)][item.label] += 1
         kinds[item.domain] = item.kind
         objects[item.object] += 1
-    classes = sorted({label for counts in labels.values() for label in counts if label is not None})
+    given = [label for counts in labels.values() for label in counts if label is not None]
+    classes = sorted({name_key(name): name for name in (*plan.classes, *given)}.values())
     items = sum(counts.total() for counts in labels.values())
     say(f"{counted(items, 'item')} in {counted(len(labels), 'domain')} and {counted(len(classes), 'class')}:")
     say_table(
@@ -133,6 +145,8 @@ def show_plan(plan: "Plan") -> None:
     if plan.finetune:
         epochs = counted(plan.settings["epochs"], "epoch")
         say(f"{epochs} to train. An interrupted fit goes on from the last.")
+    elif plan.has_own_embeddings:
+        say("Nothing to encode: every file has its own embedding.")
     elif to_encode := plan.files_to_encode:
         say(f"{counted(to_encode, 'file')} to encode. An interrupted fit goes on where it stopped.")
         if (seconds := plan.seconds_to_encode()) is not None:
@@ -169,6 +183,10 @@ def show_features(info: "Info") -> None:
 
 def _may_gain_from_adapting(info: "Info") -> bool:
     """Whether frozen features alone predict the classes poorly, and there are enough labels to train on."""
+    from samekind.encoders.given import GIVEN  # so that `--help` starts quickly
+
+    if info.runtime == GIVEN:
+        return False
     if info.adapt or info.finetune or info.accuracy is None or info.accuracy >= _GOOD_ACCURACY:
         return False
     enough = max(_FEWEST_LABELS_TO_ADAPT, _FEWEST_LABELS_OF_A_CLASS * len(info.classes))

@@ -12,6 +12,7 @@ from samekind.arrays import Floats
 from samekind.encoders import Adapted, Tuned, Weights
 from samekind.encoders.backbones import BackboneConfig
 from samekind.encoders.blocks import Colours, Gradients, SelfSupervised
+from samekind.encoders.given import GIVEN, GivenWeights
 from samekind.library.sources import ReadOptions, Source
 from samekind.methods.calibration import DEFAULT_SPREAD
 
@@ -31,6 +32,8 @@ class FitRecord:
     """The kind of each fitted domain, in the order in which the space numbers the domains."""
     classes: list[str]
     """The fitted classes, in the order in which the space numbers them."""
+    stated_classes: list[str]
+    """The classes that `--classes` named. They are among `classes`, and stay even if no item has them."""
     judged: bool
     """Whether the method could judge the labels at all."""
     caveat: str | None
@@ -97,6 +100,7 @@ _KEYS: dict[type, dict[str, str]] = {
         "seed": "seed",
         "kinds": "kinds",
         "classes": "classes",
+        "stated_classes": "stated_classes",
         "judged": "judged",
         "caveat": "caveat",
         "finetune": "finetune",
@@ -151,6 +155,7 @@ _KEYS: dict[type, dict[str, str]] = {
     },
 }
 """For each class, its JSON keys and the field that each holds. To rename a field, change only the value."""
+_KEYS[GivenWeights] = _KEYS[Weights]
 
 
 def write_record(file: Path, record: Record) -> None:
@@ -168,7 +173,7 @@ def read_record(file: Path) -> Record:
 
 def _fit_from_json(stored: dict[str, Any]) -> FitRecord:
     stored = {"finetune": None, "calibration_spread": DEFAULT_SPREAD, "scorer_weights": {}} | stored
-    stored = {"block_weights": {}, "accuracy": None, "adapt": False} | stored
+    stored = {"block_weights": {}, "accuracy": None, "adapt": False, "stated_classes": []} | stored
     stored["encoder"] = _weights_from_json(stored["encoder"])
     stored["second_look"] = _weights_from_json(stored["second_look"]) if stored.get("second_look") else None
     stored["indistinguishable"] = [(one, other) for one, other in stored.get("indistinguishable", [])]
@@ -189,7 +194,7 @@ def _weights_from_json(stored: dict[str, Any]) -> Weights:
         extras.append(_from_json(types[extra["type"]], values))
     geometry = tuple(stored.get("geometry", ["upright"]))
     return _from_json(
-        Weights,
+        GivenWeights if stored["family"] == GIVEN else Weights,
         {"framing": "crop", "pose": "upright"} | stored | {"extras": tuple(extras), "geometry": geometry},
     )
 
