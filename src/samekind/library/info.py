@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from samekind.collection import Skipped
+from samekind.collection import Skipped, name_key
 from samekind.encoders import RECIPES
 from samekind.library.store.snapshot import Snapshot
 
@@ -27,7 +27,7 @@ class Info:
     kinds: dict[str, str]
     """Each domain's kind: image, mesh or points."""
     classes: dict[str, int]
-    """The number of items with each label, as reviewed."""
+    """The number of items with each label, as reviewed. A class that `--classes` named may have 0."""
     skipped: list[Skipped]
     reviewed: int
     reviews_without_file: int
@@ -63,13 +63,15 @@ class Info:
     def of(cls, snapshot: Snapshot) -> "Info":
         record, items = snapshot.generation.record, snapshot.items
         stored = items.stored
-        classes = np.bincount(items.labels[items.labelled & ~stored.held_out])
+        sizes = np.bincount(items.labels[items.labelled & ~stored.held_out], minlength=len(items.classes))
+        stated = set(map(name_key, record.fit.stated_classes))
+        classes = zip(items.classes, sizes.tolist(), strict=True)
         return cls(
             items=len(items.labels) - record.test_items,
             test_items=record.test_items,
             domains={name: len(m) for name, m in zip(record.kinds, stored.by_domain, strict=True) if len(m)},
             kinds=stored.searched_kinds,
-            classes={items.classes[number]: size for number, size in enumerate(classes.tolist()) if size},
+            classes={name: size for name, size in classes if size or name_key(name) in stated},
             skipped=snapshot.generation.catalogue.skipped(),
             reviewed=len(items.latest_reviewed),
             reviews_without_file=len(snapshot.generation.matched.waiting),
