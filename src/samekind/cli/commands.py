@@ -12,6 +12,7 @@ from samekind.cli.bench import bench
 from samekind.cli.export import export
 from samekind.cli.fit import fit, update
 from samekind.cli.info import info
+from samekind.cli.predict import predict
 from samekind.cli.review import rename, review
 from samekind.cli.search import embed, evaluate, search
 from samekind.cli.serve import serve
@@ -46,5 +47,6 @@ def demo(folder: Annotated[Path, Argument(help="Where to put it all.")] = Path("
     run_demo(folder)
 
 
-for command in (fit, search, audit, review, rename, export, update, embed, evaluate, info, serve, bench):
+_COMMANDS = (fit, search, predict, audit, review, rename, export, update, embed, evaluate, info, serve, bench)
+for command in _COMMANDS:
     app.command()(command)

@@ -5,10 +5,7 @@ from typing import TYPE_CHECKING
 
 import samekind
 from samekind.cli.fit import show_features
-from samekind.cli.options import (
-    AsJson,
-    LibraryPath,
-)
+from samekind.cli.options import AsJson, LibraryPath
 from samekind.cli.summaries import show_caveats, show_estimate, show_skipped
 from samekind.cli.terminal import say, say_json, say_table
 from samekind.phrases import counted
