@@ -11,6 +11,7 @@ from samekind.library.review.row_keys import KEY_COLUMN, REVIEW_COLUMN, SET_ASID
 from samekind.library.sources import Source
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.class_renames import renamer
+from samekind.library.store.generation import Generation
 from samekind.library.store.reviews.database import ReviewedFile
 from samekind.library.store.reviews.matching import Contents
 from samekind.library.store.snapshot import Snapshot
@@ -21,7 +22,7 @@ _EXPORTED_SIZE_COLUMNS = [f"samekind_{name}" for name in SIZE_COLUMNS]
 
 
 class SourceEdited(InputError):
-    """A manifest has been edited since the library read it, so an update must come before an export.
+    """A manifest or a file has changed since the library read it, so an update must precede an export.
 
     >>> try:
     ...     library.export("clean.csv")
@@ -38,7 +39,7 @@ def exported_rows(snapshot: Snapshot, folder: Path | None) -> Iterator[list[str]
     """
     generation = snapshot.generation
     record, matched = generation.record, generation.matched
-    _check_sources_unedited(generation.sources)
+    check_sources_unedited(generation)
     locator = Locator(folder) if folder else None
     listings = generation.catalogue.listings()
     entries: dict[Path | None, Entry] = {entry.path: entry for entry in snapshot.items.entries()}
@@ -76,8 +77,9 @@ def size_cells(entry: Entry) -> list[str]:
     return [*sides, entry.unit or ""]
 
 
-def _check_sources_unedited(sources: Sequence[Source]) -> None:
-    for source in sources:
+def check_sources_unedited(generation: Generation) -> None:
+    """Raise `SourceEdited` if a manifest, or a label file in a folder, differs from the one that was read."""
+    for source in (*generation.sources, *generation.label_files):
         if Source.at(Path(source.path)).digest not in (source.digest, None):
             raise SourceEdited(
                 f"{source.path} has been edited since the library read it, and an export would lose those "
