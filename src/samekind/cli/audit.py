@@ -1,23 +1,24 @@
 """The command that reports wrong labels and other findings."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 import samekind
-from samekind.cli.options import (
-    LibraryPath,
-    Overwrite,
-)
+from samekind.cli.options import AsJson, LibraryPath, Overwrite
 from samekind.cli.summaries import MAX_ROWS, show_clashes, show_doubtful, show_flag_counts
-from samekind.cli.terminal import say, say_table
+from samekind.cli.terminal import say, say_json, say_table, warn
 from samekind.errors import InputError
 from samekind.phrases import counted
 
 if TYPE_CHECKING:
     from samekind.library import Audit, Entry
+
+_CHECK_FAILED = 1
+"""The exit status of `--fail-above`. That of bad input is 2."""
 
 
 def audit(
@@ -27,25 +28,58 @@ def audit(
     sample: Annotated[
         int | None, Option(metavar="N", help="A spot check: N labels to judge, which recalibrate the rest.")
     ] = None,
+    fail_above: Annotated[
+        str | None,
+        Option(metavar="SHARE", help="Exit with status 1 if more labels are wrong than this, such as 0.05."),
+    ] = None,
     overwrite: Overwrite = False,
+    as_json: AsJson = False,
 ) -> None:
     """Tell which labels are wrong, and what they should be. List duplicates, leaks and outliers."""
     if sample is not None and html:
         raise InputError(
             "--sample does not go with --html. To see a spot check's items, run `samekind serve`."
         )
+    limit = None if fail_above is None else _share(fail_above)
     report = samekind.Library(library).audit()
     if csv:
         report.to_csv(csv, sample=sample, overwrite=overwrite)
-    if sample is not None:
-        show_spot_check(report.sample(sample), sample, csv)
-        return
     if html:
         report.to_html(html, overwrite=overwrite)
-    show_audit(report)
-    written = " and ".join(str(file) for file in (csv, html) if file)
-    say()
-    say(f"Wrote {written}." if written else "--html FILE shows the items; --csv FILE lists every item.")
+    if as_json:
+        say_json(report.to_dict(sample=sample))
+    elif sample is not None:
+        show_spot_check(report.sample(sample), sample, csv)
+    else:
+        show_audit(report)
+        written = " and ".join(str(file) for file in (csv, html) if file)
+        say()
+        say(f"Wrote {written}." if written else "--html FILE shows the items; --csv FILE lists every item.")
+    if limit is not None:
+        _fail_above(report, limit)
+
+
+def _share(text: str) -> float:
+    """The value of `--fail-above`, from 0 to 1."""
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = math.nan
+    if not 0 <= share <= 1:
+        raise InputError(f'--fail-above is "{text}". Give a share from 0 to 1, such as 0.05, or else 5%.')
+    return share
+
+
+def _fail_above(report: "Audit", limit: float) -> None:
+    """Exits with the status of a failed check if the estimated share of wrong labels is above the limit."""
+    if report.estimated_noise is None:
+        reason = report.caveat or "No item has a label."
+        raise InputError(f"--fail-above cannot be checked, since no label was judged. {reason}")
+    if report.estimated_noise > limit:
+        warn(
+            f"Failed: about {report.estimated_noise:.2%} of the labels are wrong, which is above {limit:.2%}."
+        )
+        raise Exit(_CHECK_FAILED)
 
 
 def show_spot_check(entries: Sequence["Entry"], wanted: int, file: Path | None) -> None:

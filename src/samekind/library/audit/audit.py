@@ -1,7 +1,10 @@
 """The audit that `Library.audit` returns: the findings, and writing them to a file."""
 
+from typing import Any
+
 from samekind.library.audit.csv_report import audit_rows, is_unedited_audit
 from samekind.library.audit.findings import Findings
+from samekind.library.audit.json_report import audit_record, item_records
 from samekind.library.outputs import write_table, writing
 from samekind.library.sources import PathLike
 
@@ -23,6 +26,16 @@ class Audit(Findings):
         generation = self._snapshot.generation
         rows = audit_rows(self, self.entries if sample is None else self.sample(sample), generation.matched)
         write_table(file, rows, generation.source_paths, overwrite, is_unedited_audit)
+
+    def to_dict(self, *, sample: int | None = None) -> dict[str, Any]:
+        """The estimate and the findings as values that JSON can hold. `sample` adds a spot check's items.
+
+        >>> record = library.audit().to_dict()
+        >>> record["counts"]["flagged"], record["flagged"][0]["suggested_label"]
+        (1, 'red')
+        """
+        spot_check = {} if sample is None else {"sample": item_records(self, self.sample(sample))}
+        return audit_record(self) | spot_check
 
     def to_html(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write the audit as one page, which holds its own thumbnails and loads nothing else.
