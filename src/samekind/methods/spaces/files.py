@@ -18,6 +18,7 @@ from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
+from samekind.methods.spaces.open_set import OpenSetClassifier
 from samekind.methods.spaces.space import BlendRanker, MappedRanker, Ranking, Space
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
@@ -27,6 +28,13 @@ _KEYS: dict[type, dict[str, str]] = {
     Centring: {"means": "means", "offsets": "offsets"},
     WithinClassWhitening: {"metric": "metric", "prototypes": "prototypes", "thresholds": "thresholds"},
     Fusion: {"widths": "widths", "means": "means", "weights": "weights", "kept": "kept", "axes": "axes"},
+    OpenSetClassifier: {
+        "axes": "axes",
+        "shrinkage": "shrinkage",
+        "landmarks": "landmarks",
+        "weights": "weights",
+        "thresholds": "thresholds",
+    },
     MultiViewCCA: {"maps": "maps", "share": "share"},
     ViewMaps: {
         "weights": "weights",
@@ -73,6 +81,8 @@ def _named_parts(space: Space) -> list[tuple[str, object]]:
     parts: list[tuple[str, object]] = [("centring", space.centring), ("kinds", space.centring.kinds)]
     if space.whitening is not None:
         parts.append(("likeness", space.whitening))
+    if space.open_set is not None:
+        parts.append(("open_set", space.open_set))
     name, fusion = "fusion", space.fusion
     while fusion is not None:
         parts.append((name, fusion))
@@ -128,4 +138,4 @@ def load_space(path: Path) -> Space:
         optional("partners", MultiViewCCA),
         class_power=float(arrays.get("blend.class_power", [1])[0]),
     )
-    return replace(space, fusion=fusion("fusion"))
+    return replace(space, fusion=fusion("fusion"), open_set=optional("open_set", OpenSetClassifier))

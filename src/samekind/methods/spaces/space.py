@@ -1,7 +1,7 @@
 """A space, and the rankers with which it turns features into unit vectors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -14,6 +14,7 @@ from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.spaces.heads import Heads
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
+from samekind.methods.spaces.open_set import OpenSetClassifier
 from samekind.methods.spaces.parts import Classifier, KindRows, Ranker
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
@@ -54,9 +55,11 @@ class Space:
     classifier: Classifier | None
     """It may be None only where there are fewer than two classes."""
     whitening: WithinClassWhitening | None
-    """It tells whether an item is of any class, and is None where there are fewer than two."""
+    """It is None where there are fewer than two classes."""
     fusion: Fusion | None = None
     """Where the encoder has several blocks, all other parts work on the features that this has fused."""
+    open_set: OpenSetClassifier | None = None
+    """It tells whether an item is of any class. Without it, the whitening's prototypes do."""
 
     @classmethod
     def fit(
@@ -68,7 +71,7 @@ class Space:
         ranking: Ranking,
         maps: ViewMaps | None = None,
     ) -> "Space":
-        """Fit the whitening, and the CCA of a blend, and compose them with the parts that a method brings.
+        """Fit the whitening, the open-set classifier and a blend's CCA, and add a method's own parts.
 
         A tuple of classifiers has one for each kind of item.
         """
@@ -87,7 +90,8 @@ class Space:
         cca = None
         if ranking == "blend":
             cca = MultiViewCCA.fit(centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds))
-        return cls.compose(centring, ranking, classifier, maps, whitening, cca)
+        open_set = OpenSetClassifier.fit(samples, beliefs, centring, whitening.metric)
+        return replace(cls.compose(centring, ranking, classifier, maps, whitening, cca), open_set=open_set)
 
     @classmethod
     def compose(
@@ -135,12 +139,19 @@ class Space:
         return np.asarray(self._by_kind(self.classifier.probabilities, features, domains), dtype=np.float32)
 
     def is_familiar(self, features: Floats, domains: Ints, foreign: bool = False) -> Bools:
-        """Whether each item resembles some class. `foreign` items are of a kind that was not fitted."""
+        """Whether each item is of some class. `foreign` items are of a kind that was not fitted."""
         if self.whitening is None:
             return np.ones(len(features), dtype=bool)
-        return np.asarray(
-            self._by_kind(partial(self.whitening.is_familiar, foreign=foreign), features, domains)
-        )
+        if foreign or self.open_set is None:
+            by_prototypes = partial(self.whitening.is_familiar, foreign=foreign)
+            return np.asarray(self._by_kind(by_prototypes, features, domains))
+        accepted = np.empty(len(features), dtype=bool)
+        for block in blocks(len(features), _WIDEST_LAYER):
+            rows = features[block]
+            lengths = self.fusion.kept_length(rows) if self.fusion else np.ones(len(rows), np.float32)
+            centred = self.centred_with_kinds(rows, domains[block])[0]
+            accepted[block] = self.open_set.margins(centred, lengths) >= 1
+        return accepted
 
     @property
     def width(self) -> int:
