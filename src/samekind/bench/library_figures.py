@@ -1,5 +1,6 @@
 """The figures that need a whole library, which is fitted and then used through its public interface."""
 
+import tomllib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Literal
 from samekind.bench.cells import Run
 from samekind.bench.figures import Figures, Shares, audit_shares, overall_map, percentages
 from samekind.bench.protocol import Setup, Split
+from samekind.errors import InputError
 from samekind.evaluation.retrieval import mean_of
 from samekind.library import Audit, Library, fit
 from samekind.methods.registry import all_settings
@@ -96,10 +98,33 @@ def _first_hit(library: Library, split: Split) -> Shares:
     return shares
 
 
+def _known(library: Library, split: Split) -> Shares:
+    """Score `confident` on the test items, of which some are of classes that the fit never saw."""
+    answers: dict[bool, list[bool]] = {True: [], False: []}
+    for item in split.test:
+        answers[item.label not in split.unseen_classes].append(library.search(item.path, k=1).confident)
+    return _confidence_shares(answers[True], answers[False])
+
+
+def _phrases(library: Library, _: Split) -> Shares:
+    """Score `confident` on phrases about the library's classes, and on phrases about other things."""
+    phrases = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
+    if set(phrases["about"]) != set(library.info().classes):
+        raise InputError("The phrases are about the classes of Office-31. Run this experiment on that set.")
+    known = [library.search(text=one, k=1).confident for some in phrases["about"].values() for one in some]
+    return _confidence_shares(known, [library.search(text=one, k=1).confident for one in phrases["other"]])
+
+
+def _confidence_shares(known: list[bool], unknown: list[bool]) -> Shares:
+    return {"known, right": mean_of(known), "unknown, right": mean_of([not answer for answer in unknown])}
+
+
 LIBRARY_TASKS: dict[str, Callable[[Library, Split], Shares]] = {
     "adapt": _search_and_audit,
     "second look": _audit,
     "spot check": _spot_check,
     "words": _words,
     "first hit": _first_hit,
+    "known": _known,
+    "phrases": _phrases,
 }

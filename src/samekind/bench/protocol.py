@@ -80,6 +80,8 @@ class Setup:
         random = np.random.default_rng(seed)
         classes = sorted({str(item.label) for item in self.items})
         unseen = set(classes[len(classes) - len(classes) // 3 :]) if run.hides_classes else set()
+        if run.task == "known":
+            unseen = set(random.permutation(classes)[: len(classes) // 4].tolist())
         train = [item for item in self.items if not item.held_out and item.label not in unseen]
         if run.pictures is not None:
             pictures = [item.path for item in train if item.kind == "image"]
@@ -96,7 +98,9 @@ class Setup:
     def split_name(self, run: Run, seed: int) -> str:
         """A file name that differs whenever `split` does."""
         own_labels = list((run.noise.labels or {}).values())
-        digest = digest_of([self._data_digest, own_labels, run.hides_classes, run.pictures])
+        digest = digest_of(
+            [self._data_digest, own_labels, run.hides_classes, run.pictures, run.task == "known"]
+        )
         noise = re.sub(r"[^\w.]+", "-", str(run.noise))
         return f"{self.data}-{digest[:8]}-{noise}-seed{seed}.csv"
 

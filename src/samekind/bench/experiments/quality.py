@@ -75,6 +75,14 @@ def _second_look(scope: Scope) -> Iterator[Cell]:
         yield Cell(row, str(noise), ((run, figure),), figure)
 
 
+def _confident(scope: Scope, task: Task) -> Iterator[Cell]:
+    for noise, figure in product(scope.noises, ("known, right", "unknown, right")):
+        run = Run(scope.contenders[0], scope.domains, noise, task)
+        yield Cell(
+            f"{scope.data} {'phrases' if task == 'phrases' else 'files'}, {noise}", figure, ((run, figure),)
+        )
+
+
 def _photos_to_shapes(scope: Scope) -> Iterator[Cell]:
     columns = {"no photo in the fit": 0, "5 photos": 5, "all photos": None}
     for noise, contender, column in product(scope.noises, scope.contenders, columns):
@@ -95,6 +103,8 @@ EXPERIMENTS = {
     ),
     "photos-to-shapes": Experiment("Photos to 3D items", _photos_to_shapes, _WITH_ENCODER),
     "first-hit": Experiment("The first hit in a domain", _first_hit, _WITH_ENCODER),
+    "confident": Experiment("Is it here?", partial(_confident, task="known"), rates=(0.0,)),
+    "confident-words": _on_training_items("Is it here?", partial(_confident, task="phrases"), rates=(0.0,)),
     "summary": Experiment("Search and the audit", _summary),
     "adapt": Experiment("Adapting", _adapt),
     "words": _on_training_items("Words", _table("P@10, by class", "P@10, by look", task="words")),
