@@ -3,11 +3,11 @@
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, blocks, unit
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.encoder import Encoded, Encoder
 from samekind.encoders.survey import KnownDigests, Survey
@@ -111,3 +111,21 @@ class GivenEncoder(Encoder):
             f"was given is for {next(iter(self._vectors))}. Give one for every file, or list only the "
             "files that have one in a manifest."
         )
+
+
+def unit_rows(vectors: Any) -> Floats:
+    """The vectors at length 1, as only their directions count. One with NaN or infinity becomes zeros."""
+    try:
+        table = np.asarray(vectors)
+        # A column of a data frame holds each vector as an object.
+        table = np.array(table.tolist() if table.dtype == object else table, dtype=np.float32)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"The embeddings must be rows of numbers, all of one width ({error}).") from error
+    if table.ndim == 3 and table.shape[1] == 1:  # each came from a batch of one
+        table = table[:, 0]
+    if table.ndim != 2 or not len(table) or table.shape[1] < 2:
+        raise InputError(f"The embeddings have shape {table.shape}. They must be (files, width).")
+    for block in blocks(*table.shape):
+        rows = table[block].astype(np.float64)
+        table[block] = unit(np.where(np.isfinite(rows).all(axis=1, keepdims=True), rows, 0))
+    return table

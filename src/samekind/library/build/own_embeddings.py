@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.arrays import Floats, blocks, unit
+from samekind.arrays import Floats
 from samekind.collection import Collection
 from samekind.collection.manifests.locating import Locator
-from samekind.encoders.given import GivenEncoder, GivenWeights
+from samekind.encoders.given import GivenEncoder, GivenWeights, unit_rows
 from samekind.errors import InputError
 from samekind.library.search.embedding import Embedding
 from samekind.library.sources import PathLike, Source
@@ -31,7 +31,7 @@ def given_encoder(
 ) -> GivenEncoder:
     """The stand-in for an encoder that gives each of the collection's files its embedding."""
     paths, given = _paths_and_vectors(embeddings)
-    vectors = _unit_rows(given)
+    vectors = unit_rows(given)
     if paths is None:
         paths = _rows_of(sources, collection)
     if len(paths) != len(vectors):
@@ -68,24 +68,6 @@ def _paths_and_vectors(embeddings: Embeddings) -> tuple[_Paths | None, Any]:
             raise InputError("The keys of the embeddings must be the paths of their files.")
         return _located(map(os.fspath, embeddings), [Path.cwd()]), list(embeddings.values())
     return None, embeddings
-
-
-def _unit_rows(vectors: Any) -> Floats:
-    """The vectors at length 1, as only their directions count. One with NaN or infinity becomes zeros."""
-    try:
-        table = np.asarray(vectors)
-        # A column of a data frame holds each vector as an object.
-        table = np.array(table.tolist() if table.dtype == object else table, dtype=np.float32)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"The embeddings must be rows of numbers, all of one width ({error}).") from error
-    if table.ndim == 3 and table.shape[1] == 1:  # each came from a batch of one
-        table = table[:, 0]
-    if table.ndim != 2 or not len(table) or table.shape[1] < 2:
-        raise InputError(f"The embeddings have shape {table.shape}. They must be (files, width).")
-    for block in blocks(*table.shape):
-        rows = table[block].astype(np.float64)
-        table[block] = unit(np.where(np.isfinite(rows).all(axis=1, keepdims=True), rows, 0))
-    return table
 
 
 def _read_file(file: Path) -> tuple[list[str] | None, NDArray[Any]]:
