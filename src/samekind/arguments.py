@@ -6,7 +6,7 @@ Only types are checked here. Values, such as the range of a number, are left to 
 import inspect
 import os
 import reprlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, wraps
 from numbers import Integral, Real
@@ -45,9 +45,33 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
     Traceback (most recent call last):
     samekind.errors.InputError: first() takes a whole number as `count`, and was given '2' (str).
     """
+    return _checking(function, cache(lambda: get_type_hints(function)))
+
+
+def checked_as(**hints: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """A decorator that checks only these parameters, for a function that checks the others itself."""
+    return lambda function: _checking(function, lambda: hints)
+
+
+def checked_methods(*, besides: Container[str] = ()) -> Callable[[type[T]], type[T]]:
+    """A decorator that applies `checked` to a class's public methods, including those that it inherits.
+
+    The methods in `besides` check their own arguments.
+    """
+
+    def decorate(cls: type[T]) -> type[T]:
+        for name in dir(cls):
+            method = inspect.getattr_static(cls, name)
+            if inspect.isfunction(method) and not name.startswith("_") and name not in besides:
+                setattr(cls, name, checked(method))
+        return cls
+
+    return decorate
+
+
+def _checking(function: Callable[P, T], hints_of: Callable[[], Mapping[str, Any]]) -> Callable[P, T]:
     signature = inspect.signature(function)
     name = function.__qualname__.split(".")[0] if function.__name__ == "__init__" else function.__name__
-    hints_of = cache(lambda: get_type_hints(function))
 
     @wraps(function)
     def checking(*arguments: P.args, **keywords: P.kwargs) -> T:
@@ -69,15 +93,6 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
         return function(*bound.args, **bound.kwargs)
 
     return checking
-
-
-def checked_methods(cls: type[T]) -> type[T]:
-    """The class, with `checked` applied to its public methods, including those that it inherits."""
-    for name in dir(cls):
-        method = inspect.getattr_static(cls, name)
-        if inspect.isfunction(method) and not name.startswith("_"):
-            setattr(cls, name, checked(method))
-    return cls
 
 
 def _alternatives(hint: Any) -> tuple[Any, ...]:
@@ -132,6 +147,8 @@ def _described(hint: Any) -> str:
         return " or ".join(dict.fromkeys(map(_described, parts)))
     if origin is Literal:
         return " or ".join(map(repr, parts))
+    if hint is Iterable:
+        return "a list"
     if origin in _NAMES:
         return _NAMES[origin]
     if parts and issubclass(origin, Mapping):

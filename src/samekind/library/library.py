@@ -66,7 +66,7 @@ class _NotedOnce(Progress):
             yield advance
 
 
-@checked_methods
+@checked_methods(besides=("search", "query", "predict"))
 class Library(SearchMethods, ReviewMethods, ExportMethods):
     """A folder that `fit` made, as it was when this object last opened, refreshed or wrote it.
 

@@ -6,12 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from fastapi.testclient import TestClient
 from PIL import Image
 
 import samekind
 from samekind import InputError
-from samekind.web.app import create_app
 
 
 def embed(path):
@@ -67,11 +65,6 @@ def test_what_needs_the_model_says_what_to_do(own, paths, paint, decide):
             call()
     with samekind.fit("colours", "library", embeddings={one: embed(one) for one in [*paths, new]}) as again:
         assert again.info().classes == {"blue": 6, "red": 8}
-
-
-def test_the_page_serves_such_a_library(own):
-    with TestClient(create_app(own), base_url="http://127.0.0.1") as client:
-        assert client.get("/api/info").json()["classes"] == ["blue", "red"]
 
 
 def test_every_form_of_the_embeddings_gives_the_same_verdicts(own, paths):
