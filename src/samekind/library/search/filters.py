@@ -42,7 +42,12 @@ class Filters(NamedTuple):
             _mask_of(condition, snapshot, self.columns)
 
     def mask(self, snapshot: Snapshot) -> Bools:
-        """A mask of the items that meet the conditions, without the test items and those set aside."""
+        """A mask of the items that meet the conditions, without the test items and those set aside.
+
+        It must not be changed.
+        """
+        if self.domain is None and self.label is None and not self.where:
+            return snapshot.items.searched
         return self.met(snapshot) & snapshot.items.searched
 
     def met(self, snapshot: Snapshot) -> Bools:

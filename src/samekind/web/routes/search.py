@@ -71,7 +71,7 @@ async def _check_one_file(request: Request) -> None:
 
 async def _check_files(request: Request) -> None:
     """Refuses a form with any field but `file`."""
-    check_names(await request.form(), ["file"], "form field", ["file"])
+    check_names((await request.form()).keys(), ["file"], "form field", ["file"])
 
 
 @router.get("/search")
