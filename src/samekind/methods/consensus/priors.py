@@ -223,8 +223,11 @@ ZERO_SHOT_SCALE = 100.0
 SELF_TRAINING_STEPS = 6
 """The number of steps of self-training."""
 
-NAME_WEIGHT = 0.5
-"""The weight of the zero-shot logits."""
+NAME_WEIGHTS = (0.5, 0.25)
+"""The weight of the zero-shot logits without labels, and once the labels can take over from the names."""
+
+LABELS_TO_TAKE_OVER = 3
+"""The weight of the zero-shot logits falls until the median class has this many labelled objects."""
 
 PROTOTYPE_WEIGHT = 1.0
 """The prototypes' weight. They correct the names most, but by themselves they even out the classes' sizes."""

@@ -3,17 +3,18 @@
 The encoder's zero-shot probabilities are the first targets of the unlabelled objects. Each step fits the
 scorers of `scorers.py` to the targets, and takes the next targets from
 
-    logits = NAME_WEIGHT · zero-shot logits + the leave-one-out scores of neighbours and prototypes + x·W
+    logits = a · zero-shot logits + the leave-one-out scores of neighbours and prototypes + x·W
 
 The scores see every block of features, so similar items come to agree where the names alone would split them.
-x is an object's point, and W is a logistic regression on the labelled objects with the other terms as its
-offset. It lets a label correct the items around it, which would otherwise outnumber that label.
+The weight a falls as labels come. x is an object's point, and W is a logistic regression on the labelled
+objects, with the other terms as its offset. It lets a label correct the many unlabelled items around it.
 
 Self-training grows surer than it grows right. So the logits are scaled at the end, by `_calibrated_scale`.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
@@ -71,15 +72,19 @@ def self_train(
     centring = Centring.fit(samples, first).centred_on(samples, balance)
     guessed = replace(samples, labels=first.argmax(axis=1))
     order = random.permutation(len(samples))
+    fixed = averaging(samples.objects) @ label_beliefs
+    known = fixed.any(axis=1)
+    name_weight = np.interp(
+        np.median(fixed.sum(axis=0)), [0, priors.LABELS_TO_TAKE_OVER], priors.NAME_WEIGHTS
+    )
     kinds = []
     for kind in range(len(samples.kinds)):
         rows = choose_rows(guessed, kind, order, landmarks)
         subset = Subset(samples, centring, kind, rows, np.ones(samples.features.shape[1], np.float32))
         chosen = order.argsort()[rows].argsort()[:landmarks]
-        kinds.append(_KindModel(subset, chosen, zero_shot[rows], samples.domains[rows], balance[rows]))
+        names = _Names.fit(zero_shot[rows], samples.domains[rows], balance[rows])
+        kinds.append(_KindModel(subset, chosen, names, float(name_weight)))
 
-    fixed = averaging(samples.objects) @ label_beliefs
-    known = fixed.any(axis=1)
     by_names = _mean_over_kinds(kinds, [kind.name_logits() for kind in kinds])
     start = softmax(by_names)
     held_out = _held_out(known, random)
@@ -102,29 +107,36 @@ def self_train(
     )
 
 
+class _Names(NamedTuple):
+    """What turns a subset's scores by name, which are centred and have unit variance, back into logits."""
+
+    scale: float
+    bias: Floats
+    """(classes,)."""
+
+    @classmethod
+    def fit(cls, zero_shot: Floats, domains: Ints, balance: Floats) -> "_Names":
+        """Fit both to the zero-shot logits of the subset's items, which have these domains and weights."""
+        relative = zero_shot - zero_shot.mean(axis=1, keepdims=True)
+        in_domain = np.unique(domains, return_inverse=True)[1]
+        scale = (relative - (averaging(in_domain) @ relative)[in_domain]).std()
+        return cls(float(scale), priors.NAME_BIAS_KEPT * (balance @ relative) / balance.sum())
+
+
 class _KindModel:
-    """The logits of one kind of item. Its tables have a row for each object of its subset.
+    """The logits of one kind of item. Its tables have a row for each object of its subset."""
 
-    `zero_shot`, `domains` and `balance` have a row for each item of the subset.
-    """
-
-    def __init__(
-        self, subset: Subset, landmarks: Ints, zero_shot: Floats, domains: Ints, balance: Floats
-    ) -> None:
+    def __init__(self, subset: Subset, landmarks: Ints, names: _Names, name_weight: float) -> None:
         self.objects = np.flatnonzero(subset.positions >= 0)
         self.shares = subset.shares
         self._subset = subset
         self._scorers = KindScorers(subset, landmarks)
         self._landmarks = len(landmarks)
         self._points = averaging(subset.objects) @ subset.points
-
-        # The scorer's scores by name are centred and have unit variance. These two undo that.
-        relative = zero_shot - zero_shot.mean(axis=1, keepdims=True)
-        in_domain = np.unique(domains, return_inverse=True)[1]
-        self._name_scale = float((relative - (averaging(in_domain) @ relative)[in_domain]).std())
-        self._name_bias = priors.NAME_BIAS_KEPT * (balance @ relative) / balance.sum()
+        self._names = names
+        self._bias = name_weight * names.bias
         self.weights = np.array(
-            [priors.NEIGHBOUR_WEIGHT, priors.PROTOTYPE_WEIGHT, priors.NAME_WEIGHT * self._name_scale, 0],
+            [priors.NEIGHBOUR_WEIGHT, priors.PROTOTYPE_WEIGHT, name_weight * names.scale, 0],
             np.float32,
         )
         """(scorers,): the weight of each of `SCORERS`."""
@@ -132,7 +144,7 @@ class _KindModel:
     def name_logits(self) -> Floats:
         """The zero-shot logits, without the domains' offsets and without most of each name's bias."""
         scores = self._subset.name_scores(np.arange(len(self.objects)))
-        return np.asarray(self._name_scale * scores + self._name_bias)
+        return np.asarray(self._names.scale * scores + self._names.bias)
 
     def fit(self, targets: Floats, known: Bools) -> Floats:
         """Fit to the targets of all objects, of which `known` marks the labelled, and return the logits."""
@@ -145,7 +157,7 @@ class _KindModel:
         for block in batches:
             scores = self._scorers.scores(self._scorers.batch(self.objects[block]), own[block, None])
             logits[block] = np.tensordot(self.weights, scores[:, :, 0], axes=1)
-        logits += priors.NAME_WEIGHT * self._name_bias
+        logits += self._bias
 
         rows = np.flatnonzero(known[self.objects])
         turns = ranks_in_groups(own[rows].argmax(axis=1), np.random.default_rng(0).random(len(rows)))
@@ -159,7 +171,7 @@ class _KindModel:
         return replace(
             stacked,
             prototypes=stacked.prototypes + scale * self._correction,
-            bias=scale * priors.NAME_WEIGHT * self._name_bias,
+            bias=scale * self._bias,
         )
 
 
