@@ -41,8 +41,8 @@ def given_encoder(
         )
     by_path: dict[Path, Floats] = {}
     # A script may well leave zeros or NaN for a file that it could not read, so those count as not given.
-    for path, vector, is_usable in zip(paths, vectors, vectors.any(axis=1), strict=True):
-        if path and is_usable:
+    for path, vector in zip(paths, vectors, strict=True):
+        if path and vector.any():
             by_path.setdefault(path, vector)
     if not by_path:
         raise InputError("Every embedding is all zeros, or holds NaN or infinity. Compute them again.")
