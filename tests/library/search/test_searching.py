@@ -98,9 +98,7 @@ def test_words_reorder_the_hits_of_a_picture(library, synthetic, tmp_path):
     alone = {hit.id: hit.score for hit in library.search(fish, k=200)}
     words = {hit.id: hit.score for hit in library.search(text="a yellow thing", k=200)}
     both = library.search(fish, text="a yellow thing")
-    assert [hit.score for hit in both] == pytest.approx(
-        [alone[h.id] + 4 * words[h.id] for h in both], abs=1e-4
-    )
+    assert [hit.score for hit in both] == pytest.approx([alone[h.id] + words[h.id] for h in both], abs=1e-4)
     assert {synthetic[1][hit.path] for hit in both} == {"fish"}
     named = library.search(fish, text="boat")
     assert (named.label, {synthetic[1][hit.path] for hit in named}) == ("boat", {"boat"})

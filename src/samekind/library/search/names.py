@@ -86,9 +86,8 @@ def _closeness(column: Column, text: str, in_part: bool) -> Ints:
     if in_part and _is_code(text):
         closeness[column.containing(text)] = _PART
     elif in_part and len(words) > 1:
-        for index in column.containing(text):
-            if len(words) >= _LEAST_SHARE_OF_WORDS * len(words_of(column.values[index])):
-                closeness[index] = _PART
+        longer = column.containing(text)
+        closeness[longer[len(words) >= _LEAST_SHARE_OF_WORDS * column.word_counts[longer]]] = _PART
     for index in column.alike(text):
         closeness[index] = _SAME if column.values[index].strip() == text else _ALIKE
     return closeness

@@ -39,8 +39,8 @@ from samekind.phrases import KIND_NAMES
 RankBy = Literal["class", "look", "shape"]
 Example: TypeAlias = PathLike | InMemory | Query
 
-WORDS_WEIGHT = 4.0
-"""The factor on the words' score beside an example's, which spreads several times as widely."""
+_NAMED_CLASS_BONUS = 2.0
+"""What a class gains by being named beside an example. It is the whole range of the example's scores."""
 
 
 class _Example(NamedTuple):
@@ -157,11 +157,10 @@ class Search:
             named = find_name(words.name, snapshot.items.classes)
             if words._features is None and named is None:
                 raise _no_text_tower(f'"{words.name}" names no class.')
-            use_classes = self.by == "class" or words._features is None
-            scores += (
-                WORDS_WEIGHT * word_scores(snapshot, words.name, words._features, use_classes)[positions]
-            )
-            if named is not None:
+            scores += word_scores(snapshot, words.name, words._features, use_classes=False)[positions]
+            if named is not None and (self.by == "class" or words._features is None):
+                is_named = snapshot.items.suggested[positions] == snapshot.items.classes.index(named)
+                scores[is_named] += _NAMED_CLASS_BONUS
                 meaning = replace(meaning, confident=True, label=named)
         return selection.hits(positions, scores, own), meaning
 

@@ -54,6 +54,11 @@ class Column:
         """A mask of the distinct values that are not blank."""
         return np.array([bool(value.strip()) for value in self.values], dtype=bool)
 
+    @cached_property
+    def word_counts(self) -> Ints:
+        """The number of `words_of` each distinct value."""
+        return np.array([len(line.split()) for line in self._lines[0].split("\n")[1:-1]])
+
     def alike(self, text: str) -> Ints:
         """The indices of the values that equal the text, but for case, accents and separators.
 
