@@ -38,6 +38,12 @@ def test_without_a_text_tower_a_class_is_found_and_other_words_are_refused(stock
         stock.search(text="mug")
 
 
+def test_a_class_that_is_a_code_is_found_without_its_separator(painted, short):
+    painted.rename("red", "AB-17")
+    results = painted.search(text="ab17")
+    assert (results.confident, results.label, short(results.matches)) == (True, "AB-17", "r0 r1 r2 r3 r4 r5")
+
+
 def test_names_obey_filters_and_groups(stock, short):
     assert short(stock.search(text="AB-17", where="code=7")) == "r1"
     assert short(stock.search(text="AB-17", group="object")) == "r0"

@@ -51,6 +51,15 @@ class NameMatches:
         return title, values[title]
 
 
+def class_named(snapshot: Snapshot, text: str) -> str | None:
+    """The one class whose name the text is, even if it is typed without its accents or separators."""
+    classes = snapshot.items.classes
+    if (named := find_name(text, classes)) is not None or not classes or not words_of(text):
+        return named
+    alike = Column.of(classes).alike(text)
+    return classes[alike[0]] if len(alike) == 1 else None
+
+
 def find_names(snapshot: Snapshot, text: str, only: Collection[str] | None = None) -> NameMatches:
     """The items, test items included, whose file name, object or further columns match the text.
 
@@ -71,7 +80,7 @@ def find_names(snapshot: Snapshot, text: str, only: Collection[str] | None = Non
     for number, in_column in enumerate([*by_title.values(), by_name]):
         best[in_column > closeness] = number
         np.maximum(closeness, in_column, out=closeness)
-    if (named := find_name(text, items.classes)) is not None:
+    if (named := class_named(snapshot, text)) is not None:
         # A file called after its class says no more than its label does, which may be wrong.
         closeness[(closeness == _PART) | (items.suggested != items.classes.index(named))] = 0
     is_serial = " " not in text and sum(map(str.isdigit, text)) > 1 and _is_code(text)  # but not mp3

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from samekind.arrays import Floats, unit
-from samekind.collection import Item, find_name
+from samekind.collection import Item
 from samekind.encoders.measurer import measure_file
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, content_digest, kind_of
@@ -18,7 +18,7 @@ from samekind.library.search.confidence import class_of_words, knows_file, knows
 from samekind.library.search.encoding import QueryFeatures, QueryReader
 from samekind.library.search.in_memory import InMemory
 from samekind.library.search.matching import Meaning, class_of_examples
-from samekind.library.search.names import find_names
+from samekind.library.search.names import class_named, find_names
 from samekind.library.search.paging import HitPage
 from samekind.library.search.queries import (
     Query,
@@ -112,7 +112,7 @@ class Search:
         selection, use_classes = self.page.selection, self.by == "class"
         names = find_names(snapshot, text, selection.filters.columns)
         has_names = bool((names.mask & snapshot.items.searched).any())
-        label = find_name(text, snapshot.items.classes)
+        label = named = class_named(snapshot, text)
         confident = has_names or label is not None
         if features is None and not (confident or names.is_identifier):
             raise _no_text_tower(f'No class, file name, object or column matches "{text}".')
@@ -121,10 +121,10 @@ class Search:
             confident = confident or label is not None or knows_words(snapshot, text, features)
         meaning = Meaning(confident, label, names if has_names else None)
         if features is not None and not has_names:
-            return Ranker(selection).by_words(text, features, use_classes), meaning
+            return Ranker(selection).by_words(named or text, features, use_classes), meaning
         selection = replace(selection, priority=names.closeness)
         positions = np.flatnonzero(selection.mask())
-        scores = word_scores(snapshot, text, features, use_classes or features is None)[positions]
+        scores = word_scores(snapshot, named or text, features, use_classes or features is None)[positions]
         if features is None:  # nothing ranks the other items, so they are left out
             positions = positions[(scores > 0) | names.mask[positions]]
             scores = np.ones(len(positions), dtype=np.float32)
@@ -154,7 +154,7 @@ class Search:
         positions = np.flatnonzero(selection.mask())
         scores = scores[positions]
         if words is not None:
-            named = find_name(words.name, snapshot.items.classes)
+            named = class_named(snapshot, words.name)
             if words._features is None and named is None:
                 raise _no_text_tower(f'"{words.name}" names no class.')
             scores += word_scores(snapshot, words.name, words._features, use_classes=False)[positions]

@@ -18,7 +18,7 @@ from samekind.arrays import Bools, Doubles, Ints
 from samekind.library.store.catalogue import Catalogue
 from samekind.library.store.stored_items import LabelColumn
 
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
+NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
 """A number as spreadsheets save one. An exponent needs its sign, since `12E3` is more often a code."""
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
