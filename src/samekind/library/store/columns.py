@@ -18,7 +18,7 @@ from samekind.arrays import Bools, Doubles, Ints
 from samekind.library.store.catalogue import Catalogue
 from samekind.library.store.stored_items import LabelColumn
 
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
+NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
 """A number as spreadsheets save one. An exponent needs its sign, since `12E3` is more often a code."""
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -53,6 +53,11 @@ class Column:
     def filled(self) -> Bools:
         """A mask of the distinct values that are not blank."""
         return np.array([bool(value.strip()) for value in self.values], dtype=bool)
+
+    @cached_property
+    def word_counts(self) -> Ints:
+        """The number of `words_of` each distinct value."""
+        return np.array([len(line.split()) for line in self._lines[0].split("\n")[1:-1]])
 
     def alike(self, text: str) -> Ints:
         """The indices of the values that equal the text, but for case, accents and separators.
