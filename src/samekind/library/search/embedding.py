@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from samekind.arguments import checked_methods
 from samekind.arrays import Floats
 from samekind.collection import Collection, Item, Skipped, split_by_kind
 from samekind.errors import InputError
@@ -18,6 +19,7 @@ from samekind.library.store.class_renames import with_renamed_classes
 from samekind.phrases import counted, some_of
 
 
+@checked_methods()
 @dataclass(frozen=True)
 class Embedding:
     """The vectors of some files. Row i of `vectors` belongs to `items[i]`.

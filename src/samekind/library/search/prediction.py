@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from samekind.arguments import checked_methods
 from samekind.collection import Collection, Item, NothingToRead, Skipped, fitted_domain, name_key
 from samekind.library.data_frames import Backend, data_frame, field_columns
 from samekind.library.outputs import write_table
@@ -43,6 +44,7 @@ class Prediction:
     """False if the file looks like none of the classes."""
 
 
+@checked_methods()
 @dataclass(frozen=True)
 class Predictions:
     """The predictions in the order of their sources. It can be iterated and indexed like the list of them.
