@@ -18,7 +18,6 @@ from samekind.cli.options import (
     column_names,
 )
 from samekind.cli.terminal import TerminalProgress, say, say_json, say_table
-from samekind.phrases import counted
 
 if TYPE_CHECKING:
     from samekind.library import Predictions
@@ -43,10 +42,7 @@ def predict(
         for prediction in predictions:
             say_json(asdict(prediction))
     elif csv:
-        unknown = sum(not prediction.known for prediction in predictions)
-        say(
-            f"Wrote {counted(len(predictions), 'prediction')} to {csv}; {unknown:,} like none of the classes."
-        )
+        say(f"Wrote {csv}: {predictions.summary}.")
     else:
         show_predictions(predictions)
 

@@ -97,6 +97,22 @@ def test_a_fit_that_has_not_calibrated_says_so(fit, colours, pile, tmp_path, not
     assert "has not calibrated the confidence" in notes.text
 
 
+def test_a_library_of_ones_own_embeddings_predicts_from_vectors(colours, tmp_path):
+    def embed(colour):
+        return np.ravel(colour).astype(float) - 100
+
+    embeddings = {path: embed(Image.open(path).resize((1, 1))) for path in colours.rglob("*.png")}
+    with samekind.fit(colours, tmp_path / "library", embeddings=embeddings) as library:
+        predictions = library.predict(vectors=np.stack([embed(BLUE), embed(RED)]))
+    assert predictions.to_frame()["label"].tolist() == ["blue", "red"]
+
+
+def test_a_notebook_shows_each_file_with_its_class(painted, pile):
+    page = painted.predict(pile)._repr_html_()
+    assert page.count("<img") == 3
+    assert "b.png" in page
+
+
 def test_the_command_prints_a_table_or_json_and_writes_a_csv(painted, pile, run, rows_of, tmp_path):
     assert "c.png" in run("predict", painted.path, pile).stdout
     done = run("predict", painted.path, pile, "--csv", tmp_path / "classes.csv", "--json")

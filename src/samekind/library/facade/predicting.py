@@ -5,13 +5,17 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any, cast
 
+from numpy.typing import ArrayLike
+
 from samekind.collection import Skipped
 from samekind.collection.manifests.frames import DataFrame
+from samekind.encoders.given import unit_rows
 from samekind.errors import InputError
 from samekind.library.facade.opened import OpenLibrary
 from samekind.library.search.in_memory import InMemory, is_in_memory
 from samekind.library.search.prediction import Prediction, Predictions, Predictor
 from samekind.library.search.queries import Query, content_query
+from samekind.library.search.vector_query import vector_query
 from samekind.library.sources import PathLike, source_paths
 
 Predictable = PathLike | DataFrame | InMemory | Query
@@ -22,8 +26,9 @@ class PredictMethods(OpenLibrary):
 
     def predict(
         self,
-        sources: Predictable | Iterable[Predictable],
+        sources: Predictable | Iterable[Predictable] = (),
         *,
+        vectors: ArrayLike | None = None,
         layout: str | None = None,
         columns: Mapping[str, str] | None = None,
         scheduler: str | None = None,
@@ -31,16 +36,19 @@ class PredictMethods(OpenLibrary):
         """The likeliest class of each file, with a calibrated confidence. The library is unchanged.
 
         A source is a file, a folder, a manifest or a data frame, or else a PIL image, an array, bytes or a
-        `query`. Any labels that the sources have are ignored.
+        `query`. Any labels that the sources have are ignored. `vectors` holds an embedding in each row, for
+        a library that was fitted on your own.
 
         >>> [one.label for one in library.predict(["query.png", Path("photos/blue/blue1.png").read_bytes()])]
         ['red', 'blue']
         """
         given: list[Any] = [sources] if _is_one_source(sources) else list(cast(Iterable[Any], sources))
-        if not given:
+        if not given and vectors is None:
             raise InputError("There is nothing to predict. Name a file, a folder or a manifest.")
         snapshot = self._snapshot
         predictor = Predictor(snapshot, self._reader(snapshot, scheduler))
+        if vectors is not None:
+            given += [vector_query(predictor.reader, row, None) for row in unit_rows(vectors)]
         predictions: list[Prediction] = []
         skipped: list[Skipped] = []
         protected = snapshot.generation.source_paths

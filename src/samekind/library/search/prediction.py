@@ -10,6 +10,7 @@ from typing import Any
 from samekind.arguments import checked_methods
 from samekind.collection import Collection, Item, NothingToRead, Skipped, fitted_domain, name_key
 from samekind.library.data_frames import Backend, data_frame, field_columns
+from samekind.library.notebook import Tile, grid_html
 from samekind.library.outputs import write_table
 from samekind.library.search.confidence import knows_file
 from samekind.library.search.encoding import QueryFeatures, QueryReader
@@ -19,7 +20,7 @@ from samekind.library.store.snapshot import Snapshot
 from samekind.library.store.stored_items import LabelColumn
 from samekind.methods.prediction import check_can_classify, classify, is_calibrated
 from samekind.methods.samples import ABSENT
-from samekind.phrases import some_of
+from samekind.phrases import counted, some_of
 from samekind.progress import Progress
 
 _COLUMNS = ["path", "label", "confidence", "known"]
@@ -61,6 +62,18 @@ class Predictions:
     """Whether the confidence is calibrated. If not, it is the classifier's own probability."""
     _protected: Sequence[Path] = field(repr=False)
     """The sources, which `to_csv` never writes over."""
+
+    def __repr__(self) -> str:
+        return f"<Predictions: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        return grid_html(self.summary, map(_tile, self), len(self))
+
+    @property
+    def summary(self) -> str:
+        """The number of predictions, and of those that are not `known`, in words."""
+        unknown = sum(not one.known for one in self)
+        return f"{counted(len(self), 'prediction')}, {unknown:,} like none of the classes"
 
     def __iter__(self) -> Iterator[Prediction]:
         return iter(self.predictions)
@@ -152,6 +165,12 @@ class Predictor:
         items = self.snapshot.items
         is_open = items.labels[position] == ABSENT and not items.reviewed[position]
         return bool(is_open and items.stored.has_alternative[position])
+
+
+def _tile(prediction: Prediction) -> Tile:
+    if prediction.known:
+        return Tile(prediction.path, [prediction.label, f"confidence {prediction.confidence:.2f}"])
+    return Tile(prediction.path, ["none of these", f"nearest: {prediction.label}"])
 
 
 def _files_of(
