@@ -122,6 +122,8 @@ def show_audit(audit: "Audit") -> None:
         copies = [entry for group in conflicts or groups for entry in group.entries[:3]]
         rows = [(entry.duplicate_group, entry.label or "", entry.path) for entry in copies[:MAX_ROWS]]
         say_table(("group", "filed as", "path"), rows)
+        if varied := sum(group.varied for group in groups):
+            say(f"Mirrored or cropped copies are in {counted(varied, 'group')}.")
     if other_sizes := audit.other_sizes():
         say()
         say(f"Other sizes: {counted(len(other_sizes), 'shape')} in several sizes.")
@@ -135,4 +137,9 @@ def show_audit(audit: "Audit") -> None:
         say()
         say(f"Like none of the classes: {counted(len(of_no_class), 'item')}.")
         say_table(("filed as", "path"), [(one.label or "", one.path) for one in of_no_class[:MAX_ROWS]])
+    if defective := audit.defective:
+        counts = ", ".join(f"{len(entries):,} {name}" for name, entries in audit.defects().items())
+        say()
+        say(f"Defects: {counted(len(defective), 'picture')} ({counts}).")
+        say_table(("defect", "path"), [(", ".join(one.defects), one.path) for one in defective[:MAX_ROWS]])
     show_clashes(audit)
