@@ -51,7 +51,9 @@ def means(report):
     return {(result.row, result.column): result.mean for result in report.results}
 
 
-@pytest.mark.parametrize("name", sorted(quality.EXPERIMENTS.keys() - {"words", "photos-to-shapes"}))
+@pytest.mark.parametrize(
+    "name", sorted(quality.EXPERIMENTS.keys() - {"words", "confident-words", "photos-to-shapes"})
+)
 def test_every_experiment_fills_its_table(bench, things, tmp_path, monkeypatch, tiny_encoder, name):
     monkeypatch.setattr(library_figures, "SECOND_ENCODER", tiny_encoder)
     monkeypatch.setattr("samekind.training.adapting_budget.MOST_STEPS", 5)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from samekind.methods.baselines.cross_entropy import CrossEntropy
-from samekind.methods.neural import Supervision, whitening_projection
+from samekind.methods.neural import Supervision
 from samekind.methods.roda import RoDA
 from samekind.methods.samples import Samples
 from samekind.training.learner import Learner
@@ -19,29 +19,6 @@ def uneven(count, classes=3):
     features[:, 2] += 80 * labels
     features = (features - features.mean(axis=0)).astype(np.float32)
     return Samples(features, labels, 0 * labels, np.arange(count), labels < 0, classes, 1)
-
-
-def test_the_stronger_half_of_the_components_have_one_variance_and_the_rest_less():
-    samples = uneven(1200)
-    mapped = samples.features @ whitening_projection(samples.features, samples)
-    variances = np.sort(mapped.var(axis=0))
-    assert mapped.shape == (1200, 40)
-    np.testing.assert_allclose(variances[20:], variances[-1], rtol=1e-3)
-    assert variances[0] < 0.9 * variances[-1]
-    assert variances.sum() == pytest.approx(1, abs=1e-3)
-
-
-@pytest.mark.parametrize(("count", "classes"), [(900, 3), (1200, 21)])
-def test_too_few_objects_for_the_components_or_the_classes_are_not_whitened(count, classes):
-    samples = uneven(count, classes)
-    assert whitening_projection(samples.features, samples) is None
-
-
-def test_a_head_that_was_trained_on_components_is_stored_for_the_plain_features():
-    samples = uneven(1200)
-    learned = CrossEntropy(epochs=1, whiten=True).fit(samples)
-    probabilities = learned.space.probabilities(samples.features, samples.domains)
-    np.testing.assert_allclose(probabilities, learned.beliefs, atol=1e-3)  # one epoch's own predictions
 
 
 def test_without_centring_a_domain_keeps_its_offset():

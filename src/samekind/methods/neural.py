@@ -16,7 +16,6 @@ from samekind.methods.method import Learned
 from samekind.methods.samples import ABSENT, Samples
 from samekind.methods.settings import Count, NonNegative, Positive, Range, Settings, ShareBelow1
 from samekind.methods.spaces import Centring, Heads, Readout, Space, ViewMaps
-from samekind.methods.statistics import principal_axes
 from samekind.progress import SILENT, Progress
 from samekind.training.batches import LARGEST_GROUP
 from samekind.training.head import FEATURE_WIDTH, Head
@@ -44,13 +43,6 @@ RONO_TRAINING: dict[str, object] = {
     "ranking": "features",
 }
 """What RONO's supplement trains with, end to end."""
-
-_COMPONENTS = 128
-"""How many whitened components a head sees, unless there are many classes. It was set on ModelNet10."""
-_FEWEST_COMPONENTS = 32
-_COMPONENTS_PER_CLASS = 2
-_OBJECTS_PER_COMPONENT = 30
-"""With fewer objects, the last components are noise, and whitening would make them as strong as the first."""
 
 
 @dataclass(frozen=True)
@@ -148,8 +140,6 @@ class NeuralMethod(Settings, ABC):
     ranking: HeadRanking = "blend"
     centre: bool = True
     """Whether each domain's offset is taken out of cached features before a head sees them."""
-    whiten: bool = False
-    """Whether a head sees the whitened leading components of cached features, if there are objects enough."""
 
     CAPABILITIES: ClassVar[Capabilities] = Capabilities(backbone="resnet50.tv_in1k")
     PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {
@@ -204,28 +194,21 @@ class NeuralMethod(Settings, ABC):
         centring = Centring.fit(samples)
         if not self.centre:
             centring = replace(centring, offsets=np.zeros_like(centring.offsets))
-        centred = centring.apply(samples.features, samples.domains)
-        projection = whitening_projection(centred, samples) if self.whiten else None
-        features = torch.from_numpy(centred if projection is None else centred @ projection)
+        features = torch.from_numpy(centring.apply(samples.features, samples.domains))
 
         def new_network() -> Network:
             return Network(Head(features.shape[1]), FEATURE_WIDTH, samples.class_count)
 
-        def heads_of(networks: Sequence[Network]) -> Heads:
-            heads = export_heads(networks)
-            if projection is None:
-                return heads
-            return replace(heads, first_weight=projection @ heads.first_weight)
-
         def show_space(epoch: int, networks: Sequence[Network]) -> None:
             if after_epoch:
-                after_epoch(epoch, Space.compose(centring, "features", heads_of(networks), maps_of(networks)))
+                heads = export_heads(networks)
+                after_epoch(epoch, Space.compose(centring, "features", heads, maps_of(networks)))
 
         inputs, given = CachedFeatures(features, self.feature_dropout), Supervision.of(samples)
         trained = self.train_seeded(new_network, inputs, given, Schedule(show_space), seed, progress)
         beliefs = trained.beliefs.numpy(force=True)
         ranking = self.ranking if samples.class_count > 1 else "features"
-        heads, maps = heads_of(trained.networks), maps_of(trained.networks)
+        heads, maps = export_heads(trained.networks), maps_of(trained.networks)
         return Learned(Space.fit(samples, beliefs, centring, heads, ranking, maps), beliefs)
 
 
@@ -240,22 +223,6 @@ class DecayingMethod(NeuralMethod):
         if self.cosine_decay:
             share = (1 + math.cos(math.pi * (epoch - 1) / self.epochs)) / 2
             learner.set_learning_rate(share * self.learning_rate)
-
-
-def whitening_projection(centred: Floats, samples: Samples) -> Floats | None:
-    """(width, components): the map to the leading components, of which the stronger half are whitened.
-
-    Without it, a head learns the directions of the large classes first, and under heavy noise a small class
-    stays merged with a large one that looks like it. The mapped rows have a mean squared length
-    of 1. The map is None where there are too few objects, or the features are narrow already.
-    """
-    needed = _COMPONENTS_PER_CLASS * samples.class_count
-    count = min(max(_COMPONENTS, needed), (int(samples.objects.max()) + 1) // _OBJECTS_PER_COMPONENT)
-    if count < max(needed, _FEWEST_COMPONENTS) or count >= centred.shape[1] or not centred.any():
-        return None
-    variances, axes = principal_axes(centred, count)
-    projection = axes / np.sqrt(np.maximum(variances, max(np.median(variances), 1e-3 * variances.max())))
-    return np.asarray(projection * math.sqrt(len(centred)) / np.linalg.norm(centred @ projection), np.float32)
 
 
 class MappedNetwork(Network):

@@ -127,7 +127,7 @@ def test_the_seed_alone_decides_the_result_and_torchs_own_state_is_untouched():
 
 
 # So few items are not whitened, and the ranking is made after the training.
-@pytest.mark.parametrize("name", [f.name for f in fields(RoDA) if f.name not in ("whiten", "ranking")])
+@pytest.mark.parametrize("name", [f.name for f in fields(RoDA) if f.name != "ranking"])
 def test_every_setting_and_switch_changes_what_is_learnt(name):
     usual = getattr(SHORT, name)
     other = {bool: not usual, int: 3, float: 0.95}[type(usual)]

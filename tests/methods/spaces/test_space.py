@@ -171,3 +171,15 @@ print("torch" in sys.modules)
     assert (
         subprocess.check_output([sys.executable, "-c", program, tmp_path / "space"], text=True) == "False\n"
     )
+
+
+def test_the_prototypes_share_in_the_ranking_falls_as_classes_grow_and_a_network_keeps_it():
+    def share(size, **options):
+        features = np.eye(16)[:3].repeat(size, axis=0) + np.random.default_rng(0).normal(
+            0, 0.1, (3 * size, 16)
+        )
+        return samekind.learn(features, np.arange(3).repeat(size), **options).space.ranker.prototype_share
+
+    assert share(10) == pytest.approx(0.5)
+    assert share(100) == pytest.approx(0.2)
+    assert share(100, method="ce", settings={"epochs": 2}) == 0.5

@@ -48,7 +48,6 @@ class RONO(DecayingMethod):
 
     weight_decay: float = 0.0
     feature_dropout: float = 0.3
-    whiten: bool = True
     centre_learning_rate: NonNegative = 3e-5
     """The centres' own learning rate. At the network's, they would raise |t + α| whatever the labels."""
     place_centres: bool = True
@@ -61,7 +60,7 @@ class RONO(DecayingMethod):
     """The margin α. A label is taken for wrong where t + α > 0."""
     tau: Positive = 1.0
     """The temperature τ of the modality-gap loss."""
-    beta_mg: Annotated[float, Range(above=0, advice="mg=false leaves the term out")] = 1.0
+    beta_mg: Annotated[float, Range(above=0, advice="mg=false leaves the term out")] = 0.3
     """The weight of the modality-gap loss. The supplement's βs are 20 times ours, as its code's RDC is."""
     beta_crc: Annotated[float, Range(above=0, advice="crc=false leaves the term out")] = 0.5
     """The weight of the common representation classification loss."""
@@ -80,6 +79,7 @@ class RONO(DecayingMethod):
             "place_centres": False,
             "balance_classes": False,
             "ramp_epochs": 25,
+            "beta_mg": 1.0,
         }
     }
 

@@ -73,6 +73,7 @@ def save_space(space: Space, path: Path) -> None:
                 arrays[f"{name}.{key}"] = np.ascontiguousarray(array)
     if isinstance(space.ranker, BlendRanker):
         arrays["blend.class_power"] = np.array([space.ranker.class_power])
+        arrays["blend.prototype_share"] = np.array([space.ranker.prototype_share])
     path.write_bytes(save(arrays, metadata={"ranking": space.ranking}))
 
 
@@ -137,5 +138,6 @@ def load_space(path: Path) -> Space:
         optional("likeness", WithinClassWhitening),
         optional("partners", MultiViewCCA),
         class_power=float(arrays.get("blend.class_power", [1])[0]),
+        prototype_share=float(arrays.get("blend.prototype_share", [0])[0]),
     )
     return replace(space, fusion=fusion("fusion"), open_set=optional("open_set", OpenSetClassifier))

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from samekind.arrays import Array, Bools, Floats, Ints, blocks, namespace, spans, unit
+from samekind.arrays import Array, Bools, Floats, Ints, blocks, namespace, softmax, spans, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.fusion import Fusion
-from samekind.methods.spaces.heads import Heads
+from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.open_set import OpenSetClassifier
 from samekind.methods.spaces.parts import Classifier, KindRows, Ranker
@@ -26,6 +26,13 @@ _CLASS_WEIGHT = 0.97
 """The factor on a typical item's class probabilities in `blend`."""
 _CLASS_POWER = 0.75
 """The power of those probabilities in a new space. At 1, mAP falls by 1 to 1.5 among a hundred classes."""
+
+_PROTOTYPE_SCALE = 30.0
+"""The factor that turns the cosines to the prototypes into logits, for their share of the probabilities."""
+_PROTOTYPE_SHARES = {1: 0.0, 10: 0.5, 100: 0.2, 1000: 0.0}
+"""That share, by the number of objects in the median class. A classifier needs many to do better alone."""
+_PROTOTYPE_SHARE_FOR_NETWORKS = 0.5
+"""A network is too sure of its classes, however many items it has seen."""
 
 _WIDEST_LAYER = 4096
 """About how many columns the widest temporary array has. It sets how many items are embedded at once."""
@@ -91,7 +98,10 @@ class Space:
         if ranking == "blend":
             cca = MultiViewCCA.fit(centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds))
         open_set = OpenSetClassifier.fit(samples, beliefs, centring, whitening.metric)
-        return replace(cls.compose(centring, ranking, classifier, maps, whitening, cca), open_set=open_set)
+        is_network = isinstance(classifier, Heads | Readout)
+        share = _PROTOTYPE_SHARE_FOR_NETWORKS if is_network else _prototype_share(samples, beliefs)
+        space = cls.compose(centring, ranking, classifier, maps, whitening, cca, prototype_share=share)
+        return replace(space, open_set=open_set)
 
     @classmethod
     def compose(
@@ -103,6 +113,7 @@ class Space:
         whitening: WithinClassWhitening | None = None,
         cca: MultiViewCCA | None = None,
         class_power: float = _CLASS_POWER,
+        prototype_share: float = 0.0,
     ) -> "Space":
         """Put fitted parts together. Without a classifier, the whitening's prototypes classify.
 
@@ -120,7 +131,7 @@ class Space:
             case "features" if isinstance(classifier, Heads):
                 ranker = MappedRanker(classifier, maps) if maps else classifier
             case "blend" if classifier and whitening:
-                ranker = BlendRanker(classifier, whitening, cca, class_power)
+                ranker = BlendRanker(classifier, whitening, cca, class_power, prototype_share)
             case _:
                 raise ValueError(
                     f"The ranking {ranking!r} cannot be made. It must be encoder, centred, features "
@@ -240,13 +251,18 @@ class BlendRanker:
     cca: MultiViewCCA | None
     """It is None where too few objects have several items to learn from."""
     class_power: float
+    prototype_share: float
+    """The share of the class probabilities that comes from the prototypes, and not from the classifier."""
 
     def vectors(self, rows: KindRows) -> Array:
         whitened = self.whitening.apply(rows.centred)
         typicality = self.whitening.typicality(whitened, rows.kind)
+        by_prototypes = softmax(_PROTOTYPE_SCALE * self.whitening.cosines(whitened, rows.kind))
+        by_classifier = self.classifier.probabilities(rows)
+        probabilities = self.prototype_share * by_prototypes + (1 - self.prototype_share) * by_classifier
         if self.cca is not None:
             whitened = self.cca.extend(rows.centred, whitened, rows.kind)
-        return blend(self.classifier.probabilities(rows) ** self.class_power, whitened, typicality)
+        return blend(probabilities**self.class_power, whitened, typicality)
 
 
 def blend(probabilities: Array, whitened: Array, typicality: Array) -> Array:
@@ -260,6 +276,14 @@ def blend(probabilities: Array, whitened: Array, typicality: Array) -> Array:
     xp = namespace(probabilities)
     classes = _CLASS_WEIGHT * typicality[:, None] * probabilities
     return xp.concat([classes, xp.sqrt(1 - xp.sum(classes**2, axis=1, keepdims=True)) * whitened], axis=1)
+
+
+def _prototype_share(samples: Samples, beliefs: Floats) -> float:
+    rows = np.flatnonzero(samples.has_labelled_object)
+    rows = rows[np.unique(samples.objects[rows], return_index=True)[1]]
+    size = np.median(np.bincount(beliefs.argmax(axis=1)[rows], minlength=samples.class_count))
+    sizes, shares = zip(*_PROTOTYPE_SHARES.items(), strict=True)
+    return float(np.interp(np.log(max(size, 1)), np.log(sizes), shares))
 
 
 def _representatives(samples: Samples, beliefs: Floats) -> Bools | slice:

@@ -78,10 +78,14 @@ class WithinClassWhitening:
 
     def probabilities(self, rows: KindRows) -> Array:
         """The softmax of the cosines to the prototypes, which serves a method that has no classifier."""
-        return softmax(_LOGIT_SCALE * linear(self.apply(rows.centred), self.prototypes[rows.kind].T))
+        return softmax(_LOGIT_SCALE * self.cosines(self.apply(rows.centred), rows.kind))
+
+    def cosines(self, whitened: Array, kind: int) -> Array:
+        """(items, classes): the cosines between whitened features and the prototypes of their kind."""
+        return linear(whitened, self.prototypes[kind].T)
 
     def _nearest(self, whitened: Array, kind: int) -> Array:
-        return namespace(whitened).max(linear(whitened, self.prototypes[kind].T), axis=1)
+        return namespace(whitened).max(self.cosines(whitened, kind), axis=1)
 
 
 def within_class_metric(centred: Floats, beliefs: Floats) -> Floats:
