@@ -90,7 +90,7 @@ class Condition(NamedTuple):
             )
         bound = self.value.casefold()
         in_order = [compare(value.strip().casefold(), bound) for value in column.values]
-        return column.filled & np.array(in_order, dtype=bool)
+        return np.asarray(column.filled & np.array(in_order, dtype=bool))
 
 
 def _quantity(text: str) -> Decimal | None:
