@@ -1,60 +1,89 @@
-"""Whether the library holds anything of a query's class."""
+"""Whether the library holds anything of a query's class.
 
+The answers follow from the fit and from the labels that people gave. Setting an item aside changes none.
+"""
+
+import math
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, blocks, unit
-from samekind.collection import find_name
-from samekind.library.search.encoding import QueryFeatures
+from samekind.arrays import Bools, Floats, Ints, unit
+from samekind.library.search.encoding import QueryFeatures, QueryReader
 from samekind.library.store.snapshot import Snapshot
+from samekind.methods.samples import ABSENT
 
-_LEAST_MARGIN = 2.0
-"""How far a class must outscore the rest for a text to be about it, in standard deviations."""
+_BACKGROUND_WORDS = """
+    anchor ant apron balloon barn basket beach bell blanket bolt boot brick broom bucket butterfly cactus
+    camel camera carpet cheese cloud coin crab crane curtain dancer door envelope feather fence flag flute
+    fork fossil fountain glacier harp island jacket key leaf lion magnet mask moon necklace oven owl
+    pillow pipe pumpkin road robot rocket rope saddle salad shell statue suitcase tunnel vase whale window
+""".split()  # noqa: SIM905 - a list would take a line for each word
+"""Unrelated words, which show how well any text describes a class's items under the library's encoder."""
+
+_LEAST_MARGIN = 1.3
+"""By how many standard deviations a text must pass the best score that chance gives among the classes."""
+_COMMON_SHARE = 0.6
+"""This much of what all classes have in common is taken out, so that "a photo" is about none of them."""
+
+_EXAMPLES = 4096
+_EXAMPLES_OF_A_CLASS = (4, 32)
+
+_class_looks: WeakKeyDictionary[Snapshot, tuple[Ints, Floats]] = WeakKeyDictionary()
 
 
 def knows_file(snapshot: Snapshot, query: QueryFeatures, kinds: Sequence[str]) -> Bools:
     """Whether each query file, of these kinds, is of a class that the library has."""
-    generation = snapshot.generation
+    space, fitted_kinds = snapshot.generation.space, set(snapshot.generation.record.fit.kinds.values())
+    is_foreign = np.array([kind not in fitted_kinds for kind in kinds], dtype=bool)
     known = np.empty(len(kinds), dtype=bool)
-    for row, (kind, own) in enumerate(zip(kinds, query.positions, strict=True)):
-        is_new_kind = kind not in generation.record.fit.kinds.values()
-        known[row] = generation.space.is_familiar(query.features[[row]], query.domains[[row]], is_new_kind)[0]
-        # A fitted item has shaped the prototypes itself, and the audit has judged it out of fold.
-        if own is not None and snapshot.items.entry(own).no_class:
+    for foreign in set(is_foreign.tolist()):
+        rows = is_foreign == foreign
+        known[rows] = space.is_familiar(query.features[rows], query.domains[rows], foreign)
+    items, stored = snapshot.items, snapshot.items.stored
+    for row, own in enumerate(query.positions):
+        if own is None:
+            continue
+        if items.reviewed[own] and not items.set_aside[own]:
+            known[row] = True
+        elif stored.no_class[own]:
             known[row] = False
+        elif items.source_labels[own] != ABSENT and not stored.held_out[own]:
+            known[row] = True
     return known
 
 
-def knows_words(snapshot: Snapshot, text: str, words: Floats) -> bool:
-    """Whether the text, whose features are `words`, is about a class that the library has."""
-    items, train = snapshot.items, snapshot.items.stored.train
-    if not items.classes or find_name(text, items.classes) is not None:
-        return True
-    features, domains = snapshot.generation.arrays.features[train], items.stored.domains[train]
-    cosines = np.concatenate([unit(features[b, : len(words)]) @ words for b in blocks(*features.shape)])
-    means = np.bincount(domains, cosines) / np.maximum(np.bincount(domains), 1)
-    return _a_class_stands_out(cosines - means[domains], items.suggested[train])
+def class_of_words(snapshot: Snapshot, reader: QueryReader, words: Floats) -> str | None:
+    """The class that a text, whose features are `words`, describes. It is None if the library has none such.
 
-
-def _a_class_stands_out(scores: Floats, suggested: Ints) -> bool:
-    """Whether the items of the best-scoring class score clearly higher than all others."""
-    _, classes, sizes = np.unique(suggested, return_inverse=True, return_counts=True)
-    if len(sizes) < 2:
-        return True
-    best = classes == (np.bincount(classes, scores) / sizes).argmax()
-    high, low = scores[best].mean(), scores[~best].mean()
-    return bool(high - low > _LEAST_MARGIN * (scores - np.where(best, high, low)).std())
-
-
-def class_of_words(snapshot: Snapshot, text: str, words: Floats) -> str | None:
-    """The class that the text, whose features are `words`, is about, or None if the library has none such."""
-    items, train = snapshot.items, snapshot.items.stored.train
-    if not items.classes or not knows_words(snapshot, text, words):
+    A text describes a class if it suits that class's items far better than
+    unrelated words do. That takes no class names, which may be mere codes.
+    """
+    if snapshot not in _class_looks:
+        _class_looks[snapshot] = _mean_features(snapshot, len(words))
+    numbers, means = _class_looks[snapshot]
+    if not len(numbers):
         return None
-    cosines = unit(snapshot.generation.arrays.features[train, : len(words)]) @ words
-    classes, numbers, sizes = np.unique(items.suggested[train], return_inverse=True, return_counts=True)
-    return (
-        find_name(text, items.classes)
-        or items.classes[classes[(np.bincount(numbers, cosines) / sizes).argmax()]]
-    )
+    background = reader.encoder.encode_text(_BACKGROUND_WORDS) @ means.T
+    scores = (means @ words - np.median(background, axis=0)) / np.maximum(background.std(axis=0), 1e-6)
+    by_chance = math.sqrt(2 * math.log(max(len(numbers), 2)))  # about the largest of so many normal values
+    is_described = scores.max() > by_chance + _LEAST_MARGIN
+    return snapshot.items.classes[numbers[scores.argmax()]] if is_described else None
+
+
+def _mean_features(snapshot: Snapshot, width: int) -> tuple[Ints, Floats]:
+    """The classes that have items, and the mean of some items of each in the leading `width` columns."""
+    items, stored = snapshot.items, snapshot.items.stored
+    is_decided = items.reviewed & ~items.set_aside
+    classes = np.where(is_decided, items.labels, stored.suggested.class_numbers(items.classes))[stored.train]
+    positions = np.flatnonzero(classes != ABSENT)
+    positions = positions[np.argsort(classes[positions], kind="stable")]
+    numbers, starts = np.unique(classes[positions], return_index=True)
+    if not len(numbers):
+        return numbers, np.empty((0, width), dtype=np.float32)
+    most = int(np.clip(_EXAMPLES // len(numbers), *_EXAMPLES_OF_A_CLASS))
+    features = snapshot.generation.arrays.features
+    examples = [members[:: math.ceil(len(members) / most)] for members in np.split(positions, starts[1:])]
+    means = np.stack([unit(features[rows, :width]).mean(axis=0) for rows in examples])
+    return numbers, means - _COMMON_SHARE * means.mean(axis=0)

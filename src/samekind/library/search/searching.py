@@ -14,7 +14,7 @@ from samekind.collection import Item
 from samekind.encoders.measurer import measure_file
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, content_digest, kind_of
-from samekind.library.search.confidence import class_of_words, knows_file, knows_words
+from samekind.library.search.confidence import class_of_words, knows_file
 from samekind.library.search.encoding import QueryFeatures, QueryReader
 from samekind.library.search.in_memory import InMemory
 from samekind.library.search.matching import Meaning, class_of_examples
@@ -117,8 +117,8 @@ class Search:
         if features is None and not (confident or names.is_identifier):
             raise _no_text_tower(f'No class, file name, object or column matches "{text}".')
         if features is not None and label is None and not names.is_identifier:
-            label = class_of_words(snapshot, text, features)
-            confident = confident or label is not None or knows_words(snapshot, text, features)
+            label = class_of_words(snapshot, self.reader, features)
+            confident = confident or label is not None or not snapshot.items.classes
         meaning = Meaning(confident, label, names if has_names else None)
         if features is not None and not has_names:
             return Ranker(selection).by_words(named or text, features, use_classes), meaning
