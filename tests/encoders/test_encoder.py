@@ -3,18 +3,22 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 import timm
 import torch
 import transformers
-from PIL import Image
+from PIL import Image, ImageFile
 
+import samekind
 from samekind import InputError
 from samekind.demo import draw
 from samekind.encoders import PRESETS, Encoder, find_weights
 from samekind.encoders.cache import FeatureCache
+from samekind.encoders.pictures.measurement import PictureMeasurements
 from samekind.formats import content_digest
 
 
@@ -203,3 +207,56 @@ def test_a_file_that_changes_during_the_work_does_not_poison_the_cache(tiny_enco
     (features,) = encoder.encode(survey, [first, copy]).features
     assert list(survey.unreadable) == [first]
     assert features @ encode(encoder.weights, [first])[0] < 0.99
+
+
+@pytest.fixture
+def decoded(monkeypatch):
+    """The names of the files whose pixels Pillow decodes, once for each time."""
+    names, load = [], ImageFile.ImageFile.load
+
+    def recording(image):
+        if image.tile:
+            names.append(Path(image.fp.name).name)
+        return load(image)
+
+    monkeypatch.setattr(ImageFile.ImageFile, "load", recording)
+    return names
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_a_picture_is_decoded_once_and_again_only_if_its_summary_is_lost(
+    tiny_encoder, colours, tmp_path, decoded
+):
+    fit = partial(samekind.fit, encoder=tiny_encoder)
+    shutil.rmtree(colours / "blue")
+    Image.open(colours / "red" / "0.png").save(colours / "red" / "resaved.jpg", quality=95)
+    names = sorted(path.name for path in (colours / "red").iterdir())
+    decoded.clear()
+    library = fit(colours, tmp_path / "library")
+    assert (len(library.audit().duplicates()), sorted(decoded)) == (1, names)
+    decoded.clear()
+    fit(colours, tmp_path / "second")
+    assert decoded == []
+    next((tmp_path / "cache").glob("pictures-*")).unlink()
+    assert (len(fit(colours, tmp_path / "third").audit().duplicates()), sorted(decoded)) == (1, names)
+
+
+@pytest.mark.usefixtures("own_cache")
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".webp", ".bmp", ".gif", ".tif"])
+def test_a_truncated_picture_is_skipped_and_in_the_common_formats_before_encoding(
+    tiny_encoder, tmp_path, paint, suffix
+):
+    encoder, path = Encoder(find_weights(tiny_encoder)), paint(tmp_path / f"cut{suffix}")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    survey = encoder.survey([path])
+    assert bool(survey.unreadable) == (suffix in (".jpg", ".png", ".webp"))
+    assert encoder.encode(survey, [path]).digests == []
+    assert "damaged" in survey.unreadable[path]
+
+
+@pytest.mark.usefixtures("own_cache")
+def test_a_jpeg_that_is_decoded_at_a_reduced_size_is_measured_at_its_own(tiny_encoder, tmp_path):
+    encoder, path = Encoder(find_weights(tiny_encoder)), tmp_path / "large.jpg"
+    Image.linear_gradient("L").resize((2500, 1600)).save(path)
+    (row,) = encoder.inspector.measurements({content_digest(path): path}).values()
+    assert PictureMeasurements(row[None]).statistics.side.item() == 2000

@@ -13,11 +13,11 @@ from samekind.methods.projection_tree import leaves
 
 _LEAF_SIZE = 2048
 _TREES = 4
-_MOST_NEIGHBOURS = 8
+_MOST_NEIGHBOURS = 5
 """A signature is paired with no more neighbours than this, so that many copies give few pairs."""
-_MOST_DISTANCE_RATIO = 2.0
+_MOST_DISTANCE_RATIO = 1.5
 """A neighbour is at most this many times as far as the nearest one, give or take `_SAME_DISTANCE`."""
-_SAME_DISTANCE = 0.003
+_SAME_DISTANCE = 0.01
 
 
 def near_pairs(
@@ -27,7 +27,7 @@ def near_pairs(
 
     `signatures` holds unit vectors, with shape (pictures, signatures, numbers), and mirroring negates the
     numbers in `changes_sign`. The result is (pairs, 2), with the lower row first. With `queries`, only the
-    pairs that include one of these rows are sought, and exactly. Otherwise, the search is approximate above
+    neighbours of these rows are sought, among all rows. Otherwise, the search is approximate above
     `_LEAF_SIZE` pictures: a pair is missed if every tree separates it.
 
     >>> signatures = np.float32([[[0.6, 0.8]], [[1, 0]], [[0.6, -0.8]]])
@@ -67,7 +67,8 @@ class _Search:
     def neighbours(self, asking: Ints, others: Ints) -> Ints:
         """The (pairs, 2) of each asking point with its nearest others, if they are of another picture."""
         pairs = [np.empty((0, 2), dtype=np.int64)]
-        if (most := min(_MOST_NEIGHBOURS + 1, len(others))) == 0:
+        most = min(_MOST_NEIGHBOURS, len(others))
+        if most == 0:
             return pairs[0]
         even, odd = self._even[others].T, self._odd[others].T
         for block in blocks(len(asking), len(others)):

@@ -1,11 +1,13 @@
 """Duplicates, and items of no class."""
 
 import shutil
+from datetime import UTC, datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
 import trimesh
-from PIL import Image
+from PIL import Image, ImageOps
 
 from samekind.demo import build, write_mesh
 
@@ -77,3 +79,47 @@ def test_evaluate_warns_of_test_files_that_the_library_holds(fit, colours, tmp_p
     leaked = shutil.copy(colours / "red" / "0.png", tmp_path.resolve() / "new" / "red" / "leaked.png")
     assert library.evaluate(tmp_path / "new").also_in_library == [leaked]
     assert notes.text.count("1 of the 5 files scored are in the library") == 1
+
+
+def test_defects_and_mirrored_and_cropped_leaks_are_reported(fit, paint, run, rows_of, tmp_path):
+    train, test = tmp_path / "photos" / "train" / "red", tmp_path / "photos" / "test" / "red"
+    pictures = [Image.open(paint(train / f"{seed}.png", seed=seed)) for seed in range(12)]
+    test.mkdir(parents=True)
+    ImageOps.mirror(pictures[0]).save(test / "mirror.png")
+    pictures[1].crop((3, 3, 61, 61)).save(test / "crop.png")
+    Image.open(paint(train / "night.png", seed=20)).point(lambda level: level // 4).save(train / "night.png")
+    Image.new("RGB", (8, 8)).save(train / "dot.png")
+    library = fit(tmp_path / "photos", tmp_path / "library")
+    audit = library.audit()
+    assert {entry.path.name: entry.variation for entry in audit.leaks} == {
+        "0.png": None,
+        "mirror.png": "mirrored",
+        "1.png": None,
+        "crop.png": "cropped",
+    }
+    assert {one.path.name: one.defects for one in audit.defective} == {
+        "night.png": ("dark",),
+        "dot.png": ("blank", "tiny"),
+    }
+
+    run("audit", library.path, "--csv", tmp_path / "a.csv", "--html", tmp_path / "a.html")
+    findings = {Path(row["path"]).name: row["findings"] for row in rows_of(tmp_path / "a.csv")}
+    assert findings["mirror.png"] == "near duplicate; mirrored copy; leak"
+    assert findings["dot.png"].endswith("blank; tiny")
+    page = (tmp_path / "a.html").read_text()
+    assert 'alt="night.png"' in page[page.index("<b>Dark</b>") : page.index("<b>Blank</b>")]
+    assert "<b>red, cropped</b>" in page
+
+    library.decide({audit.defects()["dark"][0].id: None})
+    assert list(library.audit().defects()) == ["blank", "tiny"]
+
+
+def test_an_item_keeps_the_time_at_which_it_joined_the_library(painted, colours, paint):
+    (first,) = {entry.added for entry in painted.audit().entries}
+    between = datetime.now(UTC)
+    (colours / "red" / "0.png").rename(colours / "red" / "moved.png")
+    new = {paint(colours / "red" / f"new{seed}.png", seed=seed).name for seed in (50, 51)}
+    (second,) = {entry.added for entry in painted.update().added}
+    assert first < between < second <= datetime.now(UTC)
+    painted.update(refit=True)
+    assert all(one.added == (second if one.path.name in new else first) for one in painted.audit().entries)

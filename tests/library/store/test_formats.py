@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from safetensors.numpy import load_file
 
 import samekind
@@ -44,6 +44,21 @@ def test_a_stored_library_opens_whole_and_lives_on(version, tmp_path, rows_of):
         (home / "files" / "away.png").rename(home / "files" / "car4.png")
         assert len(library.update(refit=True).added) == 1
         assert reviews() == REVIEWS | {"car4.png": "car"}
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_library_gains_the_findings_of_pixels_at_its_next_update(version, tmp_path):
+    home = shutil.copytree(FIXTURES / str(version), tmp_path.resolve() / "project")
+    with samekind.Library(home / "library") as library:
+        assert {(one.defects, one.variation, one.added) for one in library.audit().entries} == {
+            ((), None, None)
+        }
+        ImageOps.mirror(Image.open(home / "files" / "boat2.png")).save(home / "files" / "boat3.png")
+        Image.new("RGB", (64, 64), "white").save(home / "files" / "car2.png")
+        library.update()
+        entries = {entry.path.name: entry for entry in library.audit().entries}
+        assert (entries["boat3.png"].variation, entries["car2.png"].defects) == ("mirrored", ("blank",))
+        assert entries["boat2.png"].added is None
 
 
 def test_format_2_keeps_its_test_items_leaks_and_renamed_class(tmp_path):

@@ -12,7 +12,7 @@ from PIL import Image
 from samekind.arrays import Floats, unit
 from samekind.formats import Picture
 
-VERSION = 1
+VERSION = 2
 """Raise this whenever a picture's summary would change. Cached and stored ones are then made again."""
 
 THUMBNAIL_SIDE = 48
@@ -21,7 +21,7 @@ WORKING_SIDE = 256
 
 _FREQUENCIES = 8
 """A signature has this many horizontal and vertical frequencies of the cosine transform."""
-_MARGINS = (0.0, 0.05)
+MARGINS = (0.0, 0.05)
 """There is a signature for each of these shares of the picture cut from every side."""
 _CLIPPED_LEVEL = 245
 
@@ -41,13 +41,15 @@ class Statistics(NamedTuple):
     """The level of the darkest channel in the thumbnail's darkest part, from 0 to 255."""
     clipped: Floats
     """The share of the pixels that are white or nearly so."""
+    midtones: Floats
+    """The mean level of the other pixels."""
     contrast: Floats
     """The widest range of any channel in the thumbnail, where noise has been averaged out."""
     sharpness: Floats
-    """The size of the second derivative over that of the first, which does not depend on the contrast."""
+    """The size of the second derivative over that of the first, along the axis where that is less."""
 
 
-WIDTH = len(Statistics._fields) + len(_MARGINS) * len(CHANGES_SIGN)
+WIDTH = len(Statistics._fields) + len(MARGINS) * len(CHANGES_SIGN)
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class PictureMeasurements:
     def signatures(self) -> Floats:
         """Unit vectors of shape (pictures, margins, numbers). The first of each is of the whole picture."""
         numbers = self.rows[:, len(Statistics._fields) :].astype(np.float32)
-        return numbers.reshape(len(numbers), len(_MARGINS), len(CHANGES_SIGN))
+        return numbers.reshape(len(numbers), len(MARGINS), len(CHANGES_SIGN))
 
 
 class PictureSummary(NamedTuple):
@@ -90,16 +92,18 @@ def summarise(picture: Picture) -> PictureSummary:
     thumbnail = np.asarray(small)
     darkest, brightest = np.array(small.getextrema()).T
     counts = np.reshape(image.histogram(), (3, 256)).cumsum(axis=1)
-    statistics = [
+    unclipped = np.array(grey.histogram()[:_CLIPPED_LEVEL])
+    statistics = [  # in the order of `Statistics`
         math.sqrt(picture.stored_pixels),
         (counts < 0.99 * counts[:, -1:]).sum(axis=1).max(),
         darkest.min(),
-        sum(grey.histogram()[_CLIPPED_LEVEL:]) / (grey.width * grey.height),
+        1 - unclipped.sum() / (grey.width * grey.height),
+        unclipped @ np.arange(_CLIPPED_LEVEL) / unclipped.sum() if unclipped.any() else _CLIPPED_LEVEL,
         (brightest - darkest).max(),
-        _sharpness(np.asarray(grey, dtype=np.float32)),
+        min(_sharpness(np.asarray(grey, dtype=np.float32), axis) for axis in (0, 1)),
     ]
     levels = np.asarray(small.convert("L"), dtype=np.float32)
-    signatures = [_signature(levels, margin) for margin in _MARGINS]
+    signatures = [_signature(levels, margin) for margin in MARGINS]
     return PictureSummary(np.concatenate([statistics, *signatures]).astype(np.float16), thumbnail)
 
 
@@ -111,12 +115,14 @@ def _shrunk(image: Image.Image) -> Image.Image:
     return image.resize((width, height), Image.Resampling.HAMMING, reducing_gap=3)
 
 
-def _sharpness(levels: Floats) -> float:
-    """The ratio of the 4-norms of the second and first differences. The strongest edges decide it."""
-    first = [np.diff(levels, axis=axis) for axis in (0, 1)]
-    second = [np.diff(slopes, axis=axis) for axis, slopes in enumerate(first)]
-    steps, bends = (sum(np.square(np.square(one)).sum() for one in both) for both in (first, second))
-    return math.pow(bends / max(steps, 1), 0.25)
+def _sharpness(levels: Floats, axis: int) -> float:
+    """The ratio of the 4-norms of the second and first differences, which the strongest edges decide.
+
+    It does not depend on the contrast, or on how much of the picture is plain. It is 1 without any edge.
+    """
+    first = np.diff(levels, axis=axis)
+    steps, bends = (1 + np.square(np.square(one)).sum() for one in (first, np.diff(first, axis=axis)))
+    return math.pow(bends / steps, 0.25)
 
 
 def _signature(levels: Floats, margin: float) -> Floats:

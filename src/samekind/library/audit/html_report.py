@@ -19,6 +19,7 @@ _MOST_FLAGGED = 3000
 """With more flagged items than this, a page is too heavy to open. The CSV has every item."""
 
 _MOST_IN_A_SECTION = 300
+_MOST_OF_A_DEFECT = 100
 _MOST_GROUPS = 150
 _MOST_COPIES = 6
 _NEXT_DOUBTFUL = 24
@@ -45,6 +46,8 @@ def render_report(audit: Findings) -> str:
     other_sizes = audit.other_sizes()
     pictured += [entry for sizes in other_sizes[:_MOST_GROUPS] for entry in sizes[:_MOST_COPIES]]
     pictured += [*no_class[:_MOST_IN_A_SECTION], *leaks[:_MOST_IN_A_SECTION]]
+    defects = audit.defects()
+    pictured += [entry for entries in defects.values() for entry in entries[:_MOST_OF_A_DEFECT]]
     pictured += [entry for entries in examples.values() for entry in entries]
 
     pages = jinja2.Environment(
@@ -74,6 +77,9 @@ def render_report(audit: Findings) -> str:
         no_class_count=len(no_class),
         leaks=leaks[:_MOST_IN_A_SECTION],
         leak_count=len(leaks),
+        defects=defects,
+        defective_count=len(audit.defective),
+        most_of_a_defect=_MOST_OF_A_DEFECT,
         thumbnails=_thumbnails(pictured),
     )
 

@@ -1,10 +1,28 @@
-"""Finding the pictures that are dark, overexposed, blurred, blank or tiny for their own domain."""
+"""Finding the pictures that are dark, overexposed, blurred, blank or tiny for their own domain.
+
+A picture has a defect only if it passes a fixed bound, and also stands out from its domain. The bounds were
+set on Office-31, GTSRB, Omniglot and renderings of ModelNet10, with planted defects.
+"""
 
 import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints
 from samekind.encoders.pictures.measurement import PictureMeasurements, Statistics
 from samekind.library.store.catalogue import DEFECTS
+
+_BLANK_CONTRAST = 12
+_DARK_HIGHLIGHTS = 90
+_WASHED_OUT_SHADOWS = 180
+_BURNT_OUT_SHARE = 0.5
+_BURNT_OUT_MIDTONES = 130
+"""What is not white in a burnt-out picture is bright too, unlike most things shown on a white ground."""
+_BLURRED_SHARPNESS = 0.65
+_TINY_SIDE = 256
+
+_COMMON_SHARE = 0.1
+"""What this share of a domain looks like is normal for it, such as the night shots of a street camera."""
+_SPREADS = 2.5
+"""An outlier lies this many times as far below the median as that share does: 3.2 standard deviations."""
 
 
 def find_defects(measurements: PictureMeasurements, domains: Ints) -> list[tuple[str, ...]]:
@@ -21,22 +39,26 @@ def find_defects(measurements: PictureMeasurements, domains: Ints) -> list[tuple
 
 
 def _masks(pictures: Statistics) -> dict[str, Bools]:
-    """A mask of one domain's pictures for each defect."""
-    blank = (pictures.contrast <= 8) & _is_low(pictures.contrast, 0.25, 0)
-    dark = (pictures.highlights < 80) & _is_low(pictures.highlights, 0.4, 3) & ~blank
-    washed = _is_low(255 - pictures.shadows, 0.5, 3)
-    burnt = _is_low(1 - pictures.clipped, 0.5, 3)
+    """A mask of one domain's pictures for each defect. A blank picture has no other, unless it is tiny."""
+    # However many blank pictures there are, they are normal only if they are most of the domain.
+    blank = (pictures.contrast <= _BLANK_CONTRAST) & (pictures.contrast < 0.25 * np.median(pictures.contrast))
+    dark = (pictures.highlights < _DARK_HIGHLIGHTS) & _is_low(pictures.highlights, 0.45)
+    washed_out = (pictures.shadows > _WASHED_OUT_SHADOWS) & _is_low(255 - pictures.shadows, 0.35)
+    is_bright = (pictures.clipped > _BURNT_OUT_SHARE) & (pictures.midtones > _BURNT_OUT_MIDTONES)
+    has_white_ground = np.median(pictures.clipped) > _BURNT_OUT_SHARE
+    burnt_out = is_bright & _is_low(1 - pictures.clipped, 0.5) & ~has_white_ground
+    blurred = (pictures.sharpness < _BLURRED_SHARPNESS) & _is_low(pictures.sharpness, 0.62)
     return {
-        "dark": dark,
-        "overexposed": (washed | burnt) & ~blank,
-        "blurred": _is_low(pictures.sharpness, 0.5, 3) & ~blank,
+        "dark": dark & ~blank,
+        "overexposed": (washed_out | burnt_out) & ~blank,
+        "blurred": blurred & ~blank,
         "blank": blank,
-        "tiny": (pictures.side < 100) & _is_low(pictures.side, 0.34, 3),
+        "tiny": (pictures.side < _TINY_SIDE) & _is_low(pictures.side, 1 / 3),
     }
 
 
-def _is_low(values: Floats, share: float, deviations: float) -> Bools:
+def _is_low(values: Floats, share: float) -> Bools:
+    """A mask of the values that are under this share of the median, and outliers on a logarithmic scale."""
     logs = np.log(np.maximum(values, 1e-3))
-    median = np.median(logs)
-    spread = 1.48 * np.median(np.abs(logs - median))
-    return np.asarray(logs < median - max(-np.log(share), deviations * spread))
+    common, median = np.quantile(logs, [_COMMON_SHARE, 0.5], method="higher")
+    return np.asarray(logs < median + min(np.log(share), _SPREADS * (common - median)))

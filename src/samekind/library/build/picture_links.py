@@ -1,26 +1,52 @@
-"""Finding the pairs of files that hold one picture: as it is, mirrored, or lightly cropped."""
+"""Finding the pairs of files that hold one picture: as it is, mirrored, or lightly cropped.
+
+Signatures propose the pairs, and their aligned thumbnails decide. The bounds were set on Office-31, GTSRB,
+Omniglot and renderings of ModelNet10, with planted copies.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.arrays import Floats, Ints
-from samekind.encoders.pictures.alignment import COARSE, FINE, agreement, aligned, colour_correlation, grey
+from samekind.arrays import Bools, Floats, Ints, unit
+from samekind.encoders.pictures.alignment import Alignment, align, colour_difference, grey
 from samekind.encoders.pictures.inspector import Inspector
-from samekind.encoders.pictures.measurement import CHANGES_SIGN, PictureMeasurements
+from samekind.encoders.pictures.measurement import CHANGES_SIGN, MARGINS, PictureMeasurements
 from samekind.methods.near_pairs import near_pairs
+from samekind.shapes.grouping import components
 
-_LEAST_COSINE = 0.85
+_LEAST_COSINE = 0.75
 """Two pictures' thumbnails are compared only if their signatures have this cosine."""
-_LEAST_COARSE_DETAIL = 0.97
-_LEAST_DETAIL = 0.985
-_WORST_DIFFERENCE = 0.25
-_LEAST_COLOUR_CORRELATION = 0.99
-_LEAST_CUT = 0.008
+_RESAMPLING_ERROR = 0.003
+"""Any copy may have this error. Two renderings or catalogue shots of similar things seldom have less."""
+_NEGLIGIBLE_ERROR = 0.0001
+_COMPRESSION_NOISE = 33
+"""Compression may change a thumbnail's gradients by this many levels, divided by the picture's side."""
+_LARGEST_ERROR = 0.04
+_WORST_PLACE = 3
+"""No place may differ by more than this many times the root of the error allowed, as another digit would."""
+_LARGEST_COLOUR_DIFFERENCE = 20
+"""One product in two colours differs by more, in levels from 0 to 255."""
+_LARGEST_SHIFT = 0.005
+"""A crop lies within its original, give or take this share of a side. The frames of a burst seldom do."""
+_LEAST_CUT = 0.012
+"""A picture with less cut from every side is a plain copy, since retouching moves its edges that far."""
+
+_RETOUCHED_ERROR = 0.03
+"""A plain copy may have this error if its features are close, as after brightening clips its highlights."""
+_CLOSE_FEATURES = 0.2
+"""Features are close if their cosine distance is under this share of the median one between pictures."""
+_LEAST_MEDIAN_DISTANCE = 0.25
+"""The median distance is at least this, since a handful of items or many copies would underestimate it."""
+_SAMPLE_SIZE = 256
+
+_LEAST_COSINE_IN_A_GROUP = 0.95
+"""Plain copies' signatures have this cosine to their first. The frames of a slow video drift past it."""
 _PAIRS_AT_ONCE = 512
 
 
@@ -32,10 +58,17 @@ class Link(NamedTuple):
     mirrored: bool
     cropped: bool
 
+    @property
+    def is_plain(self) -> bool:
+        return not (self.mirrored or self.cropped)
+
 
 @dataclass(frozen=True)
 class PictureLinks:
-    """Finds the copies among some pictures, which should have different digests."""
+    """Finds the copies among some pictures, which should have different digests.
+
+    Its private methods number the pictures by their places in `files`.
+    """
 
     rows: Ints
     """Each picture's row among all items. The links are in these numbers."""
@@ -51,44 +84,95 @@ class PictureLinks:
         queries = None if of_rows is None else np.flatnonzero(np.isin(self.rows, of_rows))
         pairs = near_pairs(self.measurements.signatures, CHANGES_SIGN, _LEAST_COSINE, queries)
         starts = range(0, len(pairs), _PAIRS_AT_ONCE)
-        return [link for start in starts for link in self._confirmed(pairs[start : start + _PAIRS_AT_ONCE])]
+        links = [link for start in starts for link in self._confirmed(pairs[start : start + _PAIRS_AT_ONCE])]
+        leaders = self._leaders([(link.first, link.second) for link in links if link.is_plain])
+        return [
+            link._replace(first=int(self.rows[link.first]), second=int(self.rows[link.second]))
+            for link in links
+            if not link.is_plain or leaders[link.first] == leaders[link.second]
+        ]
+
+    def _leaders(self, copies: Sequence[tuple[int, int]]) -> Ints:
+        """Cut chains of plain copies: give each picture the first of its chain that is still like it."""
+        chains, leaders = components(copies, len(self.rows)), np.arange(len(self.rows))
+        left = np.flatnonzero(np.bincount(chains)[chains] > 1)
+        signatures = PictureMeasurements(self.measurements.rows[left]).signatures[:, 0]
+        while len(left):
+            _, firsts, chain = np.unique(chains[left], return_index=True, return_inverse=True)
+            leaders[left] = left[firsts[chain]]
+            is_unlike = np.vecdot(signatures, signatures[firsts[chain]]) < _LEAST_COSINE_IN_A_GROUP
+            is_unlike[firsts] = False
+            left, signatures = left[is_unlike], signatures[is_unlike]
+        return leaders
 
     def _confirmed(self, pairs: Ints) -> list[Link]:
-        """The links among these pairs of places in `files`."""
+        """The links among these pairs. A picture that cannot be read any more has none."""
         files = {place: self.files[place] for place in np.unique(pairs).tolist()}
         found = self.inspector.thumbnails({digest: path for path, digest in files.values()})
-        thumbnails = {place: found[digest] for place, (_, digest) in files.items() if digest in found}
-        pairs = pairs[np.isin(pairs, list(thumbnails)).all(axis=1)]
+        places = [place for place, (_, digest) in files.items() if digest in found]
+        pairs = pairs[np.isin(pairs, places).all(axis=1)]
         if len(pairs) == 0:
             return []
-        first, second = (np.stack([thumbnails[place] for place in places]) for places in pairs.T.tolist())
-        direct, mirrored = _fit(first, second), _fit(first, second[:, :, ::-1])
-        links = []
-        for place in np.flatnonzero(np.isfinite(np.minimum(direct.error, mirrored.error))):
-            is_mirrored = bool(2 * mirrored.error[place] + 1e-4 < direct.error[place])
-            offsets = (mirrored if is_mirrored else direct).offsets[place]
-            one, other = self.rows[pairs[place]].tolist()
-            if offsets.sum() < 0:
-                one, other = other, one
-            links.append(Link(one, other, is_mirrored, bool(np.abs(offsets).max() > _LEAST_CUT)))
-        return links
+        thumbnails = np.stack([found[files[place][1]] for place in places])
+        levels, within = grey(thumbnails), np.searchsorted(places, pairs).T
+        direct, mirrored = (
+            self._align(pairs, levels[within], thumbnails[within], mirror) for mirror in (False, True)
+        )
+        # A symmetric picture fits about as well either way, and its copy is a plain one.
+        is_mirrored = 2 * mirrored.error + _NEGLIGIBLE_ERROR < direct.error
+        offsets = np.where(is_mirrored[:, None], mirrored.offsets, direct.offsets)
+        is_cropped = _is_cropped(offsets)
+        is_first_the_crop = is_cropped & (offsets.sum(axis=1) < 0)
+        pairs = np.where(is_first_the_crop[:, None], pairs[:, ::-1], pairs)
+        return [
+            Link(int(pairs[one, 0]), int(pairs[one, 1]), bool(is_mirrored[one]), bool(is_cropped[one]))
+            for one in np.flatnonzero(is_mirrored | np.isfinite(direct.error))
+        ]
+
+    def _align(self, pairs: Ints, levels: Floats, thumbnails: NDArray[np.uint8], mirror: bool) -> Alignment:
+        """Align each pair, with its second picture mirrored or not. All but copies get an infinite error.
+
+        `levels` and `thumbnails` hold the first pictures, and then the second ones.
+        """
+        columns = slice(None, None, -1 if mirror else 1)
+        measurements = [PictureMeasurements(self.measurements.rows[places]) for places in pairs.T]
+        start, cosines = _starting_offsets(measurements[0].signatures, measurements[1].signatures, mirror)
+        found = align(levels[0], levels[1][:, :, columns], start, cosines >= _LEAST_COSINE)
+        sides = np.minimum(measurements[0].statistics.side, measurements[1].statistics.side)
+        noise = _COMPRESSION_NOISE / sides / np.maximum(found.strength, 1e-3)
+        is_copy = _is_within(found, np.minimum(_RESAMPLING_ERROR + noise**2, _LARGEST_ERROR))
+        if not mirror:
+            retouched = ~is_copy & _is_within(found, _RETOUCHED_ERROR) & ~_is_cropped(found.offsets)
+            is_copy[retouched] = self._have_close_features(pairs[retouched])
+        first, second = thumbnails[:, is_copy]
+        differences = colour_difference(first, second[:, :, columns], found.offsets[is_copy])
+        is_copy[np.flatnonzero(is_copy)] = differences <= _LARGEST_COLOUR_DIFFERENCE
+        return found._replace(error=np.where(is_copy, found.error, np.inf))
+
+    def _have_close_features(self, pairs: Ints) -> Bools:
+        first, second = (unit(self.features[self.rows[places]]) for places in pairs.T)
+        return np.asarray(1 - np.vecdot(first, second) <= _CLOSE_FEATURES * self._median_distance)
+
+    @cached_property
+    def _median_distance(self) -> float:
+        sample = unit(self.features[np.random.default_rng(0).permutation(self.rows)[:_SAMPLE_SIZE]])
+        return max(1 - float(np.median(sample @ sample.T)), _LEAST_MEDIAN_DISTANCE)
 
 
-class _Fit(NamedTuple):
-    offsets: Floats
-    error: Floats
-    """One minus the correlation of the pair's details. It is infinite if the pair is not one picture."""
+def _starting_offsets(first: Floats, second: Floats, mirror: bool) -> tuple[Floats, Floats]:
+    """The offsets under which each pair's signatures are closest, and their cosine there."""
+    second = np.where(CHANGES_SIGN & mirror, -second, second)
+    cosines = np.concatenate([np.vecdot(first, second[:, :1]), np.vecdot(first[:, :1], second)], axis=1)
+    cuts = np.concatenate([MARGINS, np.negative(MARGINS)], dtype=np.float32)
+    return np.repeat(cuts[cosines.argmax(axis=1), None], 4, axis=1), cosines.max(axis=1)
 
 
-def _fit(first: NDArray[np.uint8], second: NDArray[np.uint8]) -> _Fit:
-    """Align each pair of thumbnails, coarsely at first, and finely only if that makes them alike."""
-    one, other = grey(first), grey(second)
-    offsets = aligned(one, other, np.zeros((len(one), 4), dtype=np.float32), COARSE)
-    alike = np.flatnonzero(agreement(one, other, offsets, COARSE).detail >= _LEAST_COARSE_DETAIL)
-    offsets[alike] = aligned(one[alike], other[alike], offsets[alike], FINE)
-    detail, worst = agreement(one[alike], other[alike], offsets[alike], FINE)
-    is_same = (detail >= _LEAST_DETAIL) & (worst <= _WORST_DIFFERENCE)
-    is_same &= colour_correlation(first[alike], second[alike], offsets[alike]) >= _LEAST_COLOUR_CORRELATION
-    error = np.full(len(one), np.inf, dtype=np.float32)
-    error[alike[is_same]] = 1 - detail[is_same]
-    return _Fit(offsets, error)
+def _is_within(found: Alignment, error: Floats | float) -> Bools:
+    """A mask of the pairs that agree to within this error, and of which one picture holds the other."""
+    shift = np.minimum(found.offsets.max(axis=1), -found.offsets.min(axis=1))
+    agrees = (found.error <= error) & (found.worst <= _WORST_PLACE * np.sqrt(error))
+    return np.asarray(agrees & (shift <= _LARGEST_SHIFT))
+
+
+def _is_cropped(offsets: Floats) -> Bools:
+    return np.asarray(np.abs(offsets).max(axis=1) > _LEAST_CUT)
