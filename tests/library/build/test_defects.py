@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from samekind.encoders.pictures.measurement import PictureMeasurements, summarise
 from samekind.formats import Picture
@@ -59,6 +59,11 @@ def test_a_line_drawing_is_neither_blank_nor_overexposed_but_an_empty_page_is_bl
         ("blank",),
     ]
     assert defects_of([*map(photo, range(12)), drawing(0)]) == [()] * 13
+
+
+def test_a_thing_on_a_white_ground_is_not_overexposed_among_photos():
+    on_white = ImageOps.expand(photo(0, side=100).point(lambda level: 80 + 0.6 * level), 30, "white")
+    assert defects_of([*map(photo, range(12)), on_white]) == [()] * 13
 
 
 def test_stripes_and_a_deep_blue_picture_are_neither_blurred_nor_dark():

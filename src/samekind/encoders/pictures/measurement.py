@@ -2,17 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops
 
 from samekind.arrays import Floats, unit
 from samekind.formats import Picture
 
-VERSION = 2
+VERSION = 3
 """Raise this whenever a picture's summary would change. Cached and stored ones are then made again."""
 
 THUMBNAIL_SIDE = 48
@@ -43,6 +43,8 @@ class Statistics(NamedTuple):
     """The share of the pixels that are white or nearly so."""
     midtones: Floats
     """The mean level of the other pixels."""
+    partly_clipped: Floats
+    """The share of the other pixels in which some channel is at its top."""
     contrast: Floats
     """The widest range of any channel in the thumbnail, where noise has been averaged out."""
     sharpness: Floats
@@ -93,12 +95,15 @@ def summarise(picture: Picture) -> PictureSummary:
     darkest, brightest = np.array(small.getextrema()).T
     counts = np.reshape(image.histogram(), (3, 256)).cumsum(axis=1)
     unclipped = np.array(grey.histogram()[:_CLIPPED_LEVEL])
+    is_white = np.asarray(grey) >= _CLIPPED_LEVEL
+    has_clipped_channel = np.asarray(reduce(ImageChops.lighter, image.split())) >= _CLIPPED_LEVEL
     statistics = [  # in the order of `Statistics`
         math.sqrt(picture.stored_pixels),
         (counts < 0.99 * counts[:, -1:]).sum(axis=1).max(),
         darkest.min(),
         1 - unclipped.sum() / (grey.width * grey.height),
         unclipped @ np.arange(_CLIPPED_LEVEL) / unclipped.sum() if unclipped.any() else _CLIPPED_LEVEL,
+        (has_clipped_channel & ~is_white).sum() / max(unclipped.sum(), 1),
         (brightest - darkest).max(),
         min(_sharpness(np.asarray(grey, dtype=np.float32), axis) for axis in (0, 1)),
     ]

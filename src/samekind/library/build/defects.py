@@ -1,7 +1,7 @@
 """Finding the pictures that are dark, overexposed, blurred, blank or tiny for their own domain.
 
 A picture has a defect only if it passes a fixed bound, and also stands out from its domain. The bounds were
-set on Office-31, GTSRB, Omniglot and renderings of ModelNet10, with planted defects.
+set on Office-31, GTSRB, Omniglot, CIFAR-10 and renderings of ModelNet10, with planted defects.
 """
 
 import numpy as np
@@ -14,8 +14,8 @@ _BLANK_CONTRAST = 12
 _DARK_HIGHLIGHTS = 90
 _WASHED_OUT_SHADOWS = 180
 _BURNT_OUT_SHARE = 0.5
-_BURNT_OUT_MIDTONES = 130
-"""What is not white in a burnt-out picture is bright too, unlike most things shown on a white ground."""
+_BURNT_OUT_MIDTONES = 190
+_PARTLY_CLIPPED_SHARE = 0.15
 _BLURRED_SHARPNESS = 0.65
 _TINY_SIDE = 256
 
@@ -44,7 +44,11 @@ def _masks(pictures: Statistics) -> dict[str, Bools]:
     blank = (pictures.contrast <= _BLANK_CONTRAST) & (pictures.contrast < 0.25 * np.median(pictures.contrast))
     dark = (pictures.highlights < _DARK_HIGHLIGHTS) & _is_low(pictures.highlights, 0.45)
     washed_out = (pictures.shadows > _WASHED_OUT_SHADOWS) & _is_low(255 - pictures.shadows, 0.35)
-    is_bright = (pictures.clipped > _BURNT_OUT_SHARE) & (pictures.midtones > _BURNT_OUT_MIDTONES)
+    # What is not white in a burnt-out picture is nearly so, unlike most things shown on a white ground.
+    is_bleached = (pictures.midtones > _BURNT_OUT_MIDTONES) | (
+        pictures.partly_clipped > _PARTLY_CLIPPED_SHARE
+    )
+    is_bright = (pictures.clipped > _BURNT_OUT_SHARE) & is_bleached
     has_white_ground = np.median(pictures.clipped) > _BURNT_OUT_SHARE
     burnt_out = is_bright & _is_low(1 - pictures.clipped, 0.5) & ~has_white_ground
     blurred = (pictures.sharpness < _BLURRED_SHARPNESS) & _is_low(pictures.sharpness, 0.62)
