@@ -39,6 +39,7 @@ def public_calls(library):
     """Each public function and method, with valid arguments for its required parameters."""
     results = library.search(item=1)
     owners = [library, library.audit(), library.browse(), library.embed("colours"), results]
+    owners.append(library.predict("colours"))
     calls = [samekind.fit, samekind.plan, samekind.Library]
     for owner in owners:
         functions = inspect.getmembers(type(owner), inspect.isfunction)

@@ -95,6 +95,12 @@ def _checking(function: Callable[P, T], hints_of: Callable[[], Mapping[str, Any]
     return checking
 
 
+def _origin(hint: Any) -> Any:
+    """The type without its parameters. An alias made by a `type` statement gives what it stands for."""
+    origin = get_origin(hint) or hint
+    return _origin(origin.__value__) if hasattr(origin, "__value__") else origin
+
+
 def _alternatives(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
@@ -109,7 +115,7 @@ def _is_stream(value: object) -> bool:
 
 def _matches(value: Any, hint: Any) -> bool:
     """Whether the value has the type. numpy's numbers count as Python's, and a string is no list."""
-    origin, parts = get_origin(hint) or hint, get_args(hint)
+    origin, parts = _origin(hint), get_args(hint)
     if origin in (Union, UnionType):
         return any(_matches(value, part) for part in parts)
     if origin is Literal:
@@ -142,7 +148,7 @@ def _is_list(hint: Any) -> bool:
 
 def _described(hint: Any) -> str:
     """The type in words, such as "a whole number or None"."""
-    origin, parts = get_origin(hint) or hint, get_args(hint)
+    origin, parts = _origin(hint), get_args(hint)
     if origin in (Union, UnionType):
         return " or ".join(dict.fromkeys(map(_described, parts)))
     if origin is Literal:

@@ -80,3 +80,11 @@ def test_a_notebook_shows_a_bounded_number_of_thumbnails_and_labels_as_text(shel
     assert "6 more" in shown.text
     assert repr(audit).startswith("<Audit: 30 items, 1 flagged, about ")
     assert repr(results) == f"<Results: 30 hits for {shelf.item(20).path}>"
+
+
+def test_predictions_for_a_frame_show_as_thumbnails(shelf):
+    predictions = shelf.predict(pd.DataFrame({"path": [shelf.item(2).path, shelf.item(20).path]}))
+    assert predictions.to_frame().label.tolist() == ["007", MARKUP]
+    shown = Parsed(predictions._repr_html_())
+    assert (len(shown.pictures), MARKUP in shown.text) == (2, True)
+    assert repr(predictions) == "<Predictions: 2 files, 0 skipped>"

@@ -27,6 +27,7 @@ from samekind.library.build.scan import SourceScan, check_item_limits
 from samekind.library.build.stated_classes import check_learnable, checked_classes, present_names
 from samekind.library.build.update import Changes, update
 from samekind.library.facade.exporting import ExportMethods
+from samekind.library.facade.predicting import PredictMethods
 from samekind.library.facade.reviewing import ReviewMethods
 from samekind.library.facade.searching import SearchMethods
 from samekind.library.search.encoding import encoder_of
@@ -66,8 +67,8 @@ class _NotedOnce(Progress):
             yield advance
 
 
-@checked_methods(besides=("search", "query", "predict"))
-class Library(SearchMethods, ReviewMethods, ExportMethods):
+@checked_methods(besides=("search", "query"))
+class Library(SearchMethods, PredictMethods, ReviewMethods, ExportMethods):
     """A folder that `fit` made, as it was when this object last opened, refreshed or wrote it.
 
     Threads may share it. No network is loaded until a query needs one.

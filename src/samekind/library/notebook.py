@@ -56,6 +56,11 @@ def hit_tile(hit: Entry, score: float) -> Tile:
     return Tile(hit.path, [label, f"{score:.2f} in {hit.domain}"])
 
 
+def prediction_tile(path: Path | None, label: str, confidence: float, known: bool) -> Tile:
+    lines = [label, f"confidence {confidence:.2f}"] if known else ["none of the classes", f"nearest: {label}"]
+    return Tile(path, lines)
+
+
 def flagged_tile(entry: Entry) -> Tile:
     lines = [f"filed as {entry.label}", f"looks like {entry.suggested_label}"]
     return Tile(entry.path, [*lines, f"id {entry.id}, p_wrong {entry.p_wrong:.2f}"])
