@@ -14,13 +14,14 @@ from samekind.methods.annotations import count_annotations
 from samekind.methods.baselines.untrained import Untrained
 from samekind.methods.calibration import Calibration
 from samekind.methods.capabilities import capabilities_of, check_views
+from samekind.methods.consensus.one_shot import rows_to_alter
 from samekind.methods.consensus.self_training import needs_names, zero_shot_logits
 from samekind.methods.method import Learned, Method
 from samekind.methods.model import Model
 from samekind.methods.names import checked_names, name_numbers, sorted_distinct
 from samekind.methods.objects import number_objects
 from samekind.methods.registry import DEFAULT_METHOD, make_method
-from samekind.methods.samples import ABSENT, Samples
+from samekind.methods.samples import ABSENT, AlteredCopies, Samples
 from samekind.methods.second_look import SecondEncoder, revise_beliefs
 from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.tables import Columns, Features, row_widths
@@ -34,6 +35,9 @@ _SEED_COUNT = 2**32
 
 ClassWords = Callable[[list[Any]], Floats | None]
 """A function that gives the text features of a list of class names, or None if it has none."""
+
+Alterer = Callable[[Ints], AlteredCopies]
+"""A function that gives the features of altered copies of the items in some rows."""
 
 
 def learn(
@@ -50,6 +54,7 @@ def learn(
     parts: Sequence[int] | None = None,
     blocks: Sequence[tuple[str, int, float]] = (),
     class_words: ClassWords | None = None,
+    altered_copies: Alterer | None = None,
     method: str = DEFAULT_METHOD,
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
@@ -76,6 +81,9 @@ def learn(
     `votes` lists, for each item, the labels of all its annotators. Its entry in `labels` is the commonest of
     them. The default method takes them as independent evidence.
 
+    `altered_copies` encodes crops and the like of some rows. The default method asks for them where each
+    class has a name and about one object.
+
     `second_look` is a better and slower encoder, which is asked only about some of the rows.
 
     >>> features = np.repeat(np.eye(3), 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 3))
@@ -96,7 +104,7 @@ def learn(
     chosen = make_method(method, settings)
     if len(dataset.classes) < 2 and capabilities_of(chosen).needs_classes:
         chosen = Untrained(centre=True)
-    dataset = dataset.prepared_for(chosen, columns, blocks, class_words, seed)
+    dataset = dataset.prepared_for(chosen, columns, blocks, class_words, seed, altered_copies)
     learned = chosen.fit(dataset.samples, seed, progress)
     if second_look and learned.judged and len(dataset.classes) > 1:
         look = partial(second_look, classes=dataset.classes)
@@ -134,6 +142,7 @@ class Dataset:
         blocks: Sequence[tuple[str, int, float]],
         class_words: ClassWords | None,
         seed: int,
+        altered_copies: Alterer | None = None,
     ) -> "Dataset":
         """The data set with its blocks fused and, for a method that reads them, the class names' features."""
         self.check_views(method)
@@ -145,6 +154,10 @@ class Dataset:
         samples = replace(self.samples, class_words=padded, parts=columns.parts)
         if padded is not None and self.is_named and len(self.classes) > 1 and needs_names(samples):
             samples = replace(samples, zero_shot=zero_shot_logits(samples.features, padded))
+        if altered_copies and len(self.classes) > 1 and len(rows := rows_to_alter(samples, seed)):
+            copies = altered_copies(rows)
+            if len(copies.rows):
+                samples = replace(samples, altered=copies._replace(features=columns.table(copies.features)))
         if all(len(own) < 2 for own in layout) or not samples.kinds.held[:, : len(layout)].any(axis=0).all():
             return replace(self, samples=samples)
         weighing = Weighing.fit(samples, layout, capabilities.needs_classes, seed)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +12,15 @@ from samekind.methods.kinds import Kinds
 
 ABSENT = -1
 """The number of a missing label, or of a domain that is not known."""
+
+
+class AlteredCopies(NamedTuple):
+    """The features of altered copies of some items, such as crops."""
+
+    rows: Ints
+    """(copies,): the row of each copy's original."""
+    features: Floats
+    """(copies, width)."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,8 @@ class Samples:
     """(N, classes): how many annotators gave each label, in the rows of the items that had several."""
     zero_shot: Floats | None = None
     """(N, classes): the encoder's logits by the class names, where classes are to be learnt from those."""
+    altered: AlteredCopies | None = None
+    """They show how an object varies, where each class has only one. A subset has none."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -87,6 +99,7 @@ class Samples:
             filed=None if self.filed is None else self.filed[rows],
             annotations=None if self.annotations is None else self.annotations[rows],
             zero_shot=None if self.zero_shot is None else self.zero_shot[rows],
+            altered=None,
         )
 
     def one_hot(self) -> Floats:

@@ -73,7 +73,7 @@ class Weighing:
         return fusion
 
     def fuse(self, samples: Samples) -> Samples:
-        """The samples with their blocks fused, and their class names' features to match."""
+        """The samples with their blocks fused, and their class names and altered copies to match."""
         fusion = self.fusion
         parts = (*(int(part.fusion.kept.sum()) for part in self.parts), *samples.parts[len(self.parts) :])
         features = large_zeros(len(samples), sum(parts))
@@ -84,7 +84,12 @@ class Weighing:
             words = widened(fusion.project_words(words[:, : fusion.widths[0]]), sum(parts))
         scales = np.hstack([part.column_scales() for part in self.parts])
         scales = np.pad(scales, ((0, 0), (0, sum(parts) - scales.shape[1])), constant_values=1)
-        return replace(samples, features=features, parts=parts, class_words=words, column_scales=scales)
+        altered = samples.altered
+        if altered is not None:
+            altered = altered._replace(features=fusion.apply(altered.features))
+        return replace(
+            samples, features=features, parts=parts, class_words=words, column_scales=scales, altered=altered
+        )
 
     def block_weights(self) -> dict[str, float]:
         """Each block's weight in its part of the space, by name."""

@@ -51,6 +51,8 @@ def unlabelled_order(snapshot: Snapshot) -> Ints:
 
     After the head come the other items, the least sure first, and then the test items, which teach nothing.
     """
+    if None not in snapshot.items.stored.labels.spellings:
+        return np.zeros(0, np.int64)
     if snapshot not in _orders:
         if snapshot.opened not in _pools:
             _pools[snapshot.opened] = _draw_pool(snapshot)

@@ -11,8 +11,9 @@ from samekind.methods.capabilities import Capabilities
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.indistinguishable import indistinguishable_pairs
 from samekind.methods.consensus.noise_rate import InstanceNoise
+from samekind.methods.consensus.one_shot import has_one_object_a_class, is_one_shot, one_shot_classifier
 from samekind.methods.consensus.problem import Problem, sample_objects
-from samekind.methods.consensus.scorers import SCORERS
+from samekind.methods.consensus.scorers import NAMES, SCORERS
 from samekind.methods.consensus.self_training import self_train
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.method import Learned
@@ -80,9 +81,8 @@ class Consensus(Settings):
         judgement = None
         if len(votes) >= priors.FEWEST_JUDGED and len(np.unique(votes.labels)) > 1:
             # Every kind needs an item, even one that has no labels.
-            rows = np.union1d(
-                np.flatnonzero(is_labelled), np.unique(samples.item_kinds, return_index=True)[1]
-            )
+            one_of_each_kind = np.unique(samples.item_kinds, return_index=True)[1]
+            rows = np.union1d(np.flatnonzero(is_labelled), one_of_each_kind)
             judgement = self._fit(samples.subset(rows), random, advance)
             beliefs[rows] = judgement.beliefs * is_labelled[rows, None]
         else:
@@ -95,7 +95,6 @@ class Consensus(Settings):
             space=learned.space,
             beliefs=learned.beliefs,
             scorer_weights=learned.scorer_weights,
-            accuracy=None,
         )
 
     def _fit(self, samples: Samples, random: np.random.Generator, advance: Callable[[int], None]) -> Learned:
@@ -104,11 +103,14 @@ class Consensus(Settings):
         pilot = problem.run_pilot(advance)
         em = problem.solve(pilot, advance)
         objects, votes = problem.samples.objects, problem.votes
-        # Without class names, a class's only object has nothing to be compared with, and any fit is luck.
-        has_evidence = samples.class_words is not None or len(np.unique(votes.labels)) < len(votes)
-        if not (has_evidence and em.stacking.beats_chance()):
+        weights = em.stacking.weights
+        if not (_has_evidence(samples, votes, weights) and em.stacking.beats_chance()):
             beliefs = _unjudged_beliefs(samples, objects, em.targets[:, 0])
-            space = Space.fit(samples, beliefs, problem.centring, None, "centred")
+            if samples.altered is not None:
+                one_shot = one_shot_classifier(samples, beliefs, problem.centring, weights)
+                space = Space.fit(samples, beliefs, problem.centring, (one_shot,), "blend")
+            else:
+                space = Space.fit(samples, beliefs, problem.centring, None, "centred")
             return Learned(space, beliefs, judged=False)
 
         pairs = indistinguishable_pairs(votes, em.vote_stats, em.transition.asymmetry)
@@ -117,7 +119,7 @@ class Consensus(Settings):
         u, v = em.finish(alike, instance_noise.logit_scale)
         coefficients = instance_noise.coefficients(u[~votes.reviewed], v[~votes.reviewed])
         noise = NoiseModel(em.transition.odds, alike, coefficients)
-        weights, posterior = em.stacking.weights, em.targets[:, 0]
+        posterior = em.targets[:, 0]
         classifiers = tuple(kind.classifier(weights, em.targets) for kind in em.scorers.kinds)
         accuracy = em.stacking.accuracy()
         del em  # here and below, so that no three tables of objects by classes are held at once
@@ -127,6 +129,8 @@ class Consensus(Settings):
         beliefs = posterior[objects]
         del posterior
         beliefs = samples.with_reviews(beliefs)
+        if is_one_shot(samples):
+            classifiers = (one_shot_classifier(samples, beliefs, pilot.centring, weights),)
         advance(1)
         return Learned(
             Space.fit(samples, beliefs, pilot.centring, classifiers, "blend"),
@@ -137,6 +141,18 @@ class Consensus(Settings):
             accuracy=accuracy,
             noise=noise,
         )
+
+
+def _has_evidence(samples: Samples, votes: Votes, weights: Floats) -> bool:
+    """Whether a good fit to the labels, with these stacking weights, can be more than luck.
+
+    A class's only object can be compared with nothing but its name, or items that the name has found.
+    """
+    if len(np.unique(votes.labels)) < len(votes):
+        return True
+    if samples.class_words is None:
+        return False
+    return not has_one_object_a_class(samples) or bool(weights[NAMES] > weights[:NAMES].max())
 
 
 def _unjudged_beliefs(samples: Samples, objects: Ints, targets: Floats) -> Floats:

@@ -253,6 +253,30 @@ CALIBRATION_SHARE = 1 / 3
 SCALE_SPREAD = 0.3
 """The prior standard deviation of the logarithm of the logits' scale."""
 
+# One object a class (one_shot.py). These were chosen on the grocery's training photos, and on one picture
+# of each class of Office-31, CIFAR-100, ModelNet10 and traffic signs.
+
+ONE_SHOT_OBJECTS = 1.5
+"""A collection with at most this many objects for each class counts as having one."""
+
+ONE_SHOT_SHARPNESS = 6.0
+"""The factor on the cosine to a prototype. Where the score is linear in it, Office-31 loses 6 points."""
+
+ONE_SHOT_PICTURE_WEIGHT = 0.55
+"""The weight of the prototypes. With the names' weight, it sets how sure the classifier is."""
+
+ONE_SHOT_NAME_WEIGHT = 22.0
+"""The weight of the names. Exact products are best served by less, and broad classes by more."""
+
+TRUSTED_NAME_WEIGHT = 2.0
+"""Names with this stacking weight count in full. Words earn about 2 to 3, and codes under 0.2."""
+
+FEWEST_ALTERED = 10
+"""No altered copies are made of fewer pictures than this."""
+
+MOST_ALTERED = 100
+"""Altered copies are made of this many pictures at most, which bounds the time to encode them."""
+
 # Bursts and swaps (bursts.py, swaps.py)
 
 MOST_SHOTS = 10

@@ -27,7 +27,7 @@ from samekind.methods.spaces import KernelClassifier
 from samekind.methods.spaces.whitening import cosines_without_self
 
 SCORERS = ("neighbours", "prototypes", "class names", "class sizes")
-_NEIGHBOURS, _PROTOTYPES, _NAMES, _SIZES = range(len(SCORERS))
+_NEIGHBOURS, _PROTOTYPES, NAMES, _SIZES = range(len(SCORERS))
 
 _ENOUGH_FOR_QUERY_WEIGHTS = 5_000
 """The weights of a kind's classifier are fitted to about this many objects at most."""
@@ -116,8 +116,8 @@ class KindScorers:
         predictions = batch.kernel_rows @ self._coefficients
         columns[_NEIGHBOURS] = self._ridge.leave_one_out(batch.positions, predictions, flat)
         columns[_PROTOTYPES] = cosines_without_self(self._mean_points(batch), flat, self._class_sums)
-        columns[:_NAMES] *= priors.SCORE_SCALE
-        scores[_NAMES] = self._subset.name_scores(batch.positions)[:, None]
+        columns[:NAMES] *= priors.SCORE_SCALE
+        scores[NAMES] = self._subset.name_scores(batch.positions)[:, None]
         columns[_SIZES] = np.log1p(np.maximum(self._class_sizes - flat, 0))
         return scores
 
@@ -160,7 +160,7 @@ class KindScorers:
             self._ridge.landmarks,
             weights[_NEIGHBOURS] * priors.SCORE_SCALE * self._coefficients,
             weights[_PROTOTYPES] * priors.SCORE_SCALE * unit(self._class_sums.T).T,
-            weights[_NAMES] * self._subset.words,
+            weights[NAMES] * self._subset.words,
             weights[_SIZES] * np.log1p(self._class_sizes),
         )
 
@@ -182,8 +182,8 @@ def _query_weights(scores: Floats, targets: Floats, shares: Floats, weights: Flo
     weights = _fit_weights(scores[:, shared], targets[shared], weights)
     weights += weights[_PROTOTYPES] * np.array(priors.QUERY_WEIGHT_SHIFT, np.float32)
     if borrowed := (shares == 0).mean():
-        alone = _fit_weights(scores[[_NAMES]], targets, np.zeros(1, np.float32))[0]
-        weights[_NAMES] = max(weights[_NAMES], borrowed * alone)
+        alone = _fit_weights(scores[[NAMES]], targets, np.zeros(1, np.float32))[0]
+        weights[NAMES] = max(weights[NAMES], borrowed * alone)
     return weights
 
 

@@ -1,6 +1,6 @@
 """Self-training (Scudder, 1965), which learns classes from their names, unlabelled items and any labels.
 
-The encoder's zero-shot probabilities are the first targets of the unlabelled objects. Each step fits the
+The first targets of the unlabelled objects come from the encoder's zero-shot logits. Each step fits the
 scorers of `scorers.py` to the targets, and takes the next targets from
 
     logits = a · zero-shot logits + the leave-one-out scores of neighbours and prototypes + x·W
@@ -64,47 +64,29 @@ def self_train(
     The samples must have zero-shot logits. `label_beliefs` holds the beliefs about the items of labelled
     objects, which stay as they are, and zeros for the other items.
     """
-    zero_shot = samples.zero_shot
-    assert zero_shot is not None
-    is_labelled = samples.has_labelled_object
-    first = np.where(is_labelled[:, None], label_beliefs, softmax(zero_shot))
-    balance = _balancing_weights(first)
-    centring = Centring.fit(samples, first).centred_on(samples, balance)
-    guessed = replace(samples, labels=first.argmax(axis=1))
-    order = random.permutation(len(samples))
     fixed = averaging(samples.objects) @ label_beliefs
     known = fixed.any(axis=1)
-    name_weight = np.interp(
-        np.median(fixed.sum(axis=0)), [0, priors.LABELS_TO_TAKE_OVER], priors.NAME_WEIGHTS
-    )
-    kinds = []
-    for kind in range(len(samples.kinds)):
-        rows = choose_rows(guessed, kind, order, landmarks)
-        subset = Subset(samples, centring, kind, rows, np.ones(samples.features.shape[1], np.float32))
-        chosen = order.argsort()[rows].argsort()[:landmarks]
-        names = _Names.fit(zero_shot[rows], samples.domains[rows], balance[rows])
-        kinds.append(_KindModel(subset, chosen, names, float(name_weight)))
+    labels_a_class = np.median(fixed.sum(axis=0))
+    name_weight = float(np.interp(labels_a_class, [0, priors.LABELS_TO_TAKE_OVER], priors.NAME_WEIGHTS))
+    centring, kinds = _prepare(samples, label_beliefs, name_weight, landmarks, random)
 
-    by_names = _mean_over_kinds(kinds, [kind.name_logits() for kind in kinds])
-    start = softmax(by_names)
     held_out = _held_out(known, random)
-    held_out_logits = by_names[:0]
+    held_out_logits = np.zeros((0, samples.class_count), np.float32)
     if held_out.any():
-        held_out_logits = _run(kinds, start, fixed, known & ~held_out)[held_out]
+        held_out_logits = _run(kinds, fixed, known & ~held_out)[held_out]
     advance(1)
-    logits = _run(kinds, start, fixed, known)
-    scale = _calibrated_scale(logits, start, held_out_logits, fixed[held_out])
-    beliefs = np.where(is_labelled[:, None], label_beliefs, softmax(scale * logits)[samples.objects])
+    logits = _run(kinds, fixed, known)
+    by_names = softmax(_mean_over_kinds(kinds, [kind.name_logits() for kind in kinds]))
+    scale = _calibrated_scale(logits, by_names, held_out_logits, fixed[held_out])
+    beliefs = np.where(known[samples.objects, None], label_beliefs, softmax(scale * logits)[samples.objects])
+
     classifiers = tuple(kind.classifier(scale) for kind in kinds)
     # The space takes its statistics from labelled objects, so the suggestions stand in for labels.
-    space = Space.fit(
-        replace(samples, labels=beliefs.argmax(axis=1)), beliefs, centring, classifiers, "blend"
-    )
+    suggested = replace(samples, labels=beliefs.argmax(axis=1))
+    space = Space.fit(suggested, beliefs, centring, classifiers, "blend")
     advance(1)
-    weights = scale * kinds[0].weights
-    return Learned(
-        space, beliefs, judged=False, scorer_weights=dict(zip(SCORERS, weights.tolist(), strict=True))
-    )
+    weights = dict(zip(SCORERS, (scale * kinds[0].weights).tolist(), strict=True))
+    return Learned(space, beliefs, judged=False, scorer_weights=weights)
 
 
 class _Names(NamedTuple):
@@ -158,7 +140,11 @@ class _KindModel:
             scores = self._scorers.scores(self._scorers.batch(self.objects[block]), own[block, None])
             logits[block] = np.tensordot(self.weights, scores[:, :, 0], axes=1)
         logits += self._bias
+        return self.corrected(logits, targets, known)
 
+    def corrected(self, logits: Floats, targets: Floats, known: Bools) -> Floats:
+        """The subset's logits plus x·W, with W fitted to the targets of the `known` objects."""
+        own = targets[self.objects]
         rows = np.flatnonzero(known[self.objects])
         turns = ranks_in_groups(own[rows].argmax(axis=1), np.random.default_rng(0).random(len(rows)))
         rows = rows[np.argsort(turns, kind="stable")[:_MOST_REGRESSED]]
@@ -175,13 +161,33 @@ class _KindModel:
         )
 
 
-def _run(kinds: list[_KindModel], start: Floats, fixed: Floats, known: Bools) -> Floats:
-    """Each object's logits after self-training from `start`. The `known` objects keep the `fixed` targets."""
-    probabilities = start
+def _prepare(
+    samples: Samples, label_beliefs: Floats, name_weight: float, landmarks: int, random: np.random.Generator
+) -> tuple[Centring, list[_KindModel]]:
+    """The centring, and each kind's model. For both, zero-shot guesses stand in for the missing labels."""
+    zero_shot = samples.zero_shot
+    assert zero_shot is not None
+    guesses = np.where(samples.has_labelled_object[:, None], label_beliefs, softmax(zero_shot))
+    balance = _balancing_weights(guesses)
+    centring = Centring.fit(samples, guesses).centred_on(samples, balance)
+    guessed = replace(samples, labels=guesses.argmax(axis=1))
+    order = random.permutation(len(samples))
+    kinds = []
+    for kind in range(len(samples.kinds)):
+        rows = choose_rows(guessed, kind, order, landmarks)
+        subset = Subset(samples, centring, kind, rows, np.ones(samples.features.shape[1], np.float32))
+        chosen = order.argsort()[rows].argsort()[:landmarks]
+        names = _Names.fit(zero_shot[rows], samples.domains[rows], balance[rows])
+        kinds.append(_KindModel(subset, chosen, names, name_weight))
+    return centring, kinds
+
+
+def _run(kinds: list[_KindModel], fixed: Floats, known: Bools) -> Floats:
+    """Each object's logits after self-training. The `known` objects keep the `fixed` targets."""
+    logits = _mean_over_kinds(kinds, [kind.corrected(kind.name_logits(), fixed, known) for kind in kinds])
     for _ in range(priors.SELF_TRAINING_STEPS):
-        targets = np.where(known[:, None], fixed, probabilities)
+        targets = np.where(known[:, None], fixed, softmax(logits))
         logits = _mean_over_kinds(kinds, [kind.fit(targets, known) for kind in kinds])
-        probabilities = softmax(logits)
     return logits
 
 

@@ -8,7 +8,10 @@ from samekind.methods.spaces.parts import KindRows
 
 
 def rbf_kernel(points: Array, landmarks: Floats) -> Floats:
-    """The Gaussian kernel exp(-|a - b|² / 2) between unit vectors, of shape (points, landmarks)."""
+    """The Gaussian kernel exp(a·b - 1), which is exp(-|a - b|² / 2) for unit vectors.
+
+    Shapes: (points, width), (landmarks, width) -> (points, landmarks).
+    """
     cosines = linear(points, landmarks.T)
     cosines -= 1
     kernel: Floats = exp_in_place(cosines)
@@ -22,7 +25,7 @@ class KernelClassifier:
     projection: Floats
     """(width, components): from centred features to the points that the kernel compares."""
     landmarks: Floats
-    """(landmarks, components): the points that the kernel compares an item with."""
+    """(landmarks, components): the points that the kernel compares an item with. Longer ones sharpen it."""
     landmark_weights: Floats
     """(landmarks, classes): from the kernel's values to logits."""
     prototypes: Floats
