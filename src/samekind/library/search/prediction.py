@@ -10,7 +10,7 @@ from typing import Any
 from samekind.arguments import checked_methods
 from samekind.collection import Collection, Item, NothingToRead, Skipped, fitted_domain, name_key
 from samekind.library.data_frames import Backend, data_frame, field_columns
-from samekind.library.notebook import Tile, grid_html
+from samekind.library.notebook import grid_html, prediction_tile
 from samekind.library.outputs import write_table
 from samekind.library.search.confidence import knows_file
 from samekind.library.search.encoding import QueryFeatures, QueryReader
@@ -67,7 +67,8 @@ class Predictions:
         return f"<Predictions: {self.summary}>"
 
     def _repr_html_(self) -> str:
-        return grid_html(self.summary, map(_tile, self), len(self))
+        tiles = (prediction_tile(one.path, one.label, one.confidence, one.known) for one in self)
+        return grid_html(self.summary, tiles, len(self))
 
     @property
     def summary(self) -> str:
@@ -165,12 +166,6 @@ class Predictor:
         items = self.snapshot.items
         is_open = items.labels[position] == ABSENT and not items.reviewed[position]
         return bool(is_open and items.stored.has_alternative[position])
-
-
-def _tile(prediction: Prediction) -> Tile:
-    if prediction.known:
-        return Tile(prediction.path, [prediction.label, f"confidence {prediction.confidence:.2f}"])
-    return Tile(prediction.path, ["none of these", f"nearest: {prediction.label}"])
 
 
 def _files_of(
