@@ -64,7 +64,7 @@ class Predictions:
     """The sources, which `to_csv` never writes over."""
 
     def __repr__(self) -> str:
-        return f"<Predictions: {self.summary}>"
+        return f"<Predictions: {counted(len(self), 'file')}, {len(self.skipped):,} skipped>"
 
     def _repr_html_(self) -> str:
         tiles = (prediction_tile(one.path, one.label, one.confidence, one.known) for one in self)
