@@ -19,13 +19,14 @@ from samekind.progress import Progress
 if TYPE_CHECKING:
     from samekind.library import Library, fit, plan
     from samekind.methods.learning import learn
+    from samekind.methods.model import Model
 
-__all__ = ["InputError", "Library", "Progress", "fit", "learn", "plan"]
+__all__ = ["InputError", "Library", "Model", "Progress", "fit", "learn", "plan"]
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `--help` and the losses alone start quickly.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "samekind.methods.learning" if name == "learn" else "samekind.library"
-    return getattr(importlib.import_module(module), name)
+    modules = {"learn": "samekind.methods.learning", "Model": "samekind.methods.model"}
+    return getattr(importlib.import_module(modules.get(name, "samekind.library")), name)

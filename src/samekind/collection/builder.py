@@ -19,6 +19,7 @@ class CollectionBuilder:
         self.notes: list[str] = []
         self.listings: list[Listing] = []
         self.titles: dict[str, str] = {}
+        self.label_files: dict[Path, str] = {}
         self._mentions: defaultdict[Path, list[Mention]] = defaultdict(list)
         self._repeats: list[Origin] = []
         self._unknown_formats: set[Path] = set()
@@ -74,7 +75,9 @@ class CollectionBuilder:
                 f"{counted(unknown.total(), 'file')} in {some_of(sorted(unknown))}. "
                 'To fit them, call their split "train", or pass --split all.'
             )
-        return Collection(items, self.skipped, notes, self._all_listings(items), self.titles)
+        return Collection(
+            items, self.skipped, notes, self._all_listings(items), self.titles, self.label_files
+        )
 
     def _all_listings(self, items: list[Item]) -> list[Listing]:
         """The manifests' rows, with their items' splits filled in, and then a row for every other item."""

@@ -72,3 +72,5 @@ class Collection:
     """The manifests' rows, and then a row for each item that none of them lists."""
     titles: dict[str, str]
     """The column title of each role, from the first manifest that has the role."""
+    label_files: dict[Path, str]
+    """The SHA-256 of each tool's label file that was read in a folder."""

@@ -2,6 +2,7 @@
 
 import stat
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from samekind.collection.pairing import pair_items
 from samekind.collection.repeated_files import Origin
 from samekind.collection.whole_source_splits import whole_source_splits
 from samekind.errors import InputError
+from samekind.formats import content_digest
 from samekind.phrases import counted, some_of
 
 
@@ -166,6 +168,8 @@ def _add_folder(source: Path, folder: FolderContents, named: set[Path], reader: 
         builder.notes.append(f"The labels of {source} are read from {names}.")
     for path, domain, split in exports:
         builder.discard_unknown_format(path)
+        with suppress(OSError):  # reported when it is read
+            builder.label_files[path] = content_digest(path)
         reader.read(path, split, FileIndex(list), _index_of([path.parent], reader.kind_of), domain)
 
 

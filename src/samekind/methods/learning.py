@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from samekind.arguments import checked_as
 from samekind.arrays import Bools, Floats, Ints
 from samekind.errors import InputError
 from samekind.methods.annotations import count_annotations
@@ -40,6 +41,9 @@ Alterer = Callable[[Ints], AlteredCopies]
 """A function that gives the features of altered copies of the items in some rows."""
 
 
+@checked_as(votes=Iterable | None, blocks=Iterable)
+@checked_as(class_words=Callable | None, second_look=Callable | None, altered_copies=Callable | None)
+@checked_as(method=str, settings=Mapping[str, object] | None, seed=int, progress=Progress)
 def learn(
     features: Features,
     labels: Iterable[Hashable],

@@ -14,6 +14,8 @@ def checked_names(values: Iterable[Hashable] | None, count: int, what: str) -> l
     """The values as a list of Python objects, with None for whatever means "not given"."""
     if values is None:
         return [None] * count
+    if not isinstance(values, Iterable):
+        raise InputError(f"{what} must be a list of names or numbers, and not {type(values).__name__}.")
     # A tensor's elements hash by identity, so each would be a class of its own.
     names = values.tolist() if hasattr(values, "tolist") else list(values)
     if len(names) != count or not all(issubclass(kind, Hashable) for kind in set(map(type, names))):

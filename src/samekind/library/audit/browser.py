@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from samekind.arguments import checked_methods
 from samekind.arrays import Bools, Ints
 from samekind.errors import InputError
 from samekind.library.audit.groups import (
@@ -88,6 +89,7 @@ class Dot:
     flagged: bool
 
 
+@checked_methods()
 class Browser:
     """A view of the library as it was when `Library.browse` was called. It reads only what it returns.
 

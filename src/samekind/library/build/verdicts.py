@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Doubles, Floats, Ints
+from samekind.arrays import Doubles, Floats, Ints, blocks
 from samekind.collection import Item
 from samekind.library.store.arrays import Arrays
 from samekind.library.store.catalogue import Entry, Verdict
@@ -14,6 +14,7 @@ from samekind.library.store.record import FitRecord
 from samekind.library.store.stored_items import LabelColumn, StoredItems
 from samekind.methods.model import Model
 from samekind.methods.noise import NoiseModel
+from samekind.methods.prediction import confidence_of, merge_columns
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
 from samekind.methods.verdicts import Verdicts, flag_threshold
@@ -74,6 +75,7 @@ class LabelJudge:
         beliefs = self.noise.judge(self._probabilities(features, domains), labels, objects)
         found = Verdicts.of(beliefs, labels, self.threshold)
         shares = _alternative_shares(beliefs, labels, found.alternatives, found.p_wrong)
+        _calibrate_unlabelled(shares, beliefs, labels, self.space, features, domains)
         for row, item in enumerate(items):
             if item.label is None or (self.fit.judged and labels[row] != ABSENT):
                 is_kept = item.label is not None and not found.flagged[row]
@@ -89,12 +91,7 @@ class LabelJudge:
     def _probabilities(self, features: Floats, domains: Ints) -> Floats:
         """The space's class probabilities, with those of merged classes added up in one column."""
         probabilities = self.space.probabilities(features, domains)
-        for column, merged_into in enumerate(
-            LabelColumn.of(self.fit.classes).class_numbers(self.fit.classes)
-        ):
-            if column != merged_into:
-                probabilities[:, merged_into] += probabilities[:, column]
-                probabilities[:, column] = 0
+        merge_columns(probabilities, LabelColumn.of(self.fit.classes).class_numbers(self.fit.classes))
         return probabilities
 
 
@@ -109,6 +106,7 @@ def fit_verdicts(
     labels = LabelColumn.of(given).class_numbers(fit.classes)
     alternatives = LabelColumn.of(model.alternative_labels).class_numbers(fit.classes)
     shares = _alternative_shares(model.beliefs, labels, alternatives, model.p_wrong)
+    _calibrate_unlabelled(shares, model.beliefs, labels, model.space, arrays.features, arrays.domains)
     p_wrong, flagged = model.p_wrong.tolist(), model.flagged.tolist()
     own = map(Verdict, model.suggested_labels, p_wrong, flagged, model.alternative_labels, shares)
     noise = model.noise or counted_noise(model.suggested_labels, given, fit.classes)
@@ -127,6 +125,18 @@ def counted_noise(
     counts = np.zeros((len(classes), len(classes)), dtype=np.float32)
     np.add.at(counts, (true[known], labels[known]), 1)
     return NoiseModel.from_counts(counts) if classes else None
+
+
+def _calibrate_unlabelled(
+    shares: list[float | None], beliefs: Floats, labels: Ints, space: Space, features: Floats, domains: Ints
+) -> None:
+    """Set each unlabelled row's share to the calibrated confidence in its suggestion."""
+    unlabelled = np.flatnonzero(labels == ABSENT)
+    for block in blocks(len(unlabelled), features.shape[1]) if beliefs.shape[1] > 1 else ():
+        rows = unlabelled[block]
+        confidences = confidence_of(beliefs[rows], space, features[rows], domains[rows])
+        for row, confidence in zip(rows.tolist(), confidences.tolist(), strict=True):
+            shares[row] = confidence
 
 
 def _alternative_shares(

@@ -11,6 +11,7 @@ from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.defects import find_defects
 from samekind.library.build.duplicates import find_groups
 from samekind.library.search.index.choice import write_index
+from samekind.library.sources import Source
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.folder import new_generation
 from samekind.library.store.generation import Computed, Draft, write_generation
@@ -30,6 +31,9 @@ def write_next_generation(
         fit=computed.fit,
         home=str(scan.library),
         sources=scan.sources,
+        label_files=[
+            Source(str(path), "manifest", digest) for path, digest in scan.collection.label_files.items()
+        ],
         reading=scan.options,
         titles=scan.collection.titles,
         kinds=dict(sorted({str(item.domain): item.kind for item in items}.items())),

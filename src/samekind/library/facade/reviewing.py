@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 
+from samekind.collection.manifests.frames import DataFrame
 from samekind.library.facade.opened import OpenLibrary
 from samekind.library.review.class_names import ClassNames
 from samekind.library.review.decisions import Proposal, Reviewed, Seen, record_decisions
 from samekind.library.review.rename import Renamed, rename_class
 from samekind.library.review.sheets import read_decisions
-from samekind.library.sources import PathLike
+from samekind.library.sources import PathLike, source_paths
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.reviews.database import Decision
 from samekind.library.store.reviews.writes import undo
@@ -22,7 +22,11 @@ class ReviewMethods(OpenLibrary):
     """Reviewing, renaming and undoing."""
 
     def review(
-        self, file: PathLike, *, columns: Mapping[str, str] | None = None, new_classes: bool = False
+        self,
+        file: PathLike | DataFrame,
+        *,
+        columns: Mapping[str, str] | None = None,
+        new_classes: bool = False,
     ) -> Reviewed:
         r"""Take all the decisions in an edited audit, an edited export, or a table of paths and labels.
 
@@ -34,12 +38,16 @@ class ReviewMethods(OpenLibrary):
         1
         """
         with self._deciding() as snapshot:
-            path = Path(file).expanduser()
+            (path,) = source_paths(file, columns)
             proposals = read_decisions(path, snapshot, columns or {}, new_classes, self._progress)
             return record_decisions(snapshot, proposals, self._progress)
 
     def decide(
-        self, labels: Mapping[int, str | None], *, new_classes: bool = False, seen: SeenItems | None = None
+        self,
+        labels: Mapping[int, str | int | None],
+        *,
+        new_classes: bool = False,
+        seen: SeenItems | None = None,
     ) -> Reviewed:
         """Take a label for each of these item ids. None sets an item aside.
 

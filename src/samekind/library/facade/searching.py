@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from numpy.typing import ArrayLike
+
+from samekind.arguments import checked_as
 from samekind.errors import InputError
 from samekind.evaluation import Evaluation
 from samekind.library.facade.opened import OpenLibrary
@@ -15,18 +18,21 @@ from samekind.library.search.paging import HitPage
 from samekind.library.search.queries import Query, content_query, words_query
 from samekind.library.search.searching import Example, RankBy, Search
 from samekind.library.search.selection import Grouping, Results, Selection, check_k
+from samekind.library.search.vector_query import vector_query
 from samekind.library.sources import PathLike, ReadOptions, Sources, source_paths
 
 
 class SearchMethods(OpenLibrary):
     """Searching, embedding and evaluating."""
 
+    @checked_as(each_domain=bool, only_columns=str | Sequence[str] | None)
     def search(
         self,
         file: Example | Sequence[Example] | None = None,
         *,
         text: str | None = None,
         item: int | Sequence[int] | None = None,
+        vector: ArrayLike | None = None,
         in_domain: str | None = None,
         from_domain: str | None = None,
         k: int = 10,
@@ -46,6 +52,7 @@ class SearchMethods(OpenLibrary):
         or `"label"`. `by="look"` ignores what was learnt about the classes, and `by="shape"` ranks the 3D
         items by geometry and size. `offset` skips the best hits, and `each_domain` gives k hits from every
         domain, one domain after another. With `only_columns`, the manifests' other columns seem not to exist.
+        `vector` is an example's embedding, for a library that was fitted on your own.
 
         >>> [hit.suggested_label for hit in library.search("query.png", k=2)]
         ['red', 'red']
@@ -70,8 +77,11 @@ class SearchMethods(OpenLibrary):
         columns = None if only_columns is None else tuple(_listed(only_columns))
         filters = Filters(in_domain, label, conditions(where), columns)
         page = HitPage(Selection(snapshot, filters, k, group, each_domain), offset)
-        return Search(page, self._reader(snapshot), from_domain, by).run(_listed(file), _listed(item), text)
+        reader = self._reader(snapshot)
+        vectors = [] if vector is None else [vector_query(reader, vector, from_domain)]
+        return Search(page, reader, from_domain, by).run([*_listed(file), *vectors], _listed(item), text)
 
+    @checked_as(name=str, preview=bool)
     def query(self, content: InMemory | str, name: str = "", *, preview: bool = False) -> Query:
         """Encode an image, an array, a file's content or some words for `search`, and keep no trace on disk.
 
@@ -116,7 +126,7 @@ class SearchMethods(OpenLibrary):
         >>> round(float(vectors[0] @ vectors[0]), 3)
         1.0
         """
-        paths = source_paths(sources)
+        paths = source_paths(sources, columns, self._progress)
         collection = ReadOptions(layout, columns).collection(paths, self._progress)
         reader = self._reader(self._snapshot, scheduler)
         return embed_items(reader, collection.items, collection.skipped, paths)
@@ -138,7 +148,9 @@ class SearchMethods(OpenLibrary):
         if split not in ("test", "all"):
             raise InputError(f'The split is "{split}". It must be test or all.')
         check_k(k)
-        collection = ReadOptions(layout, columns).collection(source_paths(sources), self._progress)
+        collection = ReadOptions(layout, columns).collection(
+            source_paths(sources, columns, self._progress), self._progress
+        )
         return evaluate(self._reader(self._snapshot), collection, k, only_test_items=split == "test")
 
     def export_onnx(self, file: PathLike, *, overwrite: bool = False) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from samekind.collection import loose_key
+from samekind.collection.manifests.frame_files import base_of
 from samekind.collection.manifests.header import Header, HeaderFinder
 from samekind.collection.manifests.rows import read_rows
 from samekind.collection.manifests.tables import TABLE_SUFFIXES, Row
@@ -42,7 +43,7 @@ def read_decisions(
         raise InputError(
             f"{file} is the library's own manifest. Run `samekind update` to follow edits to it."
         )
-    finder = ItemFinder(entries, file.parent, generation.matched.contents)
+    finder = ItemFinder(entries, base_of(file), generation.matched.contents)
     reader = RowReader(form, finder, ClassNames(generation, new_classes), generation.matched.ever_reviewed)
     proposals = _proposals(file, reader, _by_title(header, table), notes)
     for note in notes:

@@ -8,6 +8,7 @@ import numpy as np
 from samekind.arrays import Floats, Ints, widened
 from samekind.collection import Item, Skipped
 from samekind.encoders import AdaptedEncoder, Encoder, KnownDigests, Survey, TunedEncoder
+from samekind.encoders.given import GivenEncoder, GivenWeights
 from samekind.encoders.runtimes import has_gpu, runtime_of
 from samekind.errors import InputError
 from samekind.library.search.domains import inferred_domains, named_domains
@@ -39,6 +40,8 @@ class EncodedFiles(QueryFeatures):
 def encoder_of(generation: Generation, progress: Progress, scheduler: str | None = None) -> Encoder:
     """The encoder with the weights and the runtime that made the generation's features."""
     fit = generation.record.fit
+    if isinstance(fit.encoder, GivenWeights):
+        return GivenEncoder(fit.encoder, None, progress)
     runtime = runtime_of(fit.recipe)
     if fit.tuned is not None and generation.backbones is not None:
         return TunedEncoder(fit.encoder, fit.tuned, generation.backbones, progress, scheduler)

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from samekind.arrays import Bools, Doubles, Floats, Ints
 from samekind.errors import InputError
+from samekind.library.data_frames import Backend, data_frame, entry_columns
+from samekind.library.notebook import grid_html, hit_tile
 from samekind.library.search.filters import Filters
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.columns import columns_of
 from samekind.library.store.snapshot import Snapshot
 from samekind.methods.samples import ABSENT
+from samekind.phrases import counted
 
 Grouping = Literal["object", "label"]
 MatchedBy = Literal["name", "copy", "class"]
@@ -77,6 +80,25 @@ class Results:
         {'red'}
         """
         return [hit for hit in self.hits if hit.match]
+
+    def to_frame(self, backend: Backend = "pandas") -> Any:
+        """The hits as a frame of pandas, polars or pyarrow.
+
+        >>> library.search(item=9, k=2).to_frame().suggested_label.tolist()
+        ['red', 'red']
+        """
+        return data_frame(entry_columns(self.hits, leading=("score", "match")), backend)
+
+    def __repr__(self) -> str:
+        return f"<Results: {self._summary}>"
+
+    def _repr_html_(self) -> str:
+        return grid_html(self._summary, (hit_tile(hit, hit.score) for hit in self.hits), len(self.hits))
+
+    @property
+    def _summary(self) -> str:
+        doubt = "" if self.confident else ", which is like none of the classes"
+        return f"{counted(len(self.hits), 'hit')} for {self.query}{doubt}"
 
     def __iter__(self) -> Iterator[Hit]:
         return iter(self.hits)

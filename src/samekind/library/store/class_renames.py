@@ -63,6 +63,7 @@ def renamed_record(record: Record, rename: Rename) -> Record:
     fit = replace(
         record.fit,
         classes=[name(label) for label in record.fit.classes],
+        stated_classes=list(dict.fromkeys(map(name, record.fit.stated_classes))),
         indistinguishable=[pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1]],
     )
     return replace(record, fit=fit, classes=sorted({name(label) for label in record.classes}))

@@ -44,6 +44,8 @@ class Generation:
     arrays: Arrays
     sources: list[Source]
     """The record's sources, at the places where they are now."""
+    label_files: list[Source]
+    """The record's label files, at the places where they are now."""
     copied_from: Mapping[Path, Path]
     """In a copied library, the original of each file or folder that was copied along with it."""
     backbones: NDArray[np.uint8] | None
@@ -87,7 +89,7 @@ class Draft(NamedTuple):
     skipped: Sequence[Skipped]
     listings: Sequence[Listing]
     measured: Mapping[str, Floats]
-    """The 3D files' measurements, by digest."""
+    """The measurements of the pictures and the 3D files, by digest."""
 
 
 def write_generation(folder: Path, draft: Draft) -> None:
@@ -153,6 +155,7 @@ def read_generation(folder: Path, library: Path, format_version: int, thorough: 
         noise=noise,
         arrays=arrays,
         sources=_located(record.sources, relocation),
+        label_files=_located(record.label_files, relocation),
         copied_from=relocation.copied_from,
         backbones=backbones,
         inverted_lists=None if damaged_index else load_lists(folder),

@@ -65,6 +65,8 @@ class Record:
     home: str
     """The library's path when the generation was written."""
     sources: list[Source]
+    label_files: list[Source]
+    """The tools' label files that were read in the folders among the sources."""
     reading: ReadOptions
     titles: dict[str, str]
     """The manifests' column titles for `path`, `label` and the other roles."""
@@ -84,6 +86,7 @@ _KEYS: dict[type, dict[str, str]] = {
         "fit": "fit",
         "home": "home",
         "sources": "sources",
+        "label_files": "label_files",
         "reading": "reading",
         "titles": "titles",
         "kinds": "kinds",
@@ -167,6 +170,7 @@ def read_record(file: Path) -> Record:
     stored = {"renamings": [], "test_items": 0} | json.loads(file.read_bytes())
     stored["fit"] = _fit_from_json(stored["fit"])
     stored["sources"] = [_from_json(Source, source) for source in stored["sources"]]
+    stored["label_files"] = [_from_json(Source, file) for file in stored.get("label_files", [])]
     stored["reading"] = _from_json(ReadOptions, stored["reading"])
     return _from_json(Record, stored)
 

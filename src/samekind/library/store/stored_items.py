@@ -74,6 +74,11 @@ class StoredItems:
         return np.array(self._column("no_class"), dtype=bool)
 
     @cached_property
+    def defects(self) -> dict[str, Bools]:
+        """For each of `DEFECTS`, a mask of the pictures that have it."""
+        return self._generation.catalogue.defect_masks()
+
+    @cached_property
     def duplicate_groups(self) -> Ints:
         """Each item's duplicate group, or 0 if it has no duplicate."""
         return np.array([group or 0 for group in self._column("duplicate_group")])

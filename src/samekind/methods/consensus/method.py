@@ -120,7 +120,7 @@ class Consensus(Settings):
         coefficients = instance_noise.coefficients(u[~votes.reviewed], v[~votes.reviewed])
         noise = NoiseModel(em.transition.odds, alike, coefficients)
         posterior = em.targets[:, 0]
-        classifiers = tuple(kind.classifier(weights, em.targets) for kind in em.scorers.kinds)
+        classifiers = tuple(kind.classifier(weights, em.targets, votes.objects) for kind in em.scorers.kinds)
         accuracy = em.stacking.accuracy()
         del em  # here and below, so that no three tables of objects by classes are held at once
 

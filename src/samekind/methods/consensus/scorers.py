@@ -23,6 +23,7 @@ from samekind.arrays import Doubles, Floats, Ints, unit
 from samekind.methods.consensus import priors
 from samekind.methods.consensus.kernel_ridge import KernelRidge
 from samekind.methods.consensus.subsets import Subset
+from samekind.methods.platt import fit_platt
 from samekind.methods.spaces import KernelClassifier
 from samekind.methods.spaces.whitening import cosines_without_self
 
@@ -140,18 +141,23 @@ class KindScorers:
         prototypes = unit(self._class_sums.reshape(-1, *self._runs_by_classes).sum(axis=1).T)
         return np.asarray(prototypes @ prototypes.T)
 
-    def classifier(self, weights: Floats, targets: Floats) -> KernelClassifier:
+    def classifier(self, weights: Floats, targets: Floats, labelled: Ints) -> KernelClassifier:
         """The stacked scorers as a classifier of new items. They must have been fitted to `targets` last.
 
         Queries need not come in the collection's proportions, so its bias also divides each class's
-        probability by the class's size plus the mean size.
+        probability by the class's size plus the mean size. The `labelled` objects calibrate its confidence.
         """
         objects = np.flatnonzero(self._subset.positions >= 0)
         objects = objects[:: 1 + len(objects) // _ENOUGH_FOR_QUERY_WEIGHTS]
         batch, sizes = self.batch(objects), self._class_sizes
         scores = self.scores(batch, targets[objects])[:, :, 0]
-        stacked = self.stacked(_query_weights(scores, targets[objects, 0], batch.shares, weights))
-        return replace(stacked, bias=stacked.bias - np.log(sizes + sizes.mean()))
+        weights = _query_weights(scores, targets[objects, 0], batch.shares, weights)
+        stacked, balance = self.stacked(weights), -np.log(sizes + sizes.mean())
+        # An unlabelled object's target is the scorers' own guess, and so cannot test them.
+        tested = np.isin(objects, labelled)
+        logits = np.tensordot(weights, scores[:, tested], axes=1) + balance
+        platt = fit_platt(logits, targets[objects[tested], 0])
+        return replace(stacked, bias=stacked.bias + balance, platt=platt)
 
     def stacked(self, weights: Floats) -> KernelClassifier:
         """The classifier whose logits are the scores of the last fit, summed with these weights."""

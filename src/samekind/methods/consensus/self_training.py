@@ -26,6 +26,7 @@ from samekind.methods.consensus.scorers import SCORERS, KindScorers
 from samekind.methods.consensus.subsets import Subset, choose_rows
 from samekind.methods.consensus.votes import Votes
 from samekind.methods.method import Learned
+from samekind.methods.platt import NO_SCALING
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring, KernelClassifier, Space
 from samekind.methods.statistics import averaging, ranks_in_groups
@@ -158,6 +159,7 @@ class _KindModel:
             stacked,
             prototypes=stacked.prototypes + scale * self._correction,
             bias=scale * self._bias,
+            platt=NO_SCALING,
         )
 
 

@@ -49,6 +49,7 @@ _KEYS: dict[type, dict[str, str]] = {
         "prototypes": "prototypes",
         "words": "words",
         "bias": "bias",
+        "platt": "platt",
     },
     Heads: {
         "first_weight": "first_weight",

@@ -34,6 +34,8 @@ class KernelClassifier:
     """(width, classes): the weighted text features of the class names."""
     bias: Floats
     """(classes,)."""
+    platt: Floats | None = None
+    """The coefficients of `methods.platt`, which give the confidence. Libraries of format 1 lack them."""
 
     def probabilities(self, centred: Array) -> Array:
         """The class probabilities of centred features. Shapes: (items, width) -> (items, classes)."""
