@@ -2,9 +2,11 @@
 
 import { useEffect, useState } from "./vendor/preact.js";
 
-/** The path with a query string of those values that are neither null nor undefined. */
+/** The path with a query string of those values that are neither null nor undefined. An array repeats its name. */
 export function withQuery(path, values = {}) {
-  const given = Object.entries(values).filter(([, value]) => value !== null && value !== undefined);
+  const given = Object.entries(values)
+    .flatMap(([name, value]) => [value].flat().map((one) => [name, one]))
+    .filter(([, value]) => value !== null && value !== undefined);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 

@@ -1,6 +1,7 @@
 // The page's entry point: it loads the library's summary, and shows the view that the address names.
 
 import { useJson } from "./api.js";
+import { Browse } from "./browse/browse.js";
 import { AppContext } from "./context.js";
 import { Overview } from "./overview/overview.js";
 import { Header } from "./parts/header.js";
@@ -15,21 +16,24 @@ import { Search } from "./search/search.js";
 import { DropTarget, useUpload } from "./search/upload.js";
 import { html, render, useEffect, useRef, useState } from "./vendor/preact.js";
 
-const VIEWS = { search: Search, review: Review, overview: Overview };
+const VIEWS = { search: Search, browse: Browse, review: Review, overview: Overview };
 const REFIT_POLL_MS = 600;
 
 function App() {
   const [revision, setRevision] = useState(0);
   const [polls, setPolls] = useState(0);
-  const summary = useJson("api/library", `${revision} ${polls}`);
+  const [returns, setReturns] = useState(0);
+  const summary = useJson("api/library", `${revision} ${returns} ${polls}`);
   const lastSummary = useRef();
   lastSummary.current = summary.data ?? lastSummary.current; // a failed request does not take the page away
   const library = lastSummary.current;
   const refresh = () => setRevision((before) => before + 1);
 
   useEffect(() => {
-    addEventListener("focus", refresh); // another tab or a command may have changed the library
-    return () => removeEventListener("focus", refresh);
+    // Meanwhile another tab or a command may have changed the library.
+    const countReturn = () => setReturns((before) => before + 1);
+    addEventListener("focus", countReturn);
+    return () => removeEventListener("focus", countReturn);
   }, []);
   useEffect(() => {
     if (library?.refit.state !== "running") return;
@@ -39,10 +43,10 @@ function App() {
 
   if (summary.error?.status === 401) return html`<${SignIn} />`;
   if (!library) return summary.error ? html`<${Failure} ...${summary} />` : html`<${Loading} />`;
-  return html`<${Shell} library=${library} revision=${`${library.fit_version} ${revision}`} refresh=${refresh} />`;
+  return html`<${Shell} library=${library} revision=${`${library.fit_version} ${revision} ${returns}`} returns=${returns} refresh=${refresh} />`;
 }
 
-function Shell({ library, revision, refresh }) {
+function Shell({ library, revision, returns, refresh }) {
   const route = useRoute();
   const [toast, showToast] = useState();
   const [shownItem, showItem] = useState();
@@ -52,17 +56,17 @@ function Shell({ library, revision, refresh }) {
 
   usePageKeys((key, event) => {
     const isUndo = event.ctrlKey || event.metaKey ? key === "z" && !event.shiftKey : key === "u";
-    if (!isUndo || view !== "review") return false;
+    if (!isUndo || !["browse", "review"].includes(view)) return false;
     if (!event.repeat) decisions.undo();
   });
   useEffect(() => {
     document.title = `${view[0].toUpperCase()}${view.slice(1)} · ${library.name} · samekind`;
     showItem();
-    scrollTo(0, 0);
+    if (view !== "browse") scrollTo(0, 0); // Browse keeps its own place
   }, [route.hash]);
 
   return html`
-    <${AppContext.Provider} value=${{ library, revision, refresh, showToast, showItem, upload, ...decisions }}>
+    <${AppContext.Provider} value=${{ library, revision, returns, refresh, showToast, showItem, upload, ...decisions }}>
       <${Header} view=${view} />
       <${VIEWS[view]} values=${route.values} />
       ${shownItem && html`<${ItemDialog} ...${shownItem} close=${() => showItem()} />`}

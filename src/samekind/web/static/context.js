@@ -4,6 +4,6 @@ export const AppContext = createContext();
 
 /**
  * What every view shares: the `library`'s summary, a `revision` that changes whenever the library may have,
- * and the actions that `Shell` in app.js provides.
+ * the number of `returns` to this tab from elsewhere, and the actions that `Shell` in app.js provides.
  */
 export const useApp = () => useContext(AppContext);

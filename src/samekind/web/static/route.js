@@ -3,6 +3,9 @@
 import { withQuery } from "./api.js";
 import { useEffect, useState } from "./vendor/preact.js";
 
+/** The parameters that an address may repeat. Where one is present, its value is an array. */
+const REPEATABLE = ["where", "item", "upload"];
+
 export const link = (view, values) => withQuery(`#/${view}`, values);
 
 export const go = (hash) => location.assign(hash);
@@ -19,5 +22,7 @@ export function useRoute() {
     return () => removeEventListener("hashchange", follow);
   }, []);
   const [, view, query] = hash.match(/^#\/(\w+)\??(.*)$/) ?? [];
-  return { hash, view, values: Object.fromEntries(new URLSearchParams(query)) };
+  const parameters = new URLSearchParams(query);
+  const valueOf = (name) => (REPEATABLE.includes(name) ? parameters.getAll(name) : parameters.get(name));
+  return { hash, view, values: Object.fromEntries([...parameters.keys()].map((name) => [name, valueOf(name)])) };
 }

@@ -30,6 +30,7 @@ export function Header({ view }) {
       </a>
       <nav aria-label="Views">
         ${tab("search", "Search")}
+        ${tab("browse", "Browse")}
         ${tab("review", html`Review${flagged > 0 && html` <span class="count">${number(flagged)}</span>`}`)}
         ${tab("overview", "Overview")}
       </nav>

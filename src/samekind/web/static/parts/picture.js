@@ -1,27 +1,38 @@
 // An item's picture. That of a mesh or a point cloud rotates as the pointer moves over it.
 
-import { link } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
-import { classOf } from "../format.js";
+import { plainGround } from "./ground.js";
 
 const HOVER_DELAY_MS = 90;
+const MAX_CROPPED_RATIO = 1.8; // a 16:9 photo still fills its tile, and a panorama does not
 
 /**
  * The picture of `item`, which needs the fields `picture`, `kind` and `name`.
+ * A photo is cropped to fill its square, unless it is `large` or `whole`. A picture on a plain ground is never
+ * cropped: its square takes the ground's colour.
  * `onSettled` is called with true once the picture has loaded, or with false if it cannot be.
  */
-export function Picture({ item, large, eager, urgent, onSettled }) {
+export function Picture({ item, large, whole, eager, urgent, onSettled }) {
   const [missing, setMissing] = useState();
   const [loaded, setLoaded] = useState();
   const source = large && item.digest ? `${item.picture}&size=large` : item.picture;
   function settle(event) {
-    if (event.type === "load") setLoaded(source);
+    if (event.type === "load") setLoaded({ source, ...framing(event.target) });
     else setMissing(source);
     onSettled?.(event.type === "load");
   }
   if (missing === source) return html`<span class="picture missing">The file cannot be shown</span>`;
+  const { ground, isPale, canCrop } = loaded?.source === source ? loaded : {};
+  const classes = {
+    picture: true,
+    large,
+    loaded: loaded?.source === source,
+    pale: isPale,
+    cropped: canCrop && !large && !whole,
+    shape: item.kind !== "image",
+  };
   return html`
-    <span class="picture ${large ? "large" : ""} ${loaded === source ? "loaded" : ""}">
+    <span class=${Object.keys(classes).filter((name) => classes[name]).join(" ")} style=${{ "--picture-ground": ground }}>
       <img
         src=${source}
         alt=${item.name}
@@ -34,6 +45,14 @@ export function Picture({ item, large, eager, urgent, onSettled }) {
       ${item.kind !== "image" && html`<${RotatingModel} key=${source} model=${item.picture.replace("/picture", "/model")} />`}
     </span>
   `;
+}
+
+/** How a loaded image can fill a square: with the colour of its `ground` around it, or else by being cropped. */
+function framing(image) {
+  const ground = plainGround(image);
+  if (ground) return { ground: ground.colour, isPale: ground.isPale };
+  const ratio = image.naturalWidth / image.naturalHeight;
+  return { canCrop: Math.max(ratio, 1 / ratio) <= MAX_CROPPED_RATIO };
 }
 
 /** A canvas over the still picture. It loads and draws the model only while the pointer rests on it. */
@@ -77,16 +96,3 @@ function RotatingModel({ model }) {
     <canvas ref=${canvas} width="1" height="1" onPointerMove=${move} onPointerLeave=${leave} />
   `;
 }
-
-/** An item's picture and label, as a link that searches by the item. */
-export const Card = ({ item }) => html`
-  <a class="card" href=${link("search", { item: item.id })} title=${item.path}>
-    <${Picture} item=${item} />
-    <span class="caption">
-      <span class="name ${item.label === null ? "muted" : ""}">${classOf(item)}</span>
-      ${item.score !== undefined && html`<span class="score">${item.score.toFixed(2)}</span>`}
-    </span>
-    ${item.size && html`<span class="size">${item.dimensions}</span>`}
-    ${item.suggested_label !== item.label && html`<span class="doubt">looks like ${item.suggested_label}</span>`}
-  </a>
-`;

@@ -2,8 +2,9 @@
 
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
+import { Card } from "../parts/card.js";
 import { Facts } from "../parts/facts.js";
-import { Card, Picture } from "../parts/picture.js";
+import { Picture } from "../parts/picture.js";
 import { Empty, Loaded, Switch } from "../parts/widgets.js";
 import { go, link } from "../route.js";
 import { html, useRef } from "../vendor/preact.js";
@@ -69,7 +70,7 @@ function Samples() {
 function Sample({ domain }) {
   const { revision } = useApp();
   const answer = useJson(withQuery("api/sample", { domain, limit: HITS_IN_A_ROW }), revision);
-  return html`<${Row} domain=${domain} more=${link("review", { status: "all", domain })} moreText="See all">
+  return html`<${Row} domain=${domain} more=${link("browse", { domain })} moreText="See all">
     <${Loaded} answer=${answer}>${(items) => html`<${Cards} items=${items} />`}<//>
   <//>`;
 }
@@ -155,4 +156,4 @@ function Row({ domain, more, moreText, children }) {
 }
 
 const Cards = ({ items, wraps }) =>
-  html`<div class=${wraps ? "cards wraps" : "cards"}>${items.map((item) => html`<${Card} key=${item.id} item=${item} />`)}</div>`;
+  html`<div class=${wraps ? "cards wraps" : "cards"}>${items.map((item) => html`<${Card} key=${item.id} item=${item} href=${link("search", { item: item.id })} />`)}</div>`;
