@@ -1,19 +1,18 @@
-"""Runs a refit in a background thread, on a `Library` of its own, and tracks its progress."""
+"""Runs a refit in a child process of low priority, so that the server's answers stay quick meanwhile."""
 
+import json
 import logging
+import os
+import subprocess
+import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from samekind.errors import InputError
-from samekind.library import Library, OutOfReach
-from samekind.progress import Progress
-from samekind.web.items import printable
-
-_MAX_NOTES = 20
+_NICENESS = 10
+"""This is `nice`'s own default. A busy machine still gives the refit a tenth of a core."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,14 @@ class RefitStatus:
     steps: int = 0
     notes: list[str] = field(default_factory=list)
     outcome: str | None = None
+    added: int = 0
+    """The number of items that the refit has added."""
+    skipped: int = 0
+    """The number of files that it could not take."""
 
 
-class Refit(Progress):
-    """The server's one background refit. It records the progress that is reported to it in `status`."""
+class Refit:
+    """The server's one background refit. `status` is what its process has last reported."""
 
     def __init__(self) -> None:
         self.status = RefitStatus()
@@ -40,36 +43,32 @@ class Refit(Progress):
         with self._starting:
             if self.status.state != "running":
                 self.status = RefitStatus("running")
-                threading.Thread(target=self._run, args=[library, allow_removals], daemon=True).start()
+                threading.Thread(target=self._follow, args=[library, allow_removals], daemon=True).start()
 
-    def note(self, message: str) -> None:
-        notes = list(dict.fromkeys([*self.status.notes, printable(message)]))
-        self.status = replace(self.status, notes=notes[-_MAX_NOTES:])
-
-    @contextmanager
-    def task(self, name: str, steps: int) -> Iterator[Callable[[int], None]]:
-        def advance(finished: int) -> None:
-            self.status = replace(self.status, done=self.status.done + finished)
-
-        self.status = replace(self.status, step=name, done=0, steps=steps)
-        yield advance
-        self.status = replace(self.status, step=None, done=0, steps=0)
-
-    def _run(self, path: Path, allow_removals: bool) -> None:
+    def _follow(self, library: Path, allow_removals: bool) -> None:
+        """Starts the process, and takes each status that it prints until it ends."""
         try:
-            with Library(path, self) as library:
-                changes = library.update(refit=True, allow_removals=allow_removals)
-                flagged = library.browse().counts()["flagged"]
-            files = {"added": changes.added, "changed": changes.changed, "removed": changes.removed}
-            counts = ", ".join(f"{len(entries):,} {what}" for what, entries in files.items() if entries)
-            outcome = f"Labels in doubt now: {flagged:,}."
-            if counts:
-                outcome += f" Files: {counts}."
-            self.status = replace(self.status, state="done", outcome=outcome)
-        except OutOfReach as error:
-            outcome = f"{printable(error.cause)}. If a disk is unplugged, plug it in and refit again."
-            self.status = replace(self.status, state="missing_files", outcome=outcome)
+            with _start_process(library, allow_removals) as process:
+                for line in process.stdout or ():
+                    self.status = RefitStatus(**json.loads(line))
+                    if self.status.state != "running":
+                        return
+            cause = f"Its process ended with status {process.returncode}. Memory may have run out."
         except Exception as error:  # whatever it is, the page must not wait for ever
-            if not isinstance(error, InputError):
-                logging.getLogger(__name__).exception("The refit failed.")
-            self.status = replace(self.status, state="failed", outcome=printable(str(error) or repr(error)))
+            logging.getLogger(__name__).exception("The refit failed.")
+            cause = str(error)
+        self.status = replace(self.status, state="failed", outcome=cause)
+
+
+def _start_process(library: Path, allow_removals: bool) -> "subprocess.Popen[bytes]":
+    # -P keeps the working folder's files from being imported.
+    command = [sys.executable, "-P", "-m", "samekind.web.refit_process", str(library), json.dumps(allow_removals)]
+    if sys.platform == "win32":
+        priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        return subprocess.Popen(command, stdout=subprocess.PIPE, creationflags=priority)
+    # In a process group of its own, it is spared the terminal's Ctrl+C, and ends when the server does.
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, process_group=0)
+    # Set from here, since on Linux only the threads that start afterwards inherit it, and imports start some.
+    with suppress(OSError):  # the server's own priority may be lower still
+        os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
+    return process

@@ -1,7 +1,7 @@
 """Looking through a library of any size: counts, and one page of items at a time."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from samekind.arrays import Bools, Ints
 from samekind.errors import InputError
+from samekind.library.audit.browsed_columns import browsed_columns
 from samekind.library.audit.groups import (
     Duplicates,
     by_label_pair,
@@ -17,13 +18,22 @@ from samekind.library.audit.groups import (
     smallest_first,
     trusted_examples,
 )
+from samekind.library.audit.item_masks import decision_masks, finding_masks, name_mask
 from samekind.library.audit.tsne_map import tsne_map
+from samekind.library.search.conditions import Condition
+from samekind.library.search.filters import Filters, conditions, further_columns
 from samekind.library.store.catalogue import Entry
+from samekind.library.store.columns import columns_of
+from samekind.library.store.current_items import CurrentItems
 from samekind.library.store.snapshot import Snapshot
+from samekind.library.store.stored_items import known_name
 from samekind.methods.samples import ABSENT
 
-Status = Literal["all", "flagged", "unlabelled", "no_class", "reviewed", "set_aside", "spot_check"]
-"""Which items to browse. `spot_check` is the labels that are judged and not yet reviewed."""
+Status = Literal["all", "undecided", "flagged", "unlabelled", "no_class", "leak", "defect", "reviewed", "set_aside", "spot_check"]
+"""A queue of items to review. `spot_check` is the labels that are judged and not yet reviewed.
+
+An item leaves every queue but `all`, `reviewed` and `set_aside` once it is decided.
+"""
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,24 @@ class Page:
     total: int
     before: int
     """The number of matching items that come before the first entry."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The values that each filter of `Browser.items` can take, with the number of items that have each.
+
+    >>> library.browse().choices().decision
+    {'undecided': 14}
+    """
+
+    label: dict[str, int]
+    domain: dict[str, int]
+    split: dict[str, int]
+    finding: dict[str, int]
+    decision: dict[str, int]
+    added_lately: int
+    columns: dict[str, list[str]]
+    """The commonest values of each of the manifests' further columns."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +123,10 @@ class Browser:
     ['blue', 'red']
     """
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, columns: Iterable[str] | None = None) -> None:
         self._snapshot = snapshot
+        self._columns = None if columns is None else tuple(columns)
+        self._browsed = browsed_columns(snapshot)
         self._items = snapshot.items
         self._stored = snapshot.items.stored
         self._domains = list(snapshot.generation.record.kinds)
@@ -107,9 +137,32 @@ class Browser:
         return self._items.classes
 
     @property
+    def classes_in_use(self) -> list[str]:
+        """The classes without those that decisions have emptied.
+
+        >>> _ = library.decide({entry.id: "blue" for entry in library.browse().items(label="red").entries})
+        >>> _ = library.decide({8: "blue"})
+        >>> library.browse().classes_in_use
+        ['blue']
+        """
+        items = self._items
+        had_items = _counted(items.classes, items.source_labels[items.source_labels != ABSENT])
+        has_items = _counted(items.classes, items.labels[items.labelled])
+        # A class that was stated for the fit may never have had an item.
+        return [name for name in items.classes if name in has_items or name not in had_items]
+
+    @property
     def fit_version(self) -> str:
         """A short string that changes with every fit or update."""
         return hashlib.sha256(str(self._snapshot.opened.stamp).encode()).hexdigest()[:12]
+
+    def with_columns(self, titles: Iterable[str] | None) -> "Browser":
+        """A browser that filters, sorts and finds by no further columns but these. None allows them all.
+
+        >>> library.browse().with_columns([]).choices().columns
+        {}
+        """
+        return Browser(self._snapshot, titles)
 
     def counts(self) -> dict[str, int]:
         """The number of items with each status.
@@ -117,7 +170,35 @@ class Browser:
         >>> library.browse().counts()["flagged"]
         1
         """
-        return {status: int(self._having(status).sum()) for status in get_args(Status)}
+        return {status: int(np.count_nonzero(self._having(status))) for status in get_args(Status)}
+
+    def choices(self) -> Choices:
+        """The values by which `items` can narrow this library, each with its number of items.
+
+        >>> choices = library.browse().choices()
+        >>> choices.label, choices.finding["duplicate"]
+        ({'blue': 8, 'red': 6}, 2)
+        """
+        items = self._items
+        splits = columns_of(self._snapshot.generation.catalogue).splits
+        further = further_columns(self._snapshot, self._columns)
+        return Choices(
+            label=_counted(items.classes, items.labels[items.labelled]),
+            domain=_counted(self._domains, self._stored.domains),
+            split=_counted(splits.values, splits.codes),
+            finding=self.findings(),
+            decision=_sizes(decision_masks(items)),
+            added_lately=int(self._browsed.added_lately.sum()),
+            columns={title: self._browsed.commonest(column) for title, column in further.items()},
+        )
+
+    def findings(self) -> dict[str, int]:
+        """The number of items with each finding that occurs.
+
+        >>> library.browse().findings()["flagged"]
+        1
+        """
+        return _sizes(finding_masks(self._snapshot))
 
     def items(
         self,
@@ -126,26 +207,67 @@ class Browser:
         label: str | None = None,
         suggested_label: str | None = None,
         domain: str | None = None,
+        split: str | None = None,
+        finding: str | None = None,
+        decision: str | None = None,
+        added_lately: bool = False,
+        where: str | Sequence[str] | None = None,
+        text: str | None = None,
+        sort: str | None = None,
         first: int | None = None,
+        start: int = 0,
         limit: int = 100,
     ) -> Page:
-        """A page of the items that match, the most doubtful first.
+        """A page of the items that match all the filters. `choices` lists their values.
 
-        Reviewed items come by their last decision instead, and spot checks in their own order. The page
-        starts at the item with the id `first`, so decisions on earlier pages do not shift it.
+        `where` holds conditions on columns, as in a search. `text` is looked for in the files' names, the
+        objects and the columns. `added_lately` keeps the items that joined the library last.
+
+        `sort` is `doubt`, `class`, `name`, `newest`, `copies`, `column:TITLE` or `-column:TITLE`. Without it,
+        each status has its own order: by doubt, or else by the last decision for reviewed items, by what
+        their labels would teach for unlabelled ones, and the sample's order for a spot check.
+
+        The page starts `start` items into the list. With `first`, it counts from the item with that id, so
+        that decisions on earlier pages do not shift it.
 
         >>> [entry.path.name for entry in library.browse().items("flagged").entries]
         ['misfiled.png']
+        >>> [entry.path.name for entry in library.browse().items(finding="duplicate", sort="name").entries]
+        ['blue0.png', 'copy.png']
         """
-        chosen = self._having(status) & self._stored.in_domain(domain)
-        for name, numbers in ((label, self._items.labels), (suggested_label, self._items.suggested)):
-            if name is not None:
-                chosen &= numbers == self._items.class_number(name)
-        order = self._order(status)
+        if min(start, limit) < 0:
+            raise InputError(f"start is {start} and limit is {limit}. Neither may be negative.")
+        in_split = () if split is None else (Condition("split", "=", split),)
+        filters = Filters(domain, label, (*conditions(where), *in_split), self._columns)
+        chosen = self._having(status) & filters.met(self._snapshot)
+        if suggested_label is not None:
+            chosen &= self._items.suggested == self._items.class_number(suggested_label)
+        if finding is not None:
+            chosen &= _named(finding_masks(self._snapshot), finding, "finding")
+        if decision is not None:
+            chosen &= _named(decision_masks(self._items), decision, "decision")
+        if added_lately:
+            chosen &= self._browsed.added_lately
+        if text:
+            chosen &= name_mask(self._snapshot, text, self._columns)
+        order = self._order(status) if sort is None else self._sorted(sort)
         places = np.flatnonzero(chosen[order])
-        passed = np.flatnonzero(self._stored.ids[order] == (first or 0))
-        before = int(np.searchsorted(places, passed[0])) if len(passed) else 0
+        if first is not None and len(passed := np.flatnonzero(self._stored.ids[order] == first)):
+            start += int(np.searchsorted(places, passed[0]))
+        before = min(start, len(places))
         return Page(self._entries(order[places[before:][:limit]]), len(places), before)
+
+    def copies(self, id_: int, limit: int = 20) -> list[Entry]:
+        """The other items in an item's group of duplicates, without those set aside.
+
+        >>> [entry.path.name for entry in library.browse().copies(1)]
+        ['copy.png']
+        """
+        group = self._snapshot.find(id_).duplicate_group
+        if group is None:
+            return []
+        others = (self._stored.duplicate_groups == group) & (self._stored.ids != id_) & ~self._items.set_aside
+        return self._entries(np.flatnonzero(others)[:limit])
 
     def groups(self, status: Status = "flagged", *, by_label: bool = True) -> list[Group]:
         """The items of this status, counted by label and suggestion, or by suggestion alone.
@@ -242,8 +364,11 @@ class Browser:
     def _having(self, status: Status) -> Bools:
         """A mask of the items with this status."""
         items = self._items
+        if status in ("leak", "defect"):
+            return finding_masks(self._snapshot)[status] & ~items.reviewed
         masks = {
             "all": np.ones_like(items.reviewed),
+            "undecided": ~items.reviewed,
             "flagged": items.flagged,
             "unlabelled": (items.labels == ABSENT) & ~items.reviewed,
             "no_class": items.no_class,
@@ -252,14 +377,66 @@ class Browser:
             "spot_check": items.judged_unreviewed,
         }
         if status not in masks:
-            raise InputError(f'The status is "{status}". It must be one of: {", ".join(masks)}.')
+            raise InputError(f'The status is "{status}". It must be one of: {", ".join(get_args(Status))}.')
         return np.asarray(masks[status])
 
     def _order(self, status: Status) -> Ints:
         """The positions in the order in which items of this status are listed."""
         if status in ("reviewed", "set_aside"):
             return self._items.latest_reviewed
-        return self._stored.by_spot_check if status == "spot_check" else self._stored.by_p_wrong
+        if status == "spot_check":
+            return self._stored.by_spot_check
+        # This order ignores the reviews, so that `first` keeps its place once that item has been decided.
+        return self._browsed.copies_together if status == "leak" else self._stored.by_p_wrong
+
+    def _sorted(self, sort: str) -> Ints:
+        """All positions, in the order that `sort` names."""
+        prefix, _, title = sort.partition(":")
+        if prefix in ("column", "-column"):
+            further = further_columns(self._snapshot, self._columns)
+            column = further[known_name(title, list(further), "column")]
+            return self._browsed.by_column(column, descending=prefix == "-column")
+        if sort == "doubt":
+            # A decided item is in no doubt, whatever the fit thought of it.
+            by_p_wrong = self._stored.by_p_wrong
+            return by_p_wrong[np.argsort(self._items.reviewed[by_p_wrong], kind="stable")]
+        if sort == "class":
+            return _by_class(self._items)
+        if sort == "name":
+            return self._browsed.by_column(columns_of(self._snapshot.generation.catalogue).file_stems)
+        if sort == "newest":
+            return self._browsed.newest_first
+        if sort == "copies":
+            return self._browsed.copies_together
+        raise InputError(
+            f'The order is "{sort}". It must be one of: doubt, class, name, newest, copies, column:TITLE, '
+            "-column:TITLE."
+        )
 
     def _entries(self, positions: Sequence[int] | Ints) -> list[Entry]:
         return [self._items.entry(position) for position in positions]
+
+
+def _by_class(items: CurrentItems) -> Ints:
+    """All positions by class, with the unlabelled items last."""
+    unlabelled = len(items.classes)
+    labels = np.where(items.labelled, items.labels, unlabelled)
+    # NumPy sorts integers of up to 16 bits in linear time.
+    return np.argsort(labels.astype(np.min_scalar_type(unlabelled)), kind="stable")
+
+
+def _named(masks: Mapping[str, Bools], name: str, noun: str) -> Bools:
+    if name not in masks:
+        raise InputError(f'The {noun} is "{name}". It must be one of: {", ".join(masks)}.')
+    return masks[name]
+
+
+def _sizes(masks: Mapping[str, Bools]) -> dict[str, int]:
+    """The number of items in each mask that has any."""
+    return {name: int(np.count_nonzero(mask)) for name, mask in masks.items() if mask.any()}
+
+
+def _counted(names: Sequence[str], numbers: Ints) -> dict[str, int]:
+    """How often each name occurs, given its indices in `names`. Empty and unused names are left out."""
+    sizes = np.bincount(numbers, minlength=len(names)).tolist()
+    return {name: size for name, size in zip(names, sizes, strict=True) if name and size}

@@ -1,24 +1,27 @@
 """The routes that count and list items. Their responses do not grow with the number of items."""
 
 from collections import Counter
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from samekind.library import Dot, Group, Status, Tally
+from samekind.library import Browser, Dot, Group, Status, Tally
 from samekind.methods.calibration import WIDE_RANGE
 from samekind.web.items import Item, printable
 from samekind.web.refit import RefitStatus
 from samekind.web.routes.search import MAX_UPLOAD_BYTES
-from samekind.web.state import Served
+from samekind.web.state import Served, State
 
 _MAX_GROUPS = 300
 _MAX_CONFUSED_CLASSES = 40
 _MAX_COPIES = 12
+_MAX_CONDITIONS = 20
+_MAX_TEXT = 1000
 
 Start = Annotated[int, Query(ge=0)]
-Limit = Annotated[int, Query(ge=1, le=500)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
 
 router = APIRouter(tags=["browse"])
 
@@ -30,6 +33,7 @@ class Summary(BaseModel):
     domains: dict[str, int]
     kinds: dict[str, str]
     classes: list[str]
+    """The classes without those that decisions have emptied."""
     counts: dict[str, int]
     test_items: int
     skipped: int
@@ -56,6 +60,28 @@ class Items(BaseModel):
     before: int
 
 
+class Choice(BaseModel):
+    """A value of a filter, with the number of items that have it."""
+
+    value: str
+    items: int
+
+    @classmethod
+    def all_of(cls, sizes: Mapping[str, int]) -> list[Self]:
+        # Not an object, whose keys JavaScript would reorder if they are numbers.
+        return [cls(value=value, items=size) for value, size in sizes.items()]
+
+
+class FilterChoices(BaseModel):
+    label: list[Choice]
+    domain: list[Choice]
+    split: list[Choice]
+    finding: list[Choice]
+    decision: list[Choice]
+    added_lately: int
+    columns: dict[str, list[str]]
+
+
 class Groups(BaseModel):
     groups: list[Group]
     total: int
@@ -66,6 +92,8 @@ class Overview(BaseModel):
     confused_classes: list[str]
     """The classes that most flagged items are filed as or look like."""
     confusions: list[Group]
+    findings: dict[str, int]
+    """The number of items with each finding that occurs."""
 
 
 class Copies(BaseModel):
@@ -112,7 +140,7 @@ def summary(served: Served) -> Summary:
     refit, library = served.refit.status, served.library
     library.refresh()
     info, browser = library.info(), library.browse()
-    described: dict[str, Any] = vars(info) | {"classes": browser.classes, "skipped": len(info.skipped)}
+    described: dict[str, Any] = vars(info) | {"classes": browser.classes_in_use, "skipped": len(info.skipped)}
     low, high = info.noise_range or (0, 0)
     return Summary(
         **described,
@@ -127,6 +155,21 @@ def summary(served: Served) -> Summary:
     )
 
 
+@router.get("/choices")
+def choices(served: Served) -> FilterChoices:
+    """The values that the filters of `/api/items` can take in this library."""
+    found = _browser(served).choices()
+    return FilterChoices(
+        label=Choice.all_of(found.label),
+        domain=Choice.all_of(found.domain),
+        split=Choice.all_of(found.split),
+        finding=Choice.all_of(found.finding),
+        decision=Choice.all_of(found.decision),
+        added_lately=found.added_lately,
+        columns=found.columns,
+    )
+
+
 @router.get("/items")
 def items(
     served: Served,
@@ -134,17 +177,44 @@ def items(
     label: str | None = None,
     suggested: str | None = None,
     domain: str | None = None,
+    split: str | None = None,
+    finding: str | None = None,
+    decision: str | None = None,
+    added: Literal["lately"] | None = None,
+    where: Annotated[list[str] | None, Query(max_length=_MAX_CONDITIONS)] = None,
+    text: Annotated[str | None, Query(max_length=_MAX_TEXT)] = None,
+    sort: str | None = None,
     first: int | None = None,
+    start: Start = 0,
     limit: Limit = 100,
 ) -> Items:
-    """A page of items, most doubtful first or, for a spot check, in random order. It starts at id `first`."""
-    browser = served.library.browse()
+    """A page of the items that match all the filters, as `Browser.items` gives it."""
+    browser = _browser(served)
     if {label, suggested} - {None, *browser.classes}:  # a class is gone with its last item
         return Items(items=[], total=0, before=0)
     page = browser.items(
-        status, label=label, suggested_label=suggested, domain=domain, first=first, limit=limit
+        status,
+        label=label,
+        suggested_label=suggested,
+        domain=domain,
+        split=split,
+        finding=finding,
+        decision=decision,
+        added_lately=added is not None,
+        where=where,
+        text=text,
+        sort=sort,
+        first=first,
+        start=start,
+        limit=limit,
     )
     return Items(items=Item.all_of(page.entries), total=page.total, before=page.before)
+
+
+@router.get("/items/{id_}/copies")
+def copies_of_an_item(served: Served, id_: int) -> list[Item]:
+    """The other items in the item's group of duplicates."""
+    return Item.all_of(served.library.browse().copies(served.item(id_).id, _MAX_COPIES))
 
 
 @router.get("/items/{id_}")
@@ -185,6 +255,7 @@ def overview(served: Served) -> Overview:
         tallies=browser.tallies(),
         confused_classes=sorted(confused),
         confusions=[group for group in found if {group.label, group.suggested_label} <= confused],
+        findings=browser.findings(),
     )
 
 
@@ -226,3 +297,8 @@ def skipped(served: Served, start: Start = 0, limit: Limit = 20) -> SkippedFiles
 def map_of_the_space(served: Served) -> list[Dot]:
     """A sample of the items, laid out in two dimensions."""
     return served.library.browse().map()
+
+
+def _browser(served: State) -> Browser:
+    """A browser that knows only the columns that the server may show."""
+    return served.library.browse().with_columns(served.access.columns)

@@ -1,4 +1,4 @@
-"""The routes that record and undo decisions, export the corrected labels, and start a refit."""
+"""The routes that record and undo decisions and renames, export the corrected labels, and start a refit."""
 
 import io
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from samekind.library import Reviewed, Seen, SourceEdited, Stale
+from samekind.library import Renamed, Reviewed, Seen, SourceEdited, Stale
 from samekind.web.items import printable
 from samekind.web.refit import RefitStatus
 from samekind.web.state import Served, Writable
@@ -48,6 +48,11 @@ class Decisions(BaseModel):
     """Whether to make the items undecided again, instead of giving them these labels."""
 
 
+class Rename(BaseModel):
+    old: Annotated[str, Field(max_length=1000)]
+    new: Annotated[str, Field(max_length=1000)]
+
+
 class Undo(BaseModel):
     batch: Annotated[int, Field(ge=1, lt=2**63)]
 
@@ -68,6 +73,12 @@ def decide(served: Writable, body: Decisions) -> Reviewed:
         return served.library.decide(labels, new_classes=body.new_classes, seen=seen)
     except Stale as error:
         raise HTTPException(409, printable(str(error))) from error
+
+
+@router.post("/rename")
+def rename(served: Writable, body: Rename) -> Renamed:
+    """Gives a class another name, or merges it into the class that has that name."""
+    return served.library.rename(body.old, body.new)
 
 
 @router.post("/undo")

@@ -1,23 +1,26 @@
 // The review actions, as keys and as buttons.
 
 import { useApp } from "../context.js";
-import { Dialog, onSingleClick } from "../parts/widgets.js";
+import { Dialog } from "../parts/widgets.js";
 import { html, useLayoutEffect, useState } from "../vendor/preact.js";
 
 const KEYS = { a: "accept", k: "keep", c: "choose", s: "aside", w: "withdraw" };
 const NAMES = { accept: "Accept", keep: "Keep", choose: "Other…", aside: "Set aside", withdraw: "Withdraw" };
-const HELP = [
-  ["A", "Accept: file it as the class that it looks like"],
-  ["K", "Keep the class that it is filed as"],
-  ["C", "Choose another class"],
-  ["S", "Set it aside: no class, and left out of searches"],
-  ["W", "Withdraw the decision on it"],
-  ["Shift", "with any of those: all undecided items on the screen"],
+const MEANINGS = {
+  accept: "Accept: file it as the class that it looks like",
+  keep: "Keep the class that it is filed as",
+  choose: "Choose another class, or a new one",
+  aside: "Set it aside: no class, and left out of searches",
+  withdraw: "Withdraw the decision on it",
+};
+const SHARED_HELP = [
   ["U", "Undo, as does Ctrl+Z"],
   ["← ↑ ↓ →", "Move"],
   ["Enter", "Enlarge"],
-  ["N", "Next screenful, leaving the rest undecided"],
-  ["[ ]", "Previous and next group"],
+  ["Ctrl-click", "Add an item to the selection, or take it out"],
+  ["Shift-click", "Select a range"],
+  ["Ctrl+A", "Select all"],
+  ["Esc", "Clear the selection"],
 ];
 
 function keyOf(event) {
@@ -27,10 +30,15 @@ function keyOf(event) {
   return key.length === 1 ? key.toLowerCase() : key;
 }
 
-const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
+/** Whether Ctrl is held, or Command on a Mac. */
+export const hasControl = (event) => event.ctrlKey || event.metaKey;
+
+const hasModifier = (event) => hasControl(event) || event.altKey;
 
 /** The name of the action that a key press stands for, or a false value if it stands for none. */
 export const actionFor = (event) => !hasModifier(event) && KEYS[keyOf(event)];
+
+export const isUndo = (event) => (hasControl(event) ? keyOf(event) === "z" && !event.shiftKey : keyOf(event) === "u");
 
 /**
  * Calls `listener(key, event)` for each key that is pressed outside dialogs and inputs.
@@ -39,7 +47,7 @@ export const actionFor = (event) => !hasModifier(event) && KEYS[keyOf(event)];
 export function usePageKeys(listener) {
   useLayoutEffect(() => {
     function press(event) {
-      if (document.querySelector("dialog") || event.target.matches("input") || event.defaultPrevented) return;
+      if (document.querySelector("dialog") || event.target.matches("input, select") || event.defaultPrevented) return;
       if (listener(keyOf(event), event) !== false) event.preventDefault();
     }
     addEventListener("keydown", press);
@@ -47,7 +55,7 @@ export function usePageKeys(listener) {
   });
 }
 
-/** Calls `act(action, isForAll)` for an action's key, and the function in `others` for any other key. */
+/** Calls `act(action, hasShift)` for an action's key, and the function in `others` for any other key, such as "Ctrl+a". */
 export function useKeys(act, others) {
   usePageKeys((key, event) => {
     if (actionFor(event)) {
@@ -56,41 +64,44 @@ export function useKeys(act, others) {
       return true;
     }
     const needsAlt = "[]".includes(key) && event.altKey; // as on a German keyboard
-    if ((hasModifier(event) && !needsAlt) || (key === "Enter" && event.target.matches("a, button"))) return false;
-    if (!others[key]) return false;
-    others[key]();
+    const pressesButton = ["Enter", " "].includes(key) && event.target.matches("a, button");
+    const other = others[hasControl(event) && !needsAlt ? `Ctrl+${key}` : key];
+    if (!other || pressesButton || (event.altKey && !needsAlt)) return false;
+    other();
   });
 }
 
-/** The buttons for the item under the cursor and for all undecided ones. One with no `targets` is disabled. */
-export function ActionBar({ act, targets, undecidedCount, skip, showsDecided }) {
+/**
+ * The bar with the actions on the selection, which `selection` describes. An action is enabled if `canAct(action)`.
+ * `children` are the view's own buttons, and `help` lists its own keys with their meanings.
+ */
+export function ActionBar({ selection, act, canAct, help, children }) {
   const { library, undo, canUndo } = useApp();
   const [showsHelp, setShowsHelp] = useState(false);
   usePageKeys((key) => key === "?" && setShowsHelp(true));
-  const buttons = (isForAll) =>
-    Object.entries(KEYS).filter(([, action]) => action !== (showsDecided ? "accept" : "withdraw")).map(
-      ([key, action]) =>
-        html`<button
-          class=${action === "accept" && isForAll ? "primary" : ""}
-          disabled=${!targets(action, isForAll).length}
-          onClick=${onSingleClick(() => act(action, isForAll))}
-        >
-          ${NAMES[action]}<kbd aria-hidden="true">${isForAll && "⇧"}${key.toUpperCase()}</kbd>
-        </button>`,
-    );
+  const actionHelp = Object.entries(KEYS).map(([key, action]) => [key.toUpperCase(), MEANINGS[action]]);
   return html`
     <div class="actions">
+      <div class="selection">${selection}</div>
       ${!library.read_only &&
-      html`<div role="group" aria-label="This item"><span class="muted">This one</span>${buttons(false)}</div>
-        <div role="group" aria-label="All shown"><span class="muted">All ${undecidedCount}</span>${buttons(true)}</div>`}
+      html`<div class="verbs" role="group" aria-label="Actions">
+        ${Object.entries(KEYS).map(
+          ([key, action]) =>
+            html`<button disabled=${!canAct(action)} title=${MEANINGS[action]} onClick=${() => act(action)}>
+              ${NAMES[action]}<kbd aria-hidden="true">${key.toUpperCase()}</kbd>
+            </button>`,
+        )}
+      </div>`}
       <div class="others">
-        ${!library.read_only && html`<button class="quiet" disabled=${!canUndo} onClick=${onSingleClick(undo)}>Undo</button>`}
-        <button class="quiet" disabled=${!skip} onClick=${skip}>Next</button>
+        ${!library.read_only && html`<button class="quiet" disabled=${!canUndo} onClick=${undo}>Undo</button>`}
+        ${children}
         <button class="quiet help" onClick=${() => setShowsHelp(true)} aria-label="Keys">?</button>
       </div>
       ${showsHelp &&
       html`<${Dialog} title="Keys" close=${() => setShowsHelp(false)}>
-        <dl class="keys">${HELP.map(([key, text]) => html`<div><dt><kbd>${key}</kbd></dt><dd>${text}</dd></div>`)}</dl>
+        <dl class="keys">
+          ${[...actionHelp, ...help, ...SHARED_HELP].map(([key, text]) => html`<div><dt><kbd>${key}</kbd></dt><dd>${text}</dd></div>`)}
+        </dl>
       <//>`}
     </div>
   `;

@@ -7,19 +7,35 @@ const MAX_SHOWN = 50;
 /** The text without accents, case or separators, for matching what is typed. */
 const normalised = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s_-]+/g, " ").trim();
 
-/** A dialog in which to type or pick a class. It calls `choose(name, isNew)` with the result. */
-export function ClassPicker({ title, choose, close }) {
+/**
+ * The options for what is typed. The first, which Enter takes, is the class of that very name or else a new one.
+ * The classes that only contain the text follow, so that "tub" never stands for "bathtub".
+ */
+function optionsFor(typed, classes, allowsNew) {
+  const wanted = normalised(typed);
+  const rank = (name) => [name === typed, normalised(name) === wanted, normalised(name).startsWith(wanted), true].indexOf(true);
+  const found = classes.filter((name) => normalised(name).includes(wanted)).sort((a, b) => rank(a) - rank(b));
+  const options = found.slice(0, MAX_SHOWN).map((name) => ({ name, isNew: false }));
+  if (allowsNew && typed && !found.includes(typed)) {
+    const sameName = options.filter(({ name }) => normalised(name) === wanted);
+    options.splice(sameName.length, 0, { name: typed, isNew: true });
+  }
+  return options;
+}
+
+/**
+ * A dialog in which to type or pick a class other than `except`. It calls `choose(name, isNew)` with the result.
+ * `newPrefix` and `knownPrefix` stand before the options. If `newPrefix` is null, no new class is offered.
+ */
+export function ClassPicker({ title, choose, close, except, newPrefix = "New class:", knownPrefix, children }) {
   const { library } = useApp();
   const [typed, setTyped] = useState("");
   const [arrowedTo, setArrowedTo] = useState();
   const list = useRef();
-  const wanted = normalised(typed);
-  const rank = (name) => (normalised(name) === wanted ? 0 : normalised(name).startsWith(wanted) ? 1 : 2);
-  const found = library.classes.filter((name) => normalised(name).includes(wanted)).sort((a, b) => rank(a) - rank(b));
-  const options = found.slice(0, MAX_SHOWN).map((name) => ({ name, isNew: false }));
-  if (typed.trim() && !found.includes(typed.trim())) options.push({ name: typed.trim(), isNew: true });
-  // Enter alone never makes a class out of a typing mistake, nor picks one that nobody asked for.
-  const active = arrowedTo ?? (found.length && wanted ? 0 : -1);
+  const classes = library.classes.filter((name) => name !== except);
+  const options = optionsFor(typed.trim(), classes, newPrefix !== null && typed.trim() !== except);
+  const active = arrowedTo ?? (typed.trim() && typed.trim() !== except ? 0 : -1);
+  const completion = active === 0 && options[0]?.isNew && options[1]?.name;
 
   useEffect(() => list.current.children[active]?.scrollIntoView({ block: "nearest" }), [active]);
 
@@ -27,20 +43,22 @@ export function ClassPicker({ title, choose, close }) {
     close();
     choose(name, isNew);
   }
+  function type(text) {
+    setTyped(text);
+    setArrowedTo();
+  }
   function press(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) setArrowedTo(Math.max(0, Math.min(active + step, options.length - 1)));
-    else if (event.key === "Enter" && !event.isComposing && options[active]) take(options[active]);
+    else if (event.key === "Tab" && !event.shiftKey && completion) type(completion);
+    else if (event.key === "Enter" && !event.isComposing && !event.repeat && options[active]) take(options[active]);
     else return;
     event.preventDefault();
-  }
-  function type(event) {
-    setTyped(event.target.value);
-    setArrowedTo();
   }
 
   return html`
     <${Dialog} title=${title} close=${close}>
+      ${children}
       <input
         role="combobox"
         aria-label="Class"
@@ -50,16 +68,19 @@ export function ClassPicker({ title, choose, close }) {
         placeholder="Type a class"
         maxlength="1000"
         autofocus
-        onInput=${type}
+        value=${typed}
+        onInput=${(event) => type(event.target.value)}
         onKeyDown=${press}
       />
       <ul id="classes" role="listbox" ref=${list}>
-        ${options.map(
-          (option, index) =>
-            html`<li id="class-${index}" role="option" aria-selected=${index === active} onClick=${() => take(option)}>
-              ${option.isNew ? html`<em>New class:</em> ${option.name}` : option.name}
-            </li>`,
-        )}
+        ${options.map((option, index) => {
+          const prefix = option.isNew ? newPrefix : knownPrefix;
+          const key = index === active ? "Enter" : option.name === completion && "Tab";
+          return html`<li id="class-${index}" role="option" aria-selected=${index === active} onClick=${() => take(option)}>
+            <span>${prefix && html`<em>${prefix}</em>${" "}`}${option.name}</span>
+            ${key && html`<kbd aria-hidden="true">${key}</kbd>`}
+          </li>`;
+        })}
       </ul>
     <//>
   `;

@@ -1,7 +1,7 @@
-// Sends decisions to the server in order, and undoes those that this tab has made.
+// Sends decisions and renames to the server in order, and undoes those that this tab has made.
 
 import { post } from "../api.js";
-import { go } from "../route.js";
+import { go, redirect } from "../route.js";
 import { useMemo, useRef, useState } from "../vendor/preact.js";
 import { counted, number } from "../format.js";
 
@@ -18,13 +18,22 @@ export const ACTIONS = {
   withdraw: (item) => (item.reviewed ? WITHDRAWN : undefined),
 };
 
-/** Gives `decide` and `undo`. The steps to undo are kept in `sessionStorage`, so that they survive a reload. */
+/**
+ * Gives `decide`, `rename` and `undo`, and the last `message` about them.
+ * The steps to undo are kept in `sessionStorage`, so that they survive a reload.
+ */
 export function useDecisions(library, refresh, showToast) {
   const key = `samekind undo ${library.path}`;
   const steps = useMemo(() => JSON.parse(sessionStorage.getItem(key) ?? "[]"), [key]);
   const queue = useRef(Promise.resolve());
   // Views fetch their items again when `reload.count` rises, and put the cursor on the item `reload.first`.
   const [reload, setReload] = useState({ count: 0 });
+  const [message, setMessage] = useState();
+
+  function announce(toast) {
+    setMessage(toast);
+    showToast(toast);
+  }
 
   /** Runs `work` after all earlier work, and resolves to whether it succeeded. A failure is shown as a toast. */
   function enqueue(work, failure) {
@@ -39,7 +48,7 @@ export function useDecisions(library, refresh, showToast) {
           setReload(({ count }) => ({ count: count + 1 })); // the decision was stale, so show the present state
           refresh();
         }
-        showToast({ text: `${failure} ${error.message}`, isError: true });
+        announce({ text: `${failure} ${error.message}`, isError: true });
         return false;
       },
     );
@@ -62,29 +71,52 @@ export function useDecisions(library, refresh, showToast) {
       steps.push({ batch, hash, first: decisions[0].id, size: decisions.length });
       const agreed = unchanged ? ` ${number(unchanged)} had been decided the same way already.` : "";
       const text = unchanged === choices.length ? `Already decided: ${summarise(choices)}.` : `Saved: ${summarise(choices)}.${agreed}`;
-      showToast({ text, undo });
+      announce({ text, undo });
     }, "Not saved.");
+  }
+
+  /** Renames a class, or merges it into the class that has the new name. A view of the class follows it. */
+  function rename(old, name) {
+    const hash = location.hash;
+    return enqueue(async () => {
+      const renamed = await post("api/rename", { old, new: name });
+      steps.push({ batch: renamed.batch, hash, renamed: old });
+      redirect(withClassRenamed(location.hash, old, renamed.new));
+      setReload(({ count }) => ({ count: count + 1 }));
+      const change = renamed.merged ? `Merged ${old} into` : `Renamed ${old} to`;
+      announce({ text: `${change} ${renamed.new}: ${counted(renamed.items, "item")}.`, undo });
+    }, "Not renamed.");
   }
 
   function undo() {
     return enqueue(async () => {
       const step = steps.at(-1);
-      if (!step) return showToast({ text: "There is nothing to undo." });
+      if (!step) return announce({ text: "There is nothing to undo." });
       const { decisions } = step.batch ? await post("api/undo", { batch: step.batch }) : { decisions: 0 };
       steps.pop();
       if (step.hash !== location.hash) go(step.hash);
       setReload(({ count }) => ({ count: count + 1, first: step.first }));
-      showToast({ text: undoMessage(decisions, step) });
+      announce({ text: undoMessage(decisions, step) });
     }, "Not undone.");
   }
 
-  return { decide, undo, reload, canUndo: steps.length > 0 };
+  return { decide, rename, undo, reload, message, canUndo: steps.length > 0 };
+}
+
+/** The address with the new name wherever it names the old class. */
+function withClassRenamed(hash, old, name) {
+  const [view, query] = hash.split("?");
+  const values = [...new URLSearchParams(query)].map(([key, value]) =>
+    ["label", "suggested"].includes(key) && value === old ? [key, name] : [key, value],
+  );
+  return query ? `${view}?${new URLSearchParams(values)}` : hash;
 }
 
 /** The message after an undo that changed `count` of the step's items. */
 function undoMessage(count, step) {
   if (!step.batch) return "That step had changed nothing.";
   if (!count) return "Nothing changed: that step was undone already, or other decisions on its items stand.";
+  if (step.renamed) return `The class ${step.renamed} is back.`;
   const rest = step.size > count ? ` On ${counted(step.size - count, "item")}, another decision stands.` : "";
   return `Took back ${counted(count, "decision")}.${rest}`;
 }

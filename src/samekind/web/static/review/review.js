@@ -2,25 +2,39 @@
 
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
-import { Empty, Failure, Loading, Switch, onSingleClick } from "../parts/widgets.js";
+import { Empty, Failure, Loading, Switch } from "../parts/widgets.js";
 import { go, link, redirect } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 import { counted, number } from "../format.js";
+import { RenameClass } from "./rename_class.js";
 import { Screenful } from "./screenful.js";
+import { SkippedFiles } from "./skipped.js";
 
 const QUEUES = {
   flagged: "Doubtful",
   spot_check: "Spot check",
   unlabelled: "Unlabelled",
   no_class: "Like no class",
+  leak: "Leaks",
+  defect: "Bad pictures",
+  undecided: "Least certain",
   reviewed: "Decided",
-  all: "Everything",
+  set_aside: "Set aside",
+  skipped: "Skipped files",
+};
+
+/** The ways in which a queue can be arranged, by their values of `by`. The first is the default. */
+const ARRANGEMENTS = {
+  flagged: { pair: "By pair", suggestion: "By suggestion" },
+  unlabelled: { teaching: "Most useful", suggestion: "By suggestion" },
 };
 
 export function Review({ values }) {
   const { library, revision } = useApp();
   const { status = "flagged", by, label, suggested, domain } = values;
-  const hasGroups = status === "flagged" || status === "unlabelled";
+  const hasGroups = status === "flagged" || (status === "unlabelled" && by === "suggestion");
+  const counts = { ...library.counts, skipped: library.skipped };
+  const [usualArrangement] = Object.keys(ARRANGEMENTS[status] ?? {});
   const answer = useJson(hasGroups && withQuery("api/groups", { status, by_label: by !== "suggestion" }), revision);
   const groups = answer.data?.groups ?? [];
   const linkTo = (group) => link("review", { status, by, label: group?.label, suggested: group?.suggested_label });
@@ -38,6 +52,7 @@ export function Review({ values }) {
   });
 
   function content() {
+    if (status === "skipped") return html`<${SkippedFiles} values=${values} />`;
     if (!needsGroup) {
       const previousGroup = neighbours?.before && linkTo(neighbours.before);
       const nextGroup = neighbours && linkTo(neighbours.after);
@@ -51,27 +66,28 @@ export function Review({ values }) {
   return html`
     <main class="review">
       <button class="opener" aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
-        ${QUEUES[status] ?? "Items"} · choose a group
+        ${QUEUES[status] ?? "Items"}
       </button>
       <aside class=${isOpen ? "open" : ""} onClick=${(event) => event.target.closest("a") && setOpen(false)}>
         <nav aria-label="Queues">
           ${Object.entries(QUEUES).map(
             ([name, text]) =>
-              (name === "flagged" || name === status || library.counts[name] > 0) &&
+              (name === "flagged" || name === status || counts[name] > 0) &&
               html`<a href=${link("review", { status: name })} aria-current=${name === status ? "true" : null}>
-                <span>${text}</span><span class="muted">${name !== "spot_check" && number(library.counts[name])}</span>
+                <span>${text}</span><span class="muted">${name !== "spot_check" && number(counts[name])}</span>
               </a>`,
           )}
         </nav>
-        ${status === "flagged" &&
-        library.counts.flagged > 0 &&
+        ${usualArrangement &&
+        counts[status] > 0 &&
         html`<${Switch}
           label="Grouping"
-          choices=${{ pair: "By pair", suggestion: "By suggestion" }}
-          chosen=${by ?? "pair"}
-          choose=${(by) => go(link("review", { status, by: by === "pair" ? null : by }))}
+          choices=${ARRANGEMENTS[status]}
+          chosen=${by ?? usualArrangement}
+          choose=${(by) => go(link("review", { status, by: by === usualArrangement ? null : by }))}
         />`}
         <${Groups} groups=${groups} total=${answer.data?.total} groupIndex=${groupIndex} linkTo=${linkTo} />
+        <${RenameClass} />
       </aside>
       ${content()}
     </main>
@@ -116,13 +132,13 @@ function Finished({ status }) {
     </p>
     ${toLabel}
     ${library.range_is_wide && html`<a href=${link("review", { status: "spot_check" })}>Spot-check the rest</a>`}
-    <a href=${link("review", { status: "all" })}>See the least certain ones anyway</a>
-    ${canUndo && html`<button onClick=${onSingleClick(undo)}>Undo the last step</button>`}
+    <a href=${link("review", { status: "undecided" })}>See the least certain ones anyway</a>
+    ${canUndo && html`<button onClick=${undo}>Undo the last step</button>`}
   <//>`;
 }
 
 function titleOf(status, { label, suggested, domain }) {
   const parts = [label && `filed as ${label}`, suggested && `looks like ${suggested}`, domain && `from ${domain}`];
-  const title = [(status !== "flagged" || !suggested) && QUEUES[status], ...parts].filter(Boolean).join(", ");
+  const title = [(status !== "flagged" || !suggested) && (QUEUES[status] ?? "Everything"), ...parts].filter(Boolean).join(", ");
   return title.charAt(0).toUpperCase() + title.slice(1);
 }
