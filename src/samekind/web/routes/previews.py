@@ -12,7 +12,7 @@ from samekind.library import Mesh
 from samekind.web.items import printable
 from samekind.web.state import Served, State
 
-_SIDES = {"small": 256, "large": 960}
+_SIDES = {"small": 384, "large": 960}
 _JPEG = "image/jpeg"
 _BYTES = "application/octet-stream"
 

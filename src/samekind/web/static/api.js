@@ -10,14 +10,31 @@ export function withQuery(path, values = {}) {
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+const connection = new EventTarget();
+const report = (state) => connection.dispatchEvent(new CustomEvent("state", { detail: state }));
+
+/** How the latest request fared: "answered", "unanswered" or "signed out". */
+export function useConnection() {
+  const [state, setState] = useState("answered");
+  useEffect(() => {
+    const follow = (event) => setState(event.detail);
+    connection.addEventListener("state", follow);
+    return () => connection.removeEventListener("state", follow);
+  }, []);
+  return state;
+}
+
 /** Like `fetch`, but it throws on an error status too. The Error then has that `status`. */
 export async function request(address, options) {
   let response;
   try {
     response = await fetch(address, options);
-  } catch {
+  } catch (error) {
+    if (options?.signal?.aborted) throw error;
+    report("unanswered");
     throw new Error("samekind does not answer. Check that it is still running, then try again.");
   }
+  report(response.status === 401 ? "signed out" : "answered");
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const message = body.detail ?? `samekind could not do that (error ${response.status}).`;
@@ -25,9 +42,9 @@ export async function request(address, options) {
 }
 
 /** Posts a form, or any other value as JSON, and resolves to the JSON of the response. */
-export async function post(path, body) {
+export async function post(path, body, signal) {
   const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await request(path, { method: "POST", ...(body instanceof FormData ? { body } : json) });
+  const response = await request(path, { method: "POST", signal, ...(body instanceof FormData ? { body } : json) });
   return response.json();
 }
 

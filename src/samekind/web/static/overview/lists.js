@@ -2,10 +2,11 @@
 
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
+import { CardCaption } from "../parts/card.js";
 import { Picture } from "../parts/picture.js";
 import { Panel } from "../parts/widgets.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
-import { classOf, counted, number } from "../format.js";
+import { counted, number } from "../format.js";
 
 export function Duplicates() {
   const group = ({ items, total, exact, conflict, leak }) => html`
@@ -38,9 +39,8 @@ function Members({ items }) {
     <div>
       ${items.map(
         (item) =>
-          html`<button key=${item.id} class="card" title=${item.path} onClick=${() => showItem({ item })}>
-            <${Picture} item=${item} /><span class="caption"><span class="name">${classOf(item)}</span></span>
-            ${item.size && html`<span class="size">${item.dimensions}</span>`}
+          html`<button key=${item.id} class="card" title=${item.path} onClick=${() => showItem({ item, items })}>
+            <${Picture} item=${item} /><${CardCaption} item=${item} />
           </button>`,
       )}
     </div>

@@ -2,6 +2,8 @@
 
 import { useJson } from "../api.js";
 import { useApp } from "../context.js";
+import { ClassLine } from "../parts/card.js";
+import { Picture } from "../parts/picture.js";
 import { Loaded, Switch } from "../parts/widgets.js";
 import { go, link } from "../route.js";
 import { html, useMemo, useState } from "../vendor/preact.js";
@@ -29,7 +31,7 @@ export function SpaceMap() {
         <h2>Map</h2>
         <${Switch} label="Colour" choices=${{ label: "Class", domain: "Domain" }} chosen=${field} choose=${setField} />
       </div>
-      <${Loaded} answer=${answer} waiting="Laying out the map…">${(dots) => html`<${Dots} dots=${dots} field=${field} />`}<//>
+      <${Loaded} answer=${answer} waiting="Laying out the map…">${(dots) => html`<${Dots} key=${field} dots=${dots} field=${field} />`}<//>
     </section>
   `;
 }
@@ -37,20 +39,24 @@ export function SpaceMap() {
 function Dots({ dots, field }) {
   const { library } = useApp();
   const [hovered, setHovered] = useState();
+  const [chosen, setChosen] = useState();
   const names = field === "label" ? library.classes : Object.keys(library.domains);
+  const indices = new Map(names.map((name, index) => [name, index]));
+  const standsOut = (dot) => chosen === undefined || dot[field] === chosen;
   const drawing = useMemo(() => {
-    const indices = new Map(names.map((name, index) => [name, index]));
     const radius = dots.length > 500 ? 3 : 5;
+    const circle = (dot) => html`<circle cx=${toViewBox(dot.x)} cy=${toViewBox(dot.y)} r=${radius} fill=${colour(indices.get(dot[field]))} />`;
     return html`
-      <g>${dots.map((dot) => html`<circle cx=${toViewBox(dot.x)} cy=${toViewBox(dot.y)} r=${radius} fill=${colour(indices.get(dot[field]))} />`)}</g>
+      <g class="faded">${dots.filter((dot) => !standsOut(dot)).map(circle)}</g>
+      <g class="dots">${dots.filter(standsOut).map(circle)}</g>
       ${captions(dots).map(({ name, x, y }) => html`<text x=${x} y=${y}>${name}</text>`)}
     `;
-  }, [dots, field]);
+  }, [dots, chosen]);
 
   function nearest(event) {
     const pointer = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
     const distance = (dot) => Math.hypot(toViewBox(dot.x) - pointer.x, toViewBox(dot.y) - pointer.y);
-    return dots.reduce((best, dot) => (distance(dot) < (best ? distance(best) : HOVER_RADIUS) ? dot : best), undefined);
+    return dots.filter(standsOut).reduce((best, dot) => (distance(dot) < (best ? distance(best) : HOVER_RADIUS) ? dot : best), undefined);
   }
   function open(event) {
     const dot = nearest(event);
@@ -70,15 +76,26 @@ function Dots({ dots, field }) {
       </svg>
       ${hovered &&
       html`<div class="tip" style=${{ left: `${100 * hovered.x}%`, top: `${100 * hovered.y}%`, translate: `${hovered.x < 0.5 ? 20 : -120}% ${hovered.y < 0.5 ? 5 : -105}%` }}>
-        <span class="picture"><img key=${hovered.id} src="api/items/${hovered.id}/picture" alt="" /></span>
-        <span class="name">${hovered.label ?? "no label"}</span>
-        ${hovered.suggested_label !== hovered.label && html`<span class="name doubt">looks like ${hovered.suggested_label}</span>`}
+        <${Picture} key=${hovered.id} item=${{ picture: `api/items/${hovered.id}/picture`, kind: library.kinds[hovered.domain], name: "" }} eager />
+        <${ClassLine} item=${hovered} />
         <span class="name muted">${hovered.domain}</span>
       </div>`}
     </div>
-    ${field === "domain" &&
-    html`<ul class="legend">${names.slice(0, MAX_NAMES).map((name, index) => html`<li style=${{ "--colour": colour(index) }}>${name}</li>`)}</ul>`}
+    <${Legend} names=${new Set(dots.map((dot) => dot[field]))} indices=${indices} chosen=${chosen} choose=${setChosen} />
   `;
+}
+
+/** The colour of each name on the map. Many colours are hard to tell apart, so a click makes one name stand out. */
+function Legend({ names, indices, chosen, choose }) {
+  const place = (name) => indices.get(name) ?? indices.size;
+  const entry = (name) => html`
+    <button
+      aria-pressed=${name === chosen}
+      style=${{ "--colour": colour(indices.get(name)) }}
+      onClick=${() => choose(name === chosen ? undefined : name)}
+    >${name ?? "no label"}</button>
+  `;
+  return html`<div class="legend" role="group" aria-label="Legend">${[...names].sort((a, b) => place(a) - place(b)).map(entry)}</div>`;
 }
 
 /** The names of the largest classes, each placed above its median dot unless another name is there already. */

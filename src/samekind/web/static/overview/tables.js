@@ -40,7 +40,7 @@ export function ClassTable({ tallies }) {
     cell({ name, parts }) {
       const part = parts.find((one) => one.domain === domain);
       if (!part) return html`<span class="muted">–</span>`;
-      return html`<a href=${link("review", { status: "all", label: name, domain })}>${number(part.items)}</a>
+      return html`<a href=${link("browse", { label: name, domain })}>${number(part.items)}</a>
         ${part.estimated_wrong >= 0.5 && html` · <span class="doubt small">${number(part.estimated_wrong)} wrong</span>`}`;
     },
   }));
@@ -62,9 +62,9 @@ function Table({ rows, field, noun, extras }) {
     </th>`;
   const row = (row) => html`
     <tr key=${row.name}>
-      <th scope="row"><a href=${link("review", { status: "all", [field]: row.name })}>${row.name}</a></th>
+      <th scope="row"><a href=${link("browse", { [field]: row.name })}>${row.name}</a></th>
       <td>${number(row.items)}</td>
-      <td>${row.flagged ? html`<a href=${link("review", { [field]: row.name })}>${number(row.flagged)}</a>` : 0}</td>
+      <td>${row.flagged ? html`<a href=${link("browse", { [field]: row.name, finding: "flagged" })}>${number(row.flagged)}</a>` : 0}</td>
       <td>
         ${library.estimated_noise === null
           ? "–"

@@ -59,6 +59,7 @@ function Refit() {
 
   async function start(allowsRemovals) {
     setOpen(false);
+    showToast();
     try {
       await post(`api/refit?allow_removals=${allowsRemovals}`, {});
       isAwaited.current = true;

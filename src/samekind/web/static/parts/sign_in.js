@@ -17,7 +17,8 @@ export async function signInByLink() {
   await signIn(token).catch(() => {}); // the form will ask
 }
 
-export function SignIn() {
+/** The form that asks for the token. With `isAgain`, the page had been signed in. */
+export function SignIn({ isAgain }) {
   const [failure, setFailure] = useState();
   function submit(event) {
     event.preventDefault();
@@ -30,6 +31,7 @@ export function SignIn() {
     <form class="state" onSubmit=${submit}>
       <img src="icon.svg" alt="" width="44" />
       <h1>This library needs a token</h1>
+      ${isAgain && html`<p>You have been signed out, as happens when samekind is started again. Saved decisions are kept.</p>`}
       <p>Paste the link that samekind printed when it started, or its token.</p>
       <input name="token" type="password" aria-label="Token" pattern="\\s*[!-~]+\\s*" required autofocus />
       <button class="primary">Open</button>

@@ -30,21 +30,19 @@ export function Loaded({ answer, waiting, children }) {
 export const Panel = ({ title, answer, children }) =>
   html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${children}<//></section>`;
 
-/** A short message that closes by itself, unless it is an error. */
+/** A short message that closes by itself, unless it is an error or has a `link` with an `href` and a `text`. */
 export function Toast({ toast, close }) {
   useEffect(() => {
-    if (!toast || toast.isError) return;
+    if (toast.isError || toast.link) return;
     const timer = setTimeout(close, TOAST_MS);
     return () => clearTimeout(timer);
   }, [toast]);
   return html`
-    <div class="toasts" aria-live="polite">
-      ${toast &&
-      html`<div class="toast ${toast.isError ? "fault" : ""}">
-        <span>${toast.text}</span>
-        ${toast.undo && html`<button onClick=${onSingleClick(toast.undo)}>Undo</button>`}
-        <button onClick=${close} aria-label="Dismiss">✕</button>
-      </div>`}
+    <div class="toast ${toast.isError ? "fault" : ""}">
+      <span>${toast.text}</span>
+      ${toast.undo && html`<button onClick=${onSingleClick(toast.undo)}>Undo</button>`}
+      ${toast.link && html`<a href=${toast.link.href} onClick=${close}>${toast.link.text}</a>`}
+      <button onClick=${close} aria-label="Dismiss">✕</button>
     </div>
   `;
 }

@@ -4,40 +4,70 @@ import { post } from "../api.js";
 import { useApp } from "../context.js";
 import { go, link } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
-import { number } from "../format.js";
+import { counted, number } from "../format.js";
 
-/** Gives `send`, which uploads a file and goes to its search, and the `name` of the file that is being sent. */
+/**
+ * Gives `send(files, values)`, which uploads files and goes to a search by them, added to the search of any `values`.
+ * While it runs, `name` says what is being sent, and `cancel` stops it.
+ */
 export function useUpload(library, showToast) {
   const [name, setName] = useState();
-  const latest = useRef();
+  const running = useRef();
 
-  async function send(files) {
-    const [file] = files;
-    if (!file) return;
-    if (file.size > library.most_upload_bytes) {
-      const limit = number(library.most_upload_bytes / 1e6);
-      return showToast({ text: `${file.name} is larger than ${limit} MB. Save a smaller copy.`, isError: true });
-    }
-    showToast(files.length > 1 ? { text: `Searching by the first of the files, ${file.name}.` } : undefined);
-    latest.current = file;
-    setName(file.name);
-    try {
-      await file.slice(0, 1).arrayBuffer().catch(() => {
-        throw new Error(`${file.name} cannot be opened. If it is a folder, drop one of its files.`);
-      });
-      const form = new FormData();
-      form.append("file", file);
-      const { id } = await post("api/uploads", form);
-      if (latest.current === file) go(link("search", { upload: id }));
-    } catch (error) {
-      showToast({ text: error.message, isError: true });
-    }
-    if (latest.current === file) setName();
+  function cancel() {
+    running.current?.abort();
+    setName();
   }
-  return { name, send };
+
+  async function send(fileList, values = {}) {
+    const files = [...fileList];
+    if (!files.length) return;
+    cancel();
+    running.current = new AbortController();
+    const { signal } = running.current;
+    const startedAt = location.hash;
+    const what = files.length === 1 ? files[0].name : counted(files.length, "file");
+    showToast();
+    setName(what);
+    try {
+      for (const file of files) await check(file, library.most_upload_bytes);
+      const ids = [];
+      for (const file of files) ids.push(await upload(file, signal));
+      const href = link("search", { ...values, upload: [...(values.upload ?? []), ...ids] });
+      const hasMovedOn = location.hash !== startedAt || document.querySelector("dialog");
+      if (hasMovedOn) showToast({ text: `The search by ${what} is ready.`, link: { href, text: "Show it" } });
+      else go(href);
+    } catch (error) {
+      if (!signal.aborted) showToast({ text: error.message, isError: true });
+    }
+    if (!signal.aborted) setName();
+  }
+  return { name, send, cancel };
 }
 
-/** Takes files that are dropped or pasted anywhere, and covers the page while one is dragged over it or read. */
+/** Throws an Error if the file cannot be sent. */
+async function check(file, maxBytes) {
+  if (file.size > maxBytes) throw new Error(`${file.name} is larger than ${number(maxBytes / 1e6)} MB. Save a smaller copy.`);
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Error(`${file.name} cannot be opened. If it is a folder, drop one of its files.`);
+  });
+}
+
+/** Sends the file, and resolves to the id under which the server holds it. */
+async function upload(file, signal) {
+  const form = new FormData();
+  form.append("file", file);
+  return (await post("api/uploads", form, signal)).id;
+}
+
+/** Says which file is being read, with a button to cancel. The page can be used meanwhile. */
+export function UploadProgress() {
+  const { name, cancel } = useApp().upload;
+  if (!name) return null;
+  return html`<div class="toast uploading"><span class="spinner" /><span>Reading ${name}…</span><button onClick=${cancel}>Cancel</button></div>`;
+}
+
+/** Takes files that are dropped or pasted anywhere, and covers the page while one is dragged over it. */
 export function DropTarget() {
   const { upload, showToast } = useApp();
   const [isOver, setOver] = useState(false);
@@ -67,6 +97,5 @@ export function DropTarget() {
     return () => listening.abort();
   }, []);
 
-  if (isOver) return html`<div class="veil drop"><p>Drop it to find others of its kind</p></div>`;
-  return upload.name && html`<div class="veil" role="status"><span class="spinner" /><p>Reading ${upload.name}…</p></div>`;
+  return isOver && html`<div class="veil"><p>Drop it to find others of its kind</p></div>`;
 }
