@@ -1,4 +1,4 @@
-// Finds the plain ground of a catalogue picture, a drawing or a rendering, from the pixels at its border.
+// Finds the colour of a picture's ground from the pixels at its border.
 
 const SIDE = 12;
 const MAX_DIFFERENCE = 14; // in levels from 0 to 255, which leaves room for JPEG's noise
@@ -8,8 +8,11 @@ const MIN_PALE_LEVEL = 215;
 const context = new OffscreenCanvas(SIDE, SIDE).getContext("2d", { willReadFrequently: true });
 context.imageSmoothingEnabled = false;
 
-/** The CSS `colour` of a loaded image's ground and whether it `isPale`, or undefined if it has no plain ground. */
-export function plainGround(image) {
+/**
+ * The median CSS `colour` of a loaded image's border, whether that `isPale`, and whether the border `isPlain`, as
+ * that of a catalogue picture, a drawing or a rendering is.
+ */
+export function groundOf(image) {
   context.drawImage(image, 0, 0, SIDE, SIDE);
   const { data } = context.getImageData(0, 0, SIDE, SIDE);
   const pixel = (x, y) => [...data.subarray(4 * (y * SIDE + x), 4 * (y * SIDE + x) + 3)];
@@ -22,6 +25,9 @@ export function plainGround(image) {
   ]).flat();
   const median = [0, 1, 2].map((channel) => border.map((rgb) => rgb[channel]).sort((a, b) => a - b)[border.length / 2]);
   const plain = border.filter((rgb) => rgb.every((level, channel) => Math.abs(level - median[channel]) <= MAX_DIFFERENCE));
-  if (plain.length < MIN_PLAIN_SHARE * border.length) return undefined;
-  return { colour: `rgb(${median.join(" ")})`, isPale: Math.min(...median) >= MIN_PALE_LEVEL };
+  return {
+    colour: `rgb(${median.join(" ")})`,
+    isPale: Math.min(...median) >= MIN_PALE_LEVEL,
+    isPlain: plain.length >= MIN_PLAIN_SHARE * border.length,
+  };
 }

@@ -1,15 +1,15 @@
 // An item's picture. That of a mesh or a point cloud rotates as the pointer moves over it.
 
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
-import { plainGround } from "./ground.js";
+import { groundOf } from "./ground.js";
 
 const HOVER_DELAY_MS = 90;
-const MAX_CROPPED_RATIO = 1.8; // a 16:9 photo still fills its tile, and a panorama does not
+const MAX_CROPPED_RATIO = 1.55; // a 3:2 photo is cropped, and a longer one would lose too much
 
 /**
  * The picture of `item`, which needs the fields `picture`, `kind` and `name`.
- * A photo is cropped to fill its square, unless it is `large` or `whole`. A picture on a plain ground is never
- * cropped: its square takes the ground's colour.
+ * A photo is cropped to fill its square, unless it is `large` or `whole`. A long picture, or one on a plain ground,
+ * is never cropped: its square takes the colour of its border.
  * `onSettled` is called with true once the picture has loaded, or with false if it cannot be.
  */
 export function Picture({ item, large, whole, eager, urgent, onSettled }) {
@@ -49,10 +49,9 @@ export function Picture({ item, large, whole, eager, urgent, onSettled }) {
 
 /** How a loaded image can fill a square: with the colour of its `ground` around it, or else by being cropped. */
 function framing(image) {
-  const ground = plainGround(image);
-  if (ground) return { ground: ground.colour, isPale: ground.isPale };
+  const { colour, isPale, isPlain } = groundOf(image);
   const ratio = image.naturalWidth / image.naturalHeight;
-  return { canCrop: Math.max(ratio, 1 / ratio) <= MAX_CROPPED_RATIO };
+  return { ground: colour, isPale, canCrop: !isPlain && Math.max(ratio, 1 / ratio) <= MAX_CROPPED_RATIO };
 }
 
 /** A canvas over the still picture. It loads and draws the model only while the pointer rests on it. */
