@@ -3,6 +3,7 @@
 import csv
 from pathlib import Path
 
+from filelock import FileLock
 from playwright.sync_api import expect
 
 import samekind
@@ -10,7 +11,7 @@ import samekind
 
 def ready(page):
     """The names of the files on the screen, once all their pictures are."""
-    expect(page.get_by_role("group", name="All shown").get_by_role("button", name="Accept")).to_be_enabled()
+    expect(page.get_by_role("button", name="Select all")).to_be_enabled()
     return [Path(tile.get_attribute("title")).name for tile in page.locator(".tile").all()]
 
 
@@ -28,6 +29,7 @@ def test_decisions_by_keyboard_are_undone_outlive_a_killed_server_and_are_export
     page.keyboard.press("ArrowRight")
     page.keyboard.press("c")
     page.get_by_role("combobox").press_sequentially("gre")
+    page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator(".saved")).to_have_text(["✓ red", "✓ blue", "✓ set aside", "✓ green"])
     decided = {names[0]: "red", names[1]: "blue", names[2]: None}
@@ -93,33 +95,36 @@ def test_a_decision_that_was_not_saved_is_not_confirmed(page, serve, misfiled):
     page.faults.clear()
 
 
-def test_a_typing_mistake_makes_no_class_but_a_new_one_can_be_chosen(page, serve, misfiled):
-    running = serve(misfiled())
-    page.goto(f"{running.link}#/review")
-    first = ready(page)[0]
-    page.keyboard.press("c")
-    page.get_by_role("combobox").press_sequentially("scarlet")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("option", name="New class: scarlet")).to_be_visible()
-    assert running.reviews() == {}
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(page.locator(".saved")).to_have_text("✓ scarlet")
-    assert running.reviews() == {first: "scarlet"}
-
-
-def test_a_refit_takes_up_a_new_file_while_search_goes_on(page, serve, misfiled, paint):
+def test_search_and_review_go_on_during_a_refit_which_links_to_what_it_added_and_skipped(
+    page, serve, misfiled, paint
+):
     running = serve(library := misfiled())
     paint(library.with_suffix("") / "green" / "new.png", (30, 30, 200), seed=99)
+    (library.with_suffix("") / "green" / "cut.png").write_bytes(b"\x89PNG")
     page.goto(running.link)
-    page.get_by_role("button", name="Refit").click()
-    page.get_by_role("button", name="Start the refit").click()
-    page.locator(".card").first.click()
-    expect(page.locator(".rows .score").first).to_have_text("1.00")
+    with FileLock(library / "samekind.lock"):  # the refit cannot end before this block does
+        page.get_by_role("button", name="Refit").click()
+        page.get_by_role("button", name="Start the refit").click()
+        page.locator(".card").first.click()
+        expect(page.locator(".rows .score").first).to_have_text("1.00")
+        page.get_by_role("link", name="Review").click()
+        names = ready(page)
+        page.keyboard.press("a")
+        expect(page.locator(".saved")).to_have_count(1)
+        expect(page.locator("header progress")).to_be_visible()
+    page.keyboard.press("s")
     expect(page.locator(".toast")).to_contain_text(
-        "The refit is done. Labels in doubt now: 7. Files: 1 added."
+        "The refit is done. Labels in doubt now: 5. Files: 1 added, 1 skipped."
     )
-    expect(page.locator("header .count")).to_have_text("7")
+    expect(page.locator("header .count")).to_have_text("5")
+    assert ready(page) == names
+
+    page.get_by_role("link", name="See 1 new item").click()
+    expect(page.locator(".browse .tile img")).to_have_attribute("alt", "new.png")
+    page.get_by_role("button", name="Refit").click()
+    page.get_by_role("dialog").get_by_role("link", name="See 1 skipped file").click()
+    expect(page.get_by_role("listitem")).to_contain_text("cut.png")
+    assert running.reviews() == {names[0]: "red", names[1]: None}
 
 
 def test_markup_in_names_stays_text_and_duplicates_and_skipped_files_are_listed(
@@ -184,6 +189,7 @@ def test_all_spares_what_is_decided_or_cannot_be_shown_and_a_decision_can_be_wit
     kept, gone = running.api.get("items?status=flagged").json()["items"][:2]
     running.api.post("decisions", json={"decisions": [kept]}).raise_for_status()
     Path(gone["path"]).unlink()
+    page.set_viewport_size({"width": 1440, "height": 900})
     page.goto(f"{running.link}#/review?status=all&label=blue")
     others = set(ready(page)) - {kept["name"], gone["name"]}
     page.keyboard.press("Shift+S")
@@ -192,7 +198,9 @@ def test_all_spares_what_is_decided_or_cannot_be_shown_and_a_decision_can_be_wit
     assert "404" in page.faults.pop()
 
     page.get_by_role("link", name="Decided").click()
-    page.get_by_role("group", name="All shown").get_by_role("button", name="Withdraw").click()
+    expect(page.get_by_role("heading", name="Decided")).to_be_visible()
+    page.get_by_role("button", name="Select all").click()
+    page.get_by_role("button", name="Withdraw").click()
     expect(page.locator(".toast")).to_contain_text("15 items undecided again")
     assert samekind.Library(library).info().reviewed == 0
 

@@ -22,7 +22,7 @@ def test_a_leak_is_marked_and_a_misfiled_test_item_is_reviewed(page, serve, colo
     page.keyboard.press("Escape")
 
     page.goto(f"{running.link}#/review")
-    expect(page.get_by_role("group", name="All shown").get_by_role("button", name="Keep")).to_be_enabled()
+    expect(page.get_by_role("button", name="Select all")).to_be_enabled()
     with page.expect_response(lambda response: response.request.method == "POST"):
         page.keyboard.press("Shift+A")
     assert running.reviews() == {"misfiled.png": "blue"}

@@ -9,7 +9,7 @@ import samekind
 
 def shown(page):
     """The files on the screen, once all their pictures are."""
-    expect(page.get_by_role("group", name="All shown").get_by_role("button", name="Keep")).to_be_enabled()
+    expect(page.get_by_role("button", name="Select all")).to_be_enabled()
     return [Path(tile.get_attribute("title")) for tile in page.locator(".tile").all()]
 
 

@@ -1,12 +1,15 @@
 """The browser counts with arrays. The audit, which visits every item, says what it must find."""
 
+import csv
 import io
 import shutil
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 import samekind
 
@@ -96,3 +99,108 @@ def test_refresh_takes_up_another_s_work_and_a_browser_stays_as_it_was(shop, pai
     shop.library.refresh()
     assert (shop.library.info().items, shop.library.info().reviewed) == (109, 1)
     assert len(browser.items(limit=200).entries) == 108
+
+
+PRICES = ["9", "10", "", "2.5", "on request", "-1"]
+
+
+@pytest.fixture(scope="module")
+def priced(fit, paint, tmp_path_factory):
+    """Pictures with splits and prices. Of the copies, one pair stays in its split and three items cross splits."""
+    folder = tmp_path_factory.mktemp("priced").resolve()
+    rows = []
+    for n in range(24):
+        label, colour = [("red", (200, 30, 30)), ("blue", (30, 30, 200))][n % 2]
+        rows.append([paint(folder / f"part{n}.png", colour, n), label, "train", PRICES[n % 6]])
+    for name, original, split in (("twin", 0, "Training"), ("leak", 1, "test"), ("again", 1, "train")):
+        rows.append([shutil.copy(rows[original][0], folder / f"{name}.png"), rows[original][1], split, ""])
+    Image.fromarray(np.full((64, 64, 3), 128, np.uint8)).save(folder / "empty wall.png")
+    rows.append([folder / "empty wall.png", "", "val", ""])
+    with (folder / "list.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("path", "label", "split", "price"), *rows])
+    with fit(folder / "list.csv", folder / "library") as library:
+        yield library
+
+
+def stems(page):
+    return [entry.path.stem for entry in page.entries]
+
+
+@settings(max_examples=15, derandomize=True)
+@given(decisions=st.dictionaries(st.integers(1, 28), st.sampled_from(["red", "blue", None]), max_size=20))
+def test_the_filters_agree_with_the_audit_after_any_decisions(priced, decisions):
+    batch = priced.decide(decisions).batch
+    browser, audit = priced.browse(), priced.audit()
+    if batch:
+        priced.undo_review(batch)
+    decided = [entry for entry in audit.reviewed if not entry.set_aside]
+    expected = {
+        ("finding", "flagged"): audit.flagged,
+        ("finding", "unlabelled"): audit.unlabelled,
+        ("finding", "duplicate"): [entry for group in audit.duplicates() for entry in group.entries],
+        ("finding", "leak"): audit.leaks,
+        ("finding", "defect"): audit.defective,
+        ("decision", "undecided"): [entry for entry in audit.entries if entry.id not in decisions],
+        ("decision", "confirmed"): [entry for entry in decided if entry.label == entry.source_label],
+        ("decision", "corrected"): [entry for entry in decided if entry.label != entry.source_label],
+        ("decision", "set aside"): [entry for entry in audit.entries if entry.set_aside],
+        ("label", "red"): [entry for entry in audit.entries if entry.label == "red"],
+        ("split", "test"): [entry for entry in audit.entries if entry.held_out],
+    }
+    choices = vars(browser.choices())
+    for (name, value), entries in expected.items():
+        assert {entry.id for entry in browser.items(**{name: value}).entries} == {e.id for e in entries}
+        assert choices[name].get(value, 0) == len(entries)
+    for status, entries in (("leak", audit.leaks), ("defect", audit.defective), ("undecided", audit.entries)):
+        assert {entry.id for entry in browser.items(status).entries} == {e.id for e in entries} - set(decisions)
+    doubts = [entry.p_wrong for entry in browser.items(sort="doubt").entries]
+    assert doubts == sorted(doubts, reverse=True)
+    labels = [entry.label or "~" for entry in browser.items(sort="class").entries]
+    assert labels == sorted(labels)
+
+
+def test_copies_within_one_split_are_no_leak(priced):
+    browser = priced.browse()
+    assert sorted(stems(browser.items("leak"))) == ["again", "leak", "part1"]
+    assert stems(browser.items(finding="blank")) == ["empty wall"]
+    (twin,) = browser.items(text="twin.png").entries
+    assert [entry.path.stem for entry in browser.copies(twin.id)] == ["part0"]
+
+
+def test_numbers_sort_as_numbers_and_blanks_come_last(priced):
+    def prices(sort):
+        entries = priced.browse().items(sort=sort).entries
+        return list(dict.fromkeys(entry.columns.get("price", "") for entry in entries))
+
+    assert prices("column:price") == ["-1", "2.5", "9", "10", "on request", ""]
+    assert prices("-column:price") == ["10", "9", "2.5", "-1", "on request", ""]
+    assert stems(priced.browse().items(sort="name", start=11, limit=3)) == ["part8", "part9", "part10"]
+    past_the_end = priced.browse().items(start=100)
+    assert (past_the_end.entries, past_the_end.before, past_the_end.total) == ([], 28, 28)
+
+
+def test_a_word_is_found_in_a_name_or_a_column_unless_the_column_is_hidden(priced):
+    browser = priced.browse()
+    assert stems(browser.items(text="Wall")) == ["empty wall"]
+    assert stems(browser.items(text="request", sort="name")) == ["part4", "part10", "part16", "part22"]
+    hidden = browser.with_columns([])
+    assert (hidden.items(text="request").total, hidden.choices().columns) == (0, {})
+    for filters in ({"where": "price<5"}, {"sort": "column:price"}):
+        with pytest.raises(samekind.InputError, match='no column "price"'):
+            hidden.items(**filters)
+
+
+@pytest.mark.parametrize("name", ["finding", "decision", "sort"])
+def test_an_unknown_value_is_refused_with_the_known_ones(priced, name):
+    with pytest.raises(samekind.InputError, match='is "oldest". It must be one of: '):
+        priced.browse().items(**{name: "oldest"})
+
+
+def test_the_last_items_to_join_were_added_lately(painted, colours, paint):
+    assert painted.browse().items(added_lately=True).total == 0
+    for number in range(2):
+        paint(colours / "red" / f"new{number}.png", seed=20 + number)
+        painted.update()
+    painted.update()
+    assert stems(painted.browse().items(added_lately=True)) == ["new1"]
+    assert stems(painted.browse().items(sort="newest", limit=2)) == ["new1", "new0"]

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from samekind.arrays import Bools, Ints
+from samekind.collection import name_key
 from samekind.errors import InputError
 from samekind.library.audit.browsed_columns import browsed_columns
 from samekind.library.audit.groups import (
@@ -138,7 +139,7 @@ class Browser:
 
     @property
     def classes_in_use(self) -> list[str]:
-        """The classes without those that decisions have emptied.
+        """The classes that some item has, or that were stated for the fit. An emptied class is left out.
 
         >>> _ = library.decide({entry.id: "blue" for entry in library.browse().items(label="red").entries})
         >>> _ = library.decide({8: "blue"})
@@ -146,10 +147,9 @@ class Browser:
         ['blue']
         """
         items = self._items
-        had_items = _counted(items.classes, items.source_labels[items.source_labels != ABSENT])
-        has_items = _counted(items.classes, items.labels[items.labelled])
-        # A class that was stated for the fit may never have had an item.
-        return [name for name in items.classes if name in has_items or name not in had_items]
+        filled = _counted(items.classes, items.labels[items.labelled])
+        stated = set(map(name_key, self._snapshot.generation.record.stated_classes))
+        return [name for name in items.classes if name in filled or name_key(name) in stated]
 
     @property
     def fit_version(self) -> str:
