@@ -175,9 +175,15 @@ def measure_scrolling(browser: Browser, page: Page, served: Served) -> None:
         session.send("HeapProfiler.collectGarbage")
         metrics = {one["name"]: one["value"] for one in session.send("Performance.getMetrics")["metrics"]}
         processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-        renderer = max(psutil.Process(one["id"]).memory_info().rss for one in processes if one["type"] == "renderer")
+        renderer = max(
+            psutil.Process(one["id"]).memory_info().rss for one in processes if one["type"] == "renderer"
+        )
         sizes = (metrics["JSHeapUsedSize"], renderer, served.process.memory_info().rss)
-        print(markdown_row([str(screens), f"{metrics['Nodes']:.0f}", *(f"{size / 1e6:.1f} MB" for size in sizes)]))
+        print(
+            markdown_row(
+                [str(screens), f"{metrics['Nodes']:.0f}", *(f"{size / 1e6:.1f} MB" for size in sizes)]
+            )
+        )
 
 
 def filters(folder: Path, items: int) -> None:
@@ -187,14 +193,18 @@ def filters(folder: Path, items: int) -> None:
         servers = [stack.enter_context(serving(library)) for library in libraries]
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         chromium = stack.enter_context(sync_playwright()).chromium
-        browser = chromium.launch(executable_path=shutil.which("chromium"), args=[only_loopback, "--disable-quic"])
+        browser = chromium.launch(
+            executable_path=shutil.which("chromium"), args=[only_loopback, "--disable-quic"]
+        )
         pages = [open_page(browser, served) for served in servers]
         time_filters(pages, servers, sizes)
         pages[0].close()
         measure_scrolling(browser, pages[1], servers[1])
 
 
-def time_searches(api: httpx.Client, pictures: dict[int, bytes], goes_on: Callable[[int], bool]) -> list[list[float]]:
+def time_searches(
+    api: httpx.Client, pictures: dict[int, bytes], goes_on: Callable[[int], bool]
+) -> list[list[float]]:
     """The milliseconds of searches by an item and by an uploaded picture, in turn, while `goes_on(count)`."""
     times: list[list[float]] = []
     while goes_on(len(times)):

@@ -1,4 +1,4 @@
-"""Browsing, and the review's queues and dialogs, in a real browser. The tests share one library and server."""
+"""Browsing, and the review's queues and dialogs, in a real browser and on one shared library."""
 
 import csv
 import re
@@ -20,7 +20,7 @@ ITEMS = len(COLOURS) * EACH + len(STRAYS) + 5
 
 @pytest.fixture(scope="module")
 def served_catalogue(tmp_path_factory, paint, tiny_encoder, start_server):
-    """A manifest with domains, splits and prices, some misfiled items, a leak, a dark picture and a late one."""
+    """Items with domains, splits and prices. Some are misfiled, leaked, dark, unlabelled or added late."""
     folder = tmp_path_factory.mktemp("catalogue").resolve()
     rows = []
 
@@ -37,12 +37,21 @@ def served_catalogue(tmp_path_factory, paint, tiny_encoder, start_server):
 
     for label, colour in COLOURS.items():
         for n in range(EACH):
-            add(f"{label}_{n}.png", label, colour, ["shop", "street"][n % 2], "test" if n >= 55 else "train", n + 1)
+            add(
+                f"{label}_{n}.png",
+                label,
+                colour,
+                ["shop", "street"][n % 2],
+                "test" if n >= 55 else "train",
+                n + 1,
+            )
     for name in STRAYS:
         add(name, "blue", COLOURS["red"])
     shutil.copy(folder / "green_0.png", folder / "leaked.png")
     add("leaked.png", "green", split="test")
-    Image.open(paint(folder / "night.png", COLOURS["green"], 999)).point(lambda v: v // 5).save(folder / "night.png")
+    Image.open(paint(folder / "night.png", COLOURS["green"], 999)).point(lambda v: v // 5).save(
+        folder / "night.png"
+    )
     add("night.png", "green")
     add("unnamed_0.png", "", COLOURS["red"])
     add("unnamed_1.png", "", COLOURS["green"])
@@ -80,7 +89,9 @@ def action(page, name):
 
 
 def expect_total(page, count):
-    expect(page.locator(".actions .selection")).to_have_text(f"{count} item" if count == 1 else f"{count} items")
+    expect(page.locator(".actions .selection")).to_have_text(
+        f"{count} item" if count == 1 else f"{count} items"
+    )
 
 
 def ready(page):
@@ -94,7 +105,7 @@ def first_in_sight(page):
     return page.evaluate("""() => {
       const top = document.querySelector(".scroller").getBoundingClientRect().top;
       const isInSight = (tile) => tile.getBoundingClientRect().top + tile.offsetHeight / 2 > top;
-      return [...document.querySelectorAll(".tile")].find(isInSight).querySelector(".details .name").textContent;
+      return [...document.querySelectorAll(".tile")].find(isInSight).querySelector("img").alt;
     }""")
 
 
@@ -167,7 +178,9 @@ def test_a_selection_reaches_past_the_screen_and_a_double_press_decides_it_once(
     page.locator(".scroller").evaluate("(grid) => grid.scrollTo(0, grid.scrollHeight * 0.6)")
     tile(page, "green_30.png").click(modifiers=["Shift"])
     tile(page, "green_29.png").wait_for()
-    chosen = [f"{label}_{n}.png" for label in ("bathtub", "blue", "green") for n in range(EACH)][2 : 2 * EACH + 31]
+    chosen = [f"{label}_{n}.png" for label in ("bathtub", "blue", "green") for n in range(EACH)][
+        2 : 2 * EACH + 31
+    ]
     expect(page.locator(".actions .selection")).to_contain_text(f"{len(chosen)} selected")
     tile(page, "green_29.png").click(modifiers=["Control"])
     chosen.remove("green_29.png")
@@ -278,7 +291,8 @@ def test_quick_clicks_all_count_but_none_reaches_the_next_screenful(page, shop):
     expect(page.locator(".saved")).to_have_count(len(shown) - 1)
     # The second press comes as soon as the next screenful's first picture has.
     page.evaluate("""() => new Promise((resolve) => {
-      const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "k", bubbles: true }));
+      const press = () =>
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "k", bubbles: true }));
       const old = document.querySelector(".tile");
       new MutationObserver((_, observer) => {
         if (old.isConnected || !document.querySelector(".tile:first-child .loaded")) return;
@@ -366,14 +380,15 @@ def test_leaks_bad_pictures_unlabelled_and_set_aside_items_have_queues(page, sho
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320), (844, 390)])
 def test_on_a_phone_every_button_is_whole_and_within_reach(page, shop, width, height):
     def check_controls(within):
-        faults = page.locator(within).evaluate("""(part) => [...part.querySelectorAll("button, select, input")]
+        faults = page.locator(within).evaluate("""(part) =>
+          [...part.querySelectorAll("button, select, input")]
           .filter((control) => control.checkVisibility({ opacityProperty: true }))
           .filter((control) => {
             control.scrollIntoView({ block: "nearest" });
             const { left, right, top, bottom } = control.getBoundingClientRect();
             const isInside = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight + 1;
-            const isOnTop = control.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
-            return !isInside || !isOnTop || control.scrollWidth > control.clientWidth;
+            const topmost = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+            return !isInside || !control.contains(topmost) || control.scrollWidth > control.clientWidth;
           })
           .map((control) => control.outerHTML)""")
         assert faults == []

@@ -62,7 +62,14 @@ class Refit:
 
 def _start_process(library: Path, allow_removals: bool) -> "subprocess.Popen[bytes]":
     # -P keeps the working folder's files from being imported.
-    command = [sys.executable, "-P", "-m", "samekind.web.refit_process", str(library), json.dumps(allow_removals)]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "samekind.web.refit_process",
+        str(library),
+        json.dumps(allow_removals),
+    ]
     if sys.platform == "win32":
         priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS
         return subprocess.Popen(command, stdout=subprocess.PIPE, creationflags=priority)

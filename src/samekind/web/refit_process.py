@@ -53,11 +53,18 @@ def _refit(path: Path, allow_removals: bool, tracker: _Tracker) -> RefitStatus:
         if not isinstance(error, InputError):
             logging.getLogger(__name__).exception("The refit failed.")
         return replace(tracker.status, state="failed", outcome=printable(str(error) or repr(error)))
-    files = {"added": changes.added, "changed": changes.changed, "removed": changes.removed, "skipped": skipped}
+    files = {
+        "added": changes.added,
+        "changed": changes.changed,
+        "removed": changes.removed,
+        "skipped": skipped,
+    }
     outcome = f"Labels in doubt now: {flagged:,}."
     if counts := ", ".join(f"{len(some):,} {what}" for what, some in files.items() if some):
         outcome += f" Files: {counts}."
-    return replace(tracker.status, state="done", outcome=outcome, added=len(changes.added), skipped=len(skipped))
+    return replace(
+        tracker.status, state="done", outcome=outcome, added=len(changes.added), skipped=len(skipped)
+    )
 
 
 def _report(tracker: _Tracker, pipe: int, finished: threading.Event) -> None:

@@ -105,8 +105,8 @@ PRICES = ["9", "10", "", "2.5", "on request", "-1"]
 
 
 @pytest.fixture(scope="module")
-def priced(fit, paint, tmp_path_factory):
-    """Pictures with splits and prices. Of the copies, one pair stays in its split and three items cross splits."""
+def priced(tiny_encoder, paint, tmp_path_factory):
+    """Pictures with splits and prices. Two copies share a split, and three others cross splits."""
     folder = tmp_path_factory.mktemp("priced").resolve()
     rows = []
     for n in range(24):
@@ -118,7 +118,7 @@ def priced(fit, paint, tmp_path_factory):
     rows.append([folder / "empty wall.png", "", "val", ""])
     with (folder / "list.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("path", "label", "split", "price"), *rows])
-    with fit(folder / "list.csv", folder / "library") as library:
+    with samekind.fit(folder / "list.csv", folder / "library", encoder=tiny_encoder) as library:
         yield library
 
 
@@ -152,7 +152,9 @@ def test_the_filters_agree_with_the_audit_after_any_decisions(priced, decisions)
         assert {entry.id for entry in browser.items(**{name: value}).entries} == {e.id for e in entries}
         assert choices[name].get(value, 0) == len(entries)
     for status, entries in (("leak", audit.leaks), ("defect", audit.defective), ("undecided", audit.entries)):
-        assert {entry.id for entry in browser.items(status).entries} == {e.id for e in entries} - set(decisions)
+        assert {entry.id for entry in browser.items(status).entries} == {e.id for e in entries} - set(
+            decisions
+        )
     doubts = [entry.p_wrong for entry in browser.items(sort="doubt").entries]
     assert doubts == sorted(doubts, reverse=True)
     labels = [entry.label or "~" for entry in browser.items(sort="class").entries]
@@ -179,15 +181,10 @@ def test_numbers_sort_as_numbers_and_blanks_come_last(priced):
     assert (past_the_end.entries, past_the_end.before, past_the_end.total) == ([], 28, 28)
 
 
-def test_a_word_is_found_in_a_name_or_a_column_unless_the_column_is_hidden(priced):
+def test_a_word_is_found_in_a_name_or_a_column(priced):
     browser = priced.browse()
     assert stems(browser.items(text="Wall")) == ["empty wall"]
     assert stems(browser.items(text="request", sort="name")) == ["part4", "part10", "part16", "part22"]
-    hidden = browser.with_columns([])
-    assert (hidden.items(text="request").total, hidden.choices().columns) == (0, {})
-    for filters in ({"where": "price<5"}, {"sort": "column:price"}):
-        with pytest.raises(samekind.InputError, match='no column "price"'):
-            hidden.items(**filters)
 
 
 @pytest.mark.parametrize("name", ["finding", "decision", "sort"])

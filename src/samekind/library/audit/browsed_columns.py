@@ -37,7 +37,9 @@ class BrowsedColumns:
         """A number for each item, which it shares with the items whose splits serve the same purpose."""
         splits = columns_of(self._catalogue).splits
         names = [name or None for name in splits.values]
-        firsts = [next(n for n, other in enumerate(names) if not cross_splits([name, other])) for name in names]
+        firsts = [
+            next(n for n, other in enumerate(names) if not cross_splits([name, other])) for name in names
+        ]
         return np.array(firsts, dtype=np.int64)[splits.codes]
 
     @cached_property
@@ -60,7 +62,9 @@ class BrowsedColumns:
         """A few dozen of a column's values, the most frequent first."""
         if column not in self._commonest:
             ordered = np.argsort(-np.bincount(column.codes), kind="stable")
-            self._commonest[column] = [column.values[n] for n in ordered[column.filled[ordered]][:_MOST_VALUES]]
+            self._commonest[column] = [
+                column.values[n] for n in ordered[column.filled[ordered]][:_MOST_VALUES]
+            ]
         return self._commonest[column]
 
     def by_column(self, column: Column, descending: bool = False) -> Ints:

@@ -1,7 +1,7 @@
 """Looking through a library of any size: counts, and one page of items at a time."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -30,7 +30,18 @@ from samekind.library.store.snapshot import Snapshot
 from samekind.library.store.stored_items import known_name
 from samekind.methods.samples import ABSENT
 
-Status = Literal["all", "undecided", "flagged", "unlabelled", "no_class", "leak", "defect", "reviewed", "set_aside", "spot_check"]
+Status = Literal[
+    "all",
+    "undecided",
+    "flagged",
+    "unlabelled",
+    "no_class",
+    "leak",
+    "defect",
+    "reviewed",
+    "set_aside",
+    "spot_check",
+]
 """A queue of items to review. `spot_check` is the labels that are judged and not yet reviewed.
 
 An item leaves every queue but `all`, `reviewed` and `set_aside` once it is decided.
@@ -124,9 +135,8 @@ class Browser:
     ['blue', 'red']
     """
 
-    def __init__(self, snapshot: Snapshot, columns: Iterable[str] | None = None) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._columns = None if columns is None else tuple(columns)
         self._browsed = browsed_columns(snapshot)
         self._items = snapshot.items
         self._stored = snapshot.items.stored
@@ -156,14 +166,6 @@ class Browser:
         """A short string that changes with every fit or update."""
         return hashlib.sha256(str(self._snapshot.opened.stamp).encode()).hexdigest()[:12]
 
-    def with_columns(self, titles: Iterable[str] | None) -> "Browser":
-        """A browser that filters, sorts and finds by no further columns but these. None allows them all.
-
-        >>> library.browse().with_columns([]).choices().columns
-        {}
-        """
-        return Browser(self._snapshot, titles)
-
     def counts(self) -> dict[str, int]:
         """The number of items with each status.
 
@@ -181,7 +183,7 @@ class Browser:
         """
         items = self._items
         splits = columns_of(self._snapshot.generation.catalogue).splits
-        further = further_columns(self._snapshot, self._columns)
+        further = further_columns(self._snapshot)
         return Choices(
             label=_counted(items.classes, items.labels[items.labelled]),
             domain=_counted(self._domains, self._stored.domains),
@@ -238,7 +240,7 @@ class Browser:
         if min(start, limit) < 0:
             raise InputError(f"start is {start} and limit is {limit}. Neither may be negative.")
         in_split = () if split is None else (Condition("split", "=", split),)
-        filters = Filters(domain, label, (*conditions(where), *in_split), self._columns)
+        filters = Filters(domain, label, (*conditions(where), *in_split))
         chosen = self._having(status) & filters.met(self._snapshot)
         if suggested_label is not None:
             chosen &= self._items.suggested == self._items.class_number(suggested_label)
@@ -249,7 +251,7 @@ class Browser:
         if added_lately:
             chosen &= self._browsed.added_lately
         if text:
-            chosen &= name_mask(self._snapshot, text, self._columns)
+            chosen &= name_mask(self._snapshot, text)
         order = self._order(status) if sort is None else self._sorted(sort)
         places = np.flatnonzero(chosen[order])
         if first is not None and len(passed := np.flatnonzero(self._stored.ids[order] == first)):
@@ -393,7 +395,7 @@ class Browser:
         """All positions, in the order that `sort` names."""
         prefix, _, title = sort.partition(":")
         if prefix in ("column", "-column"):
-            further = further_columns(self._snapshot, self._columns)
+            further = further_columns(self._snapshot)
             column = further[known_name(title, list(further), "column")]
             return self._browsed.by_column(column, descending=prefix == "-column")
         if sort == "doubt":

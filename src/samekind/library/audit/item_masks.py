@@ -1,6 +1,5 @@
 """The masks by which a `Browser` narrows the items: by finding, by decision and by a typed name."""
 
-from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -53,18 +52,15 @@ def decision_masks(items: CurrentItems) -> dict[str, Bools]:
     }
 
 
-def name_mask(snapshot: Snapshot, text: str, only: Collection[str] | None) -> Bools:
-    """A mask of the items that have the text, as whole words, in their file's name, object or columns.
-
-    With `only`, no further columns but those are searched.
-    """
-    matches = find_names(snapshot, text, only)
-    if matches.is_code:
+def name_mask(snapshot: Snapshot, text: str) -> Bools:
+    """A mask of the items that have the text, as whole words, in their file's name, object or columns."""
+    matches = find_names(snapshot, text)
+    if matches.is_identifier:
         return matches.mask
     # A search leaves ordinary words to the encoder, unless they are most of a value. A filter takes them all.
     stored = columns_of(snapshot.generation.catalogue)
     mask = matches.mask
-    for column in (stored.file_stems, stored.objects, *further_columns(snapshot, only).values()):
+    for column in (stored.file_stems, stored.objects, *further_columns(snapshot).values()):
         mask |= np.isin(column.codes, column.containing(text))
     return mask
 

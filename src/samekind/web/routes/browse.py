@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, Self
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from samekind.library import Browser, Dot, Group, Status, Tally
+from samekind.library import Dot, Group, Status, Tally
 from samekind.methods.calibration import WIDE_RANGE
 from samekind.web.items import Item, printable
 from samekind.web.refit import RefitStatus
 from samekind.web.routes.search import MAX_UPLOAD_BYTES
-from samekind.web.state import Served, State
+from samekind.web.state import Served
 
 _MAX_GROUPS = 300
 _MAX_CONFUSED_CLASSES = 40
@@ -158,7 +158,7 @@ def summary(served: Served) -> Summary:
 @router.get("/choices")
 def choices(served: Served) -> FilterChoices:
     """The values that the filters of `/api/items` can take in this library."""
-    found = _browser(served).choices()
+    found = served.library.browse().choices()
     return FilterChoices(
         label=Choice.all_of(found.label),
         domain=Choice.all_of(found.domain),
@@ -189,7 +189,7 @@ def items(
     limit: Limit = 100,
 ) -> Items:
     """A page of the items that match all the filters, as `Browser.items` gives it."""
-    browser = _browser(served)
+    browser = served.library.browse()
     if {label, suggested} - {None, *browser.classes}:  # a class is gone with its last item
         return Items(items=[], total=0, before=0)
     page = browser.items(
@@ -297,8 +297,3 @@ def skipped(served: Served, start: Start = 0, limit: Limit = 20) -> SkippedFiles
 def map_of_the_space(served: Served) -> list[Dot]:
     """A sample of the items, laid out in two dimensions."""
     return served.library.browse().map()
-
-
-def _browser(served: State) -> Browser:
-    """A browser that knows only the columns that the server may show."""
-    return served.library.browse().with_columns(served.access.columns)
