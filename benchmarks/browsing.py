@@ -57,7 +57,8 @@ FILTERS = {
 }
 
 WAIT_FOR_PICTURES = """async () => {
-  const isComplete = () => document.querySelector(".tile") && !document.querySelector(".scroller .picture:not(.loaded)");
+  const isComplete = () =>
+    document.querySelector(".tile") && !document.querySelector(".scroller .picture:not(.loaded)");
   do await new Promise(requestAnimationFrame);
   while (!isComplete());
 }"""

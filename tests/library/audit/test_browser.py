@@ -189,7 +189,7 @@ def test_a_word_is_found_in_a_name_or_a_column(priced):
 
 @pytest.mark.parametrize("name", ["finding", "decision", "sort"])
 def test_an_unknown_value_is_refused_with_the_known_ones(priced, name):
-    with pytest.raises(samekind.InputError, match='is "oldest". It must be one of: '):
+    with pytest.raises(samekind.InputError, match=r'is "oldest"\. It must be one of: '):
         priced.browse().items(**{name: "oldest"})
 
 

@@ -1,4 +1,4 @@
-"""The columns and orders that only browsing needs. Each is worked out once a generation, when first needed."""
+"""The columns and orders that only browsing needs. Each is worked out once, when first needed."""
 
 import re
 from functools import cached_property

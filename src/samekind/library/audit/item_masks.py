@@ -66,7 +66,7 @@ def name_mask(snapshot: Snapshot, text: str) -> Bools:
 
 
 def _copies_that_differ_in(values: Ints, items: CurrentItems) -> Bools:
-    """A mask of the duplicates whose group, without the items set aside, has more than one of these values."""
+    """A mask of the duplicates whose group, without the items set aside, has several of these values."""
     groups = items.stored.duplicate_groups
     members = np.flatnonzero((groups > 0) & ~items.set_aside)
     _, firsts, group_of_member = np.unique(groups[members], return_index=True, return_inverse=True)
