@@ -72,6 +72,12 @@ def serve():
 
 
 @pytest.fixture(scope="session")
+def start_server():
+    """For the fixtures that share one server among a file's tests. They must `kill` it."""
+    return Running
+
+
+@pytest.fixture(scope="session")
 def mixed(tmp_path_factory, empty_cache):
     """Drawings, meshes and scans, fitted with every default. Tests must leave them as they are.
 

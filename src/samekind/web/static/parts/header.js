@@ -2,6 +2,7 @@
 
 import { post, request } from "../api.js";
 import { useApp } from "../context.js";
+import { RefitLinks } from "../review/refit_links.js";
 import { link } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 import { counted, number } from "../format.js";
@@ -51,7 +52,10 @@ function Refit() {
   const isRunning = state === "running";
 
   useEffect(() => {
-    if (isAwaited.current && state === "done") showToast({ text: `The refit is done. ${outcome}` });
+    if (isAwaited.current && state === "done") {
+      const links = html`<${RefitLinks} refit=${library.refit} onClick=${() => showToast()} />`;
+      showToast({ text: html`The refit is done. ${outcome}${links}`, stays: library.refit.added + library.refit.skipped > 0 });
+    }
     if (isAwaited.current && state === "failed") showToast({ text: `The refit failed. ${outcome}`, isError: true });
     if (isAwaited.current && state === "missing_files") setOpen(true);
     isAwaited.current = isRunning;
@@ -82,7 +86,7 @@ function Refit() {
       </p>
       ${library.finetune && html`<p class="notice">This library trains its networks anew, which may take hours.</p>`}
       ${library.adapt && html`<p class="notice">This library adapts its networks anew, which takes some minutes.</p>`}
-      ${outcome && html`<p class=${state === "done" ? "muted" : "fault"}>The last refit: ${outcome}</p>`}
+      ${outcome && html`<p class=${state === "done" ? "muted" : "fault"}>The last refit: ${outcome}<${RefitLinks} refit=${library.refit} onClick=${() => setOpen(false)} /></p>`}
       ${notes.map((note) => html`<p class="muted">${note}</p>`)}
       ${isRunning ? bar : html`<button class="primary" onClick=${() => start(false)}>Start the refit</button>`}
       ${state === "missing_files" &&

@@ -30,10 +30,10 @@ export function Loaded({ answer, waiting, children }) {
 export const Panel = ({ title, answer, children }) =>
   html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${children}<//></section>`;
 
-/** A short message that closes by itself, unless it is an error or has a `link` with an `href` and a `text`. */
+/** A short message that closes by itself, unless it `stays`, is an error or has a `link` with an `href` and a `text`. */
 export function Toast({ toast, close }) {
   useEffect(() => {
-    if (toast.isError || toast.link) return;
+    if (toast.isError || toast.link || toast.stays) return;
     const timer = setTimeout(close, TOAST_MS);
     return () => clearTimeout(timer);
   }, [toast]);
