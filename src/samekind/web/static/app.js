@@ -12,6 +12,7 @@ import { useDecisions } from "./review/decisions.js";
 import { ItemDialog } from "./review/item_dialog.js";
 import { Review } from "./review/review.js";
 import { useRoute } from "./route.js";
+import { keptOptions } from "./search/query.js";
 import { Search } from "./search/search.js";
 import { DropTarget, UploadProgress, useUpload } from "./search/upload.js";
 import { html, render, useEffect, useRef, useState } from "./vendor/preact.js";
@@ -90,7 +91,7 @@ function Shell({ library, revision, returns, refresh, isAnswered }) {
       <${Header} view=${view} />
       <${VIEWS[view]} values=${route.values} />
       ${shownItem && html`<${ItemDialog} ...${shownItem} close=${() => showItem()} />`}
-      <${DropTarget} />
+      <${DropTarget} options=${view === "search" ? keptOptions(route.values) : {}} />
       <div class="toasts" aria-live="polite">
         <${UploadProgress} />
         ${toast && html`<${Toast} toast=${toast} close=${() => showToast()} />`}

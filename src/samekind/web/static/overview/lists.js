@@ -32,14 +32,14 @@ export function OtherSizes() {
   <//>`;
 }
 
-/** The items of one group, each of which opens its dialog. */
+/** The items of one group, each of which opens the large view. */
 function Members({ items }) {
   const { showItem } = useApp();
   return html`
     <div>
       ${items.map(
-        (item) =>
-          html`<button key=${item.id} class="card" title=${item.path} onClick=${() => showItem({ item, items })}>
+        (item, index) =>
+          html`<button key=${item.id} class="card" title=${item.path} onClick=${() => showItem({ items, index })}>
             <${Picture} item=${item} /><${CardCaption} item=${item} />
           </button>`,
       )}

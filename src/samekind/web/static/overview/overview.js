@@ -11,6 +11,18 @@ import { Duplicates, OtherSizes, Skipped } from "./lists.js";
 import { SpaceMap } from "./space_map.js";
 import { ClassTable, DomainTable } from "./tables.js";
 
+const FINDINGS = {
+  "no class": "like no class",
+  duplicate: "duplicated",
+  leak: "leaked",
+  "other size": "in another size",
+  dark: "dark",
+  overexposed: "overexposed",
+  blurred: "blurred",
+  blank: "blank",
+  tiny: "tiny",
+};
+
 export function Overview() {
   const { library, revision } = useApp();
   const answer = useJson("api/overview", revision);
@@ -20,12 +32,13 @@ export function Overview() {
   return html`
     <main class="overview">
       <div class="figures">
-        <${Figure} status="all" value=${number(counts.all)}>items in ${domains} and ${counted(library.classes.length, "class", "classes")}<//>
-        <${Figure} status="flagged" value=${noise === null ? "–" : percent(noise)}>of the labels estimated wrong${range && `, ${formatRange(range)}`}<//>
-        <${Figure} status="flagged" value=${number(counts.flagged)}>doubtful, waiting for review<//>
-        <${Figure} status="reviewed" value=${number(counts.reviewed)}>decided by a person<//>
-        ${counts.unlabelled > 0 && html`<${Figure} status="unlabelled" value=${number(counts.unlabelled)}>without a label<//>`}
+        <${Figure} value=${number(counts.all)}>items in ${domains} and ${counted(library.classes.length, "class", "classes")}<//>
+        <${Figure} filter=${{ sort: "doubt" }} value=${noise === null ? "–" : percent(noise)}>of the labels estimated wrong${range && `, ${formatRange(range)}`}<//>
+        <${Figure} filter=${{ finding: "flagged" }} value=${number(counts.flagged)}>doubtful, waiting for review<//>
+        <${Figure} filter=${{ decision: "decided" }} value=${number(counts.reviewed)}>decided by a person<//>
+        ${counts.unlabelled > 0 && html`<${Figure} filter=${{ finding: "unlabelled" }} value=${number(counts.unlabelled)}>without a label<//>`}
       </div>
+      ${answer.data && html`<${Findings} findings=${answer.data.findings} />`}
       ${library.caveat && html`<p class="notice">${library.caveat}</p>`}
       ${indistinguishable.length > 0 &&
       html`<p class="notice">
@@ -47,5 +60,15 @@ export function Overview() {
   `;
 }
 
-const Figure = ({ status, value, children }) =>
-  html`<a class="panel" href=${link("review", { status })}><strong>${value}</strong><span class="muted">${children}</span></a>`;
+/** The number of items with each finding that the figures above do not give. */
+function Findings({ findings }) {
+  const found = Object.keys(FINDINGS).filter((finding) => findings[finding]);
+  if (!found.length) return null;
+  return html`<nav class="findings" aria-label="Findings">
+    ${found.map((finding) => html`<a class="chip" href=${link("browse", { finding })}><strong>${number(findings[finding])}</strong> ${FINDINGS[finding]}</a>`)}
+  </nav>`;
+}
+
+/** A large number that opens Browse with this `filter`. */
+const Figure = ({ filter, value, children }) =>
+  html`<a class="panel" href=${link("browse", filter)}><strong>${value}</strong><span class="muted">${children}</span></a>`;

@@ -9,6 +9,7 @@ export function Facts({ item }) {
     ["Looks like", item.suggested_label !== item.label && item.suggested_label],
     ["Chance of a wrong label", item.p_wrong >= 0.01 && percent(item.p_wrong)],
     ["Note", item.reviewed ? "decided by a person" : item.no_class && "like none of the classes"],
+    ["Defects", item.defects?.join(", ")],
     ["Size", item.dimensions],
     ["Domain", item.domain],
     ["Split", item.split && item.split + (item.held_out ? " (not fitted)" : "")],

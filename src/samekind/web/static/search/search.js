@@ -1,159 +1,149 @@
-// The search view, which shows a query and a row of hits for each domain.
+// The search view: the query with what it was taken for and its options, above the hits.
 
 import { useJson, withQuery } from "../api.js";
+import { ConditionDialog } from "../browse/filters.js";
 import { useApp } from "../context.js";
-import { Card } from "../parts/card.js";
-import { Facts } from "../parts/facts.js";
-import { Picture } from "../parts/picture.js";
-import { Empty, Loaded, Switch } from "../parts/widgets.js";
+import { counted, isShape } from "../format.js";
+import { Loaded, Switch } from "../parts/widgets.js";
 import { go, link } from "../route.js";
-import { html, useRef } from "../vendor/preact.js";
-import { KIND_NAMES, counted, isShape, number } from "../format.js";
+import { html, useState } from "../vendor/preact.js";
+import { Examples, useExample } from "./examples.js";
+import { DomainRow, HitCards, Hits } from "./hits.js";
+import { changed, examplesOf, keptOptions } from "./query.js";
+import { FilePicker } from "./upload.js";
 
 const HITS_IN_A_ROW = 16;
-const HITS_IN_ONE_DOMAIN = 120;
+const HITS_ON_A_PAGE = 60;
 const SAMPLED_DOMAINS = 12;
 
 export function Search({ values }) {
-  const { text, item, upload } = values;
-  const hasQuery = (text ?? item ?? upload) !== undefined;
-  return html`
-    <main class="search">
-      <${QueryForm} key=${text} text=${text} isHome=${!hasQuery} />
-      ${hasQuery ? html`<${Results} values=${values} />` : html`<${Samples} />`}
-    </main>
-  `;
+  const hasQuery = Boolean(values.text) || examplesOf(values).length > 0;
+  return html`<main class="search"><${hasQuery ? Answer : Home} values=${values} /></main>`;
 }
 
-function QueryForm({ text, isHome }) {
-  const { library, upload } = useApp();
-  const picker = useRef();
-  function submit(event) {
-    event.preventDefault();
-    const words = event.target.elements.words.value.trim();
-    if (words) go(link("search", { text: words }));
-  }
-  function pick(event) {
-    upload.send([...event.target.files]);
-    event.target.value = ""; // so that the same file can be picked again
-  }
+/** What is shown until there is a query: the form, and some items from each domain. */
+function Home() {
+  const domains = Object.keys(useApp().library.domains);
   return html`
-    <section class="asking ${isHome ? "home" : ""}">
-      ${isHome &&
-      html`<h1>Find others of its kind</h1>
-        <p class="muted">
-          Drop or paste a picture or a 3D file anywhere on this page${library.reads_words && ", type some words"}, or
-          click an item.
-        </p>`}
-      <form role="search" onSubmit=${submit}>
-        ${library.reads_words &&
-        html`<input name="words" type="search" aria-label="Words" placeholder="Describe it in words" maxlength="1000" defaultValue=${text ?? ""} />
-          <button class="primary">Search</button>`}
-        <button type="button" onClick=${() => picker.current.click()}>Choose a file…</button>
-        <input ref=${picker} type="file" hidden onChange=${pick} />
-      </form>
+    <section class="home">
+      <h1>Find others of its kind</h1>
+      <p class="muted">Drop or paste pictures or 3D files anywhere on this page, type something, or click an item.</p>
+      <${QueryForm} values=${{}} />
     </section>
+    ${domains.slice(0, SAMPLED_DOMAINS).map((domain) => html`<${Sample} key=${domain} domain=${domain} isAlone=${domains.length === 1} />`)}
+    ${domains.length > SAMPLED_DOMAINS && html`<p><a href=${link("browse")}>All ${counted(domains.length, "domain")}</a></p>`}
   `;
 }
 
-/** A row of items from each domain, which is shown until there is a query. */
-function Samples() {
-  const { library } = useApp();
-  const domains = Object.keys(library.domains);
-  return html`
-    ${domains.slice(0, SAMPLED_DOMAINS).map((domain) => html`<${Sample} key=${domain} domain=${domain} />`)}
-    ${domains.length > SAMPLED_DOMAINS &&
-    html`<p><a href=${link("overview")}>All ${counted(domains.length, "domain")}</a></p>`}
-  `;
-}
-
-function Sample({ domain }) {
+function Sample({ domain, isAlone }) {
   const { revision } = useApp();
-  const answer = useJson(withQuery("api/sample", { domain, limit: HITS_IN_A_ROW }), revision);
-  return html`<${Row} domain=${domain} more=${link("browse", { domain })} moreText="See all">
-    <${Loaded} answer=${answer}>${(items) => html`<${Cards} items=${items} />`}<//>
+  const answer = useJson(withQuery("api/sample", { domain, limit: isAlone ? HITS_ON_A_PAGE : HITS_IN_A_ROW }), revision);
+  return html`<${DomainRow} domain=${domain} action=${html`<a href=${link("browse", { domain })}>See all</a>`}>
+    <${Loaded} answer=${answer}>
+      ${(items) => html`<div class=${isAlone ? "cards" : "strip"}><${HitCards} shown=${items} /></div>`}
+    <//>
   <//>`;
 }
 
-function Results({ values }) {
+function Answer({ values }) {
   const { library, revision } = useApp();
-  const { text, item, upload, by = "class", in: onlyDomain } = values;
-  const k = onlyDomain ? HITS_IN_ONE_DOMAIN : HITS_IN_A_ROW;
-  const answer = useJson(withQuery("api/search", { text, item, upload, by, in: onlyDomain, k, each_domain: true }), revision);
-  const linkWith = (changes) => link("search", { ...values, ...changes });
-
-  /** The switch between the rankings that suit a query of this kind, if there are several. */
-  function ranking(kind) {
-    const hasClasses = library.classes.length > 1;
-    const searched = onlyDomain ? [library.kinds[onlyDomain]] : Object.values(library.kinds);
-    const choices = hasClasses ? { class: "Same class", look: "Same look" } : { class: "Same look" };
-    if (isShape(kind) && searched.some(isShape)) choices.shape = "Same shape";
-    if (Object.keys(choices).length === 1) return null;
-    return html`<${Switch} label="Ranking" choices=${choices} chosen=${by} choose=${(by) => go(linkWith({ by }))} />`;
-  }
-
-  function rows({ confident, hits }) {
-    const byDomain = Map.groupBy(hits, (hit) => hit.domain);
-    return html`
-      ${!confident &&
-      html`<p class="notice" role="status">
-        <strong>No confident match.</strong> This is like none of the library's classes. Below is what comes nearest.
-      </p>`}
-      ${!hits.length && html`<${Empty} title="Nothing to find">Every item here has been set aside.<//>`}
-      ${[...byDomain].map(
-        ([domain, found]) =>
-          html`<${Row} key=${domain} domain=${domain} more=${linkWith({ in: onlyDomain ? null : domain })} moreText=${onlyDomain ? "All domains" : "More"}>
-            <${Cards} items=${found} wraps=${onlyDomain} />
-          <//>`,
-      )}
-    `;
-  }
-
+  const { text, item, upload, by, where, group, offset } = values;
+  const examples = examplesOf(values);
+  const firstExample = useExample(examples[0]).data;
+  const inRows = !values.in && !group && Object.keys(library.domains).length > 1;
+  const k = inRows ? HITS_IN_A_ROW : HITS_ON_A_PAGE;
+  const query = { text: text || null, item, upload, by, where, group, in: values.in, k, offset, each_domain: inRows };
+  const answer = useJson(withQuery("api/search", query), revision);
+  const name = examples.length > 1 ? counted(examples.length, "example") : firstExample?.name;
+  const isOneShape = examples.length === 1 && !text && isShape(firstExample?.kind);
   return html`
-    <div class="answer">
-      <aside>
-        ${item !== undefined && html`<${ItemQuery} id=${item} ranking=${ranking} />`}
-        ${upload !== undefined && html`<${UploadQuery} id=${upload} ranking=${ranking} />`}
-        ${text !== undefined && html`<h1 class="words">“${text}”</h1>${ranking("words")}`}
-      </aside>
-      <div class="rows"><${Loaded} answer=${answer} waiting="Searching…">${rows}<//></div>
+    <section class="query" aria-label="Query">
+      ${examples.length > 0 && html`<${Examples} values=${values} />`}
+      <${QueryForm} values=${values} />
+      <div class="summary">
+        <h1 class="name">${[name, text && `“${text}”`].filter(Boolean).join(" and ")}</h1>
+        ${answer.data && html`<${Verdict} ...${answer.data} by=${by} />`}
+      </div>
+      <${Options} values=${values} isOneShape=${isOneShape} />
+    </section>
+    <div class="rows">
+      <${Loaded} answer=${answer} waiting="Searching…">
+        ${(results) => html`<${Hits} results=${results} values=${values} inRows=${inRows} pageSize=${k} />`}
+      <//>
     </div>
   `;
 }
 
-function ItemQuery({ id, ranking }) {
-  const { library, revision, showItem } = useApp();
-  const { data: item } = useJson(`api/items/${encodeURIComponent(id)}`, revision);
-  if (!item) return null;
+/** The field for words, which join any examples, and the button that starts another search by files. */
+function QueryForm({ values }) {
+  const { library, upload } = useApp();
+  const hasExamples = examplesOf(values).length > 0;
+  function submit(event) {
+    event.preventDefault();
+    const text = event.target.elements.words.value.trim() || null;
+    go(hasExamples ? changed(values, { text }) : link("search", { ...keptOptions(values), text }));
+  }
+  const [alone, beside] = library.reads_words
+    ? ["Describe it, or type a name or a code", "Add words, such as a colour"]
+    : ["Type a class, a file name or a code", "Add a class"];
   return html`
-    <${Picture} item=${item} large />
-    <h1>${item.name}</h1>
-    ${ranking(item.kind)}
-    <${Facts} item=${item} />
-    ${!library.read_only && html`<button onClick=${() => showItem({ item })}>Review its label…</button>`}
+    <form role="search" onSubmit=${submit}>
+      <input
+        key=${values.text}
+        name="words"
+        type="search"
+        aria-label="Words"
+        placeholder=${hasExamples ? beside : alone}
+        maxlength="1000"
+        defaultValue=${values.text ?? ""}
+      />
+      <button class="primary">Search</button>
+      <${FilePicker} pick=${(files) => upload.send(files, keptOptions(values))}>Choose a file…<//>
+    </form>
   `;
 }
 
-function UploadQuery({ id, ranking }) {
-  const address = `api/uploads/${encodeURIComponent(id)}`;
-  const { data: upload } = useJson(address);
-  if (!upload) return null;
-  return html`<${Picture} item=${{ ...upload, picture: `${address}/picture` }} large /><h1>${upload.name}</h1>${ranking(upload.kind)}`;
+/** A sentence that says what the query was taken for. */
+function Verdict({ confident, label, hits, by }) {
+  if (!confident) {
+    return html`<p class="verdict notice" role="status"><strong>No confident match.</strong> The library seems to hold nothing of this kind.</p>`;
+  }
+  const columns = [...new Set(hits.flatMap((hit) => hit.matched_column ?? []))];
+  return html`<p class="verdict" role="status">
+    ${columns.length > 0 && html`Found by <strong>${columns.join(", ")}</strong>. `}
+    ${label !== null && html`Taken for <a href=${link("browse", { label })} title="Browse this class">${label}</a>.`}
+    ${by === "shape" && "Ranked by geometry and size."}
+  </p>`;
 }
 
-function Row({ domain, more, moreText, children }) {
-  const { library } = useApp();
+/** The ranking, the grouping and the filters. */
+function Options({ values, isOneShape }) {
+  const { library, revision } = useApp();
+  const { by = "class", where = [], group } = values;
+  const [addsCondition, setAddsCondition] = useState(false);
+  const choices = useJson(addsCondition && "api/choices", revision).data;
+  const set = (changes) => go(changed(values, changes));
+  const hasClasses = library.classes.length > 1;
+  const searchedKinds = values.in ? [library.kinds[values.in]] : Object.values(library.kinds);
+  const rankings = hasClasses ? { class: "Same class", look: "Same look" } : { class: "Same look" };
+  if (isOneShape && searchedKinds.some(isShape)) rankings.shape = "Same shape";
+  const chip = (text, changes) =>
+    html`<button key=${text} class="chip" aria-label="Remove ${text}" onClick=${() => set(changes)}><span class="name">${text}</span>✕</button>`;
   return html`
-    <section class="row" aria-label=${domain}>
-      <div class="heading">
-        <h2>${domain}</h2>
-        <span class="muted">${number(library.domains[domain])} ${KIND_NAMES[library.kinds[domain]]}</span>
-        <a href=${more}>${moreText}</a>
-      </div>
-      ${children}
-    </section>
+    <div class="options">
+      ${Object.keys(rankings).length > 1 &&
+      html`<${Switch} label="Ranking" choices=${rankings} chosen=${by} choose=${(by) => set({ by })} />`}
+      ${hasClasses &&
+      html`<button aria-pressed=${group === "label"} onClick=${() => set({ group: group === "label" ? null : "label" })}>One of each class</button>`}
+      <button onClick=${() => setAddsCondition(true)}>Filter…</button>
+      ${values.in && chip(`in ${values.in}`, { in: null })}
+      ${where.map((condition) => chip(condition, { where: where.filter((one) => one !== condition) }))}
+      ${choices &&
+      html`<${ConditionDialog}
+        columns=${{ ...choices.columns, label: library.classes, domain: Object.keys(library.domains) }}
+        add=${(condition) => set({ where: [...new Set([...where, condition])] })}
+        close=${() => setAddsCondition(false)}
+      />`}
+    </div>
   `;
 }
-
-const Cards = ({ items, wraps }) =>
-  html`<div class=${wraps ? "cards wraps" : "cards"}>${items.map((item) => html`<${Card} key=${item.id} item=${item} href=${link("search", { item: item.id })} />`)}</div>`;

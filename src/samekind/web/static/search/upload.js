@@ -2,9 +2,10 @@
 
 import { post } from "../api.js";
 import { useApp } from "../context.js";
-import { go, link } from "../route.js";
+import { go } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 import { counted, number } from "../format.js";
+import { MAX_EXAMPLES, examplesOf, withExamples } from "./query.js";
 
 /**
  * Gives `send(files, values)`, which uploads files and goes to a search by them, added to the search of any `values`.
@@ -30,10 +31,13 @@ export function useUpload(library, showToast) {
     showToast();
     setName(what);
     try {
+      if (files.length + examplesOf(values).length > MAX_EXAMPLES) {
+        throw new Error(`A search takes at most ${MAX_EXAMPLES} examples. Choose fewer files.`);
+      }
       for (const file of files) await check(file, library.most_upload_bytes);
       const ids = [];
       for (const file of files) ids.push(await upload(file, signal));
-      const href = link("search", { ...values, upload: [...(values.upload ?? []), ...ids] });
+      const href = withExamples(values, "upload", ids);
       const hasMovedOn = location.hash !== startedAt || document.querySelector("dialog");
       if (hasMovedOn) showToast({ text: `The search by ${what} is ready.`, link: { href, text: "Show it" } });
       else go(href);
@@ -67,8 +71,21 @@ export function UploadProgress() {
   return html`<div class="toast uploading"><span class="spinner" /><span>Reading ${name}…</span><button onClick=${cancel}>Cancel</button></div>`;
 }
 
-/** Takes files that are dropped or pasted anywhere, and covers the page while one is dragged over it. */
-export function DropTarget() {
+/** A button that opens the browser's file chooser, and calls `pick` with the chosen files. */
+export function FilePicker({ pick, children, ...attributes }) {
+  const input = useRef();
+  function choose(event) {
+    pick([...event.target.files]);
+    event.target.value = ""; // so that the same file can be picked again
+  }
+  return html`
+    <button type="button" onClick=${() => input.current.click()} ...${attributes}>${children}</button>
+    <input ref=${input} type="file" multiple hidden onChange=${choose} />
+  `;
+}
+
+/** Starts a search with these `options` by the files that are dropped or pasted anywhere. */
+export function DropTarget({ options }) {
   const { upload, showToast } = useApp();
   const [isOver, setOver] = useState(false);
   useEffect(() => {
@@ -84,7 +101,7 @@ export function DropTarget() {
       if (!files.length && event.target.matches?.("input")) return;
       event.preventDefault(); // or the browser would leave the page
       setOver(false);
-      if (files.length) upload.send(files);
+      if (files.length) upload.send(files, options);
       else if (types.includes("text/uri-list")) showToast({ text: "That is a link. Save the file, and drop that." });
     });
     on("paste", (event) => {
@@ -92,10 +109,10 @@ export function DropTarget() {
       const isTyping = event.target.matches?.("input") && event.clipboardData.types.includes("text/rtf");
       if (!event.clipboardData.files.length || isTyping) return;
       event.preventDefault();
-      upload.send(event.clipboardData.files);
+      upload.send(event.clipboardData.files, options);
     });
     return () => listening.abort();
-  }, []);
+  }, [options]);
 
   return isOver && html`<div class="veil"><p>Drop it to find others of its kind</p></div>`;
 }
