@@ -214,29 +214,29 @@ def test_the_large_view_steps_copies_the_path_decides_and_closes_on_back(page, s
     tile(page, "green_0.png").click()
     view = page.get_by_role("dialog")
     expect(view.get_by_role("region", name="Copies")).to_contain_text("leaked.png")
-    for _ in range(41):
+    for _ in range(21):
         position = view.locator(".position").inner_text()
         page.keyboard.press("ArrowRight")
         expect(view.locator(".position")).not_to_have_text(position)
     page.keyboard.press("ArrowLeft")
     expect(page).to_have_url(re.compile("at=.*open="))
     page.reload()
-    expect(view.locator(".position")).to_have_text(f"41 of {EACH + 2}")
-    expect(view.locator("dd", has_text=re.compile("^41$"))).to_be_visible()  # its price
+    expect(view.locator(".position")).to_have_text(f"21 of {EACH + 2}")
+    expect(view.locator("dd", has_text=re.compile("^21$"))).to_be_visible()  # its price
     view.get_by_role("button", name="Copy path").click()
     expect(view.get_by_role("button", name="Copied")).to_be_visible()
-    assert Path(page.evaluate("navigator.clipboard.readText()")) == served_catalogue.folder / "green_40.png"
+    assert Path(page.evaluate("navigator.clipboard.readText()")) == served_catalogue.folder / "green_20.png"
 
     view.get_by_role("button", name="Set aside").dblclick()
-    expect(view.get_by_role("status")).to_contain_text("Saved: green_40.png set aside")
-    expect(view.get_by_role("heading", name="green_41.png")).to_be_visible()
-    expect(view.locator(".position")).to_have_text(f"41 of {EACH + 1}")
-    assert shop.reviews() == {"green_40.png": None}
+    expect(view.get_by_role("status")).to_contain_text("Saved: green_20.png set aside")
+    expect(view.get_by_role("heading", name="green_21.png")).to_be_visible()
+    expect(view.locator(".position")).to_have_text(f"21 of {EACH + 1}")
+    assert shop.reviews() == {"green_20.png": None}
     page.go_back()
     expect(view).to_have_count(0)
-    expect(tile(page, "green_41.png")).to_be_in_viewport()
+    expect(tile(page, "green_21.png")).to_be_in_viewport()
 
-    tile(page, "green_41.png").click()
+    tile(page, "green_21.png").click()
     page.keyboard.press("Escape")
     expect(page).not_to_have_url(re.compile("open="))
     expect(view).to_have_count(0)

@@ -6,13 +6,12 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 _NICENESS = 10
-"""This is `nice`'s own default. A busy machine still gives the refit a tenth of a core."""
+"""The step that `nice` takes by default. Beside one busy thread, Linux gives the refit a tenth of the core."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +75,5 @@ def _start_process(library: Path, allow_removals: bool) -> "subprocess.Popen[byt
     # In a process group of its own, it is spared the terminal's Ctrl+C, and ends when the server does.
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, process_group=0)
     # Set from here, since on Linux only the threads that start afterwards inherit it, and imports start some.
-    with suppress(OSError):  # the server's own priority may be lower still
-        os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
+    os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
     return process

@@ -45,7 +45,7 @@ def _refit(path: Path, allow_removals: bool, tracker: _Tracker) -> RefitStatus:
     try:
         with Library(path, tracker) as library:
             changes = library.update(refit=True, allow_removals=allow_removals)
-            flagged, skipped = library.browse().counts()["flagged"], library.info().skipped
+            flagged, skipped = library.browse().counts()["flagged"], len(library.info().skipped)
     except OutOfReach as error:
         outcome = f"{printable(error.cause)}. If a disk is unplugged, plug it in and refit again."
         return replace(tracker.status, state="missing_files", outcome=outcome)
@@ -53,18 +53,12 @@ def _refit(path: Path, allow_removals: bool, tracker: _Tracker) -> RefitStatus:
         if not isinstance(error, InputError):
             logging.getLogger(__name__).exception("The refit failed.")
         return replace(tracker.status, state="failed", outcome=printable(str(error) or repr(error)))
-    files = {
-        "added": changes.added,
-        "changed": changes.changed,
-        "removed": changes.removed,
-        "skipped": skipped,
-    }
+    added = len(changes.added)
+    files = {"added": added, "changed": len(changes.changed), "removed": len(changes.removed), "skipped": skipped}
     outcome = f"Labels in doubt now: {flagged:,}."
-    if counts := ", ".join(f"{len(some):,} {what}" for what, some in files.items() if some):
+    if counts := ", ".join(f"{count:,} {what}" for what, count in files.items() if count):
         outcome += f" Files: {counts}."
-    return replace(
-        tracker.status, state="done", outcome=outcome, added=len(changes.added), skipped=len(skipped)
-    )
+    return replace(tracker.status, state="done", outcome=outcome, added=added, skipped=skipped)
 
 
 def _report(tracker: _Tracker, pipe: int, finished: threading.Event) -> None:

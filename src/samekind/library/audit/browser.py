@@ -158,7 +158,7 @@ class Browser:
         """
         items = self._items
         filled = _counted(items.classes, items.labels[items.labelled])
-        stated = set(map(name_key, self._snapshot.generation.record.stated_classes))
+        stated = set(map(name_key, self._snapshot.generation.record.fit.stated_classes))
         return [name for name in items.classes if name in filled or name_key(name) in stated]
 
     @property

@@ -78,7 +78,7 @@ export function LargeView({ items, index, move, close, decide, before = 0, total
       <div class="about">
         <${Facts} item=${item} />
         <div class="buttons">
-          ${item.path && html`<${CopyPath} key=${item.path} path=${item.path} />`}
+          <${CopyPath} key=${item.path} path=${item.path} />
           <a href=${similar} onClick=${() => similar === location.hash && close()}>Find others like it</a>
         </div>
         <${Copies} item=${item} />

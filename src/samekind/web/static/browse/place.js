@@ -33,7 +33,8 @@ export function usePlace() {
   const timer = useRef();
 
   function save() {
-    if (readAddress().list === place.list) history.replaceState(history.state, "", addressOf(place));
+    const address = addressOf(place);
+    if (readAddress().list === place.list && address !== location.hash) history.replaceState(history.state, "", address);
   }
   function scrolledTo(at) {
     place.at = at;
@@ -70,7 +71,7 @@ export function usePlace() {
       else setJump({ at: address.at });
     }
     // A click or a key may lead elsewhere before the timer has saved the place.
-    const listeners = { popstate: follow, click: save, keydown: (event) => !event.repeat && save() };
+    const listeners = { popstate: follow, click: save, keyup: save, keydown: (event) => !event.repeat && save() };
     for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
     return () => {
       clearTimeout(timer.current);

@@ -43,12 +43,12 @@ export function Copies({ item, otherwise }) {
   const copies = useJson(`api/items/${item.id}/copies`, useApp().revision).data;
   if (!copies?.length && !otherwise) return null;
   return html`
-    <section class="examples copies" aria-label="Copies">
+    <section class="examples named" aria-label="Copies">
       <h2 class="name"><span class="muted">Copies of</span> ${item.name}</h2>
       <div>
         ${copies?.map(
           (copy) =>
-            html`<a key=${copy.id} href=${link("search", { item: copy.id })} title=${copy.path ?? copy.name}>
+            html`<a key=${copy.id} href=${link("search", { item: copy.id })} title=${copy.path}>
               <${Picture} item=${copy} eager urgent />
               <span class="small"><span class="name">${copy.name}</span><span class="name muted">${[copy.split, classOf(copy)].filter(Boolean).join(" · ")}</span></span>
             </a>`,

@@ -19,6 +19,8 @@ import { useViewed } from "./viewing.js";
 
 const MAX_SHOWN = 60;
 const MAX_SHOWN_IN_SPOT_CHECK = 12; // the tiles are few and large, since each needs its own decision
+const CAPTION_PX = 42;
+const ONE_LINE_CAPTION_PX = 24;
 const HELP = [
   ["Shift", "with any of those: all undecided items on the screen"],
   ["N", "Next screenful, leaving the rest undecided"],
@@ -26,7 +28,7 @@ const HELP = [
 ];
 
 /** Fetches the screenful that `values` names. Until the next one has come, the last one stays, and takes no decisions. */
-export function Screenful({ values, ...rest }) {
+export function Screenful({ values, title, ...neighbours }) {
   const { library, reload } = useApp();
   const { status, label, suggested, domain, first } = values;
   const [refreshes, setRefreshes] = useState(0);
@@ -37,13 +39,13 @@ export function Screenful({ values, ...rest }) {
   const answer = useJson(address, `${fit} ${reload.count} ${refreshes}`);
   const shown = useRef();
   const isStale = !answer.data || answer.isStale;
-  if (!isStale) shown.current = { page: answer.data, address, values: { ...values, fit }, ...rest };
+  if (!isStale) shown.current = { page: answer.data, address, values: { ...values, fit }, title };
 
   if (answer.error) return html`<${Failure} ...${answer} />`;
   if (!shown.current) return html`<${Loading} />`;
   const refresh = () => setRefreshes((before) => before + 1);
   const Content = shown.current.page.items.length ? Tiles : NothingLeft;
-  return html`<${Content} ...${shown.current} isStale=${isStale} refresh=${refresh} />`;
+  return html`<${Content} ...${shown.current} ...${neighbours} isStale=${isStale} refresh=${refresh} />`;
 }
 
 function NothingLeft({ page, values, title, refresh }) {
@@ -69,7 +71,10 @@ function Tiles({ page, address, isStale, refresh, values, title, previousGroup, 
   const showsDecided = ["reviewed", "set_aside"].includes(values.status);
   const size = useSize(grid);
   const most = Math.min(page.items.length, isSpotCheck ? MAX_SHOWN_IN_SPOT_CHECK : MAX_SHOWN);
-  const { columns, side, count } = size ? bestLayout(size, most) : { columns: 1, side: 0, count: 0 };
+  // Where the heading gives both classes, the captions need not repeat them.
+  const isOnePair = values.suggested !== undefined && (values.label !== undefined || values.status === "unlabelled");
+  const caption = isOnePair ? ONE_LINE_CAPTION_PX : CAPTION_PX;
+  const { columns, side, count } = size ? bestLayout(size, most, caption) : { columns: 1, side: 0, count: 0 };
   const items = page.items.slice(0, count);
 
   const [marks, setMarks] = useStateOf(page, () => {
@@ -213,20 +218,27 @@ function Tiles({ page, address, isStale, refresh, values, title, previousGroup, 
       ${values.status === "leak"
         ? html`<div class="evidence"><${Copies} item=${compared} otherwise="None is left, or this one file is listed in several splits." /></div>`
         : html`<${ClassExamples} item=${compared} />`}
-      <div class="tiles" role="listbox" aria-label="Items" aria-multiselectable="true" ref=${grid} style=${{ "--columns": columns, "--side": `${side}px` }}>
+      <div
+        class="tiles ${isOnePair ? "of-one-pair" : ""}"
+        role="listbox"
+        aria-label="Items"
+        aria-multiselectable="true"
+        ref=${grid}
+        style=${{ "--columns": columns, "--side": `${side}px`, "--caption": `${caption}px` }}
+      >
         ${items.map(
           (item, index) => html`
             <div
               key="${pageNumber} ${item.id}"
               class="card tile ${marks[item.id] ? "marked" : ""}"
               role="option"
-              title=${item.path ?? item.name}
+              title=${item.path}
               aria-selected=${selection.includes(item)}
               tabindex=${index === cursor ? 0 : -1}
               onClick=${(event) => click(event, item, index)}
             >
               <${Picture} item=${item} eager onSettled=${(isLoaded) => setLoaded((before) => ({ ...before, [item.id]: isLoaded }))} />
-              <${CardCaption} item=${current(item)} note=${noteOn(current(item), values.status)} />
+              <${CardCaption} item=${current(item)} note=${!marks[item.id] && noteOn(item, values.status)} />
               ${marks[item.id] && html`<${Mark} ...${marks[item.id]} />`}
             </div>
           `,

@@ -2,21 +2,23 @@
 
 import { useLayoutEffect, useState } from "../vendor/preact.js";
 
-// These lengths are in pixels, and must agree with `.tiles` in review.css and `--caption` in base.css.
+// These lengths are in pixels, and must agree with `.tiles` in review.css.
 const GAP = 10;
-const CAPTION = 42;
 const SMALLEST = 128;
 const SMALLEST_ON_A_PHONE = 88;
 const LARGEST = 300;
 
-/** The `columns`, `side` and `count` of the largest tiles at which all the items fit, or else at which most fit. */
-export function bestLayout({ width, height }, items) {
+/**
+ * The `columns`, `side` and `count` of the largest tiles at which all the items fit, or else at which most fit.
+ * `caption` is the height of the text under a tile.
+ */
+export function bestLayout({ width, height }, items, caption) {
   const smallest = width < 480 || height < 240 ? SMALLEST_ON_A_PHONE : SMALLEST;
-  const largest = Math.max(Math.floor(Math.min(LARGEST, width, height - CAPTION)), smallest);
+  const largest = Math.max(Math.floor(Math.min(LARGEST, width, height - caption)), smallest);
   let layout;
   for (let side = largest; side >= smallest; side--) {
     const columns = Math.max(Math.floor((width + GAP) / (side + GAP)), 1);
-    const fitting = columns * Math.floor((height + GAP) / (side + CAPTION + GAP));
+    const fitting = columns * Math.floor((height + GAP) / (side + caption + GAP));
     if (!layout || fitting > layout.fitting) layout = { columns, side, fitting };
     if (fitting >= items) break;
   }
