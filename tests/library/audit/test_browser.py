@@ -201,3 +201,12 @@ def test_the_last_items_to_join_were_added_lately(painted, colours, paint):
     painted.update()
     assert stems(painted.browse().items(added_lately=True)) == ["new1"]
     assert stems(painted.browse().items(sort="newest", limit=2)) == ["new1", "new0"]
+
+
+def test_the_unlabelled_queue_begins_with_one_item_of_each_sort(fit, tmp_path, paint):
+    colours = {"blue": (30, 30, 200), "green": (30, 180, 30), "red": (200, 30, 30)}
+    for name, colour in colours.items():
+        for seed in range(8):
+            paint(tmp_path / "files" / f"{name}-{seed}.png", colour, seed)
+    first = fit(tmp_path / "files", tmp_path / "library").browse().items("unlabelled", limit=3)
+    assert {stem.partition("-")[0] for stem in stems(first)} == set(colours)

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from samekind.arguments import checked_methods
 from samekind.arrays import Bools, Ints
 from samekind.collection import name_key
 from samekind.errors import InputError
@@ -21,6 +22,7 @@ from samekind.library.audit.groups import (
 )
 from samekind.library.audit.item_masks import decision_masks, finding_masks, name_mask
 from samekind.library.audit.tsne_map import tsne_map
+from samekind.library.audit.unlabelled_queue import unlabelled_order
 from samekind.library.search.conditions import Condition
 from samekind.library.search.filters import Filters, conditions, further_columns
 from samekind.library.store.catalogue import Entry
@@ -128,6 +130,7 @@ class Dot:
     flagged: bool
 
 
+@checked_methods()
 class Browser:
     """A view of the library as it was when `Library.browse` was called. It reads only what it returns.
 
@@ -386,6 +389,8 @@ class Browser:
         """The positions in the order in which items of this status are listed."""
         if status in ("reviewed", "set_aside"):
             return self._items.latest_reviewed
+        if status == "unlabelled":
+            return unlabelled_order(self._snapshot)
         if status == "spot_check":
             return self._stored.by_spot_check
         # This order ignores the reviews, so that `first` keeps its place once that item has been decided.
