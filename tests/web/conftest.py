@@ -1,3 +1,4 @@
+import csv
 import os
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import pytest
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect, sync_playwright
 
 import samekind
@@ -90,6 +92,39 @@ def mixed(tmp_path_factory, empty_cache):
     samekind.fit(folder / "things", folder / "things.library").close()
     running = Running(folder / "things.library", cache=empty_cache())
     running.truth = {str(path): thing for path, thing in truth.items()}
+    yield running
+    running.kill()
+
+
+@pytest.fixture(scope="session")
+def stock(tmp_path_factory, paint, tiny_encoder):
+    """Pictures with codes and prices. Tests must leave them as they are.
+
+    The domain `shop` has 24 of each of three colours, and `shelf` has 6 red and 6 green ones and no blue.
+    `shop` also has a red picture that is filed as blue, a wide red one, a dark one and one on white.
+    """
+    folder = tmp_path_factory.mktemp("stock").resolve()
+    colours = {"red": (200, 30, 30), "green": (30, 180, 30), "blue": (30, 30, 200)}
+    rows = [("path", "label", "domain", "sku", "price")]
+    for domain, labels, count in (("shop", colours, 24), ("shelf", ["red", "green"], 6)):
+        for label in labels:
+            for number in range(count):
+                name = paint(folder / f"{domain}_{label}_{number}.png", colours[label], len(rows)).name
+                rows.append((name, label, domain, f"AB-{100 + len(rows)}", number + 1))
+    paint(folder / "misfiled.png", colours["red"], 200)
+    blotches = Image.open(paint(folder / "wide.png", colours["red"], 201))
+    blotches.resize((96, 72)).save(folder / "wide.png")
+    blotches = Image.open(paint(folder / "night.png", colours["green"], 202))
+    blotches.point(lambda level: level // 5).save(folder / "night.png")
+    on_white = Image.new("RGB", (48, 64), "white")
+    ImageDraw.Draw(on_white).ellipse((8, 2, 40, 62), colours["green"])
+    on_white.save(folder / "on_white.png")
+    for name, label in {"misfiled": "blue", "wide": "red", "night": "green", "on_white": "green"}.items():
+        rows.append((f"{name}.png", label, "shop", "", 99))
+    with (folder / "list.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    samekind.fit(folder / "list.csv", folder / "stock.library", encoder=tiny_encoder).close()
+    running = Running(folder / "stock.library")
     yield running
     running.kill()
 

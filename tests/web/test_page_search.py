@@ -26,9 +26,9 @@ HAND_OVER = """([bytes, how]) => {
 def first_hits(page, mixed):
     """What the best hit of each domain really shows."""
     expect(page.locator(".rows .row h2")).to_have_text(DOMAINS)
-    return {
-        mixed.truth[card.get_attribute("title")] for card in page.locator(".rows .card:first-child").all()
-    }
+    firsts = page.locator(".rows .hit:first-child:not(.other) .card")
+    expect(firsts).to_have_count(len(DOMAINS))
+    return {mixed.truth[card.get_attribute("title")] for card in firsts.all()}
 
 
 def pick(page, path):
@@ -43,7 +43,7 @@ def test_a_picked_picture_finds_its_kind_in_every_domain_and_survives_back_and_r
     pick(page, tmp_path / "mine.png")
     assert first_hits(page, mixed) == {"house"}
     expect(page.locator(".rows .card .score").first).to_have_text(re.compile(r"0\.\d\d"))
-    expect(page.locator(".notice")).to_have_count(0)
+    expect(page.locator(".verdict")).to_have_text("Taken for house.")
 
     page.get_by_role("link", name="Overview").click()
     page.go_back()
@@ -68,7 +68,7 @@ def test_a_mesh_finds_its_kind_and_turns_under_the_mouse(page, mixed, tmp_path):
     assert first_hits(page, mixed) == {"car"}
 
     for canvas in (
-        page.locator("aside canvas"),
+        page.locator(".query canvas"),
         page.get_by_role("region", name="scan").locator("canvas").first,
     ):
         views = []
@@ -85,6 +85,9 @@ def test_words_and_then_a_click_search_and_back_returns_to_the_words(page, mixed
     page.get_by_role("searchbox").fill("boat")
     page.keyboard.press("Enter")
     assert first_hits(page, mixed) == {"boat"}
+    expect(page.locator(".verdict")).to_have_text("Taken for boat.")
+    expect(page.locator(".score")).to_have_count(0)
+    assert page.locator(".rows .card").first.bounding_box()["x"] < 40  # no column stands beside the hits
 
     clicked = page.get_by_role("region", name="icon").locator(".card").nth(1)
     path = clicked.get_attribute("title")
@@ -105,9 +108,25 @@ def test_a_picture_of_nothing_gets_a_notice_and_a_broken_file_its_reason(page, m
     page.goto(mixed.link)
     pick(page, tmp_path / "noise.png")
     expect(page.locator(".notice")).to_contain_text("No confident match")
+    expect(page.locator(".none")).to_have_text(["None here. These only come nearest."] * len(DOMAINS))
+    expect(page.locator(".score, .hit:not(.other)")).to_have_count(0)
     pick(page, tmp_path / "notes.jpg")
     expect(page.locator(".toast")).to_contain_text("notes.jpg cannot be read")
     assert "400" in page.faults.pop()
+    page.get_by_role("searchbox").press_sequentially("boat\n")
+    expect(page.locator(".toast")).to_have_count(0)
+
+
+def test_words_join_a_picture_and_stay_when_it_is_removed(page, mixed, tmp_path):
+    draw("house", "icon", np.random.default_rng(99)).save(tmp_path / "mine.png")
+    page.goto(mixed.link)
+    pick(page, tmp_path / "mine.png")
+    expect(page.locator(".verdict")).to_have_text("Taken for house.")
+    page.get_by_role("searchbox").press_sequentially("boat\n")
+    expect(page.get_by_role("heading", name="mine.png and “boat”")).to_be_visible()
+    expect(page.locator(".verdict")).to_have_text("Taken for boat.")
+    page.get_by_role("button", name="Remove mine.png").click()
+    expect(page).to_have_url(f"{mixed.link}#/search?text=boat")
 
 
 def test_the_confusion_map_opens_its_items_and_the_map_searches(page, mixed):

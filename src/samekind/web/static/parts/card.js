@@ -16,7 +16,7 @@ export const Card = ({ item, note, eager, children, class: moreClasses = "", ...
   <//>
 `;
 
-/** The item's class, and under it the file's name and any size. */
+/** The item's class, and under it the file's name. A shape's size lies over the foot of its picture. */
 export const CardCaption = ({ item, note }) => html`
   <span class="card-caption">
     <${ClassLine} item=${item} />

@@ -8,6 +8,7 @@ import { go, link } from "../route.js";
 import { html, useState } from "../vendor/preact.js";
 import { MAX_EXAMPLES, changed, examplesOf, keptOptions, withExamples } from "./query.js";
 
+const MAX_MATCHES_BESIDE_OTHERS = 2; // more matches than this get rows of the grid to themselves
 const MAX_OFFSET = 10_000; // the server skips no more hits than this
 
 /** The hits in one row for each domain if `inRows`, and otherwise as one page of a grid. */
@@ -21,7 +22,7 @@ export function Hits({ results, values, inRows, pageSize }) {
   }
   const hasMatch = (some) => some.some((hit) => isMatch(hit, values));
   const parted = (some) =>
-    html`<${PartedHits} key=${link("search", values)} hits=${some} values=${values} inRow=${inRows} isFolded=${hasMatch(hits)} isFirstPage=${!offset} />`;
+    html`<${PartedHits} key=${link("search", values)} hits=${some} values=${values} inRow=${inRows} hasAnyMatch=${hasMatch(hits)} isFirstPage=${!offset} />`;
   if (!inRows) return html`<section class="row" aria-label="Hits">${parted(hits)}</section><${Pager} results=${results} values=${values} pageSize=${pageSize} />`;
   const rows = [...Map.groupBy(hits, (hit) => hit.domain)].sort(([, a], [, b]) => hasMatch(b) - hasMatch(a));
   return rows.map(
@@ -33,24 +34,29 @@ export function Hits({ results, values, inRows, pageSize }) {
 /** A ranking by look ignores the classes, so it is not parted by them. */
 const isMatch = (hit, values) => hit.match || values.by === "look";
 
-/** The matches, and then the other hits. If there is no match and `isFolded`, those wait behind a button. */
-function PartedHits({ hits, values, inRow, isFolded, isFirstPage }) {
+/**
+ * The matches, and then the other hits. Those wait behind a button if the matches are all in other rows, or if the
+ * matches are named by the words, since what comes near the meaning of a code is arbitrary.
+ */
+function PartedHits({ hits, values, inRow, hasAnyMatch, isFirstPage }) {
   const [isOpened, setOpened] = useState(false);
   const matches = hits.filter((hit) => isMatch(hit, values));
   const others = hits.filter((hit) => !isMatch(hit, values));
-  const showsOthers = matches.length > 0 || !isFolded || isOpened;
-  const listed = [...matches, ...others];
+  const showsOthers = isOpened || !hasAnyMatch || matches.some((hit) => hit.matched_by !== "name");
+  const listed = showsOthers ? [...matches, ...others] : matches;
+  const opener = html`<button class="quiet" onClick=${() => setOpened(true)}>Show the nearest</button>`;
+  const divider = html`<p class="divider ${matches.length <= MAX_MATCHES_BESIDE_OTHERS ? "beside" : ""}">Nearest others</p>`;
   return html`
     ${!matches.length &&
     html`<p class="none">
       ${isFirstPage ? html`<strong>None here${values.where && " that meets the filters"}.</strong>` : html`<strong>No more matches.</strong>`}
-      ${showsOthers ? " These only come nearest." : html` <button class="quiet" onClick=${() => setOpened(true)}>Show the nearest</button>`}
+      ${showsOthers ? " These only come nearest." : opener}
     </p>`}
-    ${showsOthers &&
+    ${listed.length > 0 &&
     html`<div class=${inRow ? "strip" : "cards"}>
       <${HitCards} shown=${matches} listed=${listed} values=${values} />
-      ${matches.length > 0 && others.length > 0 && html`<p class="divider">Nearest others</p>`}
-      <${HitCards} shown=${others} listed=${listed} values=${values} areOthers />
+      ${matches.length > 0 && others.length > 0 && (showsOthers ? divider : opener)}
+      ${showsOthers && html`<${HitCards} shown=${others} listed=${listed} values=${values} areOthers />`}
     </div>`}
   `;
 }
