@@ -78,7 +78,7 @@ def test_the_pages_of_a_domain_hold_each_of_its_items_once(page, stock):
     seen = names(page).all_inner_texts()
     page.get_by_role("button", name="Next").click()
     page.reload()
-    expect(page.get_by_role("navigation", name="Pages")).to_contain_text("61–76")  # noqa: RUF001
+    expect(page.get_by_role("navigation", name="Pages")).to_contain_text("61–76")
     expect(page.get_by_role("button", name="Next")).to_be_disabled()
     expect(page.locator(".none")).to_contain_text("No more matches.")
     assert len({*seen, *names(page).all_inner_texts()}) == 76

@@ -21,7 +21,7 @@ UNREACHABLE = """() => {
 def held_upload(page, stock, paint, tmp_path):
     """The route of an upload that has been started from the search screen, and that waits until let go."""
     routes = []
-    page.route("**/api/uploads", lambda route: routes.append(route))  # noqa: PLW0108 - Playwright needs a function
+    page.route("**/api/uploads", lambda route: routes.append(route))
     page.goto(stock.link)
     with page.expect_request("**/api/uploads"):
         page.locator("input[type=file]").set_input_files(paint(tmp_path / "slow.png", seed=300))
@@ -37,7 +37,7 @@ def forgive(page, cause):
 
 def test_a_lost_sign_in_shows_the_form_which_leads_back_to_the_same_place(page, stock):
     page.goto(stock.link)
-    page.wait_for_load_state("networkidle")
+    expect(page.locator(".strip")).to_have_count(2)
     page.context.clear_cookies()
     page.get_by_role("searchbox").press_sequentially("green\n")
     expect(page.get_by_text("You have been signed out")).to_be_visible()
@@ -65,7 +65,7 @@ def test_a_slow_upload_does_not_pull_you_off_another_screen(page, stock, held_up
 
 def test_an_error_goes_by_itself_when_the_server_answers_again(page, stock):
     page.goto(stock.link)
-    page.wait_for_load_state("networkidle")
+    expect(page.locator(".strip")).to_have_count(2)
     page.context.set_offline(True)
     page.get_by_role("searchbox").press_sequentially("green\n")
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
