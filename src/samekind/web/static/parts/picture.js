@@ -9,7 +9,7 @@ const MAX_CROPPED_RATIO = 1.55; // a 3:2 photo is cropped, and a longer one woul
 /**
  * The picture of `item`, which needs the fields `picture`, `kind` and `name`.
  * A photo is cropped to fill its square, unless it is `large` or `whole`. A long picture, or one on a plain ground,
- * is never cropped: its square takes the colour of its border.
+ * is never cropped: its square takes the colour of its border, or a tint of it.
  * `onSettled` is called with true once the picture has loaded, or with false if it cannot be.
  */
 export function Picture({ item, large, whole, eager, urgent, onSettled }) {
@@ -50,8 +50,9 @@ export function Picture({ item, large, whole, eager, urgent, onSettled }) {
 /** How a loaded image can fill a square: with the colour of its `ground` around it, or else by being cropped. */
 function framing(image) {
   const { colour, isPale, isPlain } = groundOf(image);
+  if (isPlain) return { ground: colour, isPale };
   const ratio = image.naturalWidth / image.naturalHeight;
-  return { ground: colour, isPale, canCrop: !isPlain && Math.max(ratio, 1 / ratio) <= MAX_CROPPED_RATIO };
+  return { ground: `color-mix(in srgb, ${colour} 25%, transparent)`, isPale, canCrop: Math.max(ratio, 1 / ratio) <= MAX_CROPPED_RATIO };
 }
 
 /** A canvas over the still picture. It loads and draws the model only while the pointer rests on it. */
