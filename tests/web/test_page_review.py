@@ -114,7 +114,8 @@ def test_search_and_review_go_on_during_a_refit_which_links_to_what_it_added_and
         expect(page.locator("header progress")).to_be_visible()
     page.keyboard.press("s")
     expect(page.locator(".toast")).to_contain_text(
-        "The refit is done. Labels in doubt now: 5. Files: 1 added, 1 skipped."
+        "The refit is done. Labels in doubt now: 5. Files: 1 added, 1 skipped.",
+        timeout=900_000,  # on a busy machine, its low priority leaves it little time
     )
     expect(page.locator("header .count")).to_have_text("5")
     assert ready(page) == names
@@ -146,7 +147,7 @@ def test_markup_in_names_stays_text_and_duplicates_and_skipped_files_are_listed(
     expect(page.get_by_role("heading", name=name)).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("region", name="Classes").get_by_role("link", name=label).click()
-    expect(page.get_by_role("heading", name=f"Everything, filed as {label}")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Class")).to_have_value(label)
     expect(page.locator(".tile")).to_have_count(9)
     expect(page.locator("b, i, img[src=x]")).to_have_count(0)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 _NICENESS = 10
-"""The step that `nice` takes by default. Beside one busy thread, Linux gives the refit a tenth of the core."""
+"""The step that `nice` takes by default. Beside a busy thread, Linux gives the refit a tenth of a core."""
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,12 @@ def _refit(path: Path, allow_removals: bool, tracker: _Tracker) -> RefitStatus:
             logging.getLogger(__name__).exception("The refit failed.")
         return replace(tracker.status, state="failed", outcome=printable(str(error) or repr(error)))
     added = len(changes.added)
-    files = {"added": added, "changed": len(changes.changed), "removed": len(changes.removed), "skipped": skipped}
+    files = {
+        "added": added,
+        "changed": len(changes.changed),
+        "removed": len(changes.removed),
+        "skipped": skipped,
+    }
     outcome = f"Labels in doubt now: {flagged:,}."
     if counts := ", ".join(f"{count:,} {what}" for what, count in files.items() if count):
         outcome += f" Files: {counts}."
