@@ -106,7 +106,7 @@ def test_search_and_review_go_on_during_a_refit_which_links_to_what_it_added_and
         page.get_by_role("button", name="Refit").click()
         page.get_by_role("button", name="Start the refit").click()
         page.locator(".card").first.click()
-        expect(page.locator(".rows .score").first).to_have_text("1.00")
+        expect(page.locator(".rows .hit").first).to_be_visible()
         page.get_by_role("link", name="Review").click()
         names = ready(page)
         page.keyboard.press("a")

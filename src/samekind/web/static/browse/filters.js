@@ -118,7 +118,7 @@ function Menu({ name, title, choices = [], chosen, set }) {
 }
 
 /** A dialog that asks for a condition on a column, such as "price<100". `columns` has each column's commonest values. */
-function ConditionDialog({ columns, add, close }) {
+export function ConditionDialog({ columns, add, close }) {
   const [column, setColumn] = useState(Object.keys(columns)[0]);
   function submit(event) {
     event.preventDefault();
