@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from samekind.arguments import checked_methods
 from samekind.collection import Collection, Item, NothingToRead, Skipped, fitted_domain, name_key
 from samekind.library.data_frames import Backend, data_frame, field_columns
+from samekind.library.notebook import grid_html, prediction_tile
 from samekind.library.outputs import write_table
 from samekind.library.search.confidence import knows_file
 from samekind.library.search.encoding import QueryFeatures, QueryReader
@@ -18,7 +20,7 @@ from samekind.library.store.snapshot import Snapshot
 from samekind.library.store.stored_items import LabelColumn
 from samekind.methods.prediction import check_can_classify, classify, is_calibrated
 from samekind.methods.samples import ABSENT
-from samekind.phrases import some_of
+from samekind.phrases import counted, some_of
 from samekind.progress import Progress
 
 _COLUMNS = ["path", "label", "confidence", "known"]
@@ -43,6 +45,7 @@ class Prediction:
     """False if the file looks like none of the classes."""
 
 
+@checked_methods()
 @dataclass(frozen=True)
 class Predictions:
     """The predictions in the order of their sources. It can be iterated and indexed like the list of them.
@@ -59,6 +62,19 @@ class Predictions:
     """Whether the confidence is calibrated. If not, it is the classifier's own probability."""
     _protected: Sequence[Path] = field(repr=False)
     """The sources, which `to_csv` never writes over."""
+
+    def __repr__(self) -> str:
+        return f"<Predictions: {counted(len(self), 'file')}, {len(self.skipped):,} skipped>"
+
+    def _repr_html_(self) -> str:
+        tiles = (prediction_tile(one.path, one.label, one.confidence, one.known) for one in self)
+        return grid_html(self.summary, tiles, len(self))
+
+    @property
+    def summary(self) -> str:
+        """The number of predictions, and of those that are not `known`, in words."""
+        unknown = sum(not one.known for one in self)
+        return f"{counted(len(self), 'prediction')}, {unknown:,} like none of the classes"
 
     def __iter__(self) -> Iterator[Prediction]:
         return iter(self.predictions)
