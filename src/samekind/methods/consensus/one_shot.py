@@ -54,7 +54,7 @@ def one_shot_classifier(
     means = class_means(centred, members)
     if (copies := samples.altered) is not None:
         centred = np.vstack([centred, centring.apply(copies.features, samples.domains[copies.rows])])
-        has_copies = members[copies.rows].any(axis=0)
+        has_copies = members[copies.rows].sum(axis=0) > 0
         members = np.vstack([members, members[copies.rows]])
         shifts = class_means(centred, members) - means
         # Classes without copies move alike, or the others would be nearer to every real photo.

@@ -1,4 +1,4 @@
-"""Self-training (Scudder, 1965), which learns classes from their names, unlabelled items and any labels.
+"""Self-training, which learns classes from their names, unlabelled items and any labels.
 
 The first targets of the unlabelled objects come from the encoder's zero-shot logits. Each step fits the
 scorers of `scorers.py` to the targets, and takes the next targets from
@@ -49,7 +49,7 @@ def zero_shot_logits(features: Floats, class_words: Floats) -> Floats:
     """(items, classes): the scaled cosines between the names and the columns of the items that they fill."""
     columns = np.flatnonzero(class_words.any(axis=0))
     words = priors.ZERO_SHOT_SCALE * unit(class_words[:, columns]).T
-    return by_blocks(*features.shape, lambda block: unit(features[block, columns]) @ words)
+    return by_blocks(len(features), len(columns), lambda block: unit(features[block, columns]) @ words)
 
 
 def self_train(
@@ -215,7 +215,8 @@ def _logistic_regression(points: Floats, targets: Floats, offsets: Floats) -> Fl
     def loss(flat: Doubles) -> tuple[float, Doubles]:
         log_probs = log_softmax(offsets + points @ flat.reshape(shape).astype(np.float32), axis=1)
         value = priors.CORRECTION_PENALTY * flat @ flat / 2 - np.sum(targets * log_probs, dtype=np.float64)
-        return value, (points.T @ (np.exp(log_probs) - targets)).ravel() + priors.CORRECTION_PENALTY * flat
+        gradient = (points.T @ (np.exp(log_probs) - targets)).ravel() + priors.CORRECTION_PENALTY * flat
+        return float(value), gradient
 
     if not len(points):
         return np.zeros(shape, np.float32)
