@@ -152,7 +152,8 @@ def test_a_token_guards_every_route_and_read_only_refuses_changes(serve, misfile
             address = running.link + route[1:].format(id_=1)
             assert running.api.request(method, address, headers=headers).status_code == 401
     decisions = {"decisions": [{"id": 1, "label": "red"}]}
-    for route, body in {"decisions": decisions, "undo": {"batch": 1}, "refit": {}}.items():
+    rename = {"old": "red", "new": "crimson"}
+    for route, body in {"decisions": decisions, "rename": rename, "undo": {"batch": 1}, "refit": {}}.items():
         assert running.api.post(route, json=body, headers=right).status_code == 403
     assert running.reviews() == {}
 

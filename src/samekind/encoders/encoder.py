@@ -1,5 +1,6 @@
 """Turns files and text into features. The model is loaded only if the feature cache lacks some."""
 
+import re
 import time
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ from samekind.progress import SILENT, Progress
 
 if TYPE_CHECKING:
     from samekind.encoders.onnx.picture_model import PictureModel
+
+_WORD_SEPARATORS = re.compile(r"_|(?<=[^\W\d])-(?=[^\W\d])")
+"""What stands for a space in a class's name: an underscore, or a hyphen between letters."""
 
 _TEXT_BATCH_SIZE = 16
 _TIMED_BATCHES = 4
@@ -193,7 +197,7 @@ class Encoder:
 
     def encode_class_names(self, classes: Sequence[str]) -> Floats | None:
         """The embedding of a zero-shot prompt for each class, or None if the model has no text tower."""
-        captions = [f"a photo of a {name.replace('_', ' ')}." for name in classes]
+        captions = [f"a photo of a {_WORD_SEPARATORS.sub(' ', name)}." for name in classes]
         return self.encode_text(captions) if self.weights.reads_words else None
 
     def _encode_into_cache(self, survey: Survey, keys: Sequence[str]) -> Iterator[int]:

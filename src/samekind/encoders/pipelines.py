@@ -144,7 +144,7 @@ class Pretrained(EncoderPipeline):
         """
         tower = self.load()
         if not is_shape(path):
-            return self._prepare_picture(read_image(path, least_side=tower.least_side))
+            return self.prepare_picture(read_image(path, least_side=tower.least_side))
         poses = read_poses(path, self.weights.pose)
         views = [tower.prepare(one) for one in views_of(poses, VIEW_SIZE)]
         return views, describe_blocks(poses, self.weights.geometry)
@@ -154,9 +154,9 @@ class Pretrained(EncoderPipeline):
         if is_shape(path):
             return self.prepare(path), None
         picture = read_picture(path, self.load().least_side)
-        return self._prepare_picture(picture.image), summarise(picture)
+        return self.prepare_picture(picture.image), summarise(picture)
 
-    def _prepare_picture(self, image: Image) -> tuple[list[Any], Floats]:
+    def prepare_picture(self, image: Image) -> tuple[list[Any], Floats]:
         return [self.load().prepare(_limit_aspect_ratio(image))], np.empty(0, dtype=np.float32)
 
     def features(self, inputs: Sequence[tuple[list[Any], Floats]]) -> list[Floats]:

@@ -13,7 +13,7 @@ Its item 8, `blue/misfiled.png`, is red, and `blue/copy.png` is a copy of `blue/
 """
 
 from samekind.library.audit.audit import Audit
-from samekind.library.audit.browser import Browser, Dot, Group, Page, Status, Tally
+from samekind.library.audit.browser import Browser, Choices, Dot, Group, Page, Status, Tally
 from samekind.library.audit.groups import Confusion, Duplicates
 from samekind.library.build.removals import OutOfReach
 from samekind.library.build.update import Changes
@@ -36,6 +36,7 @@ __all__ = [
     "Browser",
     "Change",
     "Changes",
+    "Choices",
     "Confusion",
     "Dot",
     "Duplicates",

@@ -30,6 +30,7 @@ class Item(BaseModel):
     no_class: bool
     reviewed: bool
     set_aside: bool
+    defects: tuple[str, ...]
     size: tuple[float, float, float] | None
     unit: str | None
     dimensions: str

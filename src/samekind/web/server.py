@@ -68,11 +68,12 @@ class Server:
             uvicorn.Server(config).run([self._socket])
 
     def _warm_up(self) -> None:
-        """Loads the encoder ahead of the first query."""
+        """Loads the encoder, and indexes the items' names, ahead of the first query."""
         with suppress(InputError):  # the first query will say why, and reviewing needs no encoder
             self._library.load_encoder()
             if self._library.info().reads_words:
                 self._library.query("a photo")
+        self._library.browse().items(text="photo", sort="name", limit=0)
 
 
 def _listening_socket(host: str, port: int | None) -> socket.socket:

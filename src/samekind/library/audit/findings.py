@@ -17,6 +17,7 @@ from samekind.library.audit.groups import (
     smallest_first,
     trusted_examples,
 )
+from samekind.library.audit.unlabelled_queue import unlabelled_order
 from samekind.library.store.catalogue import DEFECTS, Entry
 from samekind.library.store.snapshot import Snapshot
 
@@ -29,7 +30,7 @@ class Findings:
 
     library: Path
     entries: list[Entry]
-    """Every item, test items included, the most doubtful first."""
+    """Every item, test items included, the most doubtful first. Those in `unlabelled` come last."""
     confidence: dict[int, float]
     """The probability of each `suggested_label`, by id. An item whose label was not judged has none."""
     estimated_noise: float | None
@@ -56,6 +57,8 @@ class Findings:
         entries = np.array(items.entries(), dtype=object)
         # Verdicts that recalibration rounds to one value keep the order in which they are browsed.
         order = stored.by_p_wrong[np.argsort(-items.p_wrong[stored.by_p_wrong], kind="stable")]
+        queue = unlabelled_order(snapshot)
+        order = np.concatenate([order[~np.isin(order, queue)], queue])
         ranks = np.argsort(order)
         confused = by_label_pair(items.labels, items.suggested, order[items.flagged[order]])
         largest_first = sorted(confused.values(), key=lambda group: (-len(group), ranks[group[0]]))
@@ -85,7 +88,7 @@ class Findings:
 
     @property
     def unlabelled(self) -> list[Entry]:
-        """The items that have no label and were not set aside."""
+        """The items that have no label and were not set aside. Those whose labels teach most come first."""
         return [entry for entry in self.entries if entry.label is None and not entry.set_aside]
 
     @property

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from samekind.arrays import Floats, Ints
 from samekind.collection import Item
 from samekind.encoders import Adapted, Encoded, Tuned, Weights
+from samekind.library.build.altered_copies import encode_altered_copies
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.class_titles import class_text_features
 from samekind.library.build.previous_library import PreviousLibrary
@@ -111,6 +112,7 @@ def learn_space(
         parts=encoded.parts,
         blocks=encoded.blocks,
         class_words=partial(class_text_features, job.scan.encoder, items, job.scan.options.title_column),
+        altered_copies=None if job.adapt else partial(encode_altered_copies, job.scan, items, job.progress),
         method=job.method,
         settings=job.settings,
         seed=job.seed,
