@@ -13,7 +13,7 @@ from samekind.demo import write_synthetic
 
 
 def test_a_short_trial_gives_a_row_for_each_comparison(run, synthetic, tiny_encoder, tmp_path):
-    parts = [f"--part={part}" for part in ("encoding", "precision", "tail", "scale", "evaluation")]
+    parts = [f"--part={part}" for part in ("encoding", "precision", "tail", "scale", "search", "evaluation")]
     options = ["-o", tmp_path, "--encoder", tiny_encoder, "--most-items", 400]
     table = run("bench", "speed", "drawings", synthetic[0], *parts, *options).stdout
     assert table == (tmp_path / "speed.md").read_text()

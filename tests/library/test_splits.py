@@ -10,7 +10,7 @@ import samekind
 from samekind.bench.speed.libraries import fit_sources, write_sources
 from samekind.demo import build, write_mesh
 from samekind.library.audit.leaks import cross_splits
-from samekind.library.search.index import choice, cluster_lists
+from samekind.library.search.index import choice
 
 RED, BLUE = (200, 30, 30), (30, 30, 200)
 
@@ -108,7 +108,6 @@ def test_an_index_follows_items_into_and_out_of_the_test_split(
     tmp_path, monkeypatch, rows_of, write_rows, method
 ):
     monkeypatch.setattr(choice, "FEWEST_INDEXED", 200)
-    monkeypatch.setattr(cluster_lists, "_BREADTH", 4)
     write_sources(tmp_path, items=300, classes=3)
     rows = rows_of(manifest := tmp_path / "list.csv")
 

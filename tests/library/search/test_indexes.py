@@ -8,25 +8,34 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samekind
-from samekind.arrays import softmax, unit
+from samekind.arrays import unit
 from samekind.bench.speed.libraries import fit_sources, write_files, write_sources
-from samekind.bench.speed.synthetic import made_up
-from samekind.library.search.index import choice, cluster_lists
-from samekind.library.search.index.class_lists import ClassLists, write_class_lists
-from samekind.library.search.index.cluster_lists import ClusterLists, write_cluster_lists
-from samekind.library.store.inverted_lists import load_lists
-from samekind.methods.spaces.space import blend
+from samekind.bench.speed.synthetic import WIDTH, made_up
+from samekind.library.build import write
+from samekind.library.search.filters import Filters
+from samekind.library.search.index import choice, probing
+from samekind.library.search.index.building import cluster_count, new_index
+from samekind.library.search.index.probing import shortlist
+from samekind.library.search.index.views import VectorView
+from samekind.library.search.ranking import Ranker
+from samekind.library.search.selection import Selection
+from samekind.library.store.arrays import Arrays
+from samekind.library.store.snapshot import Snapshot
 
 
 @pytest.fixture(params=["consensus", "none"])
 def indexed(request, tmp_path, monkeypatch):
     monkeypatch.setattr(choice, "FEWEST_INDEXED", 1000)
-    monkeypatch.setattr(cluster_lists, "_BREADTH", 16)  # or such small domains would be scanned whole
+    monkeypatch.setattr(write, "_text_width", lambda encoder: WIDTH)  # the made-up encoder reads no words
     write_sources(tmp_path, items=1500, classes=10)
     with fit_sources(tmp_path, request.param) as library:
-        files, count = ("cluster*", 3) if request.param == "none" else ("shel*", 2)
-        assert len(list(library.path.glob(f"generations/*/{files}"))) == count
+        assert len(list(library.path.glob("generations/*/index-*.safetensors"))) == 3
         yield library
+
+
+def index_of(rows, clusters):
+    view = VectorView(Arrays(rows, np.zeros(len(rows), dtype=np.int64), rows))
+    return new_index(view, len(rows), clusters)
 
 
 def recall(library, queries, k=10, **options):
@@ -64,13 +73,10 @@ def test_an_update_adds_to_the_index_and_takes_from_it(indexed, tmp_path):
     changes = indexed.update()
     assert [len(some) for some in (changes.added, changes.removed, changes.changed)] == [20, 40, 1]
 
-    entries = indexed.audit().entries
-    (folder,) = indexed.path.glob("generations/*")
-    lists = load_lists(folder)
-    assert sorted(lists.positions.tolist()) == list(range(len(entries)))
     for entry in [*changes.changed, *changes.added]:
-        assert (lists.vectors @ indexed.embed(entry.path).vectors[0]).max() > 0.999
-        assert indexed.search(entry.path, in_domain=entry.domain)[0].id == entry.id
+        (vector,) = indexed.embed(entry.path).vectors
+        ranker = Ranker(Selection(Snapshot(indexed.path), Filters(domain=entry.domain), k=1))
+        assert ranker.by_vector(vector)[0].id == entry.id
     assert recall(indexed, added[:10]) > 0.95
 
 
@@ -78,30 +84,60 @@ def test_an_update_adds_to_the_index_and_takes_from_it(indexed, tmp_path):
 def test_damaged_lists_cost_only_time_until_an_update_builds_them_anew(indexed, notes, ending):
     expected = [hit.id for hit in indexed.search(item=7)]
     indexed.close()
-    (file,) = [f for f in indexed.path.glob("generations/*/*") if f.name in ("shelves.npy", "clusters.npy")]
+    (file,) = indexed.path.glob("generations/*/index-vectors.npy")
     file.write_bytes(file.read_bytes()[:-90_000] + ending)
     with samekind.Library(indexed.path, notes) as reopened:
         assert f"{file} is damaged" in notes.text
         assert [hit.id for hit in reopened.search(item=7)] == expected
         reopened.update()
-    (folder,) = indexed.path.glob("generations/*")
-    assert np.isfinite(load_lists(folder).vectors).all()
+    assert Snapshot(indexed.path).generation.indexes.keys() == {"look", "vectors", "words"}
 
 
-@given(seed=st.integers(0, 1000), sharpness=st.sampled_from([3.0, 10.0, 30.0]))
-def test_class_lists_answer_sure_queries_exactly_and_vague_ones_not_at_all(tmp_path_factory, seed, sharpness):
+def test_by_look_and_by_words_the_index_gives_the_scores_and_nearly_the_hits_of_a_full_scan(indexed):
+    snapshot = Snapshot(indexed.path)
+    features, domains = np.asarray(snapshot.generation.arrays.features), snapshot.items.stored.domains
+    looks = snapshot.generation.space.centred_with_kinds(features, domains)[0]
+    words = unit(np.random.default_rng(0).normal(size=(10, WIDTH)))
+    found = []
+    for row, text in enumerate(words):
+        filters = Filters(domain="domain1") if row % 2 else Filters()
+        ranker = Ranker(Selection(snapshot, filters, k=10))
+        cosines = unit(features) @ text
+        by_words = cosines - np.array([cosines[domains == domain].mean() for domain in range(3)])[domains]
+        for hits, scores in (
+            (ranker.by_look(features[[row]], domains[[row]], None), looks @ looks[row]),
+            (ranker.by_words("anything", text, True), by_words),
+        ):
+            positions = [hit.id - 1 for hit in hits]
+            assert [hit.score for hit in hits] == pytest.approx(scores[positions], abs=1e-5)
+            allowed = np.where(domains == 1, scores, -9) if row % 2 else scores
+            found.append(np.isin(np.argsort(-allowed)[:10], positions))
+    assert np.mean(found) >= 0.95
+
+
+def test_words_that_name_a_class_find_all_of_it_before_any_other_item(indexed):
+    snapshot = Snapshot(indexed.path)
+    size = sum(entry.suggested_label == "class3" for entry in indexed.audit().entries)
+    hits = Ranker(Selection(snapshot, Filters(), size + 5)).by_words("class3", unit(np.ones(WIDTH)), True)
+    assert [hit.suggested_label == "class3" for hit in hits] == [True] * size + [False] * 5
+
+
+def test_objects_with_more_items_than_the_index_is_asked_for_still_give_k_hits(tmp_path, rows_of, write_rows):
+    write_sources(tmp_path, items=600, classes=3)
+    rows = rows_of(tmp_path / "list.csv")
+    write_rows(tmp_path / "list.csv", [row | {"object": row["label"] + row["domain"]} for row in rows])
+    hits = fit_sources(tmp_path, "none").search(item=1, by="look", group="object", k=10)
+    assert len({hit.object for hit in hits}) == len(hits) == 9
+
+
+@given(seed=st.integers(0, 1000), share=st.sampled_from([0.0, 0.01, 0.5, 1.0]))
+def test_rounding_to_8_bits_never_loses_a_best_item_and_no_other_item_slips_through_a_mask(seed, share):
     random = np.random.default_rng(seed)
-    chances = softmax(sharpness * random.normal(size=(2000, 5)))
-    vectors = blend(chances, unit(random.normal(size=(2000, 6))), random.random(2000) ** 0.2).astype(
-        np.float32
-    )
-    folder, domains = tmp_path_factory.mktemp("lists"), np.arange(2000) % 2
-    write_class_lists(folder, vectors, domains, 5)
-    index, sureness = ClassLists(load_lists(folder), 6), vectors[:, :5].max(axis=1)
-    for query in vectors[sureness > 0.85][:20]:
-        best = np.argsort(np.where(domains == 1, -(vectors @ query), np.inf))[:10]
-        assert set(index.nearest(query, 1, 10)) == set(best)
-    assert index.nearest(np.eye(11, dtype=np.float32)[-1], 1, 10) is None
+    rows = unit(random.normal(size=(2000, 64)) + 3 * random.normal(size=64))
+    allowed = random.random(2000) < share
+    found = shortlist(index_of(rows, clusters=1), rows[0], allowed, 20)
+    best = np.flatnonzero(allowed)[np.argsort(-rows[allowed] @ rows[0])[:10]]
+    assert set(best) <= set(found) <= set(np.flatnonzero(allowed))
 
 
 def test_other_domains_do_not_fill_in_for_one_whose_candidates_are_all_set_aside(indexed, tmp_path):
@@ -115,21 +151,31 @@ def test_other_domains_do_not_fill_in_for_one_whose_candidates_are_all_set_aside
     assert recall(indexed, [query]) == 1
 
 
-def test_cluster_lists_find_19_in_20_of_the_nearest_in_the_smallest_library_that_gets_them(tmp_path):
+def test_the_smallest_library_that_is_clustered_gives_19_in_20_of_the_nearest_from_a_part_of_its_items(
+    monkeypatch,
+):
     data = made_up(choice.FEWEST_INDEXED + 50, 100)
     centres = np.stack([data.features[data.domains == domain].mean(axis=0) for domain in range(3)])
     vectors = unit(data.features - centres[data.domains])
-    queries, vectors, domains = vectors[:50], vectors[50:], data.domains[50:]
-    write_cluster_lists(tmp_path, vectors, domains)
-    lists = load_lists(tmp_path)
-    index = ClusterLists(lists, len(lists.centroids))
-    best = np.argsort(np.where(domains == 1, -(queries @ vectors.T), np.inf))[:, :10]
-    found = [np.isin(exact, index.nearest(query, 1, 20)) for query, exact in zip(queries, best, strict=True)]
-    assert np.mean(found) >= 0.95
+    queries, vectors = vectors[:50], vectors[50:]
+    index = index_of(vectors, cluster_count(len(vectors)))
+    scanned, rough_scores = [], probing._rough_scores
+    monkeypatch.setattr(
+        probing, "_rough_scores", lambda *given: scanned.append(len(given[1])) or rough_scores(*given)
+    )
+
+    def recall_among(allowed):
+        best = np.argsort(np.where(allowed, -(queries @ vectors.T), np.inf))[:, :10]
+        found = [shortlist(index, query, allowed, 20) for query in queries]
+        return np.mean(list(map(np.isin, best, found)))
+
+    assert recall_among(np.ones(len(vectors), dtype=bool)) >= 0.95
+    assert sum(scanned) / len(queries) < len(vectors) / 4
+    assert recall_among(data.domains[50:] == 1) >= 0.95
+    assert recall_among(data.truth[50:] % 2 == 0) >= 0.95
 
 
-def test_cluster_lists_of_identical_vectors_leave_some_clusters_empty_and_still_answer(tmp_path):
+def test_identical_vectors_leave_some_clusters_empty_and_are_still_found():
     vectors = np.eye(4, dtype=np.float32).repeat(2500, axis=0)
-    write_cluster_lists(tmp_path, vectors, np.zeros(len(vectors), dtype=np.int64))
-    nearest = ClusterLists(load_lists(tmp_path), 100).nearest(vectors[-1], 0, 10)
-    assert (len(nearest), nearest.min() >= 7500) == (10, True)
+    found = shortlist(index_of(vectors, 100), vectors[-1], np.ones(len(vectors), dtype=bool), 10)
+    assert found.tolist() == list(range(7500, 10_000))

@@ -106,7 +106,7 @@ def test_a_damaged_index_is_named_and_done_without(tmp_path, monkeypatch, notes)
     write_sources(tmp_path, items=200, classes=3)
     with fit_sources(tmp_path) as library:
         expected = [library.search(item=id_)[0].id for id_ in range(1, 201)]
-    zero_second_half(file := next(library.path.rglob("shelves.npy")))
+    zero_second_half(file := next(library.path.rglob("index-vectors.npy")))
     with samekind.Library(library.path, notes) as library:
         assert [library.search(item=id_)[0].id for id_ in range(1, 201)] == expected
     assert f"{file} is damaged" in notes.text

@@ -12,9 +12,9 @@ from PIL import Image
 from safetensors.numpy import load_file
 
 import samekind
-from samekind.library.search.index.choice import open_index
 from samekind.library.store import folder as library_folder
 from samekind.library.store.folder import FORMAT_VERSION
+from samekind.library.store.indexes import is_index_file
 from samekind.library.store.record import read_record, write_record
 from samekind.methods.spaces import files, load_space, save_space
 
@@ -277,13 +277,14 @@ def test_a_library_with_an_earlier_index_opens_whole_and_finds_the_exact_hits(na
     nearest = np.argsort(-vectors @ vectors.T)[:, :2] + 1  # the ids start at 1
     with samekind.Library(home / name, notes) as library:
         assert notes.text == ""
-        has_index = open_index(library._snapshot.generation) is not None
-        assert has_index == name.endswith("shelves")
         for _ in ("as stored", "updated"):
             assert [[hit.id for hit in library.search(item=i, k=2)] for i in range(1, 17)] == nearest.tolist()
             assert [(entry.id, entry.label) for entry in library.audit().reviewed] == [(1, "red")]
             assert library.update().removed == []
-    assert not list((home / name).rglob("*.usearch"))
+    (folder,) = (home / name).glob("generations/*")
+    assert [file.name for file in folder.iterdir() if is_index_file(file.name) and file.suffix == ".npy"] == [
+        "index-look.npy"
+    ]
 
 
 def test_a_damaged_graph_of_an_earlier_index_does_not_keep_its_library_from_opening(tmp_path):

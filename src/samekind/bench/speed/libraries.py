@@ -18,6 +18,12 @@ _WEIGHTS = Weights("/made-up", "made-up", "timm")
 """A folder that does not exist, so that nothing is ever fetched for it."""
 
 _FILES_A_FOLDER = 1000
+_CLASSES = 100
+
+
+def class_count(items: int) -> int:
+    """The usual number of classes, or fewer if they would have under 20 items each."""
+    return min(_CLASSES, items // 20)
 
 
 def write_files(folder: Path, features: Floats) -> list[Path]:

@@ -1,4 +1,4 @@
-"""How the time of a fit, a query and an evaluation grows with the items, and how fast the command starts."""
+"""How the time of a fit and of an evaluation grows with the items, and how fast the command starts."""
 
 import shutil
 import subprocess
@@ -9,36 +9,26 @@ from pathlib import Path
 
 import numpy as np
 
-from samekind.bench.extras import require
-from samekind.bench.speed.libraries import fit_sources, write_files, write_sources
+from samekind.bench.speed.libraries import class_count, fit_sources, write_sources
 from samekind.bench.speed.measuring import Row, Setting, alone, cache_in, timed
 from samekind.bench.speed.synthetic import made_up
 from samekind.evaluation import score_audit
 from samekind.evaluation.retrieval import average_precision, query_scores
-from samekind.library import Library
-from samekind.library.search.filters import Filters
-from samekind.library.search.ranking import Ranker
-from samekind.library.search.selection import Selection
 from samekind.library.store.folder import read_live
-from samekind.library.store.snapshot import Snapshot
-from samekind.methods.registry import DEFAULT_METHOD
 
-_CLASSES = 100
-_QUERIES = 200
 _K = 10
 _CHECKED_QUERIES = 50
 _STARTS = 7
 
 
 def scale(setting: Setting) -> Iterator[Row]:
-    """Time all of `samekind.fit` on ever more cached items, and then a query among them."""
-    require("faiss")
+    """Time all of `samekind.fit` on ever more cached items."""
     folder = setting.scratch / "scale"
     before = None
     for items in sorted({setting.size(usual) for usual in (10_000, 100_000, 1_000_000)}):
         shutil.rmtree(folder, ignore_errors=True)
         with cache_in(folder / "cache"):
-            wrong = alone(write_sources, folder, items, _classes(items))[0]
+            wrong = alone(write_sources, folder, items, class_count(items))[0]
             seconds, peak = alone(_fit, folder)
         p_wrong = np.array(read_live(folder / "library").catalogue.column("p_wrong"))
         precision = score_audit(wrong, p_wrong, p_wrong > 0.5).average_precision or 0
@@ -49,12 +39,6 @@ def scale(setting: Setting) -> Iterator[Row]:
             f"{seconds / before:.1f} times as long" if before else "",
         )
         before = seconds
-        if items == setting.size(100_000) < setting.size(1_000_000):
-            with cache_in(folder / "cache"):
-                alone(_fit, folder, "none")
-                yield alone(_query, folder, items)[0]._replace(work=f"one query among {items:,}, by look")
-    with cache_in(folder / "cache"):
-        yield alone(_query, folder, items)[0]  # faiss and torch may not share a process on macOS
     shutil.rmtree(folder)
 
 
@@ -76,7 +60,7 @@ def start(setting: Setting) -> Iterator[Row]:
     folder = setting.scratch / "start"
     items = setting.size(4000)
     with cache_in(folder / "cache"):
-        write_sources(folder, items, _classes(items))
+        write_sources(folder, items, class_count(items))
         with fit_sources(folder) as library:
             search = ["search", str(library.path), str(library.item(1).path)]
         commands = {
@@ -93,47 +77,13 @@ def start(setting: Setting) -> Iterator[Row]:
         )
 
 
-def _classes(items: int) -> int:
-    return min(_CLASSES, items // 20)
-
-
-def _fit(folder: Path, method: str = DEFAULT_METHOD) -> float:
-    return timed(fit_sources, folder, method)[0]
-
-
-def _query(folder: Path, items: int) -> Row:
-    """Time a query against faiss's exact search. Both are given the vector, and ours also reads the hits."""
-    library = Library(folder / "library")
-    snapshot = Snapshot(folder / "library")
-    ranker = Ranker(Selection(snapshot, Filters(), _K))
-    vectors = snapshot.generation.arrays.vectors
-    exact = require("faiss").IndexFlatIP(vectors.shape[1])
-    exact.add(vectors)
-    paths = write_files(folder / "queries", made_up(_QUERIES, _classes(items), seed=1).features)
-    queries = library.embed(paths).vectors
-    for query, path in zip(queries, paths, strict=True):  # to have the files in memory, as the peer's are
-        ranker.by_vector(query)
-        library.search(path)
-    turns = []
-    for query, path in zip(queries, paths, strict=True):
-        seconds, hits = timed(ranker.by_vector, query)
-        peer_seconds, (_, best) = timed(exact.search, query[None], _K)
-        recall = np.isin(snapshot.items.stored.ids[best[0]], [hit.id for hit in hits]).mean()
-        turns.append((1000 * seconds, 1000 * peer_seconds, 1000 * timed(library.search, path)[0], recall))
-    ours, theirs, whole, _ = np.median(turns, axis=0)
-    mean, peer_mean, _, recall = np.mean(turns, axis=0)
-    shutil.rmtree(folder / "queries")
-    return Row(
-        f"one query among {items:,}",
-        f"median {ours:.1f} ms, or {whole:.1f} from a cached file; recall@{_K} {recall:.3f}",
-        f"faiss, exact: {theirs:.1f} ms",
-        f"{theirs / ours:.1f} times as fast; {peer_mean / mean:.1f} by the means",
-    )
+def _fit(folder: Path) -> float:
+    return timed(fit_sources, folder)[0]
 
 
 def _evaluate(queries: int, items: int) -> tuple[float, float]:
     """The seconds that scoring takes, and its largest difference from the scores of a full sort."""
-    data = made_up(queries + items, _classes(items))
+    data = made_up(queries + items, class_count(items))
     vectors, classes = data.features, data.truth
     rows = np.arange(queries + items)
     gallery = rows[queries:]

@@ -1,14 +1,18 @@
 """The last step of a fit or an update: putting the next generation together, and making it live."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from samekind.arrays import Bools
+from samekind.encoders import Encoder
+from samekind.errors import InputError
 from samekind.library.audit.leaks import listed_across_splits
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.duplicates import find_groups
-from samekind.library.search.index.choice import write_index
+from samekind.library.search.index.choice import write_indexes
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.folder import new_generation
 from samekind.library.store.generation import Computed, Draft, write_generation
@@ -41,7 +45,7 @@ def write_next_generation(
     draft = Draft(record, computed, entries, stamps, scan.skipped, scan.collection.listings, carried.measured)
     with new_generation(scan.library) as folder:
         write_generation(folder, draft)
-        write_index(folder, draft, progress)
+        write_indexes(folder, draft, partial(_text_width, scan.encoder), None, progress)
     return draft
 
 
@@ -80,6 +84,13 @@ def _entries(carried: CarryOver, reviews: Mapping[int, Review], computed: Comput
         )
         for row, (item, verdict) in enumerate(zip(items, computed.verdicts, strict=True))
     ]
+
+
+def _text_width(encoder: Encoder) -> int | None:
+    """The width of a text's features, or None if the encoder cannot read words."""
+    with suppress(InputError):
+        return int(encoder.encode_text(["a photo"]).shape[1])
+    return None
 
 
 def _of_no_class(carried: CarryOver, reviews: Mapping[int, Review], computed: Computed) -> Bools:

@@ -1,6 +1,7 @@
 """A generation's features, domains and vectors, in `.npy` files."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints
 from samekind.library.store.checksums import LARGEST_ALWAYS_CHECKED, Damaged, reading
+from samekind.library.store.rows import load_rows, save_rows
 from samekind.methods.spaces import Space
 
 SPACE = "space.safetensors"
@@ -21,7 +23,10 @@ _LARGEST_ROUNDING = 0.05
 
 @dataclass(frozen=True)
 class Arrays:
-    """The arrays that have a row for each item."""
+    """The arrays that have a row for each item.
+
+    After an update, `features` and `vectors` may be `LayeredRows`. So index them before computing with them.
+    """
 
     features: Floats
     domains: Ints
@@ -29,17 +34,17 @@ class Arrays:
     vectors: Floats
 
     def save(self, folder: Path) -> None:
-        np.save(folder / _FEATURES, self.features)
+        save_rows(folder / _FEATURES, self.features)
         np.save(folder / _DOMAINS, self.domains)
-        np.save(folder / _VECTORS, self.vectors)
+        save_rows(folder / _VECTORS, self.vectors)
 
     @classmethod
-    def load(cls, folder: Path, items: int) -> "Arrays":
+    def load(cls, folder: Path, listed: Container[str], items: int) -> "Arrays":
         """Map the arrays into memory. An array that has not `items` rows raises `Damaged`."""
         arrays = []
         for name in (_FEATURES, _DOMAINS, _VECTORS):
             with reading(folder / name) as file:
-                arrays.append(np.load(file, mmap_mode="r"))
+                arrays.append(load_rows(file, listed))
                 if len(arrays[-1]) != items:
                     raise Damaged(file, f"it has {len(arrays[-1]):,} rows for {items:,} items")
         return cls(*arrays)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, Ints
 from samekind.collection import Listing, Skipped, name_key
 from samekind.library.sources import Source
 from samekind.library.store.arrays import SPACE, Arrays
 from samekind.library.store.catalogue import Catalogue, Entry, Verdict, write_catalogue
 from samekind.library.store.checksums import COMPLETE, Checksums, Damaged, reading
 from samekind.library.store.class_renames import renamed_record, renamer
-from samekind.library.store.inverted_lists import InvertedLists, is_index_file, load_lists
+from samekind.library.store.indexes import StoredIndex, is_index_file, load_indexes
 from samekind.library.store.record import FitRecord, Record, read_record, write_record
 from samekind.library.store.relocation import FILES_SAMPLED, Relocation
 from samekind.library.store.reviews.database import ReviewStore
@@ -48,7 +48,8 @@ class Generation:
     """In a copied library, the original of each file or folder that was copied along with it."""
     backbones: NDArray[np.uint8] | None
     """The content of the weights file of the fine-tuned backbones or the adapted networks, if any."""
-    inverted_lists: InvertedLists | None
+    indexes: Mapping[str, StoredIndex]
+    """The search indexes, by the name of the view that each is of."""
     damaged_index: list[Path]
     """The index's damaged files. If there are any, search does without the index and is exact."""
     format_version: int
@@ -75,6 +76,14 @@ class Computed:
     arrays: Arrays
     verdicts: Sequence[Verdict]
     """The verdict on each item's label as its source gives it, whatever its review says."""
+
+
+class Revision(NamedTuple):
+    """How the items of an update come from those of the live generation."""
+
+    live: Generation
+    origins: Ints
+    """Each item's live position, if it has kept its content and its domain, or else NEW."""
 
 
 class Draft(NamedTuple):
@@ -136,7 +145,7 @@ def read_generation(folder: Path, library: Path, format_version: int, thorough: 
         catalogue.check(thorough)
         if not catalogue.is_format_1:
             raise Damaged(folder / COMPLETE, "it is empty")
-    arrays = Arrays.load(folder, len(catalogue))
+    arrays = Arrays.load(folder, checksums.files, len(catalogue))
     if not checksums.files:
         arrays.check_against(space, len(record.fit.kinds), folder)
     store = ReviewStore(library)
@@ -155,7 +164,7 @@ def read_generation(folder: Path, library: Path, format_version: int, thorough: 
         sources=_located(record.sources, relocation),
         copied_from=relocation.copied_from,
         backbones=backbones,
-        inverted_lists=None if damaged_index else load_lists(folder),
+        indexes={} if damaged_index else load_indexes(folder, checksums.files),
         damaged_index=damaged_index,
         format_version=format_version,
     )

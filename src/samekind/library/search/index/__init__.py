@@ -1,1 +1,1 @@
-"""Approximate nearest-neighbour indexes for large libraries. `interface.py` says what each offers."""
+"""The search indexes: inverted lists of k-means clusters, over rows that are quantised to 8 bits."""
