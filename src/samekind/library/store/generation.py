@@ -96,7 +96,7 @@ class Draft(NamedTuple):
     skipped: Sequence[Skipped]
     listings: Sequence[Listing]
     measured: Mapping[str, Floats]
-    """The 3D files' measurements, by digest."""
+    """The measurements of the pictures and the 3D files, by digest."""
 
 
 def write_generation(folder: Path, draft: Draft) -> None:
