@@ -13,7 +13,10 @@ from samekind.demo import write_synthetic
 
 
 def test_a_short_trial_gives_a_row_for_each_comparison(run, synthetic, tiny_encoder, tmp_path):
-    parts = [f"--part={part}" for part in ("encoding", "precision", "tail", "scale", "search", "evaluation")]
+    parts = [
+        f"--part={part}"
+        for part in ("encoding", "precision", "tail", "scale", "search", "update", "evaluation")
+    ]
     options = ["-o", tmp_path, "--encoder", tiny_encoder, "--most-items", 400]
     table = run("bench", "speed", "drawings", synthetic[0], *parts, *options).stdout
     assert table == (tmp_path / "speed.md").read_text()
@@ -23,6 +26,7 @@ def test_a_short_trial_gives_a_row_for_each_comparison(run, synthetic, tiny_enco
         "cleanlab, in",
         "fit of 400 cached items",
         "recall@10 1.000",
+        "with 10 changed files among 400",
     ):
         assert told in table
     (row,) = json.loads((tmp_path / "speed-evaluation.json").read_text())

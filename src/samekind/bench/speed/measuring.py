@@ -59,6 +59,13 @@ def timed(work: Callable[..., T], *arguments: Any) -> tuple[float, T]:
     return time.perf_counter() - started, result
 
 
+def cpu_timed(work: Callable[..., T], *arguments: Any) -> tuple[float, T]:
+    """Like `timed`, in CPU time. On a busy machine, long work is interrupted more often than short work."""
+    started = time.process_time()
+    result = work(*arguments)
+    return time.process_time() - started, result
+
+
 def alone(work: Callable[..., T], *arguments: Any) -> tuple[T, str]:
     """Call `work` in a new process, and return its result and that process's peak memory in words."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:

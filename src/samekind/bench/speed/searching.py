@@ -1,4 +1,4 @@
-"""Each sort of query among a million synthetic items, against faiss's exact search."""
+"""The CPU time of each sort of query among a million synthetic items, against faiss's exact search."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ import numpy as np
 from samekind.arrays import Bools, Floats, unit
 from samekind.bench.extras import require
 from samekind.bench.speed.libraries import class_count, fit_sources, write_sources
-from samekind.bench.speed.measuring import Row, Setting, alone, cache_in, timed
+from samekind.bench.speed.measuring import Row, Setting, alone, cache_in, cpu_timed
 from samekind.bench.speed.synthetic import WIDTH, made_up
 from samekind.library.search.filters import Filters
 from samekind.library.search.index.choice import write_indexes
@@ -27,6 +27,8 @@ from samekind.progress import SILENT
 _FITTED = 10_000
 _QUERIES = 40
 _K = 10
+_LEAST_MILLISECONDS = 0.01
+"""On Windows, a short query may take no CPU time that can be measured."""
 
 
 def search(setting: Setting) -> Iterator[Row]:
@@ -117,11 +119,15 @@ class _Peer:
         self._view = view
         self._ids = snapshot.items.stored.ids
         self._index: Any = None
+        self._unfiltered = 0.0
 
     def compare(
         self, name: str, queries: Floats, ours: Callable[..., Sequence[Hit]], allowed: Bools | None = None
     ) -> Row:
-        """Take turns with `ours`, which is given each query's number. faiss gets `allowed` as a bitmap."""
+        """Take turns with `ours`, which is given each query's number. faiss gets `allowed` as a bitmap.
+
+        A query with a filter is also compared with the last one that had none.
+        """
         faiss, index = self._faiss, self._filled()
         parameters = None
         if allowed is not None:
@@ -132,15 +138,18 @@ class _Peer:
             ours(number)
         turns = []
         for number, query in enumerate(queries[:, None]):
-            seconds, hits = timed(ours, number)
-            peer_seconds, (_, (best,)) = timed(lambda one: index.search(one, _K, params=parameters), query)
-            whole = peer_seconds if allowed is None else timed(index.search, query, _K)[0]
+            seconds, hits = cpu_timed(ours, number)
+            peer_seconds, (_, (best,)) = cpu_timed(
+                lambda one: index.search(one, _K, params=parameters), query
+            )
             recall = np.isin(self._ids[best[best >= 0]], [hit.id for hit in hits]).mean()
-            turns.append((1000 * seconds, 1000 * peer_seconds, 1000 * whole, recall))
-        median, peer_median, whole_median, _ = np.median(turns, axis=0)
-        mean, peer_mean, _, recall = np.mean(turns, axis=0)
-        peer = f"faiss, exact: {whole_median:.1f} ms"
-        outcome = f"{whole_median / median:.1f} times as fast"
+            turns.append((max(1000 * seconds, _LEAST_MILLISECONDS), 1000 * peer_seconds, recall))
+        median, peer_median, _ = np.median(turns, axis=0)
+        mean, peer_mean, recall = np.mean(turns, axis=0)
+        if allowed is None:
+            self._unfiltered = peer_median
+        peer = f"faiss, exact: {self._unfiltered:.1f} ms"
+        outcome = f"{self._unfiltered / median:.1f} times as fast"
         if allowed is None:
             outcome += f"; {peer_mean / mean:.1f} by the means"
         else:

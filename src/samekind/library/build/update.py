@@ -1,26 +1,29 @@
 """Following the changes in a library's sources, without learning the space again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from samekind.collection import NothingToRead, Skipped, name_key
+from samekind.arrays import Floats, Ints
+from samekind.collection import Item, NothingToRead, Skipped, name_key
 from samekind.errors import InputError
 from samekind.library.build.carry_over import CarryOver, sync_reviews
 from samekind.library.build.removals import check_copies, check_removals, present_sources
 from samekind.library.build.scan import SourceScan, check_item_limits
 from samekind.library.build.verdicts import LabelJudge, StoredVerdicts, counted_noise
 from samekind.library.build.write import write_next_generation
-from samekind.library.search.encoding import EncodedFiles, QueryReader, encoder_of
+from samekind.library.search.encoding import QueryReader, encoder_of
 from samekind.library.sources import Source
 from samekind.library.store.arrays import Arrays
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.class_renames import renamed_record, renamer
 from samekind.library.store.folder import sole_writer
-from samekind.library.store.generation import Computed, Draft, Generation
+from samekind.library.store.generation import Computed, Draft, Generation, Revision
+from samekind.library.store.rows import NEW, revised
 from samekind.library.store.snapshot import Snapshot
 from samekind.methods.verdicts import flag_threshold
 from samekind.phrases import counted, some_of
@@ -56,25 +59,29 @@ class Changes:
 def update(
     library: Path, allow_removals: bool, scheduler: str | None, progress: Progress
 ) -> tuple[Changes, Snapshot]:
-    """Write a generation that has the sources as they are now. Return what changed, and that generation."""
-    with sole_writer(library, progress):
-        with closing(Snapshot(library, thorough=True)) as old:  # damage must not pass to the next generation
-            live = old.generation
-            before = live.catalogue.entries()
-            scan, files = _scan_again(library, live, allow_removals, scheduler, progress)
-            features = None if live.record.fit.tuned else live.record.fit.without_adapted(files.features)
-            items = scan.readable(files.items)
-            carried = CarryOver.of(scan, items, features, before, live.record.next_id, live.matched.log)
-            staying = set(carried.ids)
-            removed = [old.items.current(row, e) for row, e in enumerate(before) if e.id not in staying]
-            if not allow_removals:
-                check_removals(before, removed, scan.sources, scan.skipped)
-                now = [(scan.survey.digests[item.path], item.label) for item in carried.items]
-                check_copies(before, dict(zip(carried.ids, now, strict=True)), live.copied_from)
-            check_item_limits(carried.items, live.record.fit.seed)
-            sync_reviews(library, live)
-            computed = _compute(live, before, carried, _arrays(live, files))
-        draft = write_next_generation(carried, carried.reviews(), computed, progress)
+    """Bring the library up to date with its sources. Return what changed, and the live generation."""
+    # It is checked thoroughly, since damage must not pass to the next generation.
+    with sole_writer(library, progress), closing(Snapshot(library, thorough=True)) as old:
+        live = old.generation
+        before = live.catalogue.entries()
+        reader = QueryReader(live, cache(partial(encoder_of, live, progress, scheduler)), progress)
+        scan, listed, encoded = _scan_again(library, reader, before, allow_removals)
+        items = scan.readable(listed)
+        files = scan.files(items)
+        revision = Revision(live, before, _origins(before, items, files))
+        arrays = _arrays(reader, revision.origins, listed, files, encoded)
+        features = None if live.record.fit.tuned else live.record.fit.without_adapted(arrays.features)
+        carried = CarryOver.of(scan, items, features, before, live.record.next_id, live.matched.log)
+        staying = set(carried.ids)
+        removed = [old.items.current(row, e) for row, e in enumerate(before) if e.id not in staying]
+        if not allow_removals:
+            check_removals(before, removed, scan.sources, scan.skipped)
+            now = [(digest, item.label) for (_, digest), item in zip(files, carried.items, strict=True)]
+            check_copies(before, dict(zip(carried.ids, now, strict=True)), live.copied_from)
+        check_item_limits(carried.items, live.record.fit.seed)
+        sync_reviews(library, live)
+        computed = _compute(live, before, carried, arrays)
+        draft = write_next_generation(carried, carried.reviews(), computed, progress, revision)
         reopened = carried.finish(progress)
         _note_newly_held_out(before, draft.entries, progress)
         new = Snapshot(library)
@@ -138,10 +145,14 @@ def _changes(
 
 
 def _scan_again(
-    library: Path, live: Generation, allow_removals: bool, scheduler: str | None, progress: Progress
-) -> tuple[SourceScan, EncodedFiles]:
-    """Read the library's sources as its fit did, and encode the files that it lacks."""
-    options, encoder = live.record.reading, encoder_of(live, progress, scheduler)
+    library: Path, reader: QueryReader, before: Sequence[Entry], allow_removals: bool
+) -> tuple[SourceScan, list[Item], dict[str, Floats]]:
+    """Read the library's sources as its fit did, and encode the files that it lacks.
+
+    It returns the scan, the readable items as the sources have them, and the new features by digest.
+    """
+    live, encoder, progress = reader.generation, reader.encoder, reader.progress
+    options = live.record.reading
     paths = present_sources(live.sources, allow_removals, progress)
     sources = [Source.at(path) for path in paths]
     places = zip(live.record.sources, live.sources, strict=True)
@@ -153,16 +164,41 @@ def _scan_again(
         raise InputError(
             "The sources hold no item now. The library is unchanged. If a disk is unplugged, plug it in."
         ) from error
-    reader = QueryReader(live, lambda: encoder, progress)
-    files = reader.encode_files(options.library_items(collection), live.catalogue.digests())
-    return SourceScan(library, sources, options, collection, encoder, files.survey), files
+    items = options.library_items(collection)
+    stamps = zip(before, live.catalogue.column("stamp"), strict=True)
+    known = {(entry.path, stamp): entry.digest for entry, stamp in stamps}
+    held = {entry.digest for entry in before}
+    survey = encoder.survey([item.path for item in items], known, held)
+    encoded = encoder.encode(survey, [path for path, digest in survey.digests.items() if digest not in held])
+    scan = SourceScan(library, sources, options, collection, encoder, survey)
+    readable = [item for item in items if item.path in survey.digests]
+    return scan, readable, dict(zip(encoded.digests, encoded.features, strict=True))
 
 
-def _arrays(live: Generation, files: EncodedFiles) -> Arrays:
-    """The files' arrays. A stored vector is reused unless the item's content or domain has changed."""
-    positions = np.array([position or 0 for position in files.positions])
+def _origins(before: Sequence[Entry], items: Sequence[Item], files: Sequence[tuple[Path, str]]) -> Ints:
+    """Each item's position in `before`, if it is there with its path, content and domain, or else NEW."""
+    positions = {(entry.path, entry.digest, entry.domain): row for row, entry in enumerate(before)}
+    pairs = zip(files, items, strict=True)
+    return np.array([positions.get((path, digest, item.domain), NEW) for (path, digest), item in pairs])
+
+
+def _arrays(
+    reader: QueryReader,
+    origins: Ints,
+    items: Sequence[Item],
+    files: Sequence[tuple[Path, str]],
+    encoded: Mapping[str, Floats],
+) -> Arrays:
+    """The live arrays, revised. A stored vector is reused unless the item's content or domain has changed."""
+    live, rows = reader.generation, np.flatnonzero(origins == NEW)
+    found = reader.features_of([items[row] for row in rows], [files[row][1] for row in rows], encoded)
+    positions = np.array([position or 0 for position in found.positions], dtype=np.int64)
     vectors = live.arrays.vectors[positions]
-    new = np.array([position is None for position in files.positions])
-    new |= live.arrays.domains[positions] != files.domains
-    vectors[new] = live.space.embed(files.features[new], files.domains[new])
-    return Arrays(files.features, files.domains, np.asarray(vectors))
+    is_new = np.array([position is None for position in found.positions], dtype=bool)
+    is_new |= live.arrays.domains[positions] != found.domains
+    if is_new.any():
+        vectors[is_new] = live.space.embed(found.features[is_new], found.domains[is_new])
+    domains = np.array(live.arrays.domains[origins])
+    domains[rows] = found.domains
+    features = revised(live.arrays.features, origins, found.features)
+    return Arrays(features, domains, revised(live.arrays.vectors, origins, vectors))

@@ -1,34 +1,45 @@
 """The last step of a fit or an update: putting the next generation together, and making it live."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 from samekind.arrays import Bools, Floats
+from samekind.collection import Item, Listing
 from samekind.encoders import Encoder
 from samekind.encoders.pictures.measurement import PictureMeasurements
 from samekind.errors import InputError
 from samekind.library.audit.leaks import listed_across_splits
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.defects import find_defects
-from samekind.library.build.duplicates import find_groups
-from samekind.library.search.index.choice import write_indexes
-from samekind.library.store.catalogue import Entry
+from samekind.library.build.duplicates import Groups, find_groups
+from samekind.library.build.no_class import find_no_class
+from samekind.library.search.index.choice import lacks_index, write_indexes
+from samekind.library.store.catalogue import Entry, StoredPictures
 from samekind.library.store.folder import new_generation
-from samekind.library.store.generation import Computed, Draft, write_generation
+from samekind.library.store.generation import Computed, Draft, Revision, write_generation
 from samekind.library.store.record import Record
 from samekind.library.store.reviews.database import Review
-from samekind.methods.outliers import find_outliers
 from samekind.progress import Progress
 from samekind.shapes.measurement import size_of, unit_of
 
+_MOST_STALE_STAMPS = 100
+"""Files that were only touched are hashed at each update, until there are enough to be worth a write."""
+
 
 def write_next_generation(
-    carried: CarryOver, reviews: Mapping[int, Review], computed: Computed, progress: Progress
+    carried: CarryOver,
+    reviews: Mapping[int, Review],
+    computed: Computed,
+    progress: Progress,
+    revision: Revision | None = None,
 ) -> Draft:
-    """Write the generation, make it live, and return what was written. The caller holds the write lock."""
+    """Write the generation, make it live, and return what it holds. The caller holds the write lock.
+
+    An update passes its `revision`, to take over what still holds. If that is everything, nothing is written.
+    """
     scan, items = carried.scan, carried.items
     record = Record(
         fit=computed.fit,
@@ -42,28 +53,68 @@ def write_next_generation(
         renamings=[one.batch for one in carried.requested if one.batch],
         test_items=sum(item.held_out for item in items),
     )
-    pictures = {scan.survey.digests[item.path]: item.path for item in items if item.kind == "image"}
-    measured = carried.measured | scan.encoder.inspector.measurements(pictures)
-    entries = _entries(carried, reviews, computed, measured)
+    digests = [scan.survey.digests[item.path] for item in items]
+    stored = revision.live.catalogue.pictures() if revision else StoredPictures({}, [])
+    measured = carried.measured | _picture_measurements(carried, digests, stored)
+    features = computed.fit.without_adapted(computed.arrays.features)
+    groups = find_groups(items, carried.ids, digests, features, measured, scan.encoder, stored)
+    no_class = find_no_class(carried, reviews, computed, revision)
+    entries = _entries(carried, digests, computed, measured, groups, no_class)
     stamps = [scan.survey.stamps[item.path] for item in items]
-    draft = Draft(record, computed, entries, stamps, scan.skipped, scan.collection.listings, measured)
+    listings = scan.collection.listings
+    draft = Draft(record, computed, entries, stamps, scan.skipped, listings, measured, groups.picture_copies)
+    if revision and _is_stored(draft, revision, stored):
+        return draft
     with new_generation(scan.library) as folder:
         write_generation(folder, draft)
-        write_indexes(folder, draft, partial(_text_width, scan.encoder), None, progress)
+        write_indexes(folder, draft, partial(_text_width, scan.encoder), revision, progress)
     return draft
 
 
+def _is_stored(draft: Draft, revision: Revision, pictures: StoredPictures) -> bool:
+    """Whether the live generation holds all that the draft does, so that nothing need be written."""
+    live = revision.live
+    if lacks_index(live) or draft.record != live.record or draft.entries != revision.entries:
+        return False
+    measured = {e.digest for e in draft.entries if e.kind == "image" and e.digest in draft.measured}
+    stamps = zip(draft.stamps, live.catalogue.column("stamp"), strict=True)
+    return (
+        measured == pictures.measurements.keys()
+        and sum(new != old for new, old in stamps) <= _MOST_STALE_STAMPS
+        and draft.skipped == live.catalogue.skipped()
+        and _in_order(draft.listings) == _in_order(live.catalogue.listings())
+    )
+
+
+def _in_order(listings: Sequence[Listing]) -> list[object]:
+    """The rows in a form that compares the order of their cells too, which an export keeps."""
+    return [(listing.path, *listing.cells.items()) for listing in listings]
+
+
+def _picture_measurements(
+    carried: CarryOver, digests: Sequence[str], stored: StoredPictures
+) -> dict[str, Floats]:
+    """The measurements of the pictures by digest. Only those that are not stored are looked for."""
+    known = stored.measurements
+    pairs = zip(digests, carried.items, strict=True)
+    pictures = {digest: item.path for digest, item in pairs if item.kind == "image"}
+    new = {digest: path for digest, path in pictures.items() if digest not in known}
+    kept = {digest: known[digest] for digest in pictures if digest in known}
+    return kept | carried.scan.encoder.inspector.measurements(new)
+
+
 def _entries(
-    carried: CarryOver, reviews: Mapping[int, Review], computed: Computed, measured: Mapping[str, Floats]
+    carried: CarryOver,
+    digests: Sequence[str],
+    computed: Computed,
+    measured: Mapping[str, Floats],
+    groups: Groups,
+    no_class: Bools,
 ) -> list[Entry]:
     """The catalogue's entry for each item, with its verdict and its findings."""
-    scan, items = carried.scan, carried.items
-    digests = [scan.survey.digests[item.path] for item in items]
-    no_class = _of_no_class(carried, reviews, computed) & computed.fit.judged
-    across_splits = listed_across_splits(scan.collection.listings)
-    features = computed.fit.without_adapted(computed.arrays.features)
-    groups = find_groups(items, carried.ids, digests, features, measured, scan.encoder)
-    defects = _defects(carried, measured)
+    items = carried.items
+    across_splits = listed_across_splits(carried.scan.collection.listings)
+    defects = _defects(carried.items, digests, measured)
     sizes = {digest: size_of(row) for digest, row in carried.measured.items()}
     units = {digest: unit_of(row) for digest, row in carried.measured.items()}
     return [
@@ -103,28 +154,13 @@ def _text_width(encoder: Encoder) -> int | None:
     return None
 
 
-def _defects(carried: CarryOver, measured: Mapping[str, Floats]) -> dict[int, tuple[str, ...]]:
+def _defects(
+    items: Sequence[Item], digests: Sequence[str], measured: Mapping[str, Floats]
+) -> dict[int, tuple[str, ...]]:
     """The defects of each picture that has been measured, by row."""
-    items, digests = carried.items, carried.scan.survey.digests
-    rows = [row for row, item in enumerate(items) if item.kind == "image" and digests[item.path] in measured]
+    rows = [row for row, item in enumerate(items) if item.kind == "image" and digests[row] in measured]
     if not rows:
         return {}
-    measurements = PictureMeasurements(np.stack([measured[digests[items[row].path]] for row in rows]))
+    measurements = PictureMeasurements(np.array([measured[digests[row]] for row in rows]))
     domains = np.unique([str(items[row].domain) for row in rows], return_inverse=True)[1]
     return dict(zip(rows, find_defects(measurements, domains), strict=True))
-
-
-def _of_no_class(carried: CarryOver, reviews: Mapping[int, Review], computed: Computed) -> Bools:
-    """A mask of the items that look like none of the classes. Test items do not define a class's look."""
-    items = carried.as_reviewed(reviews)
-    rows = zip(carried.ids, items, computed.verdicts, strict=True)
-    believed = [item.label if id_ in reviews else verdict.suggested_label for id_, item, verdict in rows]
-    classes = np.unique([name or "" for name in believed], return_inverse=True)[1]
-    is_example = np.array([item.label is not None and not item.held_out for item in items])
-    features, domains = computed.arrays.features, computed.arrays.domains
-    space = computed.space
-    count = sum(not item.held_out for item in items)
-    fitted = find_outliers(space, features[:count], domains[:count], classes[:count], is_example[:count])
-    if count == len(items):
-        return fitted
-    return np.append(fitted, find_outliers(space, features, domains, classes, is_example)[count:])

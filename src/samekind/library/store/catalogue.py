@@ -19,7 +19,7 @@ import numpy as np
 
 from samekind.arrays import Bools, Floats
 from samekind.collection import Listing, Skipped
-from samekind.encoders.pictures.measurement import VERSION
+from samekind.encoders.pictures.measurement import VERSION, WIDTH
 from samekind.library.store.checksums import LARGEST_ALWAYS_CHECKED, Damaged, reading
 from samekind.shapes.measurement import size_of, unit_of
 
@@ -58,7 +58,8 @@ CREATE TABLE items (
 );
 -- A picture's statistics and signatures, as little-endian float16. They would slow every scan of the items.
 CREATE TABLE pictures (digest TEXT PRIMARY KEY, version INTEGER NOT NULL, measurement BLOB NOT NULL);
-CREATE INDEX items_by_digest ON items (digest);
+-- The digests of two pictures that are one. If it is cropped, the second is a part of the first.
+CREATE TABLE copies (first TEXT NOT NULL, second TEXT NOT NULL, mirrored INTEGER, cropped INTEGER);
 CREATE TABLE skipped (path BLOB NOT NULL, reason TEXT NOT NULL);
 CREATE TABLE listings (path BLOB, cells TEXT NOT NULL);
 """
@@ -183,6 +184,23 @@ class Verdict(NamedTuple):
     """The probability of the alternative, given that the label is wrong or missing."""
 
 
+class PictureCopy(NamedTuple):
+    """The digests of two pictures that are one. If it is `cropped`, the second is a part of the first."""
+
+    first: str
+    second: str
+    mirrored: bool
+    cropped: bool
+
+
+class StoredPictures(NamedTuple):
+    """What a generation knows of its pictures' pixels, which an update need not work out again."""
+
+    measurements: dict[str, Floats]
+    """Each picture's measurement, by digest."""
+    copies: list[PictureCopy]
+
+
 def write_catalogue(
     file: Path,
     entries: Sequence[Entry],
@@ -191,6 +209,7 @@ def write_catalogue(
     measured: Mapping[str, Floats],
     skipped: Iterable[Skipped],
     listings: Iterable[Listing],
+    copies: Iterable[PictureCopy],
 ) -> None:
     """Write `items.sqlite`. The entries hold the fit's verdicts, without reviews or recalibration.
 
@@ -227,6 +246,9 @@ def write_catalogue(
             "INSERT INTO listings VALUES (?, ?)",
             ((one.path and os.fsencode(one.path), json.dumps(dict(one.cells))) for one in listings),
         )
+        database.executemany("INSERT INTO copies VALUES (?, ?, ?, ?)", copies)
+        # Last, since sorting the digests once is quicker than keeping them sorted.
+        database.execute("CREATE INDEX items_by_digest ON items (digest)")
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
@@ -295,8 +317,7 @@ class Catalogue:
         items = _FORMAT_1_ITEMS if self.is_format_1 else "main.items"
         if "measurement" not in names:
             items = _UNMEASURED_ITEMS.format(items=items)
-        self._has_pictures = "defects" in names
-        if not self._has_pictures:
+        if "defects" not in names:
             items = _ITEMS_WITHOUT_DEFECTS.format(items=items)
         self._database.rows(view.format(items=items))
 
@@ -381,11 +402,17 @@ class Catalogue:
         query = "SELECT position, measurement FROM items WHERE measurement IS NOT NULL ORDER BY position"
         return {position: np.frombuffer(blob, "<f4") for position, blob in self._database.rows(query)}
 
-    def picture_measurements(self) -> dict[str, Floats]:
-        """The measurement of each picture by digest, if it is stored and of the present version."""
-        query = "SELECT digest, measurement FROM pictures WHERE version = ?"
-        rows = self._database.rows(query, VERSION) if self._has_pictures else []
-        return {digest: np.frombuffer(blob, "<f2").astype(np.float32) for digest, blob in rows}
+    def pictures(self) -> StoredPictures:
+        """The pictures' measurements, where those are of the present version, and the copies among them."""
+        if not self._database.rows("SELECT 1 FROM sqlite_master WHERE name = 'copies'"):
+            return StoredPictures({}, [])
+        rows = self._database.rows("SELECT digest, measurement FROM pictures WHERE version = ?", VERSION)
+        table = np.frombuffer(b"".join(blob for _, blob in rows), "<f2").astype(np.float32).reshape(-1, WIDTH)
+        copies = self._database.rows("SELECT * FROM copies ORDER BY rowid")
+        return StoredPictures(
+            dict(zip((digest for digest, _ in rows), table, strict=True)),
+            [PictureCopy(first, second, *map(bool, how)) for first, second, *how in copies],
+        )
 
     def defect_masks(self) -> dict[str, Bools]:
         """For each of `DEFECTS`, a mask by position of the items that have it."""

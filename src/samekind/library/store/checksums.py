@@ -4,7 +4,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,11 +48,19 @@ def reading(file: Path) -> Iterator[Path]:
         raise Damaged(file, str(error) or type(error).__name__) from error
 
 
-def mark_complete(folder: Path) -> None:
-    """Write the generation's checksums atomically, which makes it the live one."""
-    stored = {
-        file.name: _size_and_time(file) | {"crc32": _checksum(file)} for file in sorted(folder.iterdir())
-    }
+def mark_complete(folder: Path, live: Path | None = None) -> None:
+    """Write the generation's checksums atomically, which makes it the live one.
+
+    A file that it shares with the `live` generation keeps its checksum, and is not read again.
+    """
+    earlier: Mapping[str, tuple[int, int, int]] = {}
+    with suppress(Damaged):
+        earlier = Checksums.read(live, thorough=False).files if live else {}
+    stored = {}
+    for file in sorted(folder.iterdir()):
+        is_shared = live and file.name in earlier and _is_same(file, live / file.name)
+        checksum = earlier[file.name][2] if is_shared else _checksum(file)
+        stored[file.name] = _size_and_time(file) | {"crc32": checksum}
     unfinished = folder / f"{COMPLETE}.new"
     unfinished.write_text(json.dumps(stored, indent=2), encoding="utf-8")
     flush(unfinished)
@@ -89,6 +97,10 @@ class Checksums:
             is_trusted = size > LARGEST_ALWAYS_CHECKED and now["modified"] == modified and not self.thorough
             if not is_trusted and _checksum(file) != checksum:
                 raise Damaged(file, "its content is not what was written")
+
+
+def _is_same(file: Path, other: Path) -> bool:
+    return other.exists() and file.samefile(other)
 
 
 def _size_and_time(file: Path) -> dict[str, int]:

@@ -125,7 +125,7 @@ def new_generation(library: Path) -> Iterator[Path]:
         # Before the generation goes live, so that an older samekind never meets files that it cannot read.
         if _readable_version(library) != FORMAT_VERSION:
             _write_marker(library)
-        mark_complete(folder)
+        mark_complete(folder, _live_folder(library))
     finally:
         _remove_all_but_live(library)
 

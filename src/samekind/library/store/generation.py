@@ -13,7 +13,7 @@ from samekind.arrays import Floats, Ints
 from samekind.collection import Listing, Skipped, name_key
 from samekind.library.sources import Source
 from samekind.library.store.arrays import SPACE, Arrays
-from samekind.library.store.catalogue import Catalogue, Entry, Verdict, write_catalogue
+from samekind.library.store.catalogue import Catalogue, Entry, PictureCopy, Verdict, write_catalogue
 from samekind.library.store.checksums import COMPLETE, Checksums, Damaged, reading
 from samekind.library.store.class_renames import renamed_record, renamer
 from samekind.library.store.indexes import StoredIndex, is_index_file, load_indexes
@@ -82,8 +82,10 @@ class Revision(NamedTuple):
     """How the items of an update come from those of the live generation."""
 
     live: Generation
+    entries: list[Entry]
+    """The live generation's entries."""
     origins: Ints
-    """Each item's live position, if it has kept its content and its domain, or else NEW."""
+    """Each item's live position, if it has kept its path, its content and its domain, or else NEW."""
 
 
 class Draft(NamedTuple):
@@ -97,6 +99,7 @@ class Draft(NamedTuple):
     listings: Sequence[Listing]
     measured: Mapping[str, Floats]
     """The measurements of the pictures and the 3D files, by digest."""
+    picture_copies: Sequence[PictureCopy] = ()
 
 
 def write_generation(folder: Path, draft: Draft) -> None:
@@ -111,6 +114,7 @@ def write_generation(folder: Path, draft: Draft) -> None:
         draft.measured,
         draft.skipped,
         draft.listings,
+        draft.picture_copies,
     )
     save_space(computed.space, folder / SPACE)
     if computed.noise is not None:

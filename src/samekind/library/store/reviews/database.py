@@ -225,12 +225,13 @@ class ReviewStore:
                 for table, columns in _TABLES.items():
                     database.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
                 yield database
-                database.execute(f"PRAGMA user_version = {_revision(database) + 1}")
+                if database.total_changes:  # otherwise the file is left untouched
+                    database.execute(f"PRAGMA user_version = {_revision(database) + 1}")
                 holds_reviews = any(_rows(database, t, "1", "LIMIT 1") for t in ("decisions", "renamings"))
             if file != self._file:
                 file.replace(self._file)
                 flush(self._library)
-        if holds_reviews:
+        if holds_reviews and not (self._library / _EXPECTED).exists():
             with suppress(OSError):  # the decisions are saved, and the next writer tries again
                 (self._library / _EXPECTED).touch()
 

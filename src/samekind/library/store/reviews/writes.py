@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from heapq import nsmallest
 from typing import NamedTuple
 
 from samekind.collection import name_key
@@ -127,8 +128,12 @@ def _store_matches(
     database.executemany("INSERT INTO absent_files VALUES (?)", gone)
     resaves = matched.contents.resaves.items() - log.resaves.items()
     database.executemany("INSERT OR REPLACE INTO resaves VALUES (?, ?)", resaves)
-    signed = ((digest, signature.form, signature.data) for digest, signature in signatures.items())
-    database.executemany("INSERT OR REPLACE INTO signatures VALUES (?, ?, ?)", signed)
+    signed = ((digest, one.form, one.data, digest) for digest, one in signatures.items())
+    # EXCEPT spares writing a row that is there already.
+    database.executemany(
+        "INSERT OR REPLACE INTO signatures SELECT ?, ?, ? EXCEPT SELECT * FROM signatures WHERE digest = ?",
+        signed,
+    )
     # An undone `samekind rename` still shows in the stored labels. Recording their names would make it last.
     if not matched.has_source_names:
         return numbers
@@ -145,11 +150,13 @@ def _store_class_members(database: sqlite3.Connection, items: Iterable[ItemFile]
     for item in items:
         if item.label:
             members[item.label].append(item.digest)
-    database.execute("DELETE FROM class_members")
-    database.executemany(
-        "INSERT INTO class_members SELECT coalesce(max(rowid), 0), ?, ? FROM renamings",
-        ((label, digest) for label, digests in members.items() for digest in sorted(digests)[:_MEMBERS_KEPT]),
-    )
+    (last,) = database.execute("SELECT coalesce(max(rowid), 0) FROM renamings").fetchone()
+    rows = [
+        (last, label, one) for label, digests in members.items() for one in nsmallest(_MEMBERS_KEPT, digests)
+    ]
+    if sorted(rows) != sorted(database.execute("SELECT * FROM class_members")):
+        database.execute("DELETE FROM class_members")
+        database.executemany("INSERT INTO class_members VALUES (?, ?, ?)", rows)
 
 
 def _signatures(

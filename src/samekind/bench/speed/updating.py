@@ -1,0 +1,53 @@
+"""The time of `samekind update` after a small change, against a fit of the same cached items."""
+
+import csv
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from samekind.bench.speed.libraries import class_count, write_files, write_sources
+from samekind.bench.speed.measuring import Row, Setting, alone, cache_in, timed
+from samekind.bench.speed.synthetic import made_up
+
+_CHANGED = 10
+_FIT = (
+    "import pathlib, sys; from samekind.bench.speed.libraries import fit_sources; "
+    "fit_sources(pathlib.Path(sys.argv[1]))"
+)
+"""The command cannot name the made-up encoder, so the fit is a script. It prints no summary."""
+
+
+def update(setting: Setting) -> Iterator[Row]:
+    """Time the command from its start. The new files' features are cached, as all of the fit's are."""
+    items, folder = setting.size(100_000), setting.scratch / "update"
+    classes = class_count(items)
+    with cache_in(folder / "cache"):
+        alone(write_sources, folder, items, classes)
+        fit_seconds, fit_cpu = _run("-c", _FIT, folder)
+        with (folder / "list.csv").open(newline="", encoding="utf-8") as file:
+            listed = [row["path"] for row in csv.DictReader(file)]
+        new = write_files(folder / "new", made_up(_CHANGED, classes, seed=1).features)
+        replacements = list(zip(new, listed[:: items // _CHANGED], strict=False))
+        for change, files in ((f"{_CHANGED} changed files", replacements), ("no change", [])):
+            for path, old in files:
+                path.replace(old)
+            seconds, cpu = _run("-m", "samekind", "update", folder / "library")
+            yield Row(
+                f"`update` with {change} among {items:,}",
+                f"{seconds:.1f} s, {cpu:.1f} of CPU",
+                f"a cached fit: {fit_seconds:.0f} s, {fit_cpu:.0f} of CPU",
+                f"{seconds / fit_seconds:.1%} of its time",
+            )
+
+
+def _run(*arguments: str | Path) -> tuple[float, float]:
+    """Run Python, and return the seconds that passed and those of CPU time. On Windows the latter is 0."""
+    before = os.times()
+    seconds, _ = timed(lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True))
+    after = os.times()
+    return (
+        seconds,
+        after.children_user + after.children_system - before.children_user - before.children_system,
+    )
