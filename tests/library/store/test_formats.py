@@ -282,8 +282,8 @@ def test_a_library_with_an_earlier_index_opens_whole_and_finds_the_exact_hits(na
             assert [(entry.id, entry.label) for entry in library.audit().reviewed] == [(1, "red")]
             assert library.update().removed == []
     (folder,) = (home / name).glob("generations/*")
-    assert [file.name for file in folder.iterdir() if is_index_file(file.name) and file.suffix == ".npy"] == [
-        "index-look.npy"
+    assert [file.name for file in folder.iterdir() if is_index_file(file.name) and file.suffix != ".npy"] == [
+        "index-look.safetensors"
     ]
 
 

@@ -14,8 +14,8 @@ from samekind.bench.speed.measuring import Row, Setting, alone, cache_in, cpu_ti
 from samekind.bench.speed.synthetic import WIDTH, made_up
 from samekind.library.search.filters import Filters
 from samekind.library.search.index.choice import write_indexes
-from samekind.library.search.index.views import LookView, VectorView, View, WordView
-from samekind.library.search.ranking import Ranker
+from samekind.library.search.index.views import VectorView, View
+from samekind.library.search.ranking import Ranker, look_view, word_view
 from samekind.library.search.selection import Hit, Selection
 from samekind.library.store.arrays import Arrays
 from samekind.library.store.catalogue import Verdict
@@ -25,7 +25,7 @@ from samekind.library.store.snapshot import Snapshot
 from samekind.progress import SILENT
 
 _FITTED = 10_000
-_QUERIES = 40
+_QUERIES = 25
 _K = 10
 _LEAST_MILLISECONDS = 0.01
 """On Windows, a short query may take no CPU time that can be measured."""
@@ -95,7 +95,7 @@ def time_queries(library: Path, classes: int) -> list[Row]:
         allowed = None if selection is plain.selection else selection.mask()
         rows.append(peer.compare(name, vectors, lambda n, by=ranker: by.by_vector(vectors[n]), allowed))
 
-    look = LookView(arrays, generation.space, is_adapted=False)
+    look = look_view(snapshot)
     peer = _Peer(look, snapshot)
     queries = look.centred(data.features, data.domains)
     rows.append(
@@ -103,7 +103,7 @@ def time_queries(library: Path, classes: int) -> list[Row]:
     )
 
     # A text lies far from all pictures, and has only a little in common with those that it describes.
-    peer = _Peer(WordView.of(arrays, stored.domains, items, WIDTH), snapshot)
+    peer = _Peer(word_view(snapshot, WIDTH), snapshot)
     elsewhere = unit(random.standard_normal((_QUERIES, WIDTH)))
     texts = {"words like some items": unit(0.3 * queries + elsewhere), "words like none": elsewhere}
     for name, words in texts.items():

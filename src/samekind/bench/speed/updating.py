@@ -12,11 +12,13 @@ from samekind.bench.speed.measuring import Row, Setting, alone, cache_in, timed
 from samekind.bench.speed.synthetic import made_up
 
 _CHANGED = 10
-_FIT = (
-    "import pathlib, sys; from samekind.bench.speed.libraries import fit_sources; "
-    "fit_sources(pathlib.Path(sys.argv[1]))"
-)
-"""The command cannot name the made-up encoder, so the fit is a script. It prints no summary."""
+_FIT = """
+import gc, pathlib, sys
+from samekind.bench.speed.libraries import fit_sources
+gc.set_threshold(100_000)
+fit_sources(pathlib.Path(sys.argv[1])).summary()
+"""
+"""The command cannot name the made-up encoder, so a script does what it would."""
 
 
 def update(setting: Setting) -> Iterator[Row]:
@@ -38,7 +40,7 @@ def update(setting: Setting) -> Iterator[Row]:
                 f"`update` with {change} among {items:,}",
                 f"{seconds:.1f} s, {cpu:.1f} of CPU",
                 f"a cached fit: {fit_seconds:.0f} s, {fit_cpu:.0f} of CPU",
-                f"{seconds / fit_seconds:.1%} of its time",
+                f"{seconds / fit_seconds:.1%} of its time, {cpu / max(fit_cpu, 1e-9):.1%} of its CPU time",
             )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints
+from samekind.arrays import Bools, Floats, Ints, unit
 from samekind.collection import find_name
 from samekind.library.search.index.probing import shortlist
 from samekind.library.search.index.views import LookView, VectorView, View, WordView
@@ -35,10 +35,12 @@ class Ranker:
         return self._ranked(VectorView(self.snapshot.generation.arrays), vector, own)
 
     def by_look(self, features: Floats, domains: Ints, own: int | None) -> list[Hit]:
-        """Rank by the cosine of the centred encoder features, without the classifier or the adapted block."""
-        generation = self.snapshot.generation
-        view = LookView(generation.arrays, generation.space, generation.record.fit.adapted is not None)
-        return self._ranked(view, view.centred(features, domains)[0], own)
+        """Rank by the cosine of the centred encoder features, without the classifier or the adapted block.
+
+        Several rows of features rank by the direction of their mean.
+        """
+        view = look_view(self.snapshot)
+        return self._ranked(view, unit(view.centred(features, domains).mean(axis=0)), own)
 
     def by_shape(self, measurement: Floats, own: int | None) -> list[Hit]:
         """Rank the 3D items by their geometry and size alone. A copy of the query scores 1."""
@@ -49,11 +51,7 @@ class Ranker:
 
     def by_words(self, text: str, words: Floats, use_classes: bool) -> list[Hit]:
         """Rank by the cosine between the text's features, `words`, and the items' encoder features."""
-        items, generation = self.snapshot.items, self.snapshot.generation
-        if index := generation.indexes.get(WordView.name):
-            view = WordView(generation.arrays, items.stored.domains, index.domain_means)
-        else:
-            view = WordView.of(generation.arrays, items.stored.domains, items.stored.train.stop, len(words))
+        items, view = self.snapshot.items, word_view(self.snapshot, len(words))
         named = find_name(text, items.classes) if use_classes else None
         # The library knows this class better than the encoder knows its name, which may be a mere code.
         favoured = None if named is None else items.suggested == items.classes.index(named)
@@ -94,6 +92,19 @@ class Ranker:
             if len(hits) >= self.selection.k or len(positions) < count:
                 return hits
             count *= _WIDENING
+
+
+def look_view(snapshot: Snapshot) -> LookView:
+    generation = snapshot.generation
+    return LookView(generation.arrays, generation.space, generation.record.fit.adapted is not None)
+
+
+def word_view(snapshot: Snapshot, width: int) -> WordView:
+    """The view for texts of this width. Without an index, finding its means takes a pass over the items."""
+    arrays, stored = snapshot.generation.arrays, snapshot.items.stored
+    if index := snapshot.generation.indexes.get(WordView.name):
+        return WordView(arrays, stored.domains, index.domain_means)
+    return WordView.of(arrays, stored.domains, stored.train.stop, width)
 
 
 def _scores(view: View, positions: Ints, query: Floats, favoured: Bools | None) -> Floats:

@@ -253,7 +253,8 @@ def write_catalogue(
 
 def _row(entry: Entry) -> tuple[object, ...]:
     """The entry's values for `_ENTRY_COLUMNS`."""
-    file = (entry.id, os.fsencode(entry.path), json.dumps(dict(entry.columns)), entry.digest, entry.kind)
+    columns = json.dumps(dict(entry.columns)) if entry.columns else "{}"
+    file = (entry.id, os.fsencode(entry.path), columns, entry.digest, entry.kind)
     verdict = (entry.suggested_label, entry.p_wrong, entry.flagged, entry.no_class, entry.duplicate_group)
     split = (entry.split, entry.held_out, entry.listed_across_splits)
     found = (entry.shape_group, defect_bits(entry.defects), entry.variation)
@@ -459,7 +460,7 @@ class Catalogue:
             label=label,
             source_label=label,
             object=object_,
-            columns=json.loads(columns),
+            columns={} if columns == "{}" else json.loads(columns),
             suggested_label=suggested_label,
             p_wrong=p_wrong,
             flagged=bool(flagged),

@@ -15,10 +15,11 @@ from samekind.library.store.rows import load_rows, save_rows
 
 _PREFIX = "index-"
 _SUFFIX = ".safetensors"
+_SKETCHES = "-sketches.npy"
 _UNREAD_PREFIXES = ("graph-", "shel", "cluster")
 """Formats 1 and 2 may have an index of another sort, in files whose names start so. They are not read."""
 
-_SMALL_ARRAYS = ("steps", "clusters", "centroids", "domain_means", "domain_sizes")
+_SMALL_ARRAYS = ("steps", "clusters", "centroids", "encoding", "decoding", "domain_means", "domain_sizes")
 
 
 @dataclass(frozen=True)
@@ -32,22 +33,40 @@ class StoredIndex:
     clusters: NDArray[np.int16]
     """(items,): the number of each item's cluster."""
     centroids: Floats
-    """(clusters, width): the clusters' means. A small library has one cluster."""
+    """(clusters, width): the clusters' means. A small library has one cluster, and no axes."""
+    sketches: NDArray[np.int8]
+    """(items, axes): each item's offset from its centroid on a few principal axes, sorted as `order` is."""
+    encoding: Floats
+    """(width, axes): turns an offset into its sketch."""
+    decoding: Floats
+    """(width, axes): its transpose turns a sketch back into about that offset."""
     domain_means: Floats
     """(domains, width): what the view takes from each domain's rows. Only the view of words has any."""
     domain_sizes: Ints
     """(domains,): the number of items that each of those is the mean of."""
 
     @cached_property
-    def members(self) -> list[Ints]:
-        """The inverted lists: the positions of each cluster's items."""
-        sizes = np.bincount(self.clusters, minlength=len(self.centroids))
-        return np.split(np.argsort(self.clusters, kind="stable"), sizes.cumsum()[:-1])
+    def order(self) -> Ints:
+        """The inverted lists: the items' positions, sorted by cluster."""
+        return np.argsort(self.clusters, kind="stable")
+
+    @cached_property
+    def places(self) -> Ints:
+        """Each item's place in `order`."""
+        places = np.empty_like(self.order)
+        places[self.order] = np.arange(len(places))
+        return places
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of items in each cluster."""
+        return np.bincount(self.clusters, minlength=len(self.centroids))
 
     def save(self, folder: Path, view: str) -> None:
         arrays = {name: np.ascontiguousarray(getattr(self, name)) for name in _SMALL_ARRAYS}
         (folder / f"{_PREFIX}{view}{_SUFFIX}").write_bytes(save(arrays))
         save_rows(folder / f"{_PREFIX}{view}.npy", self.codes)
+        np.save(folder / f"{_PREFIX}{view}{_SKETCHES}", self.sketches)
 
 
 def is_index_file(name: str) -> bool:
@@ -62,5 +81,7 @@ def load_indexes(folder: Path, listed: Collection[str]) -> dict[str, StoredIndex
         if name.startswith(_PREFIX) and name.endswith(_SUFFIX):
             with reading(folder / name) as file:
                 codes = load_rows(file.with_suffix(".npy"), listed)
-                indexes[file.stem.removeprefix(_PREFIX)] = StoredIndex(codes, **load_file(file))
+                sketches = np.asarray(np.load(folder / f"{file.stem}{_SKETCHES}", mmap_mode="r"))
+                index = StoredIndex(codes=codes, sketches=sketches, **load_file(file))
+                indexes[file.stem.removeprefix(_PREFIX)] = index
     return indexes

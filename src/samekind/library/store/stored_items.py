@@ -172,7 +172,10 @@ class StoredItems:
 
     def in_domain(self, name: str | None) -> Bools:
         """A mask of the items in the named domain, or of all items if the name is None."""
-        return self.domain_mask(name)[self.domains]
+        if name is None:
+            return np.ones(len(self.domains), dtype=bool)
+        named = np.flatnonzero(self.domain_mask(name))
+        return np.asarray(np.any([self.domains == number for number in named], axis=0))
 
     @cached_property
     def by_p_wrong(self) -> Ints:

@@ -3,12 +3,17 @@
 The clusters are scanned in the order of their centroids' scores, in rounds. Each round scans as many items as
 all before it, and the search ends with a round that adds next to nothing to the best. So a query that lies
 far from every cluster, as words often do, goes on for longer and keeps its recall.
+
+A scan reads only the items' sketches. The codes are read of those whose sketch comes near enough to the best,
+given how far the sketches have been out for this query.
 """
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from samekind.arrays import Bools, Floats, Ints
 from samekind.library.store.indexes import StoredIndex
@@ -19,52 +24,101 @@ _FEWEST_WATCHED = 40
 _LATE_SHARE = 0.05
 """The search ends when at most this share of the best items, of which it watches some, are the last round's.
 
-With these three values, recall@10 was 0.97 to 1 among 32,000 pictures of CIFAR-100.
+These three values were chosen among 32,000 pictures of CIFAR-100; see `benchmarks/index_recall.py`.
 """
 
-_CELLS_IN_CACHE = 100_000
+_TRIED = 200
+"""The error of the sketches is measured on this many of the first round's best."""
+_DEVIATIONS = 3.5
+"""An item is passed over if its sketch is this many standard deviations of that error short of the best.
+
+The best items are those that their sketches underrate most. At 2.5, phrases lose 2 to 4 points of recall.
+"""
+
+_CELLS_IN_CACHE = 65_536
 """Codes are turned into floats this many at a time, so that the floats never leave the CPU's cache."""
 
 
 def shortlist(index: StoredIndex, query: Floats, allowed: Bools, count: int) -> Ints:
     """The positions, in order, of allowed items among which the `count` best ones very probably are."""
-    watched = max(2 * count, _FEWEST_WATCHED)
-    first_round = max(_FIRST_ROUND * math.isqrt(len(allowed)), 4 * watched)
-    positions, scores = np.empty(0, dtype=np.int64), np.empty(0, dtype=np.float32)
-    for found in _rounds(index, query, allowed, first_round):
-        latest = _rough_scores(index, found, query)
-        positions, scores = np.append(positions, found), np.append(scores, latest)
-        if np.count_nonzero(latest >= _nth_highest(scores, watched)) <= _LATE_SHARE * watched:
-            break
+    if len(index.centroids) == 1:
+        positions = np.flatnonzero(allowed)
+        scores = _code_scores(index, positions, query)
+    else:
+        positions, scores = _probe(index, query, allowed, max(2 * count, _FEWEST_WATCHED))
     # Rounding moves a score with a standard deviation of 0.29 steps.
     highest_possible = scores + index.steps[positions] * np.linalg.norm(query)
     return np.sort(positions[highest_possible >= _nth_highest(scores, count)])
 
 
-def _rounds(index: StoredIndex, query: Floats, allowed: Bools, first_round: int) -> Iterator[Ints]:
-    """Yield the positions of each round's allowed items."""
-    if np.count_nonzero(allowed) <= 2 * first_round:
-        yield np.flatnonzero(allowed)
+def _probe(index: StoredIndex, query: Floats, allowed: Bools, watched: int) -> tuple[Ints, Floats]:
+    """The positions of the items whose codes were read, and their scores."""
+    first_round = max(_FIRST_ROUND * math.isqrt(len(allowed)), 4 * watched)
+    sketched_query = query @ index.decoding
+    positions, scores = np.empty(0, dtype=np.int64), np.empty(0, dtype=np.float32)
+    bar, margin = -math.inf, 0.0
+    for places, estimates in _rounds(index, index.centroids @ query, allowed, first_round):
+        estimates += _products(index.sketches, places, sketched_query)
+        if len(scores) == 0 and len(places):
+            tried = np.flatnonzero(estimates >= _nth_highest(estimates, max(_TRIED, watched)))
+            proved = _code_scores(index, index.order[places[tried]], query)
+            bar = _nth_highest(proved, watched)
+            errors = proved - estimates[tried]
+            margin = float(max(errors.mean(), 0) + _DEVIATIONS * errors.std())
+            estimates[tried] = np.inf
+        found = index.order[places[estimates >= bar - margin]]
+        latest = _code_scores(index, found, query)
+        positions, scores = np.append(positions, found), np.append(scores, latest)
+        bar = _nth_highest(scores, watched)
+        if np.count_nonzero(latest >= bar) <= _LATE_SHARE * watched:
+            break
+    return positions, scores
+
+
+def _rounds(
+    index: StoredIndex, centroid_scores: Floats, allowed: Bools, first_round: int
+) -> Iterator[tuple[Ints, Floats]]:
+    """Yield each round's allowed items: their places in the inverted lists, and their centroids' scores."""
+    total = np.count_nonzero(allowed)
+    if total <= 4 * first_round:
+        positions = np.flatnonzero(allowed)
+        yield index.places[positions], centroid_scores[index.clusters[positions]]
         return
-    lists, seen, goal = [], 0, first_round
-    for cluster in np.argsort(-(index.centroids @ query)).tolist():
-        members = index.members[cluster]
-        lists.append(members[allowed[members]])
-        seen += len(lists[-1])
-        if seen >= goal:
-            yield np.concatenate(lists)
-            lists, goal = [], 2 * seen
-    if lists:
-        yield np.concatenate(lists)
+    clusters = np.argsort(-centroid_scores)
+    sizes = index.sizes[clusters]
+    ends = sizes.cumsum()
+    shifts = index.sizes.cumsum()[clusters] - ends  # from an item's rank in the scan to its place
+    parts, first, seen, goal = [], 0, 0, first_round
+    while first < len(clusters):
+        # Enough clusters to reach the goal, if the allowed items are spread evenly.
+        start = ends[first] - sizes[first]
+        wanted = max((goal - seen) * len(allowed) // total, first_round // 4)
+        some = slice(first, min(ends.searchsorted(start + wanted) + 1, len(clusters)))
+        places = np.arange(start, ends[some.stop - 1]) + shifts[some].repeat(sizes[some])
+        estimates = centroid_scores[clusters[some]].repeat(sizes[some])
+        if total < len(allowed):
+            kept = np.flatnonzero(allowed[index.order[places]])
+            places, estimates = places[kept], estimates[kept]
+        parts.append((places, estimates))
+        first, seen = some.stop, seen + len(places)
+        if seen >= goal or first == len(clusters):
+            yield np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+            parts, goal = [], 2 * seen
 
 
-def _rough_scores(index: StoredIndex, positions: Ints, query: Floats) -> Floats:
-    scores = np.empty(len(positions), dtype=np.float32)
-    rows = max(1, _CELLS_IN_CACHE // len(query))
-    for start in range(0, len(positions), rows):
-        part = slice(start, start + rows)
-        scores[part] = np.asarray(index.codes[positions[part]]).astype(np.float32) @ query
-    return np.asarray(scores * index.steps[positions])
+def _code_scores(index: StoredIndex, positions: Ints, query: Floats) -> Floats:
+    return np.asarray(_products(index.codes, positions, query) * index.steps[positions])
+
+
+def _products(table: NDArray[np.int8], rows: Ints, query: Floats) -> Floats:
+    """The dot product of the query with each of these rows."""
+    products = np.empty(len(rows), dtype=np.float32)
+    step = max(1, _CELLS_IN_CACHE // max(len(query), 1))
+    # For short rows, `take` is several times as fast as indexing.
+    read = partial(np.asarray(table).take, axis=0) if isinstance(table, np.ndarray) else table.__getitem__
+    for start in range(0, len(rows), step):
+        products[start : start + step] = read(rows[start : start + step]).astype(np.float32) @ query
+    return products
 
 
 def _nth_highest(scores: Floats, rank: int) -> float:
