@@ -6,17 +6,15 @@ import io
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from samekind.arrays import Bools, Floats, blocks, unit
 from samekind.bench.speed.synthetic import made_up
 from samekind.encoders import RECIPES, FeatureCache, Weights
-from samekind.encoders.pictures.inspector import Inspector
-from samekind.encoders.pictures.measurement import CHANGES_SIGN, WIDTH, PictureSummary, Statistics
-from samekind.encoders.workers import Workers
+from samekind.encoders.pictures.measurement import CHANGES_SIGN, VERSION, WIDTH, Statistics
 from samekind.library import Library, fit
 from samekind.methods.registry import DEFAULT_METHOD
-from samekind.progress import SILENT
 
 _WEIGHTS = Weights("/made-up", "made-up", "timm")
 """A folder that does not exist, so that nothing is ever fetched for it."""
@@ -35,6 +33,8 @@ def write_files(folder: Path, features: Floats) -> list[Path]:
     jpeg = io.BytesIO()
     Image.linear_gradient("L").resize((96, 96)).save(jpeg, "JPEG")
     cache, paths = FeatureCache(f"{_WEIGHTS.key}-{RECIPES['torch']}"), []
+    # As `Inspector` keeps them, without the thumbnails, of which a million would take 7 GB.
+    pictures = FeatureCache(f"pictures-{VERSION}", dtype="u1")
     for block in blocks(*features.shape):
         entries = {}
         for row in range(block.start, block.stop):
@@ -46,16 +46,16 @@ def write_files(folder: Path, features: Floats) -> list[Path]:
             path.write_bytes(content)
             entries[hashlib.sha256(content).hexdigest()] = features[row]
         cache.put(entries)
-        Inspector(Workers(None, SILENT)).keep({digest: _summary(digest) for digest in entries})
+        pictures.put({f"measurement:{digest}": _measurement(digest) for digest in entries})
     return paths
 
 
-def _summary(digest: str) -> PictureSummary:
-    """A made-up summary of a sound picture that is like no other, so its thumbnail is never asked for."""
-    statistics = Statistics(*np.float32([96, 250, 5, 0.01, 245, 1]))
+def _measurement(digest: str) -> NDArray[np.uint8]:
+    """The bytes of a made-up measurement: the same statistics as every picture, and signatures like none."""
+    statistics = np.full(len(Statistics._fields), 100)
     numbers = np.random.default_rng(int(digest, 16)).standard_normal(WIDTH - len(statistics))
-    signatures = unit(numbers.reshape(-1, len(CHANGES_SIGN))).ravel()
-    return PictureSummary(np.append(statistics, signatures).astype(np.float16), np.zeros(1, dtype=np.uint8))
+    signatures = unit(numbers.reshape(-1, len(CHANGES_SIGN)))
+    return np.append(statistics, signatures).astype("<f2").view(np.uint8)
 
 
 def write_sources(folder: Path, items: int, classes: int) -> Bools:
