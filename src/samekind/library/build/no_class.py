@@ -53,8 +53,9 @@ def _peers(changed: Sequence[int], items: Sequence[Item], classes: Ints) -> Ints
     random = np.random.default_rng(0)
     chosen = np.union1d(classes[changed], random.permutation(classes.max() + 1)[:_OTHER_CLASSES])
     rows = np.flatnonzero(np.isin(classes, chosen) & [not item.held_out for item in items])
-    kinds = LabelColumn.of([items[row].kind for row in rows])
-    is_labelled = np.array([items[row].label is not None for row in rows], dtype=bool)
+    candidates: list[Item] = [items[row] for row in rows.tolist()]
+    kinds = LabelColumn.of([item.kind for item in candidates])
+    is_labelled = np.array([item.label is not None for item in candidates], dtype=np.int64)
     groups = 2 * (classes[rows] * len(kinds.spellings) + kinds.codes) + is_labelled
     return np.asarray(rows[ranks_in_groups(groups, random.random(len(rows))) < _ITEMS_OF_A_CLASS])
 

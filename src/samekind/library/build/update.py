@@ -179,7 +179,7 @@ def _origins(before: Sequence[Entry], items: Sequence[Item], files: Sequence[tup
     """Each item's position in `before`, if it is there with its path, content and domain, or else NEW."""
     positions = {(entry.path, entry.digest, entry.domain): row for row, entry in enumerate(before)}
     pairs = zip(files, items, strict=True)
-    return np.array([positions.get((path, digest, item.domain), NEW) for (path, digest), item in pairs])
+    return np.array([positions.get((*file, str(item.domain)), NEW) for file, item in pairs])
 
 
 def _arrays(
@@ -190,7 +190,7 @@ def _arrays(
     encoded: Mapping[str, Floats],
 ) -> Arrays:
     """The live arrays, revised. A stored vector is reused unless the item's content or domain has changed."""
-    live, rows = reader.generation, np.flatnonzero(origins == NEW)
+    live, rows = reader.generation, np.flatnonzero(origins == NEW).tolist()
     found = reader.features_of([items[row] for row in rows], [files[row][1] for row in rows], encoded)
     positions = np.array([position or 0 for position in found.positions], dtype=np.int64)
     vectors = live.arrays.vectors[positions]
