@@ -1,5 +1,6 @@
 """The `samekind` command. It calls the public API and prints what comes back."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,8 @@ def main() -> None:
     """Runs the command in `sys.argv`. Bad input is reported in one line, with the exit status 2."""
     # NumPy's threads would spin for long after each product, on the cores that the encoder needs next.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    # A large library is millions of lasting objects, which the collector would search again and again.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a label's script
     if _trains_jointly(sys.argv[1:]) and not is_first_process():

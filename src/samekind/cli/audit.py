@@ -100,7 +100,7 @@ def show_spot_check(entries: Sequence["Entry"], wanted: int, file: Path | None) 
 
 def show_audit(audit: "Audit") -> None:
     """Prints the estimate, and the first confusions, flags, duplicates and other findings."""
-    show_flag_counts(audit)
+    show_flag_counts(audit.summary)
     if suggested := sum(entry.suggested_label is not None for entry in audit.unlabelled):
         say(f"A class is suggested for {counted(suggested, 'unlabelled item')}.")
     if flagged := audit.flagged:

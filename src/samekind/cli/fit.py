@@ -94,7 +94,7 @@ def fit(
     show_plan(plan)
     if not dry_run:
         library = plan.run()
-        show_fitted(library.audit())
+        show_fitted(library.summary())
         show_features(library.info())
         say(f"Wrote {output}. Next: `samekind search` or `samekind audit`.")
 
@@ -111,7 +111,7 @@ def update(
     opened = samekind.Library(library, TerminalProgress())
     changes = opened.update(refit=refit, allow_removals=allow_removals, scheduler=scheduler)
     show_changes(changes, refit)
-    show_fitted(opened.audit())
+    show_fitted(opened.summary())
 
 
 def show_plan(plan: "Plan") -> None:

@@ -1,6 +1,5 @@
 """The summaries that several commands print for a person to read."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,28 +8,27 @@ from samekind.phrases import counted, some_of
 
 if TYPE_CHECKING:
     from samekind.collection import Skipped
-    from samekind.library import Audit, Entry, Info
+    from samekind.library import Audit, Entry, Info, Summary
 
 MAX_ROWS = 10
 
 
-def show_fitted(audit: "Audit") -> None:
+def show_fitted(summary: "Summary") -> None:
     """Prints what a fit or an update ends with: the noise estimate, and reviews that clash with a source."""
-    show_flag_counts(audit)
-    show_clashes(audit)
+    show_flag_counts(summary)
+    show_clashes(summary)
 
 
-def show_flag_counts(audit: "Audit") -> None:
+def show_flag_counts(summary: "Summary") -> None:
     """Prints the estimated share of wrong labels, how many labels are flagged, and the caveats."""
-    labelled = Counter(entry.held_out for entry in audit.entries if entry.label is not None)
-    flagged = Counter(entry.held_out for entry in audit.flagged)
-    if audit.estimated_noise is not None and audit.noise_range:
-        share = f"About {audit.estimated_noise:.1%} of the {counted(labelled[False], 'label')} are wrong"
-        say(f"{share}; {flagged[False]:,} flagged.")
-        show_range(audit.noise_range)
-        if labelled[True]:
-            say(f"Of the test items' {counted(labelled[True], 'label')}, {flagged[True]:,} flagged.")
-    show_caveats(audit)
+    if summary.estimated_noise is not None and summary.noise_range:
+        share = f"About {summary.estimated_noise:.1%} of the {counted(summary.labels, 'label')} are wrong"
+        say(f"{share}; {summary.flagged:,} flagged.")
+        show_range(summary.noise_range)
+        if summary.test_labels:
+            labels = counted(summary.test_labels, "label")
+            say(f"Of the test items' {labels}, {summary.test_flagged:,} flagged.")
+    show_caveats(summary)
 
 
 def show_estimate(info: "Info") -> None:
@@ -40,7 +38,7 @@ def show_estimate(info: "Info") -> None:
         show_range(info.noise_range)
 
 
-def show_clashes(audit: "Audit") -> None:
+def show_clashes(audit: "Audit | Summary") -> None:
     """Prints the reviewed items whose label in the source has since changed to another one."""
     if clashes := audit.clashes:
         say()
@@ -61,7 +59,7 @@ def show_range(noise_range: tuple[float, float]) -> None:
         say("A spot check narrows that: `samekind audit LIBRARY --sample 50 --csv check.csv`.")
 
 
-def show_caveats(judged: "Audit | Info") -> None:
+def show_caveats(judged: "Audit | Info | Summary") -> None:
     """Prints the classes that cannot be told apart, and any other caveat on the estimate."""
     if pairs := [f"{one} / {other}" for one, other in judged.indistinguishable]:
         listed = some_of(pairs, MAX_ROWS, separator="; ")

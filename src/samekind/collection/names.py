@@ -41,6 +41,7 @@ def name_key(text: str) -> str:
     return "/".join(map(_class_key, _normalised_levels(text))) or text.strip()
 
 
+@lru_cache(maxsize=2**16)
 def loose_key(text: str) -> str:
     """A key that ignores case and separators even in codes, for column titles, domains and file stems.
 

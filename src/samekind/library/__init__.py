@@ -15,6 +15,7 @@ Its item 8, `blue/misfiled.png`, is red, and `blue/copy.png` is a copy of `blue/
 from samekind.library.audit.audit import Audit
 from samekind.library.audit.browser import Browser, Choices, Dot, Group, Page, Status, Tally
 from samekind.library.audit.groups import Confusion, Duplicates
+from samekind.library.audit.summary import Summary
 from samekind.library.build.removals import OutOfReach
 from samekind.library.build.update import Changes
 from samekind.library.clean.export import Exported
@@ -61,6 +62,7 @@ __all__ = [
     "SourceEdited",
     "Stale",
     "Status",
+    "Summary",
     "Tally",
     "fit",
     "plan",

@@ -36,7 +36,9 @@ def with_implied_splits(
 
 
 def in_split(item: Item, split: str | None) -> Item:
-    """A copy of the item in this split, held out if the split is."""
+    """The item in this split, held out if the split is."""
+    if split is None and item.split is None:
+        return item
     return replace(item, split=split, held_out=is_held_out(split))
 
 

@@ -17,6 +17,7 @@ from samekind.library.audit.groups import (
     smallest_first,
     trusted_examples,
 )
+from samekind.library.audit.summary import Summary
 from samekind.library.audit.unlabelled_queue import unlabelled_order
 from samekind.library.store.catalogue import DEFECTS, Entry
 from samekind.library.store.snapshot import Snapshot
@@ -43,6 +44,7 @@ class Findings:
     """What a person should know before relying on the verdicts."""
     examples: list[Entry]
     """A few trusted items of each class that takes part in a confusion."""
+    summary: Summary
     _confusions: list[Confusion]
     _duplicates: list[Duplicates]
     _other_sizes: list[list[Entry]]
@@ -74,6 +76,7 @@ class Findings:
             indistinguishable=fit.indistinguishable,
             caveat=fit.caveat,
             examples=list(entries[examples]),
+            summary=Summary.of(snapshot),
             _confusions=[Confusion.of(list(entries[group])) for group in largest_first],
             _duplicates=[Duplicates.of(entries[group]) for group in duplicate_positions(items)],
             _other_sizes=[smallest_first(entries[group]) for group in other_size_positions(items)],

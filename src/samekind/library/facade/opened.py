@@ -12,6 +12,7 @@ from samekind.errors import InputError
 from samekind.formats import UnreadableFile
 from samekind.library.audit.audit import Audit
 from samekind.library.audit.browser import Browser
+from samekind.library.audit.summary import Summary
 from samekind.library.info import Info
 from samekind.library.search.encoding import QueryReader, encoder_of
 from samekind.library.sources import PathLike
@@ -113,6 +114,14 @@ class OpenLibrary:
         ['misfiled.png']
         """
         return Audit.of(self.path, self._snapshot)
+
+    def summary(self) -> Summary:
+        """The audit's main figures, without the time that reading every item takes.
+
+        >>> library.summary().flagged
+        1
+        """
+        return Summary.of(self._snapshot)
 
     def _shown(self, id_: int, show: Callable[[Path], T]) -> T:
         """Call `show` on an item's file, and report an unreadable file as an `InputError`."""

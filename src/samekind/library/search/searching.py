@@ -147,7 +147,7 @@ class Search:
             if words is None:
                 return Ranker(selection).by_vector(vector, own), meaning
             scores = np.asarray(snapshot.generation.arrays.vectors) @ vector
-        elif words is None and len(examples) == 1:
+        elif words is None:
             return Ranker(selection).by_look(features, domains, own), meaning
         else:
             scores = look_scores(snapshot, _mean_direction(look_vectors(snapshot, features, domains)))
