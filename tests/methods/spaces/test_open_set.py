@@ -64,3 +64,12 @@ def test_a_space_without_the_classifier_goes_by_its_prototypes():
     model = replace(model, space=replace(model.space, open_set=None))
     assert accepted(model, around(centres[:4], 200, random)[0]) > 0.8
     assert accepted(model, around(centres[4:], 30, random)[0]) < 0.1
+
+
+def test_every_class_is_recognised_where_classes_outnumber_the_landmarks(monkeypatch):
+    monkeypatch.setattr(open_set, "_LANDMARKS", (6, 8))
+    random = np.random.default_rng(0)
+    centres = unit(random.normal(size=(12, 512)))
+    features, classes = around(centres, 2, random, 0.02)
+    model = samekind.learn(features, classes, ["photo", "sketch"] * 12)
+    assert accepted(model, around(centres, 5, random, 0.02)[0]) == 1

@@ -20,7 +20,10 @@ _KERNEL_SHARPNESS = 2.0
 _RIDGE = 0.1
 
 _LANDMARKS = (2_500, 4_000)
-"""The least and the most items to compare a new one with, of a collection that has as many."""
+"""The least and the most items to compare a new one with, of a collection that has as many.
+
+Every class has one, even if that takes more.
+"""
 _LANDMARKS_OF_A_CLASS = 4
 _ITEMS_OF_AN_AXIS = 25
 """One axis is whitened for this many items. With more, fitted items would score far higher than new ones."""
@@ -62,7 +65,7 @@ class OpenSetClassifier:
         """Fit it to the labelled objects. `metric` is the within-class whitening, widest axis last."""
         classes = beliefs.argmax(axis=1)
         order = _balanced_order(samples, classes)
-        landmarks = order[: np.clip(_LANDMARKS_OF_A_CLASS * samples.class_count, *_LANDMARKS)]
+        landmarks = _landmarks(order, classes, samples.class_count)
         probes = np.random.default_rng(0).permutation(order)[:_MOST_PROBES]
         widest = metric[:, ::-1][:, : len(order) // _ITEMS_OF_AN_AXIS]
         axes, shrinkage = unit(widest.T).T, 1 - np.linalg.norm(widest, axis=0)
@@ -76,9 +79,11 @@ class OpenSetClassifier:
         weights = inverse @ beliefs[landmarks]
         same_object = samples.objects[probes, None] == samples.objects[landmarks]
         classmates = ((classes[probes, None] == classes[landmarks]) & ~same_object).sum(axis=1)
-        scores = _scores_as_if_new(points(probes) @ centres.T, same_object, classmates, inverse, weights)
+        usable = classmates > 0  # nothing of any other probe's class would be left to score it by
+        cosines = (points(probes) @ centres.T)[usable]
+        scores = _scores_as_if_new(cosines, same_object[usable], classmates[usable], inverse, weights)
         sizes = np.bincount(classes[landmarks], minlength=samples.class_count)
-        thresholds = _thresholds(scores[classmates > 0], classes[probes][classmates > 0], sizes)
+        thresholds = _thresholds(scores, classes[probes][usable], sizes)
         return cls(axes, shrinkage, centres, weights, thresholds.astype(np.float32))
 
     def margins(self, centred: Floats, lengths: Floats) -> Floats:
@@ -108,6 +113,15 @@ def _balanced_order(samples: Samples, classes: Ints) -> Ints:
     turns = np.empty(len(rows), dtype=np.int64)
     turns[by_group] = np.arange(len(rows)) - groups[by_group].searchsorted(groups[by_group])
     return rows[np.argsort(turns, kind="stable")]
+
+
+def _landmarks(order: Ints, classes: Ints, class_count: int) -> Ints:
+    """The first row of each class in `order`, and as many of its other leading rows as there is room for."""
+    is_chosen = np.zeros(len(order), dtype=bool)
+    is_chosen[np.unique(classes[order], return_index=True)[1]] = True
+    room = np.clip(_LANDMARKS_OF_A_CLASS * class_count, *_LANDMARKS) - is_chosen.sum()
+    is_chosen[np.flatnonzero(~is_chosen)[: max(room, 0)]] = True
+    return order[is_chosen]
 
 
 def _scores_as_if_new(
