@@ -1,8 +1,12 @@
 """Filters, pages and combined queries in the JSON API, and the API that is limited to some columns."""
 
+import dataclasses
+import json
+
 import pytest
 
 import samekind
+from samekind.web.routes.search import Hit
 
 
 @pytest.fixture
@@ -40,6 +44,11 @@ def test_a_limited_server_gives_away_no_path_and_no_other_column(serve, priced):
     assert (hit["path"], hit["columns"]) == ("0.png", {"price": "0.50"})
     assert api.get("items/1").json()["columns"] == {"price": "0.50"}
     assert api.get(running.link + hit["picture"]).status_code == 200
+    with samekind.Library(priced / "library") as library:
+        library.decide({2: None})
+    for address in ("items/{}", "items/{}/picture", "search?item={}"):
+        aside, absent = api.get(address.format(2)), api.get(address.format(99))
+        assert (aside.status_code, aside.text) == (404, absent.text.replace("99", "2"))
     answers = [api.post("search", files={"file": (priced / "red" / "0.png").read_bytes()})]
     for colour in ("red", "blue"):
         (priced / colour).rename(priced / f"{colour} gone")
@@ -72,3 +81,9 @@ def test_a_limited_server_gives_away_no_path_and_no_other_column(serve, priced):
 def test_an_unknown_column_stops_the_server_from_starting(run, priced):
     told = run("serve", priced / "library", "--host", "127.0.0.1", "--only-columns", "prize", status=2).stderr
     assert 'no column "prize"' in told
+
+
+def test_a_matched_name_that_is_not_unicode_is_sent_as_json(priced):
+    with samekind.Library(priced / "library") as library:
+        hit = dataclasses.replace(library.search(item=1)[0], matched_value="caf\udce9 17.png")
+    assert json.loads(Hit.of(hit).model_dump_json())["matched_value"] == "caf? 17.png"

@@ -43,11 +43,17 @@ class State:
         return upload
 
     def item(self, id_: int) -> Entry:
-        """The library's item with this id. Raises a 404 error if there is none."""
+        """The library's item with this id. Raises a 404 error if there is none.
+
+        A limited server has only the items that a search can find.
+        """
         try:
-            return self.library.item(id_)
+            entry = self.library.item(id_)
         except InputError as error:
             raise HTTPException(404, str(error)) from error
+        if self.access.only_columns is not None and (entry.set_aside or entry.held_out):
+            raise HTTPException(404, f"The library has no item with the id {id_}.")
+        return entry
 
 
 def _served(request: Request) -> State:

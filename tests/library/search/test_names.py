@@ -76,3 +76,11 @@ def test_a_class_s_name_in_a_column_does_not_bring_up_a_misfiled_item(colours, p
     (tmp_path / "stock.csv").write_text("\n".join(["path,label,shelf", *rows]))
     with fit(tmp_path / "stock.csv", tmp_path / "library") as library:
         assert sorted(hit.path.stem for hit in library.search(text="blue")) == list("012345")
+
+
+def test_a_hidden_column_is_not_shown_in_place_of_the_file_s_name(colours, fit, tmp_path):
+    rows = [f"{path},{path.parent.name},SECRET,4" for path in colours.glob("*/*.png")]
+    (tmp_path / "stock.csv").write_text("\n".join(["photo,label,file name,price", *rows]))
+    with fit(tmp_path / "stock.csv", tmp_path / "library", columns={"path": "photo"}) as library:
+        hit = library.search(text="3.png", only_columns={"price"})[0]
+    assert (hit.matched_column, hit.matched_value, hit.columns) == ("file name", "3.png", {"price": "4"})

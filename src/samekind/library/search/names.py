@@ -35,6 +35,7 @@ class NameMatches:
     closeness: Ints
     """How closely each item's best value matches, from 1 to 3, or 0 if none does."""
     titles: list[str]
+    """The titles of the columns that were searched. The last stands for the files' names."""
     columns: Ints
     """The index in `titles` of the column that holds each item's best value."""
     is_identifier: bool
@@ -46,9 +47,11 @@ class NameMatches:
 
     def matched(self, position: int, entry: Entry) -> tuple[str, str]:
         """The title of the column in which the item matched, and its value there."""
-        title = self.titles[self.columns[position]]
-        values = {FILE_NAME: entry.path.name, _OBJECT: entry.object or "", **entry.columns}
-        return title, values[title]
+        number = self.columns[position]
+        if number == len(self.titles) - 1:  # a hidden column may have this title too
+            return FILE_NAME, entry.path.name
+        title = self.titles[number]
+        return title, (entry.object or "") if title == _OBJECT else entry.columns[title]
 
 
 def class_named(snapshot: Snapshot, text: str) -> str | None:

@@ -61,7 +61,8 @@ async def _preview_response(
 
     The browser may cache it only if `version` names the content, since an id may come to mean another file.
     """
-    names_content = version and served.item(id_).digest.startswith(version)
+    digest = served.item(id_).digest
+    names_content = version and digest.startswith(version)
     try:
         content = await wrap_future(served.drawing.submit(draw))
     except InputError as error:

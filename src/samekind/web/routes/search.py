@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, File, HTTPException, Query, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from samekind import library
 from samekind.web.items import Item, printable
@@ -31,6 +31,11 @@ class Hit(Item):
     matched_by: Literal["name", "copy", "class"] | None
     matched_column: str | None
     matched_value: str | None
+
+    @field_validator("matched_value", mode="before")
+    @classmethod
+    def _printable(cls, value: str | None) -> str | None:
+        return value and printable(value)
 
 
 class Results(BaseModel):
