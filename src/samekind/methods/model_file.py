@@ -9,6 +9,7 @@
 """
 
 import json
+import os
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -100,9 +101,12 @@ def _write_archive(folder: Path, record: str, fields: Mapping[str, Any]) -> Path
     if fields["noise"] is not None:
         fields["noise"].save(folder / _NOISE)
     members = sorted(folder.iterdir())
-    with zipfile.ZipFile(folder / "model.zip", "x") as archive:
-        for member in members:
-            archive.write(member, member.name)
+    with (folder / "model.zip").open("xb") as output:
+        with zipfile.ZipFile(output, "w") as archive:
+            for member in members:
+                archive.write(member, member.name)
+        output.flush()
+        os.fsync(output.fileno())  # or a power cut could lose both this model and the one that it replaces
     return folder / "model.zip"
 
 
