@@ -3,16 +3,17 @@
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from samekind.collection import LIBRARY_MARKER
+from samekind.collection.manifests.frame_files import base_of
 from samekind.collection.manifests.locating import Locator
 from samekind.errors import InputError
 from samekind.library.clean.layout import LABELS_FILE
-from samekind.library.sources import exists
+from samekind.library.sources import EMBEDDED, exists
 from samekind.library.store.flushing import flush
 from samekind.library.store.generation import Generation
 
@@ -70,7 +71,9 @@ def new_folder(folder: Path) -> Iterator[Path]:
     finally:
         shutil.rmtree(content, ignore_errors=True)
         lock.release()
-        shutil.rmtree(unfinished, ignore_errors=True)
+        with suppress(OSError):  # another export may have begun to fill it
+            (unfinished / "lock").unlink(missing_ok=True)
+            unfinished.rmdir()
 
 
 def _check_empty(real: Path, as_named: Path) -> None:
@@ -85,13 +88,13 @@ def _source_around(above: set[Path], generation: Generation, files: Sequence[Pat
     """The one of the folders `above` in which the library looks for its files, if there is one."""
     sources = [(Path(source.path), source.form) for source in generation.sources]
     scanned = {path for path, form in sources if form == "folder"}
+    homes = [base_of(path) for path, form in sources if form == "manifest"]
     if scanned:  # their files may lie in linked folders
-        beside_sources = {path.parent for path, form in sources if form != "folder"}
+        beside_sources = {*homes, *(path.parent for path, form in sources if form == "file")}
         scanned |= {file.parent for file in files} - beside_sources
     identities = {_identity(path) for path in scanned} - {None}
     if found := next((folder for folder in above if _identity(folder) in identities), None):
         return found
-    homes = [path.parent for path, form in sources if form == "manifest"]
     around = [home for home in homes if home in above]
     return around[0] if around and _finds_files_by_name(generation, homes) else None
 
@@ -102,7 +105,7 @@ def _finds_files_by_name(generation: Generation, homes: Sequence[Path]) -> bool:
     given = [Path(source.path).resolve() for source in generation.sources if source.form == "folder"]
     for listing in generation.catalogue.listings():
         path, cell = listing.path, listing.cells["path"]
-        if path is None or Path(cell).is_absolute() or any(map(path.is_relative_to, given)):
+        if path is None or EMBEDDED in path.parts or any(map(path.is_relative_to, given)):
             continue
         if all(locator.locate(cell)[0] != path for locator in locators):
             return True
