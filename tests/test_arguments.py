@@ -1,9 +1,11 @@
 import inspect
+import itertools
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from tqdm import tqdm
 
 import samekind
 from samekind import InputError
@@ -89,3 +91,24 @@ def test_numpy_numbers_generators_and_columns_are_of_the_right_types(small):
     paths = list(Path("colours/red").iterdir())
     for sources in (iter(paths), pd.Series(paths), np.array(paths, dtype=str), pd.DataFrame({"file": paths})):
         assert len(small.embed(sources).paths) == 6
+
+
+def test_a_progress_bar_around_a_generator_is_a_list_and_an_endless_one_is_refused(small):
+    assert len(small.embed(tqdm(Path("colours/red").iterdir(), disable=True)).paths) == 6
+    assert small.withdraw(tqdm(iter([1, 2]), disable=True)).unchanged == 2
+    with pytest.raises(InputError, match="`sources`"):
+        small.embed(itertools.count())
+
+
+def test_zero_and_one_are_false_and_true(small):
+    assert small.decide({1: "green"}, new_classes=1).corrected == 1
+    with pytest.raises(InputError, match="True or False"):
+        small.export("out.csv", overwrite=2)
+
+
+def test_a_search_takes_arrays_columns_and_sets_as_lists(small):
+    paths = ["colours/red/0.png", "colours/red/1.png"]
+    for form in (np.array, pd.Series, iter):
+        assert small.search(item=form([1, 2])).hits == small.search(item=[1, 2]).hits
+        assert small.search(form(paths)).hits == small.search(paths).hits
+        assert [one.label for one in small.predict(form(paths))] == ["red", "red"]

@@ -4,10 +4,10 @@ Only types are checked here. Values, such as the range of a number, are left to 
 """
 
 import inspect
+import io
 import os
 import reprlib
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from contextlib import suppress
 from functools import cache, wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
@@ -83,8 +83,7 @@ def _checking(function: Callable[P, T], hints_of: Callable[[], Mapping[str, Any]
         for parameter, value in bound.arguments.items():
             if parameter not in hints:
                 continue
-            if _takes_iterables(hints[parameter]) and isinstance(value, Iterator) and not _is_stream(value):
-                value = bound.arguments[parameter] = list(value)  # or checking it would use it up
+            value = bound.arguments[parameter] = _rereadable(value, hints[parameter])
             if not _matches(value, hints[parameter]):
                 raise InputError(
                     f"{name}() takes {_described(hints[parameter])} as `{parameter}`, and was given "
@@ -105,12 +104,29 @@ def _alternatives(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
 
-def _takes_iterables(hint: Any) -> bool:
-    return any(get_origin(one) is Iterable for one in _alternatives(hint))
+def _rereadable(value: Any, hint: Any) -> Any:
+    """The value, or else a list of its entries if checking them might use it up, as it would a generator.
+
+    The list ends at the first entry of a wrong type.
+    """
+    wanted = next((one for one in _alternatives(hint) if get_origin(one) is Iterable), None)
+    if wanted is None or not _has_entries(value) or hasattr(value, "__array__"):
+        return value
+    if any(_matches(value, one) for one in _alternatives(hint) if one is not wanted):
+        return value
+    entries = []
+    for entry in value:
+        entries.append(entry)
+        if not _matches(entry, get_args(wanted)[0]):
+            break
+    return entries
 
 
-def _is_stream(value: object) -> bool:
-    return hasattr(value, "read") or hasattr(value, "write")
+def _has_entries(value: object) -> bool:
+    """Whether the value can be iterated, and is neither text nor a file."""
+    if isinstance(value, str | bytes | io.IOBase) or getattr(value, "ndim", None) == 0:
+        return False
+    return isinstance(value, Iterable) or (hasattr(value, "__getitem__") and hasattr(value, "__len__"))
 
 
 def _matches(value: Any, hint: Any) -> bool:
@@ -123,20 +139,19 @@ def _matches(value: Any, hint: Any) -> bool:
     if origin is Any or not isinstance(origin, type):
         return True
     if origin is bool:
-        return isinstance(value, bool | np.bool_)
+        return isinstance(value, Integral | np.bool_) and value in (0, 1)
     if origin in (int, float):
         return isinstance(value, Integral if origin is int else Real) and not isinstance(value, bool)
     if origin is BinaryIO:
-        return _is_stream(value) and not hasattr(value, "encoding")
+        return (hasattr(value, "read") or hasattr(value, "write")) and not hasattr(value, "encoding")
     if parts and issubclass(origin, Mapping):
         return isinstance(value, Mapping) and all(
             _matches(key, parts[0]) and _matches(one, parts[1]) for key, one in value.items()
         )
     if _is_list(hint):
-        if not isinstance(value, str | bytes) and not _is_stream(value):
-            with suppress(TypeError):  # it cannot be iterated
-                return not isinstance(value, Iterator) and all(_matches(one, parts[0]) for one in value)
-        return False
+        if not _has_entries(value) or isinstance(value, Iterator):
+            return False
+        return parts[0] is object or all(_matches(one, parts[0]) for one in value)
     return isinstance(value, origin)
 
 

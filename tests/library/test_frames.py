@@ -1,5 +1,7 @@
 import io
+import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +35,9 @@ def frame():
 
 
 def items_of(source, **columns):
-    return ReadOptions(columns=columns).collection(source_paths(source, columns), samekind.Progress()).items
+    home = Path.cwd() / ".home"
+    paths = source_paths(source, columns, home=home)
+    return ReadOptions(columns=columns).collection(paths, samekind.Progress(), home).items
 
 
 def kept(library):
@@ -161,3 +165,61 @@ def test_pictures_that_have_left_a_parquet_file_leave_the_library_and_notes_come
         assert notes.text.count('"class" is the label') == 1
         assert set(library.path.glob(".embedded/*/*")) == {entry.path for entry in library.audit().entries}
         assert library.info().items == 11
+
+
+@pytest.fixture
+def left_behind(tmp_path, monkeypatch):
+    """A function that lists the tables and pictures that have come into the temporary folder or the cache."""
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    folders = (tmp_path / "temporary", Path(os.environ["SAMEKIND_CACHE"]))
+
+    def files():
+        return {file for folder in folders for file in folder.rglob("*") if file.suffix in (".csv", ".png")}
+
+    before = files()
+    return lambda: files() - before
+
+
+def test_what_is_only_read_leaves_no_table_or_picture_behind(painted, frame, left_behind):
+    table = pl.DataFrame({"image": list(map(Path.read_bytes, frame.path)), "label": list(frame.label)})
+    table.write_parquet("set.parquet")
+    for source in (table, "set.parquet"):
+        assert painted.evaluate(source, split="all").map_within > 0.9
+        assert [one.label for one in painted.predict(source) if one.path.exists()] == list(frame.label)
+        embedding = painted.embed(source)
+        assert all(path.exists() for path in embedding.paths)
+        del embedding
+        assert left_behind() == set()
+    results = [painted.embed(frame), painted.predict(frame), painted.review(frame[:1])]
+    with pytest.raises(InputError):
+        painted.review(table)
+    assert (len(results[1]), left_behind()) == (12, set())
+
+
+def test_the_same_frame_of_decisions_is_recorded_once(painted, frame):
+    decisions = frame[:1].assign(label="red")
+    assert [painted.review(decisions).batch is None for _ in range(2)] == [False, True]
+
+
+def test_a_manifest_of_ones_own_may_lie_in_a_folder_called_frames():
+    Path(".frames").mkdir()
+    Path(".frames/labels.csv").write_text("path,label\n../colours/red/0.png,red")
+    assert [item.label for item in items_of(".frames/labels.csv")] == ["red"]
+
+
+@pytest.mark.parametrize("folder", ["", "/data/upload/1/"])
+def test_no_export_goes_where_a_frame_searches_for_its_files(fit, frame, folder):
+    assert fit(frame, "by path").export_folder("clean").items == 12
+    shutil.rmtree("clean")
+    names = [folder + path.rename(path.with_stem(path.parent.name + path.stem)).name for path in frame.path]
+    with pytest.raises(InputError, match="reads its files"):
+        fit(frame.assign(path=names), "by name").export_folder("clean")
+
+
+def test_a_copied_library_keeps_its_own_embedded_pictures(fit, frame):
+    fit(frame.assign(path=frame.path.map(Path.read_bytes)), "library").close()
+    with samekind.Library(shutil.copytree("library", "copy")) as copy:
+        copy.update()
+        shutil.rmtree("library")
+        assert sum(entry.path.exists() for entry in copy.audit().entries) == 12

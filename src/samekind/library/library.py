@@ -67,7 +67,7 @@ class _NotedOnce(Progress):
             yield advance
 
 
-@checked_methods(besides=("search", "query"))
+@checked_methods(besides=("search", "query", "predict"))
 class Library(SearchMethods, PredictMethods, ReviewMethods, ExportMethods):
     """A folder that `fit` made, as it was when this object last opened, refreshed or wrote it.
 

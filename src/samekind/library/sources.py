@@ -12,7 +12,6 @@ from samekind.collection.manifests.frame_files import FRAMES
 from samekind.collection.manifests.frames import DataFrame, save_frame
 from samekind.collection.manifests.header import ITEM_TITLE, HeaderFinder
 from samekind.collection.manifests.to_items import MANIFEST_SUFFIXES
-from samekind.encoders.cache import cache_folder
 from samekind.errors import InputError
 from samekind.formats import content_digest, kind_of
 from samekind.progress import SILENT, Progress
@@ -41,11 +40,11 @@ class ReadOptions:
         return (self.columns or {}).get(ITEM_TITLE)
 
     def collection(
-        self, sources: Sequence[Path], progress: Progress, library: Path | None = None, is_new: bool = False
+        self, sources: Sequence[Path], progress: Progress, home: Path, is_new: bool = False
     ) -> Collection:
         """Read the sources, and pass the reader's notes on to `progress`.
 
-        Embedded pictures are unpacked into the `library` whose items they become, or else into the cache.
+        Embedded pictures are unpacked below `home`, which is their library or else a scratch folder.
         Only a library that `is_new` is refused a folder with boxes in place of classes.
         """
         collection = read_collection(
@@ -54,7 +53,7 @@ class ReadOptions:
             layout=self.layout,
             columns=self.columns,
             pair_by_stem=self.pair_by_stem,
-            unpack_to=library / EMBEDDED if library else cache_folder().resolve() / "embedded",
+            unpack_to=home / EMBEDDED,
             needs_classes=is_new,
         )
         for note in collection.notes:
@@ -104,17 +103,18 @@ def source_paths(
 ) -> list[Path]:
     """One source or several, as a list of paths.
 
-    A data frame is saved as a manifest, in the library at `home` or else in the cache. `columns` says which
+    A data frame is saved as a manifest, below `home`, and is refused if there is none. `columns` says which
     of its columns hold the files and the labels.
     """
     paths = []
     notes: list[str] = []
     for source in [sources] if isinstance(sources, str | os.PathLike | DataFrame) else sources:
-        if isinstance(source, DataFrame):
-            folder = (home or cache_folder().resolve()) / FRAMES
-            paths.append(save_frame(source, folder, HeaderFinder(columns or {}), notes))
-        else:
+        if not isinstance(source, DataFrame):
             paths.append(Path(source).expanduser())
+        elif home is None:
+            raise InputError("A data frame is not taken here. Save it as CSV, and name that file.")
+        else:
+            paths.append(save_frame(source, home / FRAMES, HeaderFinder(columns or {}), notes))
     for note in notes:
         progress.note(note)
     return paths

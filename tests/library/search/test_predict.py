@@ -1,5 +1,6 @@
 import json
 import shutil
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -131,3 +132,20 @@ def test_the_command_prints_a_table_or_json_and_writes_a_csv(painted, pile, run,
     )
     with samekind.Library(painted.path) as reopened:
         assert reopened.info().items == 12
+
+
+def test_a_batch_of_pictures_is_classified_and_a_generator_s_are_not_all_held(painted, pile):
+    batch = np.stack([np.asarray(Image.open(pile / name)) for name in ("a.png", "red/b.png") * 3])
+    given, most_alive = [], 0
+
+    def pictures():
+        nonlocal most_alive
+        for pixels in batch:
+            most_alive = max(most_alive, sum(one() is not None for one in given))
+            picture = Image.fromarray(pixels)
+            given.append(weakref.ref(picture))
+            yield picture
+
+    for sources in (batch, pictures()):
+        assert [one.label for one in painted.predict(sources)] == ["red", "blue"] * 3
+    assert most_alive <= 2

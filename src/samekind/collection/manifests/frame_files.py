@@ -4,6 +4,7 @@ The frame's relative paths start from the working folder, and not from where the
 """
 
 import json
+import re
 import secrets
 from pathlib import Path
 
@@ -14,9 +15,16 @@ FRAMES = ".frames"
 PICTURES = "pictures"
 """The folder beside a saved frame for the pictures that it embeds."""
 
+_FILE_NAME = re.compile(r"frame-[0-9a-f]{16}\.csv")
+
+
+def manifest_in(folder: Path, digest: str) -> Path:
+    """The path at which a frame with this hexadecimal digest is saved."""
+    return folder / f"frame-{digest[:16]}.csv"
+
 
 def is_saved_frame(manifest: Path) -> bool:
-    return manifest.parent.name == FRAMES
+    return manifest.parent.name == FRAMES and bool(_FILE_NAME.fullmatch(manifest.name))
 
 
 def base_file(manifest: Path) -> Path:

@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 
 from samekind.collection.formula_escaping import protect_cell
 from samekind.collection.manifests.embedded import PictureFolder
-from samekind.collection.manifests.frame_files import PICTURES, write_table
+from samekind.collection.manifests.frame_files import PICTURES, manifest_in, write_table
 from samekind.collection.manifests.header import Header, HeaderFinder
 from samekind.collection.manifests.parquet_files import chosen_picture_column
 from samekind.collection.manifests.record_cells import as_cell
@@ -69,7 +69,7 @@ def save_frame(frame: DataFrame, folder: Path, finder: HeaderFinder, notes: list
     base = folder if embedded else Path.cwd()
     content = _csv(cells)
     digest = hashlib.sha256(content + (b"" if embedded else os.fsencode(base))).hexdigest()
-    return write_table(folder / f"frame-{digest[:16]}.csv", content, base)
+    return write_table(manifest_in(folder, digest), content, base)
 
 
 def _columns(frame: DataFrame) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from samekind.library.review.class_names import ClassNames
 from samekind.library.review.decisions import Proposal, Reviewed, Seen, record_decisions
 from samekind.library.review.rename import Renamed, rename_class
 from samekind.library.review.sheets import read_decisions
+from samekind.library.scratch import ScratchFolder
 from samekind.library.sources import PathLike, source_paths
 from samekind.library.store.catalogue import Entry
 from samekind.library.store.reviews.database import Decision
@@ -37,8 +38,8 @@ class ReviewMethods(OpenLibrary):
         >>> library.review("decided.csv").corrected
         1
         """
-        with self._deciding() as snapshot:
-            (path,) = source_paths(file, columns)
+        with ScratchFolder() as scratch, self._deciding() as snapshot:
+            (path,) = source_paths(file, columns, home=scratch.path)
             proposals = read_decisions(path, snapshot, columns or {}, new_classes, self._progress)
             return record_decisions(snapshot, proposals, self._progress)
 

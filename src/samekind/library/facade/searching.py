@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from samekind.arguments import checked_as
@@ -11,9 +12,10 @@ from samekind.errors import InputError
 from samekind.evaluation import Evaluation
 from samekind.library.facade.opened import OpenLibrary
 from samekind.library.outputs import writing
+from samekind.library.scratch import ScratchFolder
 from samekind.library.search.embedding import Embedding, embed_items, evaluate
 from samekind.library.search.filters import Filters, conditions, further_columns, titles_named
-from samekind.library.search.in_memory import InMemory
+from samekind.library.search.in_memory import InMemory, each_of
 from samekind.library.search.paging import HitPage
 from samekind.library.search.queries import Query, content_query, words_query
 from samekind.library.search.searching import Example, RankBy, Search
@@ -74,12 +76,13 @@ class SearchMethods(OpenLibrary):
                 'group must be None, "object" or "label", and by must be "class", "look" or "shape".'
             )
         snapshot = self._snapshot
-        columns = None if only_columns is None else tuple(_listed(only_columns))
+        columns = None if only_columns is None else tuple(each_of(only_columns))
         filters = Filters(in_domain, label, conditions(where), columns)
         page = HitPage(Selection(snapshot, filters, k, group, each_domain), offset)
         reader = self._reader(snapshot)
         vectors = [] if vector is None else [vector_query(reader, vector, from_domain)]
-        return Search(page, reader, from_domain, by).run([*_listed(file), *vectors], _listed(item), text)
+        ids = each_of(item.tolist() if isinstance(item, np.ndarray) else item)
+        return Search(page, reader, from_domain, by).run([*each_of(file), *vectors], list(ids), text)
 
     @checked_as(name=str, preview=bool)
     def query(self, content: InMemory | str, name: str = "", *, preview: bool = False) -> Query:
@@ -126,10 +129,13 @@ class SearchMethods(OpenLibrary):
         >>> round(float(vectors[0] @ vectors[0]), 3)
         1.0
         """
-        paths = source_paths(sources, columns, self._progress)
-        collection = ReadOptions(layout, columns).collection(paths, self._progress)
-        reader = self._reader(self._snapshot, scheduler)
-        return embed_items(reader, collection.items, collection.skipped, paths)
+        with ScratchFolder() as scratch:
+            paths = source_paths(sources, columns, self._progress, scratch.path)
+            collection = ReadOptions(layout, columns).collection(paths, self._progress, scratch.path)
+            reader = self._reader(self._snapshot, scheduler)
+            embedding = embed_items(reader, collection.items, collection.skipped, paths)
+            scratch.keep_for(embedding, embedding.paths)
+        return embedding
 
     def evaluate(
         self,
@@ -148,10 +154,10 @@ class SearchMethods(OpenLibrary):
         if split not in ("test", "all"):
             raise InputError(f'The split is "{split}". It must be test or all.')
         check_k(k)
-        collection = ReadOptions(layout, columns).collection(
-            source_paths(sources, columns, self._progress), self._progress
-        )
-        return evaluate(self._reader(self._snapshot), collection, k, only_test_items=split == "test")
+        with ScratchFolder() as scratch:
+            paths = source_paths(sources, columns, self._progress, scratch.path)
+            collection = ReadOptions(layout, columns).collection(paths, self._progress, scratch.path)
+            return evaluate(self._reader(self._snapshot), collection, k, only_test_items=split == "test")
 
     def export_onnx(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write one float32 ONNX model from a picture to its vector, to serve without samekind or torch.
@@ -168,10 +174,3 @@ class SearchMethods(OpenLibrary):
         content = onnx_bytes(snapshot.generation, self._reader(snapshot).encoder)
         with writing(file, snapshot.generation.source_paths, overwrite, is_exported_model) as output:
             output.write(content)
-
-
-def _listed(given: object) -> list[Any]:
-    """The members of a list or a tuple, nothing for None, and any other value on its own."""
-    if given is None:
-        return []
-    return list(given) if isinstance(given, list | tuple) else [given]

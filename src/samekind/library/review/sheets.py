@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from samekind.collection import loose_key
-from samekind.collection.manifests.frame_files import base_of
+from samekind.collection.manifests.frame_files import base_of, is_saved_frame
 from samekind.collection.manifests.header import Header, HeaderFinder
 from samekind.collection.manifests.rows import read_rows
 from samekind.collection.manifests.tables import TABLE_SUFFIXES, Row
@@ -63,7 +63,8 @@ def _proposals(file: Path, reader: RowReader, rows: Iterable[_Row], notes: list[
         rows = list(rows)
         if reader.predates_renaming(cells for _, cells in rows):
             reader.classes.use_earlier_meanings()
-    sheet = file.resolve()
+    # A frame is saved in a new folder each time, under a name that tells its content.
+    sheet = Path(file.name) if is_saved_frame(file) else file.resolve()
     decided: dict[int, tuple[Proposal, int]] = {}
     faults, gone = [], []
     for number, cells in rows:

@@ -27,6 +27,13 @@ class QueryFeatures:
     positions: list[int | None]
     """The position of each file's content in the library, or None if the library lacks it."""
 
+    @staticmethod
+    def joined(parts: Sequence["QueryFeatures"]) -> "QueryFeatures":
+        """The rows of all the parts, in their order."""
+        features = np.concatenate([part.features for part in parts])
+        domains = np.concatenate([part.domains for part in parts])
+        return QueryFeatures(features, domains, [own for part in parts for own in part.positions])
+
 
 @dataclass(frozen=True)
 class EncodedFiles(QueryFeatures):

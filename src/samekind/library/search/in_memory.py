@@ -1,8 +1,9 @@
 """Saving a query that is held in memory as a temporary file, so that it is read as any file is."""
 
 import io
+import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
+from samekind.collection.manifests.frames import DataFrame
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, is_shape
 from samekind.formats.colours import to_rgb
@@ -29,6 +31,24 @@ def is_in_memory(content: object) -> TypeGuard[InMemory]:
     if isinstance(content, Image.Image | np.ndarray | bytes | bytearray | memoryview):
         return True
     return callable(getattr(content, "read", None)) and not isinstance(content, io.TextIOBase)
+
+
+def each_of(given: Any) -> Iterable[Any]:
+    """The members of a collection of queries, nothing for None, and any other value on its own.
+
+    An array is a collection only if it holds paths or other objects.
+
+    >>> each_of("a.jpg"), each_of(["a.jpg", "b.jpg"]), len(each_of(np.zeros((8, 8, 3))))
+    (['a.jpg'], ['a.jpg', 'b.jpg'], 1)
+    """
+    if given is None:
+        return []
+    if isinstance(given, np.ndarray):
+        is_collection = given.ndim == 1 and given.dtype.kind in "OU"
+    else:
+        is_one = isinstance(given, str | os.PathLike | io.IOBase | Mapping | DataFrame) or is_in_memory(given)
+        is_collection = isinstance(given, Iterable) and not is_one
+    return given if is_collection else [given]
 
 
 def default_name(content: InMemory) -> str:

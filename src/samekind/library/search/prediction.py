@@ -77,7 +77,7 @@ class Predictions:
         return f"{counted(len(self), 'prediction')}, {unknown:,} like none of the classes"
 
     def __iter__(self) -> Iterator[Prediction]:
-        return iter(self.predictions)
+        yield from self.predictions  # a loop then keeps this object alive, and any pictures unpacked for it
 
     def __len__(self) -> int:
         return len(self.predictions)
@@ -130,11 +130,14 @@ class Predictor:
         return is_calibrated(self.snapshot.generation.space)
 
     def of_sources(
-        self, sources: Sequence[Path], layout: str | None, columns: Mapping[str, str] | None
+        self, sources: Sequence[Path], layout: str | None, columns: Mapping[str, str] | None, home: Path
     ) -> tuple[list[Prediction], list[Skipped]]:
-        """The prediction for each readable file of the sources, and the other files."""
+        """The prediction for each readable file of the sources, and the other files.
+
+        Embedded pictures are unpacked below `home`.
+        """
         progress, kinds = self.reader.progress, self.snapshot.generation.record.fit.kinds
-        collection = _files_of(sources, layout, columns, progress)
+        collection = _files_of(sources, layout, columns, progress, home)
         files = self.reader.encode_files([_without_new_domain(item, kinds) for item in collection.items])
         skipped = [*collection.skipped, *files.skipped]
         for one in skipped:
@@ -142,8 +145,9 @@ class Predictor:
         paths = [item.path for item in files.items]
         return self._classified(files, [item.kind for item in files.items], paths), skipped
 
-    def of_query(self, query: Query) -> Prediction:
-        return self._classified(query_features(self.reader, query), [query.kind], [None])[0]
+    def of_queries(self, queries: Sequence[Query]) -> list[Prediction]:
+        features = QueryFeatures.joined([query_features(self.reader, query) for query in queries])
+        return self._classified(features, [query.kind for query in queries], [None] * len(queries))
 
     def _classified(
         self, query: QueryFeatures, kinds: Sequence[str], paths: Sequence[Path | None]
@@ -169,13 +173,17 @@ class Predictor:
 
 
 def _files_of(
-    sources: Sequence[Path], layout: str | None, columns: Mapping[str, str] | None, progress: Progress
+    sources: Sequence[Path],
+    layout: str | None,
+    columns: Mapping[str, str] | None,
+    progress: Progress,
+    home: Path,
 ) -> Collection:
     """The sources' files. Without a `layout`, a folder gives all of its files, whatever else it holds."""
     if layout is None and any(map(os.path.isdir, sources)):
         with suppress(NothingToRead):  # its pictures may be embedded in parquet files
-            return ReadOptions("*", columns).collection(sources, progress)
-    return ReadOptions(layout, columns).collection(sources, progress)
+            return ReadOptions("*", columns).collection(sources, progress, home)
+    return ReadOptions(layout, columns).collection(sources, progress, home)
 
 
 def _without_new_domain(item: Item, kinds: Mapping[str, str]) -> Item:
