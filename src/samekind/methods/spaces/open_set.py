@@ -33,7 +33,7 @@ _MOST_NEIGHBOURS = 6
 _NEIGHBOURS_SHARE = 0.25
 """At most this share of a probe's class is left out with it."""
 
-_REJECTED_SHARE = 0.15
+_REJECTED_SHARE = 0.14
 """The share of probes that may fall below their threshold. Items that keep their neighbours score higher."""
 _HIGHEST_THRESHOLD = 0.58
 """No threshold is above this share of the typical score."""
