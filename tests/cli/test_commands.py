@@ -86,7 +86,7 @@ def test_fit_passes_its_options_on(run, colours, tmp_path, tiny_encoder):
 
 def test_a_killed_fit_goes_on_where_it_stopped(run, tmp_path, paint, tiny_encoder, monkeypatch):
     def cached():
-        for path in (tmp_path / "cache").glob("*.sqlite"):
+        for path in (tmp_path / "cache").glob("*-float32-*.sqlite"):
             with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as cache:
                 return cache.execute("SELECT count(*) FROM entries").fetchone()[0]
         return 0
