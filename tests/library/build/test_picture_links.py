@@ -32,6 +32,23 @@ def sign(arrow, colour="blue"):
     return image
 
 
+def invoice(total):
+    """A page of small print, of which only the total varies."""
+    image = Image.new("RGB", (620, 877), "white")
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((50, 40, 570, 110), "navy")
+    for line in range(12):
+        draw.text((50, 160 + 30 * line), f"Item {line}, as agreed in the order", "black", font_size=13)
+    draw.text((420, 600), f"Total {total}", "black", font_size=13)
+    return image
+
+
+def scratched(image):
+    image = image.copy()
+    ImageDraw.Draw(image).line((150, 100, 158, 104), "black")
+    return image
+
+
 @pytest.fixture
 def finder(tmp_path):
     """Save pictures as JPEG files, and return their `PictureLinks`. No two have close features by default."""
@@ -78,6 +95,40 @@ def test_a_copy_of_a_symmetric_picture_is_a_plain_one(finder):
 
 def test_things_on_white_that_differ_in_a_detail_or_in_colour_are_no_copies(finder):
     assert finder([sign(0), sign(1), sign(1, "navy"), sign(1, "purple")]).links() == []
+
+
+def test_pictures_that_differ_in_less_than_a_thumbnail_shows_are_no_copies(finder):
+    images = [invoice("118.00"), invoice("742.50"), invoice(""), scene(0), scratched(scene(0))]
+    assert finder(images, np.ones((5, 4))).links() == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image: image.resize((434, 614)),
+        lambda image: image.resize((434, 614), Image.Resampling.NEAREST),
+        lambda image: image.reduce(3).resize(image.size),
+        lambda image: image.point(lambda level: 1.2 * level + 15),
+        ImageOps.mirror,
+    ],
+)
+def test_a_copy_of_a_page_of_small_print_is_found_among_others_like_it(finder, change):
+    links = finder([invoice("118.00"), invoice("742.50"), change(invoice("118.00"))]).links()
+    assert (0, 2) in [link[:2] for link in links]
+    assert (0, 1) not in [link[:2] for link in links]
+
+
+@pytest.mark.parametrize("shades", [("black", "grey"), ("red", "#ff9090")])
+def test_one_thing_in_a_dark_and_a_pale_shade_is_no_copy(finder, shades):
+    assert finder([sign(0, shade) for shade in shades], np.ones((2, 4))).links() == []
+
+
+def test_a_copy_that_has_gone_keeps_its_link_only_if_it_had_been_compared(finder):
+    pictures = finder([scene(7), scene(7).reduce(2), scene(8), scene(8).reduce(2)])
+    assert pictures.links(np.array([0])) == [Link(0, 1, False, False)]
+    for path, _ in pictures.files[1::2]:
+        path.unlink()
+    assert pictures.links() == [Link(0, 1, False, False)]
 
 
 def test_the_frames_of_a_burst_are_no_copies(finder):

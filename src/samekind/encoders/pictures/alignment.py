@@ -17,6 +17,12 @@ _LARGEST_OFFSET = 0.25
 _BORDER = 0.04
 """The outermost samples lie this far from the edges."""
 
+_GROUND_NOISE = 6
+"""A plain ground varies by no more than this many levels."""
+_LARGEST_GAIN = 1.5
+"""Brightening a picture may multiply its darkest level by this, and add `_LARGEST_LIFT`."""
+_LARGEST_LIFT = 30
+
 
 class _Scale(NamedTuple):
     """How finely thumbnails are compared."""
@@ -87,16 +93,33 @@ def align(first: Floats, second: Floats, start: Floats, wanted: Bools) -> Alignm
     return Alignment(offsets, error, worst, strength)
 
 
-def colour_difference(first: NDArray[np.uint8], second: NDArray[np.uint8], offsets: Floats) -> Floats:
-    """The largest difference in chroma between each pair of RGB thumbnails, at equal contrast, in levels."""
+def colour_windows(first: NDArray[np.uint8], second: NDArray[np.uint8], offsets: Floats) -> Floats:
+    """The aligned parts of pairs of RGB thumbnails, coarsely: (channels, 2, pairs, samples, samples)."""
     channels = [
         _windows(first[..., one].astype(np.float32), second[..., one].astype(np.float32), offsets, _COARSE)
         for one in range(3)
     ]
-    both = np.array(channels)  # (channels, 2, pairs, samples, samples)
+    return np.array(channels)
+
+
+def colour_difference(both: Floats) -> Floats:
+    """The largest difference in chroma within each pair of `colour_windows`, at equal contrast, in levels."""
     contrasts = np.maximum(both.std(axis=(0, 3, 4), keepdims=True), 1e-3)
     chroma = (both - both.mean(axis=0)) * contrasts.mean(axis=1, keepdims=True) / contrasts
     return np.asarray(np.abs(chroma[:, 0] - chroma[:, 1]).max(axis=(0, 2, 3)))
+
+
+def is_other_shade(both: Floats) -> Bools:
+    """A mask of the pairs of `colour_windows` that show a dark and a much paler thing on one plain ground.
+
+    At equal contrast, a black and a grey shirt on white are one picture, and so are a red and a pink one.
+    """
+    corners = both[..., [0, 0, -1, -1], [0, -1, 0, -1]]
+    ground = np.median(corners[:, :1], axis=3, keepdims=True)
+    on_ground = (np.abs(corners - ground) <= _GROUND_NOISE).all(axis=(0, 1))
+    darker, paler = np.sort(both.min(axis=(3, 4)), axis=1).swapaxes(0, 1)
+    is_paler = (paler > _LARGEST_GAIN * darker + _LARGEST_LIFT).any(axis=0)
+    return np.asarray(is_paler & (on_ground.sum(axis=1) >= 3))
 
 
 def _step(first: Floats, second: Floats, scale: _Scale) -> Floats:

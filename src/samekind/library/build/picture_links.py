@@ -1,7 +1,7 @@
 """Finding the pairs of files that hold one picture: as it is, mirrored, or lightly cropped.
 
-Signatures propose the pairs, and their aligned thumbnails decide. The bounds were set on Office-31, GTSRB,
-Omniglot and renderings of ModelNet10, with planted copies.
+Signatures propose the pairs. Their aligned thumbnails must agree, and then the pictures themselves. The
+bounds were set on Office-31, GTSRB, Omniglot and renderings of ModelNet10, with planted copies.
 """
 
 from collections.abc import Sequence
@@ -14,9 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samekind.arrays import Bools, Floats, Ints, unit
-from samekind.encoders.pictures.alignment import Alignment, align, colour_difference, grey
-from samekind.encoders.pictures.inspector import Inspector
-from samekind.encoders.pictures.measurement import CHANGES_SIGN, MARGINS, PictureMeasurements
+from samekind.encoders.pictures.alignment import (
+    Alignment,
+    align,
+    colour_difference,
+    colour_windows,
+    grey,
+    is_other_shade,
+)
+from samekind.encoders.pictures.inspector import AlignedPair, Inspector
+from samekind.encoders.pictures.measurement import CHANGES_SIGN, MARGINS, THUMBNAIL_SIDE, PictureMeasurements
 from samekind.methods.near_pairs import near_pairs
 from samekind.shapes.grouping import components
 
@@ -36,6 +43,10 @@ _LARGEST_SHIFT = 0.005
 """A crop lies within its original, give or take this share of a side. The frames of a burst seldom do."""
 _LEAST_CUT = 0.012
 """A picture with less cut from every side is a plain copy, since retouching moves its edges that far."""
+_LARGEST_UNSEEN_OFFSET = 0.002
+"""Thumbnails are aligned to within this share of a side, so a pair with smaller offsets has none."""
+_LEAST_DETAILED_SIDE = 2 * THUMBNAIL_SIDE
+"""A smaller picture holds little that its thumbnail does not."""
 
 _RETOUCHED_ERROR = 0.03
 """A plain copy may have this error if its features are close, as after brightening clips its highlights."""
@@ -121,13 +132,28 @@ class PictureLinks:
         # A symmetric picture fits about as well either way, and its copy is a plain one.
         is_mirrored = 2 * mirrored.error + _NEGLIGIBLE_ERROR < direct.error
         offsets = np.where(is_mirrored[:, None], mirrored.offsets, direct.offsets)
+        is_copy = is_mirrored | np.isfinite(direct.error)
+        is_copy[is_copy] = self._agree_in_detail(pairs[is_copy], offsets[is_copy], is_mirrored[is_copy])
         is_cropped = _is_cropped(offsets)
         is_first_the_crop = is_cropped & (offsets.sum(axis=1) < 0)
         pairs = np.where(is_first_the_crop[:, None], pairs[:, ::-1], pairs)
         return [
             Link(int(pairs[one, 0]), int(pairs[one, 1]), bool(is_mirrored[one]), bool(is_cropped[one]))
-            for one in np.flatnonzero(is_mirrored | np.isfinite(direct.error))
+            for one in np.flatnonzero(is_copy)
         ]
+
+    def _agree_in_detail(self, pairs: Ints, offsets: Floats, is_mirrored: Bools) -> Bools:
+        """A mask of the aligned pairs that do not differ in what is too small for a thumbnail."""
+        sides = [PictureMeasurements(self.measurements.rows[places]).statistics.side for places in pairs.T]
+        agrees = np.minimum(sides[0], sides[1]) < _LEAST_DETAILED_SIDE
+        offsets = np.where(np.abs(offsets).max(axis=1, keepdims=True) > _LARGEST_UNSEEN_OFFSET, offsets, 0)
+        detailed, aligned = np.flatnonzero(~agrees), []
+        for one in detailed:
+            (first, first_digest), (second, second_digest) = (self.files[place] for place in pairs[one])
+            digests = (first_digest, second_digest)
+            aligned.append(AlignedPair(first, second, digests, offsets[one].tolist(), bool(is_mirrored[one])))
+        agrees[detailed] = self.inspector.agree_in_detail(aligned)
+        return np.asarray(agrees)
 
     def _align(self, pairs: Ints, levels: Floats, thumbnails: NDArray[np.uint8], mirror: bool) -> Alignment:
         """Align each pair, with its second picture mirrored or not. All but copies get an infinite error.
@@ -145,8 +171,9 @@ class PictureLinks:
             retouched = ~is_copy & _is_within(found, _RETOUCHED_ERROR) & ~_is_cropped(found.offsets)
             is_copy[retouched] = self._have_close_features(pairs[retouched])
         first, second = thumbnails[:, is_copy]
-        differences = colour_difference(first, second[:, :, columns], found.offsets[is_copy])
-        is_copy[np.flatnonzero(is_copy)] = differences <= _LARGEST_COLOUR_DIFFERENCE
+        colours = colour_windows(first, second[:, :, columns], found.offsets[is_copy])
+        is_recoloured = (colour_difference(colours) > _LARGEST_COLOUR_DIFFERENCE) | is_other_shade(colours)
+        is_copy[np.flatnonzero(is_copy)] = ~is_recoloured
         return found._replace(error=np.where(is_copy, found.error, np.inf))
 
     def _have_close_features(self, pairs: Ints) -> Bools:
