@@ -1,4 +1,4 @@
-"""The refit's child process."""
+"""The refit's child process, and what the server does once it has ended."""
 
 import os
 import sys
@@ -9,6 +9,9 @@ import pytest
 from filelock import FileLock
 
 import samekind
+from samekind.library.store.columns import columns_of
+from samekind.web import Access
+from samekind.web.state import State
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
@@ -38,3 +41,13 @@ def test_the_refit_has_a_low_priority_and_outlives_neither_a_kill_nor_its_server
         assert min(os.getpriority(os.PRIO_PROCESS, thread.id) for thread in child.threads()) >= 10
         running.kill()  # it returns once the child, which shares the server's output, has ended too
     assert samekind.Library(library).info().items == 54
+
+
+def test_the_names_are_indexed_again_after_a_refit(library):
+    state = State(library, Access("t" * 16))
+    for _ in range(2):
+        with samekind.Library(library.path) as other:
+            other.update(refit=True)
+        state.refresh()
+        state.indexing.submit(int).result()  # its one thread has then finished the earlier work
+        assert "_lines" in vars(columns_of(library._snapshot.generation.catalogue).file_stems)

@@ -73,7 +73,7 @@ class Server:
             self._library.load_encoder()
             if self._library.info().reads_words:
                 self._library.query("a photo")
-        self._library.browse().items(text="photo", sort="name", limit=0)
+        self._app.state.served.refresh()
 
 
 def _listening_socket(host: str, port: int | None) -> socket.socket:

@@ -20,7 +20,8 @@ class State:
     """The library that is served, with the server's access rules, refit, thread pools and recent uploads.
 
     Files are decoded in two small pools, `encoding` for queries and `drawing` for previews. However many
-    requests wait for those, memory stays level and the rest of the API answers.
+    requests wait for those, memory stays level and the rest of the API answers. `indexing` prepares the
+    search by name.
     """
 
     library: Library
@@ -28,7 +29,17 @@ class State:
     refit: Refit = field(default_factory=Refit)
     encoding: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2))
     drawing: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(4))
+    indexing: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
     _uploads: OrderedDict[str, Query] = field(default_factory=OrderedDict)
+    _indexed_fit: str | None = None
+
+    def refresh(self) -> None:
+        """Takes up what others have written. The names of a new fit are indexed ahead of the first query."""
+        self.library.refresh()
+        browser = self.library.browse()
+        if browser.fit_version != self._indexed_fit:
+            self._indexed_fit = browser.fit_version
+            self.indexing.submit(browser.items, text="photo", sort="name", limit=0)
 
     def hold(self, id_: str, upload: Query) -> None:
         """Keeps an encoded upload in memory, so that the page can go back to it, and drops the oldest."""
@@ -52,7 +63,7 @@ class State:
 
 def _served(request: Request) -> State:
     state: State = request.app.state.served
-    state.library.refresh()
+    state.refresh()
     return state
 
 

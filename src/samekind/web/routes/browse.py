@@ -138,7 +138,7 @@ def summary(served: Served) -> Summary:
     """The library's domains, classes, counts and noise estimate, and the status of its refit."""
     # The status is read before the refresh, so that if it says done, the counts below are the refit's.
     refit, library = served.refit.status, served.library
-    library.refresh()
+    served.refresh()
     info, browser = library.info(), library.browse()
     described: dict[str, Any] = vars(info) | {"classes": browser.classes_in_use, "skipped": len(info.skipped)}
     low, high = info.noise_range or (0, 0)
