@@ -332,6 +332,44 @@ def test_enter_takes_the_class_as_typed_and_an_emptied_class_disappears(page, sh
     expect(page.get_by_role("dialog").get_by_role("option")).to_have_text(["blue", "green", "red", "tub"])
 
 
+def test_enter_does_not_take_a_class_that_differs_in_an_accent_or_a_final_hyphen(page, shop):
+    page.goto(f"{shop.link}#/review")
+    files, typed = ready(page), ["réd", "red-", "RED"]
+    for count, name in enumerate(typed, start=1):
+        page.keyboard.type("c")
+        page.get_by_role("combobox").fill(name)
+        page.keyboard.press("Enter")
+        expect(page.locator(".saved")).to_have_count(count)
+    assert shop.reviews() == dict(zip(files, ["réd", "red-", "red"], strict=False))
+
+
+def test_a_toast_s_undo_acts_once_whatever_the_browser_counts_as_a_double_click(page, shop):
+    page.goto(f"{shop.link}#/review")
+    first, second, *_ = ready(page)
+    page.keyboard.type("aa")
+    expect(page.locator(".toast")).to_contain_text(f"Saved: {second}")
+    page.locator(".toast").get_by_role("button", name="Undo").evaluate(
+        "button => [2, 3].forEach((detail) => button.dispatchEvent(new MouseEvent('click', { detail })))"
+    )
+    expect(page.locator(".toast")).to_contain_text("Took back 1 decision")
+    assert ready(page)[0] == second
+    assert shop.reviews() == {first: "red"}
+
+
+def test_the_browser_asks_before_it_leaves_a_decision_that_is_not_saved_yet(page, shop):
+    is_asking = "() => !dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+    held = []
+    page.route("**/api/decisions", lambda route: held.append(route))
+    page.goto(f"{shop.link}#/review")
+    ready(page)
+    with page.expect_request("**/api/decisions"):
+        page.keyboard.type("a")
+    assert page.evaluate(is_asking)
+    held[0].continue_()
+    expect(page.locator(".saved")).to_have_count(1)
+    assert not page.evaluate(is_asking)
+
+
 def test_a_class_is_renamed_and_merged_and_both_are_undone(page, shop):
     page.goto(f"{shop.link}#/browse?label=red")
     page.get_by_role("button", name="Rename or merge…").click()

@@ -78,6 +78,25 @@ def test_an_error_goes_by_itself_when_the_server_answers_again(page, stock):
     forgive(page, "net::ERR_INTERNET_DISCONNECTED")
 
 
+def test_pictures_that_failed_during_an_outage_load_after_it(page, stock):
+    held = []
+    page.route("**/items/*/picture*", lambda route: held.append(route))
+    page.goto(f"{stock.link}#/browse?domain=shelf", wait_until="commit")
+    expect(page.locator(".tile")).to_have_count(12)
+    page.context.set_offline(True)
+    while len(held) < 12:
+        page.wait_for_timeout(20)
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("api/library")):
+        for route in held:
+            route.abort("internetdisconnected")
+    expect(page.locator(".picture.missing")).to_have_count(12)
+
+    page.unroute("**/items/*/picture*")
+    page.context.set_offline(False)
+    expect(page.locator(".picture.loaded")).to_have_count(12)
+    forgive(page, "net::ERR_INTERNET_DISCONNECTED")
+
+
 def test_the_map_s_legend_has_the_dots_colours_and_makes_one_class_stand_out(page, stock):
     page.goto(f"{stock.link}#/overview")
     legend = page.get_by_role("group", name="Legend").get_by_role("button")

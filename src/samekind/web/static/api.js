@@ -41,6 +41,15 @@ export async function request(address, options) {
   throw Object.assign(new Error(message), { status: response.status });
 }
 
+let check;
+
+/** Finds out for `useConnection` how a request fares now. A picture that fails to load does not say why. */
+export function checkConnection() {
+  check ??= request("api/library")
+    .catch(() => {})
+    .finally(() => (check = undefined));
+}
+
 /** Posts a form, or any other value as JSON, and resolves to the JSON of the response. */
 export async function post(path, body, signal) {
   const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };

@@ -7,7 +7,7 @@ import { Overview } from "./overview/overview.js";
 import { Header } from "./parts/header.js";
 import { SignIn, signInByLink } from "./parts/sign_in.js";
 import { Failure, Loading, Toast } from "./parts/widgets.js";
-import { usePageKeys } from "./review/actions.js";
+import { isUndo, usePageKeys } from "./review/actions.js";
 import { useDecisions } from "./review/decisions.js";
 import { ItemDialog } from "./review/item_dialog.js";
 import { Review } from "./review/review.js";
@@ -60,13 +60,13 @@ function Shell({ library, revision, returns, refresh, isAnswered }) {
   const route = useRoute();
   const [toast, showToast] = useState();
   const [shownItem, showItem] = useState();
+  const [recoveries, setRecoveries] = useState(0);
   const decisions = useDecisions(library, refresh, showToast);
   const upload = useUpload(library, showToast);
   const view = Object.hasOwn(VIEWS, route.view) ? route.view : "search";
 
-  usePageKeys((key, event) => {
-    const isUndo = event.ctrlKey || event.metaKey ? key === "z" && !event.shiftKey : key === "u";
-    if (!isUndo || !["browse", "review"].includes(view)) return false;
+  usePageKeys((_, event) => {
+    if (!isUndo(event) || !["browse", "review"].includes(view)) return false;
     if (!event.repeat) decisions.undo();
   });
   useEffect(() => {
@@ -83,11 +83,12 @@ function Shell({ library, revision, returns, refresh, isAnswered }) {
     return () => {
       replaceError({ text: "samekind answers again. Repeat the step that failed." });
       refresh(); // what failed to load is fetched again
+      setRecoveries((before) => before + 1);
     };
   }, [isAnswered]);
 
   return html`
-    <${AppContext.Provider} value=${{ library, revision, returns, refresh, showToast, showItem, upload, ...decisions }}>
+    <${AppContext.Provider} value=${{ library, revision, returns, recoveries, refresh, showToast, showItem, upload, ...decisions }}>
       <${Header} view=${view} />
       <${VIEWS[view]} values=${route.values} />
       ${shownItem && html`<${ItemDialog} ...${shownItem} close=${() => showItem()} />`}

@@ -4,6 +4,7 @@ export const AppContext = createContext();
 
 /**
  * What every view shares: the `library`'s summary, a `revision` that changes whenever the library may have,
- * the number of `returns` to this tab from elsewhere, and the actions that `Shell` in app.js provides.
+ * the number of `returns` to this tab from elsewhere and of `recoveries` from an outage,
+ * and the actions that `Shell` in app.js provides.
  */
 export const useApp = () => useContext(AppContext);

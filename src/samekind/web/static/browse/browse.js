@@ -101,7 +101,7 @@ function Matches({ filters, tileWidth }) {
     "Ctrl+a": selectAll,
   });
 
-  const indices = Array.from({ length: Math.min(grid.to, total ?? 0) - grid.from }, (_, step) => grid.from + step);
+  const indices = Array.from({ length: Math.min(grid.to, total ?? 0) - grid.from }, (_, offset) => grid.from + offset);
   return html`
     <div
       class="scroller ${selected.length ? "selecting" : ""}"

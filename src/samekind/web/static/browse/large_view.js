@@ -5,6 +5,7 @@ import { useApp } from "../context.js";
 import { number } from "../format.js";
 import { Facts } from "../parts/facts.js";
 import { Picture } from "../parts/picture.js";
+import { UndoButton } from "../parts/widgets.js";
 import { actionFor, isUndo } from "../review/actions.js";
 import { ClassPicker } from "../review/class_picker.js";
 import { ACTIONS, WITHDRAWN } from "../review/decisions.js";
@@ -121,7 +122,7 @@ function DecisionButtons({ item, isViewed, act }) {
 function Outcome({ message }) {
   return html`<p class="outcome ${message.isError ? "fault" : "muted"}" role="status">
     <span>${message.text}</span>
-    ${message.undo && html`<button class="quiet" onClick=${message.undo}>Undo</button>`}
+    <${UndoButton} message=${message} class="quiet" />
   </p>`;
 }
 

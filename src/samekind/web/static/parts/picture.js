@@ -1,5 +1,7 @@
 // An item's picture. That of a mesh or a point cloud rotates as the pointer moves over it.
 
+import { checkConnection } from "../api.js";
+import { useApp } from "../context.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 import { groundOf } from "./ground.js";
 
@@ -11,17 +13,24 @@ const MAX_CROPPED_RATIO = 1.55; // a 3:2 photo is cropped, and a longer one woul
  * A photo is cropped to fill its square, unless it is `large` or `whole`. A long picture, or one on a plain ground,
  * is never cropped: its square takes the colour of its border, or a tint of it.
  * `onSettled` is called with true once the picture has loaded, or with false if it cannot be.
+ * One that failed is tried again after an outage, a refit or a return to the tab.
  */
 export function Picture({ item, large, whole, eager, urgent, onSettled }) {
-  const [missing, setMissing] = useState();
+  const { library, returns, recoveries } = useApp();
+  const [failedAttempt, setFailedAttempt] = useState();
   const [loaded, setLoaded] = useState();
   const source = large && item.digest ? `${item.picture}&size=large` : item.picture;
-  function settle(event) {
-    if (event.type === "load") setLoaded({ source, ...framing(event.target) });
-    else setMissing(source);
-    onSettled?.(event.type === "load");
+  const attempt = `${source} ${library.fit_version} ${returns} ${recoveries}`;
+  function succeed(event) {
+    setLoaded({ source, ...framing(event.target) });
+    onSettled?.(true);
   }
-  if (missing === source) return html`<span class="picture missing">The file cannot be shown</span>`;
+  function fail() {
+    setFailedAttempt(attempt);
+    checkConnection();
+    onSettled?.(false);
+  }
+  if (failedAttempt === attempt) return html`<span class="picture missing">The file cannot be shown</span>`;
   const { ground, isPale, canCrop } = loaded?.source === source ? loaded : {};
   const classes = {
     picture: true,
@@ -39,8 +48,8 @@ export function Picture({ item, large, whole, eager, urgent, onSettled }) {
         loading=${eager || large ? "eager" : "lazy"}
         fetchpriority=${urgent || large ? "high" : "auto"}
         draggable=${false}
-        onLoad=${settle}
-        onError=${settle}
+        onLoad=${succeed}
+        onError=${fail}
       />
       ${item.kind !== "image" && html`<${RotatingModel} key=${source} model=${item.picture.replace("/picture", "/model")} />`}
     </span>

@@ -4,9 +4,6 @@ import { html, useEffect, useLayoutEffect, useRef } from "../vendor/preact.js";
 
 const TOAST_MS = 6000;
 
-/** A click handler that ignores the second click of a double click, which would repeat the action. */
-export const onSingleClick = (action) => (event) => event.detail < 2 && action();
-
 export const Loading = ({ children = "Loading…" }) =>
   html`<div class="state loading" role="status"><span class="spinner" /><p>${children}</p></div>`;
 
@@ -30,6 +27,16 @@ export function Loaded({ answer, waiting, children }) {
 export const Panel = ({ title, answer, children }) =>
   html`<section class="panel" aria-label=${title}><h2>${title}</h2><${Loaded} answer=${answer}>${children}<//></section>`;
 
+/** The button that undoes what a `message` reports. It acts once for each message, however quick or slow the clicks are. */
+export function UndoButton({ message, ...attributes }) {
+  const undone = useRef();
+  function undo() {
+    if (undone.current !== message) message.undo();
+    undone.current = message;
+  }
+  return message.undo && html`<button onClick=${undo} ...${attributes}>Undo</button>`;
+}
+
 /** A short message that closes by itself, unless it `stays`, is an error or has a `link` with an `href` and a `text`. */
 export function Toast({ toast, close }) {
   useEffect(() => {
@@ -40,7 +47,7 @@ export function Toast({ toast, close }) {
   return html`
     <div class="toast ${toast.isError ? "fault" : ""}">
       <span>${toast.text}</span>
-      ${toast.undo && html`<button onClick=${onSingleClick(toast.undo)}>Undo</button>`}
+      <${UndoButton} message=${toast} />
       ${toast.link && html`<a href=${toast.link.href} onClick=${close}>${toast.link.text}</a>`}
       <button onClick=${close} aria-label="Dismiss">✕</button>
     </div>

@@ -4,8 +4,11 @@ import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 
 const MAX_SHOWN = 50;
 
-/** The text without accents, case or separators, for matching what is typed. */
+/** The text without accents, case or separators, for listing the classes that may be meant. */
 const normalised = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s_-]+/g, " ").trim();
+
+/** The text without case or separators between words. Accents and a hyphen at a word's edge tell "bò" from "bơ", and "A-" from "A". */
+const nameKey = (text) => text.normalize("NFC").toLowerCase().replace(/[\s_]+/g, " ").trim().replace(/(?<=[^ -])-(?=[^ -])| - /g, " ");
 
 /**
  * The options for what is typed. The first, which Enter takes, is the class of that very name or else a new one.
@@ -13,12 +16,12 @@ const normalised = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowe
  */
 function optionsFor(typed, classes, allowsNew) {
   const wanted = normalised(typed);
-  const rank = (name) => [name === typed, normalised(name) === wanted, normalised(name).startsWith(wanted), true].indexOf(true);
+  const isSameName = (name) => nameKey(name) === nameKey(typed);
+  const rank = (name) => [name === typed, isSameName(name), normalised(name) === wanted, normalised(name).startsWith(wanted), true].indexOf(true);
   const found = classes.filter((name) => normalised(name).includes(wanted)).sort((a, b) => rank(a) - rank(b));
   const options = found.slice(0, MAX_SHOWN).map((name) => ({ name, isNew: false }));
   if (allowsNew && typed && !found.includes(typed)) {
-    const sameName = options.filter(({ name }) => normalised(name) === wanted);
-    options.splice(sameName.length, 0, { name: typed, isNew: true });
+    options.splice(found.filter(isSameName).length, 0, { name: typed, isNew: true });
   }
   return options;
 }

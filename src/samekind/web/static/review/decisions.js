@@ -37,7 +37,10 @@ export function useDecisions(library, refresh, showToast) {
 
   /** Runs `work` after all earlier work, and resolves to whether it succeeded. A failure is shown as a toast. */
   function enqueue(work, failure) {
-    queue.current = queue.current.then(work).then(
+    const askBeforeLeaving = (event) => event.preventDefault(); // or what still waits here would be lost
+    addEventListener("beforeunload", askBeforeLeaving);
+    const finished = queue.current.then(work).finally(() => removeEventListener("beforeunload", askBeforeLeaving));
+    queue.current = finished.then(
       () => {
         sessionStorage.setItem(key, JSON.stringify(steps.slice(-MAX_UNDOS)));
         refresh();
