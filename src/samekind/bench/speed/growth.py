@@ -53,7 +53,9 @@ def growth(setting: Setting) -> Iterator[Row]:
     for time_all in (time_commands, time_routes):
         for timing in time_all(folders):
             timings.append(timing)
-            yield Row(timing.work, _cost_text(timing.large), _cost_text(timing.small), _ratio_text(timing.ratios))
+            yield Row(
+                timing.work, _cost_text(timing.large), _cost_text(timing.small), _ratio_text(timing.ratios)
+            )
     largest = np.max([timing.ratios for timing in timings], axis=0)
     yield Row("the largest ratios", "", "", _ratio_text(largest.tolist()))
 
