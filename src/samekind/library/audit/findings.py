@@ -17,6 +17,8 @@ from samekind.library.audit.groups import (
     smallest_first,
     trusted_examples,
 )
+from samekind.library.audit.summary import Summary
+from samekind.library.audit.unlabelled_queue import unlabelled_order
 from samekind.library.store.catalogue import DEFECTS, Entry
 from samekind.library.store.snapshot import Snapshot
 
@@ -29,7 +31,7 @@ class Findings:
 
     library: Path
     entries: list[Entry]
-    """Every item, test items included, the most doubtful first."""
+    """Every item, test items included, the most doubtful first. Those in `unlabelled` come last."""
     confidence: dict[int, float]
     """The probability of each `suggested_label`, by id. An item whose label was not judged has none."""
     estimated_noise: float | None
@@ -42,6 +44,7 @@ class Findings:
     """What a person should know before relying on the verdicts."""
     examples: list[Entry]
     """A few trusted items of each class that takes part in a confusion."""
+    summary: Summary
     _confusions: list[Confusion]
     _duplicates: list[Duplicates]
     _other_sizes: list[list[Entry]]
@@ -56,6 +59,8 @@ class Findings:
         entries = np.array(items.entries(), dtype=object)
         # Verdicts that recalibration rounds to one value keep the order in which they are browsed.
         order = stored.by_p_wrong[np.argsort(-items.p_wrong[stored.by_p_wrong], kind="stable")]
+        queue = unlabelled_order(snapshot)
+        order = np.concatenate([order[~np.isin(order, queue)], queue])
         ranks = np.argsort(order)
         confused = by_label_pair(items.labels, items.suggested, order[items.flagged[order]])
         largest_first = sorted(confused.values(), key=lambda group: (-len(group), ranks[group[0]]))
@@ -71,6 +76,7 @@ class Findings:
             indistinguishable=fit.indistinguishable,
             caveat=fit.caveat,
             examples=list(entries[examples]),
+            summary=Summary.of(snapshot),
             _confusions=[Confusion.of(list(entries[group])) for group in largest_first],
             _duplicates=[Duplicates.of(entries[group]) for group in duplicate_positions(items)],
             _other_sizes=[smallest_first(entries[group]) for group in other_size_positions(items)],
@@ -85,7 +91,7 @@ class Findings:
 
     @property
     def unlabelled(self) -> list[Entry]:
-        """The items that have no label and were not set aside."""
+        """The items that have no label and were not set aside. Those whose labels teach most come first."""
         return [entry for entry in self.entries if entry.label is None and not entry.set_aside]
 
     @property
