@@ -28,11 +28,15 @@ def class_count(items: int) -> int:
     return min(_CLASSES, items // 20)
 
 
-def write_files(folder: Path, features: Floats) -> list[Path]:
-    """Write a JPEG for each row of features, with its own path appended, and cache the row for it."""
+def write_files(folder: Path, features: Floats, cache: FeatureCache | None = None) -> list[Path]:
+    """Write a JPEG for each row of features, with its own path appended, and cache the row for it.
+
+    The cache is by default that of the made-up encoder of `fit_sources`.
+    """
     jpeg = io.BytesIO()
     Image.linear_gradient("L").resize((96, 96)).save(jpeg, "JPEG")
-    cache, paths = FeatureCache(f"{_WEIGHTS.key}-{RECIPES['torch']}"), []
+    cache = cache or FeatureCache(f"{_WEIGHTS.key}-{RECIPES['torch']}")
+    paths = []
     # As `Inspector` keeps them, without the thumbnails, of which a million would take 7 GB.
     pictures = FeatureCache(f"pictures-{VERSION}", dtype="u1")
     for block in blocks(*features.shape):

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from samekind.bench.datasets import load
 from samekind.bench.report import cpu_name, markdown_row
-from samekind.bench.speed import auditing, encoding, scaling, searching, updating
+from samekind.bench.speed import auditing, encoding, growth, scaling, searching, updating
 from samekind.bench.speed.measuring import Row, Setting
 from samekind.encoders import PRESETS
 from samekind.encoders.train_extra import require_train_extra
@@ -40,6 +40,7 @@ PARTS: dict[str, Callable[[Setting], Iterator[Row]]] = _ON_PICTURES | {
     "update": updating.update,
     "evaluation": scaling.evaluation,
     "start": scaling.start,
+    "growth": growth.growth,
 }
 _FEWEST_ITEMS = 200
 

@@ -28,17 +28,19 @@ class Collection:
     domains: Ints
 
 
-def made_up(items: int, classes: int, *, long_tailed: bool = False, seed: int = 0) -> Collection:
+def made_up(
+    items: int, classes: int, *, long_tailed: bool = False, seed: int = 0, width: int = WIDTH
+) -> Collection:
     """Draw synthetic items, of which a fifth are labelled as another class. Every seed has the same classes.
 
     With a long tail, class sizes follow Zipf's law and fall to an eighth of the mean, and a wrong label stays
     within the class's family.
     """
     world, random = np.random.default_rng(0), np.random.default_rng([1, seed])
-    scales = unit(np.arange(1, WIDTH + 1, dtype=np.float32) ** -_DECAY)
+    scales = unit(np.arange(1, width + 1, dtype=np.float32) ** -_DECAY)
 
     def points(generator: np.random.Generator, count: int, part: str) -> Floats:
-        return generator.standard_normal((count, WIDTH), dtype=np.float32) * (_SPREADS[part] * scales)
+        return generator.standard_normal((count, width), dtype=np.float32) * (_SPREADS[part] * scales)
 
     families = np.arange(classes) // _CLASSES_IN_A_FAMILY
     centres = points(world, families[-1] + 1, "family")[families] + points(world, classes, "class")
@@ -51,7 +53,7 @@ def made_up(items: int, classes: int, *, long_tailed: bool = False, seed: int = 
     style = truth * _STYLES + random.integers(_STYLES, size=items)
     features = by_blocks(
         items,
-        WIDTH,
+        width,
         lambda b: unit(styles[style[b]] + offsets[domains[b]] + points(random, b.stop - b.start, "item")),
     )
     among = _CLASSES_IN_A_FAMILY if long_tailed else classes
