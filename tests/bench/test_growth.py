@@ -13,7 +13,7 @@ from samekind.bench import run_speed
 from samekind.bench.speed.commands import COMMANDS
 from samekind.bench.speed.growth import Timing
 from samekind.bench.speed.processes import Cost, cost_of, serving
-from samekind.bench.speed.routes import REFIT, REQUESTS
+from samekind.bench.speed.routes import LAST_REQUESTS, REQUESTS
 from samekind.cli.commands import app
 from samekind.web import Access
 from samekind.web.app import create_app
@@ -36,7 +36,7 @@ def test_every_route_is_timed(library):
         for route in iter_route_contexts(create_app(library, access).routes):
             methods = (route.methods or {"GET"}) - {"HEAD"}  # the mount of the page's files names none
             served |= {(method, without_names(route.path or "/")) for method in methods}
-    assert {(one.method, without_names(one.address)) for one in (*REQUESTS, REFIT)} == served
+    assert {(one.method, without_names(one.address)) for one in (*REQUESTS, *LAST_REQUESTS)} == served
 
 
 def test_a_ratio_is_the_large_library_s_cost_over_the_small_one_s():
@@ -67,6 +67,6 @@ def test_every_command_and_request_succeeds_on_both_libraries(tmp_path):
     assert rows[0][1:3] == ["1,000 items", "100 items"]
     works = {row[0].removeprefix("| ") for row in rows}
     assert {f"`{command.line}`" for command in COMMANDS} <= works
-    assert {f"`{request}`" for request in (*REQUESTS, REFIT)} <= works
+    assert {f"`{request}`" for request in (*REQUESTS, *LAST_REQUESTS)} <= works
     assert all(re.match(r"time [\d.]+, CPU [\d.]+, memory [\d.]+", row[3]) for row in rows[1:])
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]

@@ -16,7 +16,14 @@ from samekind.bench.speed.libraries import class_count
 from samekind.bench.speed.measuring import Row, Setting, alone, cache_in
 from samekind.bench.speed.mixed_sources import write_mixed_sources
 from samekind.bench.speed.processes import SAMEKIND, Cost, cost_of, serving
-from samekind.bench.speed.routes import REFIT, REQUESTS, SEARCH_BY_PICTURE, SEARCH_BY_WORDS, Visitor
+from samekind.bench.speed.routes import (
+    LAST_REQUESTS,
+    REQUESTS,
+    SEARCH_BY_PICTURE,
+    SEARCH_BY_WORDS,
+    Request,
+    Visitor,
+)
 from samekind.encoders import DEFAULT_ENCODER, PRESETS, Encoder
 from samekind.encoders.cache import cache_folder
 
@@ -93,17 +100,20 @@ def time_routes(folders: Sequence[Path]) -> Iterator[Timing]:
         yield Timing("`serve library`, until it has searched by a picture and by words", *starts)
         for visitor in visitors:
             visitor.choose_items()
-        rounds = [
-            [[one.server.measured(one.send, request)[0] for one in visitors] for request in REQUESTS]
-            for _ in range(1 + _LATER_ROUNDS)
-        ]
-        refits = [one.server.measured(one.send, REFIT)[0] for one in visitors]
+        rounds = [_costs(REQUESTS, visitors) for _ in range(1 + _LATER_ROUNDS)]
+        last = _costs(LAST_REQUESTS, visitors)
     for request, first, later in zip(REQUESTS, rounds[0], np.median(rounds[1:], axis=0), strict=True):
         timing = Timing(f"`{request}`", *(Cost(*one) for one in later))
         yield timing
         if _is_slower_at_first(first[-1], timing.large):
             yield Timing(f"`{request}`, the first time", *first)
-    yield Timing(f"`{REFIT}`", *refits)
+    for request, costs in zip(LAST_REQUESTS, last, strict=True):
+        yield Timing(f"`{request}`", *costs)
+
+
+def _costs(requests: Sequence[Request], visitors: Sequence[Visitor]) -> list[list[Cost]]:
+    """Send each request to each server, and return the costs by request and then by server."""
+    return [[one.server.measured(one.send, request)[0] for one in visitors] for request in requests]
 
 
 def _started(folder: Path, servers: ExitStack) -> tuple[Visitor, Cost]:

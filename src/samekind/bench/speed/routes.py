@@ -61,19 +61,21 @@ REQUESTS = (
     Request("GET", "/api/search?item={picture}&by=look"),
     Request("GET", "/api/search?item={picture}&where=price<20"),
     Request("GET", "/api/search?item={picture}&text=at+night"),
+    Request("GET", "/api/search?item={picture}&text=at+night&by=look"),
     Request("GET", "/api/search?item={mesh}&by=shape"),
     Request("POST", "/api/uploads", file="query.obj", keep=("id", "upload")),
     Request("GET", "/api/uploads/{upload}"),
     Request("GET", "/api/uploads/{upload}/picture"),
     Request("GET", "/api/uploads/{upload}/model"),
     Request("GET", "/api/export"),
-    Request("POST", "/api/rename", '{{"old": "class0", "new": "renamed"}}', keep=_BATCH),
-    Request("POST", "/api/undo", '{{"batch": {batch}}}'),
 )
 """One round, which leaves the labels as they were. Its decisions outdate what the server has worked out."""
 
-REFIT = Request("POST", "/api/refit")
-"""It is sent once, and last. It only starts what `update --refit` does, which ends with the server."""
+LAST_REQUESTS = (
+    Request("POST", "/api/rename", '{{"old": "class0", "new": "renamed"}}'),
+    Request("POST", "/api/refit"),
+)
+"""Each is sent once, since it makes the server read the library anew. The refit ends with the server."""
 
 
 class Visitor:
