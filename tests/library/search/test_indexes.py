@@ -115,6 +115,22 @@ def test_by_look_and_by_words_the_index_gives_the_scores_and_nearly_the_hits_of_
     assert np.mean(found) >= 0.95
 
 
+def test_with_a_score_added_to_each_item_the_index_gives_the_hits_of_a_full_scan(indexed):
+    snapshot = Snapshot(indexed.path)
+    arrays, domains = snapshot.generation.arrays, snapshot.items.stored.domains
+    features, vectors = np.asarray(arrays.features), np.asarray(arrays.vectors)
+    looks = snapshot.generation.space.centred_with_kinds(features, domains)[0]
+    added = np.random.default_rng(0).normal(size=len(domains)).astype(np.float32)
+    ranker = Ranker(Selection(snapshot, Filters(domain="domain1"), k=10))
+    for hits, scores in (
+        (ranker.by_look(features[:1], domains[:1], None, added), looks @ looks[0] + added),
+        (ranker.by_vector(vectors[0], None, added), vectors @ vectors[0] + added),
+    ):
+        best = np.argsort(-np.where(domains == 1, scores, -np.inf))[:10]
+        assert [hit.id - 1 for hit in hits] == best.tolist()
+        assert [hit.score for hit in hits] == pytest.approx(scores[best], abs=1e-5)
+
+
 def test_words_that_name_a_class_find_all_of_it_before_any_other_item(indexed):
     snapshot = Snapshot(indexed.path)
     size = sum(entry.suggested_label == "class3" for entry in indexed.audit().entries)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,18 +11,21 @@ from samekind.collection import find_name
 from samekind.library.search.index.probing import shortlist
 from samekind.library.search.index.views import LookView, VectorView, View, WordView
 from samekind.library.search.selection import Hit, Selection
-from samekind.library.store.snapshot import Snapshot
+from samekind.library.store.snapshot import OpenGeneration, Snapshot
 
 _WIDENING = 8
 """If the best items give too few hits, as when they show one object, this many times as many are taken."""
+
+_word_views: WeakKeyDictionary[OpenGeneration, WordView] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Ranker:
     """Scores a library's items against a query, and hands them to the selection.
 
-    `own` is the query's position where the query is itself an item of the library, and otherwise None. An
-    index only chooses the items to score, so the scores are exact.
+    `own` is the query's position where the query is itself an item of the library, and otherwise None.
+    `added` holds a number to add to each item's score, by position. An index only chooses the items to score,
+    so the scores are exact.
     """
 
     selection: Selection
@@ -30,17 +34,19 @@ class Ranker:
     def snapshot(self) -> Snapshot:
         return self.selection.snapshot
 
-    def by_vector(self, vector: Floats, own: int | None = None) -> list[Hit]:
+    def by_vector(self, vector: Floats, own: int | None = None, added: Floats | None = None) -> list[Hit]:
         """Rank by the dot product with the items' vectors."""
-        return self._ranked(VectorView(self.snapshot.generation.arrays), vector, own)
+        return self._ranked(VectorView(self.snapshot.generation.arrays), vector, own, added=added)
 
-    def by_look(self, features: Floats, domains: Ints, own: int | None) -> list[Hit]:
+    def by_look(
+        self, features: Floats, domains: Ints, own: int | None, added: Floats | None = None
+    ) -> list[Hit]:
         """Rank by the cosine of the centred encoder features, without the classifier or the adapted block.
 
         Several rows of features rank by the direction of their mean.
         """
         view = look_view(self.snapshot)
-        return self._ranked(view, unit(view.centred(features, domains).mean(axis=0)), own)
+        return self._ranked(view, unit(view.centred(features, domains).mean(axis=0)), own, added=added)
 
     def by_shape(self, measurement: Floats, own: int | None) -> list[Hit]:
         """Rank the 3D items by their geometry and size alone. A copy of the query scores 1."""
@@ -55,16 +61,24 @@ class Ranker:
         named = find_name(text, items.classes) if use_classes else None
         # The library knows this class better than the encoder knows its name, which may be a mere code.
         favoured = None if named is None else items.suggested == items.classes.index(named)
-        return self._ranked(view, words, None, favoured)
+        return self._ranked(view, words, None, favoured=favoured)
 
-    def _ranked(self, view: View, query: Floats, own: int | None, favoured: Bools | None = None) -> list[Hit]:
+    def _ranked(
+        self,
+        view: View,
+        query: Floats,
+        own: int | None,
+        *,
+        favoured: Bools | None = None,
+        added: Floats | None = None,
+    ) -> list[Hit]:
         """The hits by the dot product of the query with the view's rows. Favoured items score 1 more."""
         allowed = self.selection.mask()
         if view.name not in self.snapshot.generation.indexes:
             positions = np.flatnonzero(allowed)
-            return self.selection.hits(positions, _scores(view, positions, query, favoured), own)
+            return self.selection.hits(positions, _scores(view, positions, query, favoured, added), own)
         parts = self._by_domain(allowed) if self.selection.each_domain else [allowed]
-        return [hit for part in parts for hit in self._through_index(view, query, part, own, favoured)]
+        return [hit for part in parts for hit in self._through_index(view, query, part, own, favoured, added)]
 
     def _by_domain(self, allowed: Bools) -> Iterator[Bools]:
         for positions in self.snapshot.items.stored.by_domain:
@@ -73,7 +87,13 @@ class Ranker:
             yield part
 
     def _through_index(
-        self, view: View, query: Floats, allowed: Bools, own: int | None, favoured: Bools | None
+        self,
+        view: View,
+        query: Floats,
+        allowed: Bools,
+        own: int | None,
+        favoured: Bools | None,
+        added: Floats | None,
     ) -> list[Hit]:
         """The hits among the best items that the index finds, of which it takes more until there are k."""
         index = self.snapshot.generation.indexes[view.name]
@@ -83,8 +103,8 @@ class Ranker:
             positions = np.array([own] if own is not None and allowed[own] else [], dtype=np.int64)
             for tier in tiers:
                 if len(positions) < count:
-                    positions = np.union1d(positions, shortlist(index, query, tier, count))
-            scores = _scores(view, positions, query, favoured)
+                    positions = np.union1d(positions, shortlist(index, query, tier, count, added))
+            scores = _scores(view, positions, query, favoured, added)
             # An item that is not on the shortlist may score more than one at its end.
             is_best = scores >= np.sort(scores)[-count:].min(initial=np.inf)
             is_best |= positions == own
@@ -100,13 +120,21 @@ def look_view(snapshot: Snapshot) -> LookView:
 
 
 def word_view(snapshot: Snapshot, width: int) -> WordView:
-    """The view for texts of this width. Without an index, finding its means takes a pass over the items."""
+    """The view for texts of this width. Without an index, its means take one pass over a generation."""
     arrays, stored = snapshot.generation.arrays, snapshot.items.stored
     if index := snapshot.generation.indexes.get(WordView.name):
         return WordView(arrays, stored.domains, index.domain_means)
-    return WordView.of(arrays, stored.domains, stored.train.stop, width)
+    view = _word_views.get(snapshot.opened)
+    if view is None or view.means.shape[1] != width:
+        view = _word_views[snapshot.opened] = WordView.of(arrays, stored.domains, stored.train.stop, width)
+    return view
 
 
-def _scores(view: View, positions: Ints, query: Floats, favoured: Bools | None) -> Floats:
+def _scores(
+    view: View, positions: Ints, query: Floats, favoured: Bools | None, added: Floats | None
+) -> Floats:
     scores = view.scores(positions, query)
-    return scores if favoured is None else scores + favoured[positions]
+    for bonus in (favoured, added):
+        if bonus is not None:
+            scores += bonus[positions]
+    return scores

@@ -13,11 +13,6 @@ def look_vectors(snapshot: Snapshot, features: Floats, domains: Ints) -> Floats:
     return look_view(snapshot).centred(features, domains)
 
 
-def look_scores(snapshot: Snapshot, look: Floats) -> Floats:
-    """The cosine between one of `look_vectors` and that of each item."""
-    return look_view(snapshot).scores(np.arange(len(snapshot.items.stored.ids)), look)
-
-
 def word_scores(snapshot: Snapshot, text: str, words: Floats | None, use_classes: bool) -> Floats:
     """The cosine between the text's features, `words`, and those of each item but the test items.
 

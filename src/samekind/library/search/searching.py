@@ -29,7 +29,7 @@ from samekind.library.search.queries import (
     words_query,
 )
 from samekind.library.search.ranking import Ranker
-from samekind.library.search.scores import look_scores, look_vectors, word_scores
+from samekind.library.search.scores import word_scores
 from samekind.library.search.selection import Hit, Results
 from samekind.library.sources import PathLike
 from samekind.library.store.snapshot import Snapshot
@@ -142,27 +142,20 @@ class Search:
         label = class_of_examples(snapshot, query) if confident else None
         meaning = Meaning(confident, label, examples=query)
         own = query.positions[0] if len(examples) == 1 else None
-        if self.by == "class":
-            vector = _mean_direction(snapshot.generation.space.embed(features, domains))
-            if words is None:
-                return Ranker(selection).by_vector(vector, own), meaning
-            scores = np.asarray(snapshot.generation.arrays.vectors) @ vector
-        elif words is None:
-            return Ranker(selection).by_look(features, domains, own), meaning
-        else:
-            scores = look_scores(snapshot, _mean_direction(look_vectors(snapshot, features, domains)))
-        positions = np.flatnonzero(selection.mask())
-        scores = scores[positions]
+        added = None
         if words is not None:
             named = class_named(snapshot, words.name)
             if words._features is None and named is None:
                 raise _no_text_tower(f'"{words.name}" names no class.')
-            scores += word_scores(snapshot, words.name, words._features, use_classes=False)[positions]
+            added = word_scores(snapshot, words.name, words._features, use_classes=False)
             if named is not None and (self.by == "class" or words._features is None):
-                is_named = snapshot.items.suggested[positions] == snapshot.items.classes.index(named)
-                scores[is_named] += _NAMED_CLASS_BONUS
+                items = snapshot.items
+                added[items.suggested[items.stored.train] == items.classes.index(named)] += _NAMED_CLASS_BONUS
                 meaning = replace(meaning, confident=True, label=named)
-        return selection.hits(positions, scores, own), meaning
+        if self.by == "look":
+            return Ranker(selection).by_look(features, domains, own, added), meaning
+        vector = _mean_direction(snapshot.generation.space.embed(features, domains))
+        return Ranker(selection).by_vector(vector, own, added), meaning
 
     def _by_shape(self, example: _Example) -> list[Hit]:
         """Rank by a 3D example's geometry and size, for which no network is loaded."""
