@@ -9,7 +9,8 @@ import numpy as np
 from samekind.arrays import Floats
 from samekind.bench.speed.libraries import write_files
 from samekind.bench.speed.synthetic import made_up
-from samekind.demo import THINGS, build, draw, write_mesh
+from samekind.demo import build, draw, write_mesh
+from samekind.demo.drawings import THINGS
 from samekind.encoders import Encoder, FeatureCache
 from samekind.formats import Shape, content_digest
 
