@@ -60,6 +60,14 @@ def test_a_colour_that_was_labelled_out_of_turn_goes_back_without_a_refit(pile):
     assert colour_of(first) not in map(colour_of, pile.audit().unlabelled[:2])
 
 
+def test_decisions_that_were_taken_back_no_longer_count(pile):
+    queue = ids(pile.audit().unlabelled)
+    pile.decide(dict.fromkeys(queue[:3], "any"), new_classes=True)
+    assert ids(pile.audit().unlabelled[:3]) == queue[3:6]
+    pile.undo_review()
+    assert ids(pile.audit().unlabelled) == queue
+
+
 def test_items_beyond_the_pool_are_listed_once_each_even_when_it_is_used_up(pile, monkeypatch):
     monkeypatch.setattr(unlabelled_queue, "_POOL", 4)
     queue = ids(pile.audit().unlabelled)

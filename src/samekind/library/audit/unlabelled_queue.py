@@ -43,6 +43,7 @@ class _Pool(NamedTuple):
 
 
 _pools: WeakKeyDictionary[OpenGeneration, _Pool] = WeakKeyDictionary()
+_decided: WeakKeyDictionary[OpenGeneration, dict[int, Floats]] = WeakKeyDictionary()
 _orders: WeakKeyDictionary[Snapshot, Ints] = WeakKeyDictionary()
 
 
@@ -67,9 +68,20 @@ def _order(snapshot: Snapshot, pool: _Pool) -> Ints:
     if not is_open.any():
         return waiting
     decided = items.latest_reviewed[~items.stored.held_out[items.latest_reviewed]][:_MOST_COMPARED]
-    covered = np.maximum(pool.covered, _covered_by(snapshot.generation, pool.points, decided))
+    covered = np.max([pool.covered, *_similarities_to_decided(snapshot, pool, decided)], axis=0)
     head = pool.positions[greedy_cover(pool.similarity, pool.weights, covered, is_open, _HEAD)]
     return np.concatenate([head, waiting[~np.isin(waiting, head)]])
+
+
+def _similarities_to_decided(snapshot: Snapshot, pool: _Pool, decided: Ints) -> list[Floats]:
+    """Each decided item's similarities to the pool. They are kept, so a decision adds only its own."""
+    earlier = _decided.get(snapshot.opened, {})
+    known = {position: earlier[position] for position in decided.tolist() if position in earlier}
+    if new := [position for position in decided.tolist() if position not in known]:
+        rows = similarities(_points(snapshot.generation, np.array(new)), pool.points)
+        known.update({position: row.copy() for position, row in zip(new, rows, strict=True)})
+    _decided[snapshot.opened] = known
+    return list(known.values())
 
 
 def _draw_pool(snapshot: Snapshot) -> _Pool:
