@@ -39,11 +39,18 @@ _CELLS_IN_CACHE = 65_536
 """Codes are turned into floats this many at a time, so that the floats never leave the CPU's cache."""
 
 
-def shortlist(index: StoredIndex, query: Floats, allowed: Bools, count: int) -> Ints:
-    """The positions, in order, of allowed items among which the `count` best ones very probably are."""
-    if len(index.centroids) == 1:
+def shortlist(
+    index: StoredIndex, query: Floats, allowed: Bools, count: int, added: Floats | None = None
+) -> Ints:
+    """The positions, in order, of allowed items among which the `count` best ones very probably are.
+
+    `added` is a further score by position. The clusters know nothing of it, so every item's code is read.
+    """
+    if len(index.centroids) == 1 or added is not None:
         positions = np.flatnonzero(allowed)
         scores = _code_scores(index, positions, query)
+        if added is not None:
+            scores += added[positions]
     else:
         positions, scores = _probe(index, query, allowed, max(2 * count, _FEWEST_WATCHED))
     # Rounding moves a score with a standard deviation of 0.29 steps.
