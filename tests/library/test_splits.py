@@ -210,6 +210,10 @@ def test_confidence_is_the_method_s_belief_in_the_suggestion(shop, monkeypatch, 
         item.path.name: model.beliefs[row, model.classes.index(model.suggested_labels[row])]
         for row, item in enumerate(plan.items)
     }
+    # A suggestion for an unlabelled item is calibrated, as a prediction is.
+    calibrated = library.predict(shop.folder / "icon" / "unlabelled.png")[0].confidence
+    assert calibrated == pytest.approx(beliefs["unlabelled.png"], abs=0.05)
+    beliefs["unlabelled.png"] = calibrated
     assert model.flagged.any()
     for _ in range(2):
         stated = {name: float(row["confidence"]) for name, row in audited(library).items()}

@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Self
 
+from samekind.errors import InputError
+
 
 class ScratchFolder:
     """A folder that only this user can read. It is deleted at the end of a `with` block, unless it is kept.
@@ -19,7 +21,10 @@ class ScratchFolder:
     """
 
     def __init__(self) -> None:
-        self.path = Path(mkdtemp(prefix="samekind-")).resolve()
+        try:
+            self.path = Path(mkdtemp(prefix="samekind-")).resolve()
+        except OSError as error:
+            raise InputError(f"No temporary folder can be made ({error}). Free some space.") from error
         self._is_kept = False
 
     def keep_for(self, result: object, paths: Iterable[Path | None]) -> None:

@@ -168,4 +168,10 @@ def test_a_refit_opens_the_library_to_plan_to_replace_it_and_to_return_it(painte
         library_folder, "read_generation", lambda *given: opened.append(given[0].name) or read(*given)
     )
     painted.update(refit=True)
-    assert opened == ["1", "2", "2", "2", "3"]  # the update's two, and then the fit's three
+    assert opened == [
+        "1",
+        "1",
+        "1",
+        "1",
+        "2",
+    ]  # two for the update, which finds no change, and the fit's three

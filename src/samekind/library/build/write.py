@@ -19,7 +19,7 @@ from samekind.library.build.no_class import find_no_class
 from samekind.library.search.index.choice import lacks_index, write_indexes
 from samekind.library.sources import Source
 from samekind.library.store.catalogue import Entry, StoredPictures
-from samekind.library.store.folder import new_generation
+from samekind.library.store.folder import new_generation, remove_all_but_live
 from samekind.library.store.generation import Computed, Draft, Revision, write_generation
 from samekind.library.store.record import Record
 from samekind.library.store.reviews.database import Review
@@ -68,6 +68,7 @@ def write_next_generation(
     listings = scan.collection.listings
     draft = Draft(record, computed, entries, stamps, scan.skipped, listings, measured, groups.picture_copies)
     if revision and _is_stored(draft, revision, stored):
+        remove_all_but_live(scan.library)  # a killed writer may have left one
         return draft
     with new_generation(scan.library) as folder:
         write_generation(folder, draft)

@@ -1,7 +1,9 @@
 """The methods of `Library` that record people's decisions."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 from samekind.collection.manifests.frames import DataFrame
 from samekind.library.facade.opened import OpenLibrary
@@ -38,8 +40,12 @@ class ReviewMethods(OpenLibrary):
         >>> library.review("decided.csv").corrected
         1
         """
-        with ScratchFolder() as scratch, self._deciding() as snapshot:
-            (path,) = source_paths(file, columns, home=scratch.path)
+        if not isinstance(file, str | os.PathLike):
+            with ScratchFolder() as scratch:
+                (saved,) = source_paths(file, columns, home=scratch.path)
+                return self.review(saved, columns=columns, new_classes=new_classes)
+        with self._deciding() as snapshot:
+            path = Path(file).expanduser()
             proposals = read_decisions(path, snapshot, columns or {}, new_classes, self._progress)
             return record_decisions(snapshot, proposals, self._progress)
 

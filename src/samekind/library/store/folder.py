@@ -114,7 +114,7 @@ def new_generation(library: Path) -> Iterator[Path]:
     """Give the sole writer an empty folder, which goes live atomically if the block raises nothing."""
     number = max((int(folder.name) for folder in _folders(library)), default=0) + 1
     folder = library / _GENERATIONS / str(number)
-    _remove_all_but_live(library)
+    remove_all_but_live(library)
     try:
         if folder.parent.is_file():
             folder.parent.unlink()
@@ -127,7 +127,7 @@ def new_generation(library: Path) -> Iterator[Path]:
             _write_marker(library)
         mark_complete(folder, _live_folder(library))
     finally:
-        _remove_all_but_live(library)
+        remove_all_but_live(library)
 
 
 def _folders(library: Path) -> list[Path]:
@@ -146,7 +146,8 @@ def _live_folder(library: Path) -> Path | None:
     return None
 
 
-def _remove_all_but_live(library: Path) -> None:
+def remove_all_but_live(library: Path) -> None:
+    """Delete the older generations and the unfinished ones. The caller holds the write lock."""
     live = _live_folder(library)
     for folder in _folders(library):
         if folder != live:
