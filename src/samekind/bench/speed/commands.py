@@ -16,6 +16,8 @@ class Command(NamedTuple):
 def _accept_every_other_flag(folder: Path) -> None:
     with (folder / "audit.csv").open(newline="", encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
+    # A very small library may have no flag, and a review needs some decision.
+    next(row for row in rows if row["given_label"])["decision"] = "keep"
     for row in [row for row in rows if row["flagged"] == "true"][::2]:
         row["decision"] = "accept"
     with (folder / "audit.csv").open("w", newline="", encoding="utf-8") as file:
