@@ -29,6 +29,7 @@ def test_a_posted_file_gets_the_hits_that_the_library_gives_and_leaves_no_trace(
         return count
 
     draw("fish", "sketch", np.random.default_rng(98)).save(path := tmp_path / "fish.png")
+    mixed.api.get("search", params={"text": "an owl"})  # it caches the fixed words that texts are judged by
     before = cached()
     answer = mixed.api.post("search?in=cad&k=3", files={"file": path.read_bytes()}).json()
     assert mixed.api.get("search", params={"text": "something private"}).status_code == 200

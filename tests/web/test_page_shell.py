@@ -38,8 +38,10 @@ def forgive(page, cause):
 def test_a_lost_sign_in_shows_the_form_which_leads_back_to_the_same_place(page, stock):
     page.goto(stock.link)
     expect(page.locator(".strip")).to_have_count(2)
+    page.get_by_role("searchbox").press_sequentially("green")
+    page.wait_for_load_state("networkidle")  # or a late picture would bring up the form first
     page.context.clear_cookies()
-    page.get_by_role("searchbox").press_sequentially("green\n")
+    page.keyboard.press("Enter")
     expect(page.get_by_text("You have been signed out")).to_be_visible()
     page.get_by_label("Token").press_sequentially(f"{stock.token}\n")
     expect(page.locator(".verdict")).to_have_text("Taken for green.")
