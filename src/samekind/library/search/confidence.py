@@ -57,8 +57,8 @@ def knows_file(snapshot: Snapshot, query: QueryFeatures, kinds: Sequence[str]) -
 def class_of_words(snapshot: Snapshot, reader: QueryReader, words: Floats) -> str | None:
     """The class that a text, whose features are `words`, describes. It is None if the library has none such.
 
-    A text describes a class if it suits that class's items far better than
-    unrelated words do. That takes no class names, which may be mere codes.
+    A text describes a class if it suits that class's items far better than unrelated words do. That takes
+    no class names, which may be mere codes.
     """
     if snapshot not in _class_looks:
         _class_looks[snapshot] = _mean_features(snapshot, len(words))

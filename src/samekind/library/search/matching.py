@@ -8,7 +8,7 @@ import numpy as np
 from samekind.arrays import Bools, Ints
 from samekind.library.search.encoding import QueryFeatures
 from samekind.library.search.names import NameMatches
-from samekind.library.search.scores import look_vectors
+from samekind.library.search.ranking import look_view
 from samekind.library.search.selection import Hit
 from samekind.library.store.snapshot import Snapshot
 from samekind.library.store.stored_items import LabelColumn
@@ -79,9 +79,8 @@ def class_of_examples(snapshot: Snapshot, examples: QueryFeatures) -> str | None
 
 def _copies(snapshot: Snapshot, examples: QueryFeatures, positions: Ints, is_picture: Bools) -> Bools:
     """Whether each of these items is an example, a duplicate of one, or a picture just like one."""
-    arrays = snapshot.generation.arrays
-    looks = look_vectors(snapshot, arrays.features[positions], arrays.domains[positions])
-    cosines = looks @ look_vectors(snapshot, examples.features, examples.domains).T
+    view = look_view(snapshot)
+    cosines = view.rows(positions) @ view.centred(examples.features, examples.domains).T
     # Two sizes of a part look alike, so a shape is a copy only if the fit has measured that it is.
     copies: Bools = is_picture & (cosines.max(axis=1) >= _LEAST_COSINE_OF_A_COPY)
     catalogue = snapshot.generation.catalogue

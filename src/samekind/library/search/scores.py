@@ -2,15 +2,10 @@
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints
+from samekind.arrays import Floats
 from samekind.collection import find_name
-from samekind.library.search.ranking import look_view, word_view
+from samekind.library.search.ranking import word_view
 from samekind.library.store.snapshot import Snapshot
-
-
-def look_vectors(snapshot: Snapshot, features: Floats, domains: Ints) -> Floats:
-    """The centred unit features without the adapted block, by whose cosine a search by look ranks."""
-    return look_view(snapshot).centred(features, domains)
 
 
 def word_scores(snapshot: Snapshot, text: str, words: Floats | None, use_classes: bool) -> Floats:

@@ -133,10 +133,7 @@ class Search:
     def _by_examples(self, examples: Sequence[_Example], words: Query | None) -> tuple[list[Hit], Meaning]:
         """Rank by the direction of the examples' mean vector, and by the words' scores on top of that."""
         snapshot, selection = self.snapshot, self.page.selection
-        rows = [self._features(example) for example in examples]
-        features = np.concatenate([row.features for row in rows])
-        domains = np.concatenate([row.domains for row in rows])
-        query = QueryFeatures(features, domains, [row.positions[0] for row in rows])
+        query = QueryFeatures.joined([self._features(example) for example in examples])
         known = knows_file(snapshot, query, [example.item.kind for example in examples])
         confident = bool(known.mean() >= 0.5)
         label = class_of_examples(snapshot, query) if confident else None
@@ -153,8 +150,8 @@ class Search:
                 added[items.suggested[items.stored.train] == items.classes.index(named)] += _NAMED_CLASS_BONUS
                 meaning = replace(meaning, confident=True, label=named)
         if self.by == "look":
-            return Ranker(selection).by_look(features, domains, own, added), meaning
-        vector = _mean_direction(snapshot.generation.space.embed(features, domains))
+            return Ranker(selection).by_look(query.features, query.domains, own, added), meaning
+        vector = _mean_direction(snapshot.generation.space.embed(query.features, query.domains))
         return Ranker(selection).by_vector(vector, own, added), meaning
 
     def _by_shape(self, example: _Example) -> list[Hit]:

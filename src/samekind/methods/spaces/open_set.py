@@ -15,6 +15,7 @@ from scipy import linalg
 from samekind.arrays import Bools, Doubles, Floats, Ints, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.centring import Centring
+from samekind.methods.statistics import ranks_in_groups
 
 _KERNEL_SHARPNESS = 2.0
 _RIDGE = 0.1
@@ -109,9 +110,7 @@ def _balanced_order(samples: Samples, classes: Ints) -> Ints:
     """The rows of labelled objects, shuffled, so that the classes and the domains take turns."""
     rows = np.random.default_rng(0).permutation(np.flatnonzero(samples.has_labelled_object))
     groups = classes[rows] * samples.domain_count + samples.domains[rows]
-    by_group = np.argsort(groups, kind="stable")
-    turns = np.empty(len(rows), dtype=np.int64)
-    turns[by_group] = np.arange(len(rows)) - groups[by_group].searchsorted(groups[by_group])
+    turns = ranks_in_groups(groups, np.arange(len(rows), dtype=np.float64))
     return rows[np.argsort(turns, kind="stable")]
 
 
