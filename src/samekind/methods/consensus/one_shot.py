@@ -11,6 +11,8 @@ prototype is taken after within-class whitening. That learns from altered copies
 framing, background and light do to the features.
 """
 
+import math
+
 import numpy as np
 
 from samekind.arrays import Floats, Ints, one_hot, unit
@@ -68,7 +70,8 @@ def one_shot_classifier(
     return KernelClassifier(
         projection=metric,
         landmarks=landmarks,
-        landmark_weights=np.float32(priors.ONE_SHOT_PICTURE_WEIGHT * np.e) * np.eye(count, dtype=np.float32),
+        landmark_weights=np.float32(priors.ONE_SHOT_PICTURE_WEIGHT * math.e)
+        * np.eye(count, dtype=np.float32),
         prototypes=np.zeros_like(landmarks.T),
         words=np.float32(trust_in_names * priors.ONE_SHOT_NAME_WEIGHT) * words,
         bias=np.zeros(count, np.float32),
