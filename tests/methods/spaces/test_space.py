@@ -14,8 +14,8 @@ from samekind.arrays import softmax, unit
 from samekind.methods.kinds import Kinds
 from samekind.methods.samples import Samples
 from samekind.methods.spaces import Centring, Readout, Space, save_space
+from samekind.methods.spaces.blend import Blend, BlendRanker
 from samekind.methods.spaces.parts import KindRows
-from samekind.methods.spaces.space import blend
 from samekind.methods.spaces.whitening import WithinClassWhitening, cosines_without_self
 
 
@@ -71,6 +71,7 @@ def test_the_metric_shrinks_only_what_varies_within_classes():
 
 def test_typical_items_rank_by_class_and_strange_ones_by_their_whitened_features():
     probabilities, whitened = np.array([[1.0, 0], [1, 0], [0, 1]]), np.array([[1.0, 0], [0, 1], [1, 0]])
+    blend = Blend(class_weight=0.97).vectors
     typical, strange = blend(probabilities, whitened, np.ones(3)), blend(probabilities, whitened, np.zeros(3))
     assert typical @ typical[0] == pytest.approx([1, 0.97**2, 1 - 0.97**2])
     assert strange @ strange[0] == pytest.approx([1, 0, 1])
@@ -136,7 +137,8 @@ def test_any_classifier_can_be_blended_and_need_not_take_an_empty_batch(two_kind
         def probabilities(self, rows):
             return regression.predict_proba(rows.centred)
 
-    space = Space.compose(plain.centring, "blend", Regression(), whitening=plain.whitening)
+    blended = BlendRanker(Blend(), Regression(), plain.whitening)
+    space = Space.compose(plain.centring, "blend", Regression(), whitening=plain.whitening, blended=blended)
     expected = regression.predict(plain.centring.apply(features, domains))
     assert space.embed(features, domains)[:, :4].argmax(axis=1).tolist() == expected.tolist()
 
@@ -178,7 +180,9 @@ def test_the_prototypes_share_in_the_ranking_falls_as_classes_grow_and_a_network
         features = np.eye(16)[:3].repeat(size, axis=0) + np.random.default_rng(0).normal(
             0, 0.1, (3 * size, 16)
         )
-        return samekind.learn(features, np.arange(3).repeat(size), **options).space.ranker.prototype_share
+        return samekind.learn(
+            features, np.arange(3).repeat(size), **options
+        ).space.ranker.blend.prototype_share
 
     assert share(10) == pytest.approx(0.5)
     assert share(100) == pytest.approx(0.2)

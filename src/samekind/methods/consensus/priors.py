@@ -100,6 +100,9 @@ PAIRED_RIDGE = 1.0
 WEIGHT_PENALTY = 1.0
 """The weights' L2 penalty. At 0.5, they can overfit to the one wrong label of a clean collection."""
 
+SIZE_PENALTY = 10.0
+"""The penalty on the class sizes' weight. At 1, a small class of ModelNet10 can vanish at 80% noise."""
+
 WEIGHT_SHAPE = 4.0
 """The exponent of a gamma prior that keeps the sum of the weights off 0. Without it, mAP falls by 10."""
 

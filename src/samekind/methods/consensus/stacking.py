@@ -7,10 +7,13 @@ With w the weights, f a factor on all odds of the transition matrix, and y a hel
 
 w ≥ 0 and f maximise Σ_y log P(y) plus the log prior
 
-    WEIGHT_SHAPE · log(s) − WEIGHT_PENALTY · |w|² / 2 + PRIOR_WRONG · log(r) + PRIOR_RIGHT · log(1 − r)
+    WEIGHT_SHAPE · log(s) − Σ_j λ_j · w_j² / 2 + PRIOR_WRONG · log(r) + PRIOR_RIGHT · log(1 − r)
 
 where s is the sum of the weights of the scorers that use the features, and r is the error rate at the
-classes' mean odds. w and f are fitted jointly, because small weights with little noise explain the labels
+classes' mean odds. λ is WEIGHT_PENALTY for those scorers, and SIZE_PENALTY for the class sizes. EM estimates
+the sizes itself, so under heavy noise a large weight on them lets a large class absorb a small one.
+
+w and f are fitted jointly, because small weights with little noise explain the labels
 almost as well as large weights with much, and coordinate ascent would be slow.
 """
 
@@ -76,6 +79,7 @@ class LabelLikelihood:
     ) -> None:
         self._scores = scores
         self._uses_features = uses_features
+        self._penalties = np.where(uses_features, priors.WEIGHT_PENALTY, priors.SIZE_PENALTY)
         self._floor = floor
         self._votes = votes
         self._transition = transition
@@ -116,8 +120,8 @@ class LabelLikelihood:
         pseudo_counts = priors.PRIOR_WRONG + priors.PRIOR_RIGHT
         total = weights @ self._uses_features + 0.01
         log_prior = priors.PRIOR_WRONG * np.log(odds) - pseudo_counts * np.log1p(odds)
-        log_prior += priors.WEIGHT_SHAPE * np.log(total) - priors.WEIGHT_PENALTY * weights @ weights / 2
-        d_prior = priors.WEIGHT_SHAPE * self._uses_features / total - priors.WEIGHT_PENALTY * weights
+        log_prior += priors.WEIGHT_SHAPE * np.log(total) - self._penalties @ weights**2 / 2
+        d_prior = priors.WEIGHT_SHAPE * self._uses_features / total - self._penalties * weights
         d_weights = self._vote_scores @ d_logits.ravel() + d_prior
         d_factor = d_factor + priors.PRIOR_WRONG - pseudo_counts * odds / (1 + odds)
         value = votes.weights @ np.log(evidence, dtype=np.float64) + log_prior

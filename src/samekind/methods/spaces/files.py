@@ -4,7 +4,7 @@ An array is stored as `part.key`. Both are the disk format, and are spelt out he
 or a field changes no library.
 """
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -13,13 +13,15 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from samekind.methods.kinds import Kinds
+from samekind.methods.spaces.blend import Blend, BlendRanker
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.open_set import OpenSetClassifier
-from samekind.methods.spaces.space import BlendRanker, MappedRanker, Ranking, Space
+from samekind.methods.spaces.perceptron import Perceptron
+from samekind.methods.spaces.space import MappedRanker, Ranking, Space
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
 
@@ -34,6 +36,19 @@ _KEYS: dict[type, dict[str, str]] = {
         "landmarks": "landmarks",
         "weights": "weights",
         "thresholds": "thresholds",
+    },
+    Blend: {
+        "class_weight": "class_weight",
+        "class_power": "class_power",
+        "prototype_share": "prototype_share",
+        "perceptron_share": "perceptron_share",
+    },
+    Perceptron: {
+        "projection": "projection",
+        "hidden_weight": "hidden_weight",
+        "hidden_bias": "hidden_bias",
+        "class_weight": "class_weight",
+        "class_bias": "class_bias",
     },
     MultiViewCCA: {"maps": "maps", "share": "share"},
     ViewMaps: {
@@ -72,9 +87,6 @@ def save_space(space: Space, path: Path) -> None:
             array = getattr(part, field)
             if array is not None:
                 arrays[f"{name}.{key}"] = np.ascontiguousarray(array)
-    if isinstance(space.ranker, BlendRanker):
-        arrays["blend.class_power"] = np.array([space.ranker.class_power])
-        arrays["blend.prototype_share"] = np.array([space.ranker.prototype_share])
     path.write_bytes(save(arrays, metadata={"ranking": space.ranking}))
 
 
@@ -90,8 +102,9 @@ def _named_parts(space: Space) -> list[tuple[str, object]]:
         parts.append((name, fusion))
         name, fusion = f"next_{name}", fusion.next
     match space.ranker:
-        case BlendRanker(cca=cca) if cca is not None:
-            parts.append(("partners", cca))
+        case BlendRanker(blend=blend, perceptron=perceptron, cca=cca):
+            blended = [("blend", blend), ("perceptron", perceptron), ("partners", cca)]
+            parts += [(name, part) for name, part in blended if part is not None]
         case MappedRanker(maps=maps):
             parts.append(("maps", maps))
     match space.classifier:
@@ -131,14 +144,12 @@ def load_space(path: Path) -> Space:
         classifier = KernelsByKind(
             tuple(read(f"kernel{kind}", KernelClassifier) for kind in range(len(kinds)))
         )
-    space = Space.compose(
-        read("centring", Centring, kinds=kinds),
-        ranking,
-        classifier,
-        optional("maps", ViewMaps),
-        optional("likeness", WithinClassWhitening),
-        optional("partners", MultiViewCCA),
-        class_power=float(arrays.get("blend.class_power", [1])[0]),
-        prototype_share=float(arrays.get("blend.prototype_share", [0])[0]),
-    )
+    whitening, blended = optional("likeness", WithinClassWhitening), None
+    if ranking == "blend" and whitening:
+        # Plain numbers, since an array of doubles would turn the vectors into doubles too.
+        blend = Blend(*(np.asarray(weight).item() for weight in astuple(read("blend", Blend))))
+        perceptron, cca = optional("perceptron", Perceptron), optional("partners", MultiViewCCA)
+        blended = BlendRanker(blend, classifier or whitening, whitening, perceptron, cca)
+    centring = read("centring", Centring, kinds=kinds)
+    space = Space.compose(centring, ranking, classifier, optional("maps", ViewMaps), whitening, blended)
     return replace(space, fusion=fusion("fusion"), open_set=optional("open_set", OpenSetClassifier))

@@ -7,8 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from samekind.arrays import Array, Bools, Floats, Ints, blocks, namespace, softmax, spans, unit
+from samekind.arrays import Array, Bools, Floats, Ints, blocks, spans, unit
 from samekind.methods.samples import Samples
+from samekind.methods.spaces.blend import Blend, BlendRanker
 from samekind.methods.spaces.cca import MultiViewCCA
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.spaces.fusion import Fusion
@@ -16,23 +17,12 @@ from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.open_set import OpenSetClassifier
 from samekind.methods.spaces.parts import Classifier, KindRows, Ranker
+from samekind.methods.spaces.perceptron import Perceptron
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
 
 Ranking = Literal["blend", "features", "centred", "encoder"]
 """The name of a ranker. `Space.compose` says what each stands for."""
-
-_CLASS_WEIGHT = 0.97
-"""The factor on a typical item's class probabilities in `blend`."""
-_CLASS_POWER = 0.75
-"""The power of those probabilities in a new space. At 1, mAP falls by 1 to 1.5 among a hundred classes."""
-
-_PROTOTYPE_SCALE = 30.0
-"""The factor that turns the cosines to the prototypes into logits, for their share of the probabilities."""
-_PROTOTYPE_SHARES = {1: 0.0, 10: 0.5, 100: 0.2, 1000: 0.0}
-"""That share, by the number of objects in the median class. A classifier needs many to do better alone."""
-_PROTOTYPE_SHARE_FOR_NETWORKS = 0.5
-"""A network is too sure of its classes, however many items it has seen."""
 
 _WIDEST_LAYER = 4096
 """About how many columns the widest temporary array has. It sets how many items are embedded at once."""
@@ -78,7 +68,7 @@ class Space:
         ranking: Ranking,
         maps: ViewMaps | None = None,
     ) -> "Space":
-        """Fit the whitening, the open-set classifier and a blend's CCA, and add a method's own parts.
+        """Fit the whitening, the open-set classifier and a blend's parts, and add a method's own.
 
         A tuple of classifiers has one for each kind of item.
         """
@@ -94,13 +84,14 @@ class Space:
         whitening = WithinClassWhitening.fit(
             centred[known], beliefs[rows][known], kinds[known], samples.kinds
         )
-        cca = None
+        blended = None
         if ranking == "blend":
+            blend = Blend.choose(samples, beliefs, is_network=isinstance(classifier, Heads | Readout))
+            perceptron = Perceptron.fit(centred, beliefs[rows]) if blend.perceptron_share else None
             cca = MultiViewCCA.fit(centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds))
+            blended = BlendRanker(blend, classifier or whitening, whitening, perceptron, cca)
         open_set = OpenSetClassifier.fit(samples, beliefs, centring, whitening.metric)
-        is_network = isinstance(classifier, Heads | Readout)
-        share = _PROTOTYPE_SHARE_FOR_NETWORKS if is_network else _prototype_share(samples, beliefs)
-        space = cls.compose(centring, ranking, classifier, maps, whitening, cca, prototype_share=share)
+        space = cls.compose(centring, ranking, classifier, maps, whitening, blended)
         return replace(space, open_set=open_set)
 
     @classmethod
@@ -111,14 +102,12 @@ class Space:
         classifier: Classifier | None = None,
         maps: ViewMaps | None = None,
         whitening: WithinClassWhitening | None = None,
-        cca: MultiViewCCA | None = None,
-        class_power: float = _CLASS_POWER,
-        prototype_share: float = 0.0,
+        blended: BlendRanker | None = None,
     ) -> "Space":
         """Put fitted parts together. Without a classifier, the whitening's prototypes classify.
 
         The ranking `encoder` takes the features as they are, and `centred` without their domain's offset.
-        `features` takes the outputs of the classifier's heads, and `blend` is described at `blend`. The
+        `features` takes the outputs of the classifier's heads, and `blend` takes those of `blended`. The
         `maps` are a last step for `centred` and `features`.
         """
         classifier = classifier or whitening
@@ -130,8 +119,8 @@ class Space:
                 ranker = MappedRanker(CentredRanker(), maps) if maps else CentredRanker()
             case "features" if isinstance(classifier, Heads):
                 ranker = MappedRanker(classifier, maps) if maps else classifier
-            case "blend" if classifier and whitening:
-                ranker = BlendRanker(classifier, whitening, cca, class_power, prototype_share)
+            case "blend" if blended:
+                ranker = blended
             case _:
                 raise ValueError(
                     f"The ranking {ranking!r} cannot be made. It must be encoder, centred, features "
@@ -240,50 +229,6 @@ class MappedRanker:
 
     def vectors(self, rows: KindRows) -> Array:
         return self.maps.apply(self.inner.vectors(rows), rows.domains)
-
-
-@dataclass(frozen=True)
-class BlendRanker:
-    """Ranks by the `blend` of class probabilities and whitened features."""
-
-    classifier: Classifier
-    whitening: WithinClassWhitening
-    cca: MultiViewCCA | None
-    """It is None where too few objects have several items to learn from."""
-    class_power: float
-    prototype_share: float
-    """The share of the class probabilities that comes from the prototypes, and not from the classifier."""
-
-    def vectors(self, rows: KindRows) -> Array:
-        whitened = self.whitening.apply(rows.centred)
-        typicality = self.whitening.typicality(whitened, rows.kind)
-        by_prototypes = softmax(_PROTOTYPE_SCALE * self.whitening.cosines(whitened, rows.kind))
-        by_classifier = self.classifier.probabilities(rows)
-        probabilities = self.prototype_share * by_prototypes + (1 - self.prototype_share) * by_classifier
-        if self.cca is not None:
-            whitened = self.cca.extend(rows.centred, whitened, rows.kind)
-        return blend(probabilities**self.class_power, whitened, typicality)
-
-
-def blend(probabilities: Array, whitened: Array, typicality: Array) -> Array:
-    """The vector [a·p, sqrt(1 - |a·p|²)·x] of class probabilities p and unit whitened features x.
-
-    Confident items rank by class and then by x, and the others by x alone. The vector has unit length, so an
-    item finds itself first. `a` falls with typicality, which keeps a class that was never seen from being
-    scattered among those that were. The probabilities may have been raised to a power from 0.5 to 1, which
-    lets an unsure item's likely classes count for more.
-    """
-    xp = namespace(probabilities)
-    classes = _CLASS_WEIGHT * typicality[:, None] * probabilities
-    return xp.concat([classes, xp.sqrt(1 - xp.sum(classes**2, axis=1, keepdims=True)) * whitened], axis=1)
-
-
-def _prototype_share(samples: Samples, beliefs: Floats) -> float:
-    rows = np.flatnonzero(samples.has_labelled_object)
-    rows = rows[np.unique(samples.objects[rows], return_index=True)[1]]
-    size = np.median(np.bincount(beliefs.argmax(axis=1)[rows], minlength=samples.class_count))
-    sizes, shares = zip(*_PROTOTYPE_SHARES.items(), strict=True)
-    return float(np.interp(np.log(max(size, 1)), np.log(sizes), shares))
 
 
 def _representatives(samples: Samples, beliefs: Floats) -> Bools | slice:

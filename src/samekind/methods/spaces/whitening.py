@@ -66,15 +66,16 @@ class WithinClassWhitening:
         """The whitened features, at unit length."""
         return unit(linear(centred, self.metric))
 
-    def typicality(self, whitened: Array, kind: int) -> Array:
+    def typicality(self, cosines: Array, kind: int) -> Array:
         """(items,): 1 for an ordinary member of some class, falling to 0 for an item that is like none."""
-        relative = self._nearest(whitened, kind) / float(self.thresholds[kind, 0])
-        return namespace(whitened).clip(relative, 0.0, 1.0) ** 1.5
+        xp = namespace(cosines)
+        return xp.clip(xp.max(cosines, axis=1) / float(self.thresholds[kind, 0]), 0.0, 1.0) ** 1.5
 
     def is_familiar(self, rows: KindRows, foreign: bool) -> Array:
         """(items,): whether each item is close enough to some prototype to be of its class."""
         least = _FOREIGN_SHARE * self.thresholds[:, 1].max() if foreign else self.thresholds[rows.kind, 1]
-        return self._nearest(self.apply(rows.centred), rows.kind) >= float(least)
+        cosines = self.cosines(self.apply(rows.centred), rows.kind)
+        return namespace(cosines).max(cosines, axis=1) >= float(least)
 
     def probabilities(self, rows: KindRows) -> Array:
         """The softmax of the cosines to the prototypes, which serves a method that has no classifier."""
@@ -83,9 +84,6 @@ class WithinClassWhitening:
     def cosines(self, whitened: Array, kind: int) -> Array:
         """(items, classes): the cosines between whitened features and the prototypes of their kind."""
         return linear(whitened, self.prototypes[kind].T)
-
-    def _nearest(self, whitened: Array, kind: int) -> Array:
-        return namespace(whitened).max(self.cosines(whitened, kind), axis=1)
 
 
 def within_class_metric(centred: Floats, beliefs: Floats) -> Floats:
