@@ -194,7 +194,6 @@ def test_what_is_read_is_written_under_the_same_keys(tmp_path):
     save_space(load_space(stored / "space.safetensors"), tmp_path / "space.safetensors")
     old, new = (load_file(folder / "space.safetensors") for folder in (stored, tmp_path))
     assert new.pop("blend.class_weight").tolist() == [0.97]
-    assert new.pop("blend.perceptron_share").tolist() == [0]
     assert new.pop("blend.class_power").tolist() == [1]
     assert new.pop("blend.prototype_share").tolist() == [0]
     assert old.keys() == new.keys()

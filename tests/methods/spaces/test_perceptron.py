@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +8,8 @@ import samekind
 from samekind.arrays import one_hot, softmax, unit
 from samekind.methods.spaces import load_space, save_space
 from samekind.methods.spaces.perceptron import Perceptron, gradients
+
+SHARES = np.ones(1, np.float32)
 
 
 def test_the_gradients_are_those_of_automatic_differentiation():
@@ -25,14 +29,14 @@ def test_it_learns_classes_that_no_plane_divides():
     signs = random.choice([-1, 1], (600, 2))
     points = unit((signs.repeat(4, axis=1) + random.normal(0, 0.3, (600, 8))).astype(np.float32))
     truth = (signs[:, 0] == signs[:, 1]).astype(int)
-    probabilities = Perceptron.fit(points[:400], one_hot(truth[:400], 2)).probabilities(points[400:])
+    probabilities = Perceptron.fit(points[:400], one_hot(truth[:400], 2), SHARES).probabilities(points[400:])
     assert probabilities.dtype == np.float32
     assert np.mean(probabilities.argmax(axis=1) == truth[400:]) > 0.97
 
 
 def test_features_that_are_all_zero_give_even_probabilities():
     zeros = np.zeros((20, 4), np.float32)
-    probabilities = Perceptron.fit(zeros, one_hot(np.arange(20) % 2, 2)).probabilities(zeros[:1])
+    probabilities = Perceptron.fit(zeros, one_hot(np.arange(20) % 2, 2), SHARES).probabilities(zeros[:1])
     assert probabilities[0] == pytest.approx([0.5, 0.5], abs=0.1)
 
 
@@ -45,3 +49,18 @@ def test_a_blend_has_one_where_classes_are_large_enough_and_keeps_it_on_disk(siz
     loaded = load_space(tmp_path / "space")
     assert (loaded.ranker.perceptron is not None) == has_one
     np.testing.assert_array_equal(loaded.embed(features, domains), space.embed(features, domains))
+
+
+@pytest.mark.parametrize("photos", [0, 5])
+def test_it_has_no_say_in_a_kind_of_which_the_fit_has_few_items_or_none(photos):
+    truth = np.arange(90) % 3
+    meshes = np.tile(np.eye(3, 8)[truth], 2) + np.random.default_rng(0).normal(0, 0.2, (90, 16))
+    features = meshes.astype(np.float32)
+    features[:10, 8:] = 0  # a photo has no geometry
+    rows = np.r_[:photos, 10:90]
+    domains = ["photo"] * photos + ["cad"] * 80
+    space = samekind.learn(features[rows], truth[rows], domains, parts=(8, 8)).space
+    without = replace(space, ranker=replace(space.ranker, perceptron=None))
+    changes = np.abs(space.embed(features, np.full(90, -1)) - without.embed(features, np.full(90, -1)))
+    assert changes[:10].max() < 1e-6
+    assert changes[10:].max() > 1e-3

@@ -22,13 +22,6 @@ _PROTOTYPE_SHARES = {1: 0.0, 10: 0.5, 100: 0.2, 1000: 0.0}
 _PROTOTYPE_SHARE_FOR_NETWORKS = 0.5
 """A network is too sure of its classes, however many items it has seen."""
 
-_PERCEPTRON_SHARE = 2 / 3
-"""The perceptron's share of what the prototypes leave. From a half to three quarters, mAP hardly changes."""
-_FEWEST_FOR_A_PERCEPTRON = 8
-"""The objects that the median class needs. The perceptron has not been tried with fewer."""
-_MOST_CLASSES_FOR_A_PERCEPTRON = 300
-"""More classes would need more items and time than the perceptron is given."""
-
 
 @dataclass(frozen=True)
 class Blend:
@@ -40,8 +33,6 @@ class Blend:
     """The power of the probabilities. Below 1, an unsure item's likely classes count for more."""
     prototype_share: float = 0.0
     """The share of the probabilities that comes from the prototypes, and not from the classifiers."""
-    perceptron_share: float = 0.0
-    """The perceptron's share among the classifiers."""
 
     @classmethod
     def choose(cls, samples: Samples, beliefs: Floats, is_network: bool) -> "Blend":
@@ -51,12 +42,10 @@ class Blend:
         size = np.median(np.bincount(beliefs.argmax(axis=1)[rows], minlength=samples.class_count))
         sizes, shares = zip(*_PROTOTYPE_SHARES.items(), strict=True)
         by_size = float(np.interp(np.log(max(size, 1)), np.log(sizes), shares))
-        can_learn = size >= _FEWEST_FOR_A_PERCEPTRON and samples.class_count <= _MOST_CLASSES_FOR_A_PERCEPTRON
         return cls(
             class_weight=_CLASS_WEIGHT,
             class_power=_CLASS_POWER,
             prototype_share=_PROTOTYPE_SHARE_FOR_NETWORKS if is_network else by_size,
-            perceptron_share=_PERCEPTRON_SHARE if can_learn else 0.0,
         )
 
     def vectors(self, probabilities: Array, whitened: Array, typicality: Array) -> Array:
@@ -79,22 +68,33 @@ class BlendRanker:
     classifier: Classifier
     whitening: WithinClassWhitening
     perceptron: Perceptron | None = None
-    """It is None where it has no share."""
+    """It is None where there are too few labels, or too many classes."""
     cca: MultiViewCCA | None = None
     """It is None where too few objects have several items to learn from."""
 
     def vectors(self, rows: KindRows) -> Array:
         whitened = self.whitening.apply(rows.centred)
         cosines = self.whitening.cosines(whitened, rows.kind)
+        typicality = self.whitening.typicality(cosines, rows.kind)
         probabilities = self.classifier.probabilities(rows)
-        if self.perceptron is not None:
-            by_perceptron = self.perceptron.probabilities(rows.centred)
-            probabilities = _mixed(probabilities, by_perceptron, self.blend.perceptron_share)
+        if self.perceptron is not None and (share := float(self.perceptron.shares[rows.kind])):
+            # It transfers badly, to a new source and above all to a new kind of item.
+            shares = share * _if_complete(rows, typicality[:, None])
+            probabilities = _mixed(probabilities, self.perceptron.probabilities(rows.centred), shares)
         probabilities = _mixed(probabilities, softmax(_PROTOTYPE_SCALE * cosines), self.blend.prototype_share)
         if self.cca is not None:
             whitened = self.cca.extend(rows.centred, whitened, rows.kind)
-        return self.blend.vectors(probabilities, whitened, self.whitening.typicality(cosines, rows.kind))
+        return self.blend.vectors(probabilities, whitened, typicality)
 
 
-def _mixed(probabilities: Array, others: Array, share: float) -> Array:
+def _if_complete(rows: KindRows, values: Array) -> Array:
+    """The column of values, with 0 for an item that lacks a part of its kind, like a photo among meshes."""
+    xp, kinds = namespace(values), rows.centring.kinds
+    for span, is_held in zip(kinds.spans, kinds.held[rows.kind], strict=True):
+        if is_held:
+            values = xp.where(xp.any(rows.features[:, span] != 0, axis=1, keepdims=True), values, 0.0)
+    return values
+
+
+def _mixed(probabilities: Array, others: Array, share: Array | float) -> Array:
     return (1 - share) * probabilities + share * others

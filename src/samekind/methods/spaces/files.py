@@ -41,7 +41,6 @@ _KEYS: dict[type, dict[str, str]] = {
         "class_weight": "class_weight",
         "class_power": "class_power",
         "prototype_share": "prototype_share",
-        "perceptron_share": "perceptron_share",
     },
     Perceptron: {
         "projection": "projection",
@@ -49,6 +48,7 @@ _KEYS: dict[type, dict[str, str]] = {
         "hidden_bias": "hidden_bias",
         "class_weight": "class_weight",
         "class_bias": "class_bias",
+        "shares": "shares",
     },
     MultiViewCCA: {"maps": "maps", "share": "share"},
     ViewMaps: {

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samekind.arrays import Array, Floats, Ints, softmax, unit
+from samekind.methods.samples import Samples
 from samekind.methods.spaces.layers import linear, relu
 from samekind.methods.statistics import principal_projection
 
@@ -29,8 +30,22 @@ _SMOOTHING = 0.05
 _SHARPENING = 1.5
 """The factor on the trained logits, which undoes the flattening by smoothing and dropout."""
 
+_SHARE = 0.8
+"""Its share beside the method's classifier. At a half, mAP is up to 0.4 lower."""
+_FEWEST_OF_A_CLASS = 8
+"""The labelled items that a kind needs for each class. With fewer, the class names do better."""
+_MOST_CLASSES = 300
+"""More classes would need more items and time than it is given."""
+
 _MOST_ITEMS = 20_000
 _MOMENTA = (0.9, 0.999)  # Adam's usual ones
+
+
+def perceptron_shares(samples: Samples) -> Floats:
+    """(kinds,): the share that a perceptron of these samples would have beside each kind's classifier."""
+    counts = np.bincount(samples.item_kinds[samples.has_labelled_object], minlength=len(samples.kinds))
+    can_learn = (counts >= _FEWEST_OF_A_CLASS * samples.class_count) & (samples.class_count <= _MOST_CLASSES)
+    return np.float32(_SHARE) * can_learn
 
 
 @dataclass(frozen=True)
@@ -38,7 +53,7 @@ class Perceptron:
     """The trained layers.
 
     >>> centred = unit(np.eye(2, 8, dtype=np.float32).repeat(20, axis=0))
-    >>> perceptron = Perceptron.fit(centred, beliefs=centred[:, :2])
+    >>> perceptron = Perceptron.fit(centred, beliefs=centred[:, :2], shares=np.ones(1, np.float32))
     >>> perceptron.probabilities(centred[[0, -1]]).round().tolist()
     [[1.0, 0.0], [0.0, 1.0]]
     """
@@ -49,9 +64,11 @@ class Perceptron:
     hidden_bias: Floats
     class_weight: Floats
     class_bias: Floats
+    shares: Floats
+    """(kinds,): from `perceptron_shares`."""
 
     @classmethod
-    def fit(cls, centred: Floats, beliefs: Floats) -> "Perceptron":
+    def fit(cls, centred: Floats, beliefs: Floats, shares: Floats) -> "Perceptron":
         """Train on centred features and their class probabilities.
 
         Queries need not come in the collection's proportions, so the bias then divides each class's
@@ -66,7 +83,8 @@ class Perceptron:
         hidden_weight, hidden_bias, weight, bias = _train(scale * unit(centred @ projection), targets, random)
         sizes = beliefs.sum(axis=0)
         bias = bias - np.log(sizes + sizes.mean())
-        return cls(projection, scale * hidden_weight, hidden_bias, _SHARPENING * weight, _SHARPENING * bias)
+        layers = scale * hidden_weight, hidden_bias, _SHARPENING * weight, _SHARPENING * bias
+        return cls(projection, *layers, shares)
 
     def probabilities(self, centred: Array) -> Array:
         """Shapes: (items, width) -> (items, classes)."""

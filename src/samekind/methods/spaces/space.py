@@ -17,7 +17,7 @@ from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.open_set import OpenSetClassifier
 from samekind.methods.spaces.parts import Classifier, KindRows, Ranker
-from samekind.methods.spaces.perceptron import Perceptron
+from samekind.methods.spaces.perceptron import Perceptron, perceptron_shares
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
 
@@ -87,7 +87,8 @@ class Space:
         blended = None
         if ranking == "blend":
             blend = Blend.choose(samples, beliefs, is_network=isinstance(classifier, Heads | Readout))
-            perceptron = Perceptron.fit(centred, beliefs[rows]) if blend.perceptron_share else None
+            shares = perceptron_shares(samples)
+            perceptron = Perceptron.fit(centred, beliefs[rows], shares) if shares.any() else None
             cca = MultiViewCCA.fit(centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds))
             blended = BlendRanker(blend, classifier or whitening, whitening, perceptron, cca)
         open_set = OpenSetClassifier.fit(samples, beliefs, centring, whitening.metric)
