@@ -2,7 +2,6 @@
 
 import tomllib
 from importlib.resources import files
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +10,7 @@ from samekind.collection import Item
 
 
 def domain(name, kind, count, classes, test=0):
-    return [Item(Path(f"{name}/{n}"), kind, name, str(n % classes), held_out=n < test) for n in range(count)]
+    return [Item(f"{name}/{n}", kind, name, str(n % classes), held_out=n < test) for n in range(count)]
 
 
 def office(classes=31, **sizes):

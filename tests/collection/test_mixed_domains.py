@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +7,7 @@ from samekind.errors import InputError
 
 
 def split(*pairs):
-    items = [Item(Path(f"/{row}"), kind, domain) for row, (domain, kind) in enumerate(pairs)]
+    items = [Item(f"/{row}", kind, domain) for row, (domain, kind) in enumerate(pairs)]
     return [item.domain for item in split_by_kind(items)]
 
 

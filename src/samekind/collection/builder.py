@@ -1,6 +1,7 @@
 """Gathers the items, skipped files and notes of all sources into one `Collection`."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from os.path import normcase
 from pathlib import Path
 
 from samekind.collection.items import Collection, Item, Listing, Skipped
@@ -20,15 +21,16 @@ class CollectionBuilder:
         self.listings: list[Listing] = []
         self.titles: dict[str, str] = {}
         self.label_files: dict[Path, str] = {}
-        self._mentions: defaultdict[Path, list[Mention]] = defaultdict(list)
+        self._mentions: dict[str, list[Mention]] = {}  # by location, in any case on Windows
         self._repeats: list[Origin] = []
         self._unknown_formats: set[Path] = set()
 
     def add(self, item: Item, origin: Origin) -> None:
         """Records that a source lists the item. A file that is listed several times becomes one item."""
-        if item.path in self._mentions and not origin.annotator:
+        mentions = self._mentions.setdefault(normcase(item.location), [])
+        if mentions and not origin.annotator:
             self._repeats.append(origin)
-        self._mentions[item.path].append((item, origin))
+        mentions.append((item, origin))
 
     def add_unknown_format(self, path: Path) -> None:
         """Counts a file whose format is not read, for a note."""
@@ -38,17 +40,19 @@ class CollectionBuilder:
         """Stops counting a file as unread, since it has proved to be a manifest."""
         self._unknown_formats.discard(path)
 
-    def __contains__(self, path: Path) -> bool:
+    def __contains__(self, location: str) -> bool:
         """Whether some source has listed this file as an item."""
-        return path in self._mentions
+        return normcase(location) in self._mentions
 
-    def label_of(self, path: Path) -> str | None:
+    def label_of(self, location: str) -> str | None:
         """The first label that a source has given this file, if any has."""
-        return next((item.label for item, _ in self._mentions.get(path, ()) if item.label), None)
+        mentions = self._mentions.get(normcase(location), ())
+        return next((item.label for item, _ in mentions if item.label), None)
 
     def listed_in_manifests(self) -> set[Path]:
         """The files that have their label from a manifest or, if they have none, were first listed in one."""
-        return {path for path, mentions in self._mentions.items() if _label_origin(mentions).row is not None}
+        listed = (mentions for mentions in self._mentions.values() if _label_origin(mentions).row is not None)
+        return {mentions[0][0].path for mentions in listed}
 
     def build(self) -> Collection:
         """The collection, with each file once and each class and domain in one spelling."""
@@ -81,13 +85,14 @@ class CollectionBuilder:
 
     def _all_listings(self, items: list[Item]) -> list[Listing]:
         """The manifests' rows, with their items' splits filled in, and then a row for every other item."""
-        splits: dict[Path | None, str | None] = {item.path: item.split for item in items}
-        listings = [
-            listing if listing.cells.get("split") else listing.in_split(splits.get(listing.path))
-            for listing in self.listings
-        ]
-        in_manifests = {listing.path for listing in listings}
-        return listings + [_as_listing(item) for item in items if item.path not in in_manifests]
+        listings = self.listings
+        if splits := {normcase(item.location): item.split for item in items if item.split}:
+            listings = [
+                row if row.cells.get("split") else row.in_split(splits.get(normcase(row.location or "")))
+                for row in listings
+            ]
+        listed = {normcase(row.location) for row in listings if row.location}
+        return listings + [_as_listing(item) for item in items if normcase(item.location) not in listed]
 
 
 def _label_origin(mentions: list[Mention]) -> Origin:
@@ -97,6 +102,6 @@ def _label_origin(mentions: list[Mention]) -> Origin:
 
 def _as_listing(item: Item) -> Listing:
     """The row that a manifest would have for the item."""
-    cells = {"path": str(item.path), "label": item.label, "domain": item.domain, "object": item.object}
+    cells = {"path": item.location, "label": item.label, "domain": item.domain, "object": item.object}
     cells["split"] = item.split
-    return Listing(item.path, {role: cell for role, cell in cells.items() if cell is not None})
+    return Listing(item.location, {role: cell for role, cell in cells.items() if cell is not None})

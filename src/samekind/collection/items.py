@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
-KindOf = Callable[[Path], str | None]
+KindOf = Callable[[Path | str], str | None]
 """A function that gives a file's kind, or None for a format that is not read."""
 
 
@@ -12,13 +13,13 @@ KindOf = Callable[[Path], str | None]
 class Item:
     """One file, with what its source says about it.
 
-    >>> item = Item(Path("/shop/photos/chair/1.jpg"), "image", domain="photos", label="chair")
-    >>> item.label, item.held_out
-    ('chair', False)
+    >>> item = Item("/shop/photos/chair/1.jpg", "image", domain="photos", label="chair")
+    >>> item.path.name, item.label, item.held_out
+    ('1.jpg', 'chair', False)
     """
 
-    path: Path
-    """The absolute path. Links are resolved in its folders, but not in the file's own name."""
+    location: str
+    """The `path` as text. Work on every item uses this, since a `Path` is slow to make and to hash."""
     kind: str
     """What the file holds: "image", "mesh" or "points"."""
     domain: str | None
@@ -35,6 +36,11 @@ class Item:
     votes: tuple[str, ...] = ()
     """One label from each annotator, where several have labelled the file. `label` has the most of them."""
 
+    @cached_property
+    def path(self) -> Path:
+        """The absolute path. Links are resolved in its folders, but not in the file's own name."""
+        return Path(self.location)
+
 
 @dataclass(frozen=True)
 class Skipped:
@@ -48,12 +54,18 @@ class Skipped:
 class Listing:
     """A manifest's row as it was typed, whether or not its file can be read."""
 
-    path: Path | None
+    location: str | None
+    """The `path` as text."""
     cells: Mapping[str, str]
     """The cells in the manifest's order, by role (`path`, `label`, ...) or by another column's name.
 
     `split` is added where the row takes it from the name of a folder or of a manifest.
     """
+
+    @cached_property
+    def path(self) -> Path | None:
+        """The absolute path of the row's file, or None if its cell is empty."""
+        return None if self.location is None else Path(self.location)
 
     def in_split(self, split: str | None) -> "Listing":
         """A copy of the row with this `split` cell, or the row itself if there is no split."""

@@ -12,8 +12,7 @@ from samekind.errors import InputError
 def split_by_kind(items: Sequence[Item]) -> list[Item]:
     """The items in their order, with each mixed domain split by kind. Items without a domain keep none.
 
-    >>> from pathlib import Path
-    >>> items = [Item(Path("/1.jpg"), "image", "shop"), Item(Path("/1.stl"), "mesh", "shop")]
+    >>> items = [Item("/1.jpg", "image", "shop"), Item("/1.stl", "mesh", "shop")]
     >>> [item.domain for item in split_by_kind(items)]
     ['shop/image', 'shop/mesh']
     """

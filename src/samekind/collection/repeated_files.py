@@ -37,9 +37,9 @@ def merge_mentions(mentions: Sequence[Mention]) -> Item:
     Domains must agree, and so must labels, except that those of named annotators are votes. Different objects
     and cells are all kept, as for two products that share a picture.
     """
+    if len(mentions) == 1:
+        return mentions[0][0]
     items = [item for item, _ in mentions]
-    if len(items) == 1:
-        return items[0]
     path = items[0].path
     names = dict.fromkeys(name for item in items for name in item.columns)
     split = prevailing_split(item.split for item in items)

@@ -90,7 +90,7 @@ def read_collection(
             below, domain = _index_of([base_of(source)], kind_of), domains.get(_absolute(source))
             reader.read(source, splits.get(source), given, below, domain)
         elif kind := kind_of(source):
-            builder.add(Item(_absolute(source), kind, domain=None), Origin(source))
+            builder.add(Item(str(_absolute(source)), kind, domain=None), Origin(source))
         else:
             builder.add_unknown_format(source)  # a shell's `photos/*` brings along whatever lies there
     for source, folder in contents.items():
@@ -186,10 +186,10 @@ def _add_unlisted(source: Path, covered: Sequence[Item], builder: CollectionBuil
 
     They keep their folders' names as labels only if most rows show that the folders are the classes.
     """
-    unlisted = [item for item in covered if item.path not in builder]
+    unlisted = [item for item in covered if item.location not in builder]
     if not unlisted:
         return
-    labelled = [(item, label) for item in covered if (label := builder.label_of(item.path))]
+    labelled = [(item, label) for item in covered if (label := builder.label_of(item.location))]
     agreeing = sum(name_key(item.label or "") == name_key(label) for item, label in labelled)
     are_classes = 2 * agreeing > len(labelled)
     outcome = "labelled by their folders" if are_classes else "unlabelled"

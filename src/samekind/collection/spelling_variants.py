@@ -11,8 +11,8 @@ from samekind.phrases import some_of
 
 def merge_spellings(items: list[Item], notes: list[str]) -> list[Item]:
     """The items with one spelling for each class and domain. A note lists the spellings that were merged."""
-    labels = _chosen_spellings((item.label for item in items), name_key, "class", notes)
-    domains = _chosen_spellings((item.domain for item in items), loose_key, "domain", notes)
+    labels = _chosen_spellings([item.label for item in items], name_key, "class", notes)
+    domains = _chosen_spellings([item.domain for item in items], loose_key, "domain", notes)
     classes = {name_key(label): label for label in labels.values() if label}
 
     def respelt(item: Item) -> Item:

@@ -1,5 +1,6 @@
 """Hashes a list of files, and keeps track of which of them are still to be encoded."""
 
+import os
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ from samekind.encoders.pipelines import digests_of
 from samekind.encoders.workers import Workers
 from samekind.formats import UnreadableFile, is_shape
 from samekind.formats.readers import FORMAT_BY_SUFFIX
+from samekind.formats.suffixes import suffix_of
 
 KnownDigests = Mapping[tuple[Path, str], str]
 """The digests from an earlier survey are given by path and stamp."""
@@ -48,7 +50,7 @@ class Survey:
         with workers.progress.task("Reading files", len(paths)) as advance:
             for path in paths:
                 with suppress(OSError):  # reading it will tell why
-                    stamp = survey.stamps[path] = _stamp(path)
+                    stamp = survey.stamps[path] = stamp_of(path)
                     if stamp and (path, stamp) in known:
                         found[path] = known[path, stamp]
             advance(len(found))
@@ -92,14 +94,14 @@ class Survey:
         return copies
 
 
-def _stamp(path: Path) -> str:
+def stamp_of(path: Path | str) -> str:
     """The file's size, timestamps and inode as a string, which changes whenever its content does.
 
     It is empty where that cannot be promised: for a file that has just changed, and for a format whose
     content may lie in companion files.
     """
-    status = path.stat()
-    shape_format = FORMAT_BY_SUFFIX.get(path.suffix.lower())
+    status = os.stat(path)  # noqa: PTH116 (an update passes text)
+    shape_format = FORMAT_BY_SUFFIX.get(suffix_of(path))
     is_recent = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _CLOCK_TICK_NS
     if is_recent or (shape_format is not None and shape_format.companions is not None):
         return ""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from samekind.formats.readers.gltf_document import uri_to_path
+from samekind.formats.suffixes import suffix_of
 
 # A larger glTF file embeds its data, and so names no files.
 _MAX_TEXT_BYTES = 32 << 20
@@ -20,9 +21,9 @@ _PLY_TEXTURE = re.compile(r"^comment[ \t]+TextureFile[ \t]+(.*\S)", re.I | re.M)
 _GLTF_URI = re.compile(r'"uri"\s*:\s*("(?!data:)(?:[^"\\]|\\.){1,4096}")')
 
 
-def may_name_files(path: Path) -> bool:
+def may_name_files(path: Path | str) -> bool:
     """Whether the file is in a format that can name other files. The file is not opened."""
-    return path.suffix.lower() in _FINDER_BY_SUFFIX
+    return suffix_of(path) in _FINDER_BY_SUFFIX
 
 
 def named_files(path: Path) -> Iterator[list[str]]:

@@ -39,8 +39,17 @@ def labels(collection):
 def test_every_column_reaches_the_item_in_row_order(root):
     text = "path,label,domain,object,split,price\nimg/2.jpg,cat,a,sku1,Test,3.50\nimg/../img/1.jpg,,,,val,\n"
     assert read(root, text).items == [
-        Item(root / "img/2.jpg", "image", "a", "cat", "sku1", True, columns={"price": "3.50"}, split="Test"),
-        Item(root / "img/1.jpg", "image", None, None, None, False, columns={"price": ""}, split="val"),
+        Item(
+            str(root / "img/2.jpg"),
+            "image",
+            "a",
+            "cat",
+            "sku1",
+            True,
+            columns={"price": "3.50"},
+            split="Test",
+        ),
+        Item(str(root / "img/1.jpg"), "image", None, None, None, False, columns={"price": ""}, split="val"),
     ]
 
 

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -13,7 +11,7 @@ def test_a_class_is_described_by_its_own_titles_and_not_by_those_of_misfiled_ite
     encoder = Encoder(PRESETS["fast"])
     titles = {"SKU-1": ["banana"] * 4 + ["hammer", "sofa", "sofa"], "lamp": [""]}
     items = [
-        Item(Path("x.jpg"), "image", "shop", label, columns={"Product Name": title})
+        Item("x.jpg", "image", "shop", label, columns={"Product Name": title})
         for label, own in titles.items()
         for title in own
     ]

@@ -40,4 +40,4 @@ def _modalities(group: Any, name: str, derived: Derived) -> list[Item]:
         "points": derived.file(f"{name}.npy", lambda file: np.save(file, cloud())),
     }
     label = str(int(group.attrs["label"]))
-    return [Item(path, kind, kind, label, name, name.startswith("test")) for kind, path in files.items()]
+    return [Item(str(path), kind, kind, label, name, name.startswith("test")) for kind, path in files.items()]

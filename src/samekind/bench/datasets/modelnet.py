@@ -41,4 +41,6 @@ def _modalities(mesh: Path, derived: Derived) -> list[Item]:
     except UnreadableFile as error:
         raise InputError(f"{mesh} cannot be read: {error}.") from error
     files = {"image": picture, "mesh": mesh, "points": cloud}
-    return [Item(path, kind, kind, label, name, held_out=split == "test") for kind, path in files.items()]
+    return [
+        Item(str(path), kind, kind, label, name, held_out=split == "test") for kind, path in files.items()
+    ]

@@ -34,7 +34,7 @@ def read(folder: Path, derived: Derived) -> list[Item]:
                 continue
             derived.file(f"{label}/{frame}.npy", partial(np.save, arr=points))
         for kind, path in (("image", picture), ("points", cloud)):
-            items.append(Item(path, kind, kind, label, frame, columns={"instance": instance}))
+            items.append(Item(str(path), kind, kind, label, frame, columns={"instance": instance}))
     return items
 
 

@@ -20,7 +20,7 @@ _YOLO_LINE = re.compile(r"\d+(?: +[01](?:\.\d+)?(?:e-\d+)?){4,}\s*$", re.MULTILI
 
 def find_box_file(files: Sequence[FoundFile], others: Sequence[OtherFile]) -> Path | None:
     """One of the `others` that holds boxes or outlines for the pictures in `files`, or else None."""
-    stems = {file.path.stem for file in files if file.kind == "image"}
+    stems = {file.path.stem for file in files if file.kind == "image"} if others else set()
     read: Counter[str] = Counter()
     for _, path in others if stems else ():
         suffix = path.suffix.lower()

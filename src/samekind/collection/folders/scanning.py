@@ -28,9 +28,13 @@ class FoundFile(NamedTuple):
     """A file in a format that is read, with the folders that lead to it from its source."""
 
     levels: Levels
-    path: Path
+    location: str
     kind: str
     is_link: bool
+
+    @property
+    def path(self) -> Path:
+        return Path(self.location)
 
 
 class OtherFile(NamedTuple):
@@ -44,24 +48,25 @@ def scan(
     source: Path, kind_of: KindOf, builder: CollectionBuilder
 ) -> tuple[list[FoundFile], list[OtherFile]]:
     """The files under the source in a format that is read, and the others, both sorted and without assets."""
-    walked = {folder / entry.name: (levels, entry) for levels, folder, entry in _walk(source, builder)}
-    assets = assets_among(walked)
+    walked = list(_walk(source, builder))
+    assets = assets_among([entry.path for _, entry in walked])
     files, others = [], []
-    for path, (levels, entry) in walked.items():
-        if path in assets:
+    for levels, entry in walked:
+        location = entry.path
+        if location in assets:
             continue
-        if entry.is_symlink() and not os.path.isfile(path):  # noqa: PTH113 (never raises)
-            builder.skipped.append(Skipped(path, "the link leads to no file"))
-        elif (kind := kind_of(path)) is None:
-            builder.add_unknown_format(path)
-            others.append(OtherFile(levels, path))
+        if entry.is_symlink() and not os.path.isfile(location):  # noqa: PTH113 (never raises)
+            builder.skipped.append(Skipped(Path(location), "the link leads to no file"))
+        elif (kind := kind_of(location)) is None:
+            builder.add_unknown_format(Path(location))
+            others.append(OtherFile(levels, Path(location)))
         else:
-            files.append(FoundFile(levels, path, kind, entry.is_symlink()))
-    return sorted(files, key=lambda file: (file.levels, file.path.name)), sorted(others)
+            files.append(FoundFile(levels, location, kind, entry.is_symlink()))
+    return sorted(files), sorted(others)
 
 
-def _walk(source: Path, builder: CollectionBuilder) -> Iterator[tuple[Levels, Path, os.DirEntry[str]]]:
-    """Yields the levels, the real folder and the entry of each file, breadth first and each folder once."""
+def _walk(source: Path, builder: CollectionBuilder) -> Iterator[tuple[Levels, os.DirEntry[str]]]:
+    """Yields each file's levels and its entry in its real folder, breadth first and each folder once."""
     root = source.resolve()
     visited = set(root.parents)  # a link to a folder above the source is a loop as well
     pending: deque[tuple[Levels, Path]] = deque([((), root)])
@@ -81,7 +86,7 @@ def _walk(source: Path, builder: CollectionBuilder) -> Iterator[tuple[Levels, Pa
             elif entry.is_dir(follow_symlinks=False):
                 pending.append(((*levels, entry.name), folder / entry.name))
             elif entry.is_symlink() or entry.is_file():
-                yield levels, folder, entry
+                yield levels, entry
     if not_followed:
         builder.notes.append(
             f"In {source}, links that lead back or to a folder already read were not followed: "

@@ -1,5 +1,6 @@
 """Turns folders into items. They are read together, since one folder's name and layout bear on another's."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -129,7 +130,7 @@ def _annotate_as_inferred(files: Mapping[Path, list[FoundFile]], notes: list[str
 def _note_on_manifests(source: Path, found: list[FoundFile]) -> Iterator[str]:
     """Yields a note that points to the tables in an unlabelled folder, if it holds any."""
     tables = {path.name for path in source.iterdir() if path.suffix.lower() in MANIFEST_SUFFIXES}
-    clouds = {file.path.name for file in found if not file.levels}  # a .txt may be either
+    clouds = {file.path.name for file in found if file.kind == "points" and not file.levels}  # as a .txt
     if names := sorted(tables - clouds):
         yield f"If the labels are in a manifest there ({some_of(names)}), name that instead of the folder."
 
@@ -143,7 +144,8 @@ def _annotate_as_stated(
     for source, found in files.items():
         unmatched = []
         for file in found:
-            if (annotation := layout.annotation(file.levels, file.path.name, domains[source])) is not None:
+            name = file.location.rpartition(os.sep)[2]
+            if (annotation := layout.annotation(file.levels, name, domains[source])) is not None:
                 annotated[source].append((file, annotation))
             else:
                 unmatched.append(file)
@@ -168,15 +170,16 @@ def _items(annotated: list[tuple[FoundFile, Annotation]], source_split: str | No
     A link with another annotation is a second opinion on the file, and is kept.
     """
     has_links = any(file.is_link for file, _ in annotated)
-    seen = {(file.path, one) for file, one in annotated if not file.is_link} if has_links else set()
+    seen = {(file.location, one) for file, one in annotated if not file.is_link} if has_links else set()
+    splits = {split: prevailing_split([split, source_split]) for split in {one.split for _, one in annotated}}
     for file, annotation in annotated:
         if file.is_link:
-            if (target := (file.path.resolve(), annotation)) in seen:
+            if (target := (str(file.path.resolve()), annotation)) in seen:
                 continue
             seen.add(target)
-        split = prevailing_split([annotation.split, source_split])
+        split = splits[annotation.split]
         domain, label, object_name, _ = annotation
-        yield Item(file.path, file.kind, domain, label, object_name, is_held_out(split), split=split)
+        yield Item(file.location, file.kind, domain, label, object_name, is_held_out(split), split=split)
 
 
 def _non_neutral_names(source: Path) -> Levels:

@@ -1,7 +1,9 @@
 """Finds the splits of a manifest that has no `split` column, in another column or in its files' folders."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import filterfalse
 from pathlib import Path
 
@@ -23,22 +25,20 @@ def with_implied_splits(
         item_splits = [item.columns[column] for item in items]
         row_splits = [listing.cells[column] for listing in listings]
     else:
-        top = base_of(manifest).resolve().parts
-        item_splits = [_folder_below(top, item.path.parts) for item in items]
+        below_top = cache(partial(_folder_below, base_of(manifest).resolve()))
+        item_splits = [below_top(item.location.rpartition(os.sep)[0]) for item in items]
         parts = set(map(split_named, set(item_splits)))
         if None in parts or "train" not in parts or item_splits == [item.label for item in items]:
             return items, listings
-        row_splits = [_folder_below(top, listing.path.parts) if listing.path else "" for listing in listings]
+        row_splits = [below_top((listing.location or "").rpartition(os.sep)[0]) for listing in listings]
     splits = set(filter(split_named, set(row_splits)))
-    items = [in_split(item, name or None) for item, name in zip(items, item_splits, strict=True)]
+    items = [_in_split(item, name) if name else item for item, name in zip(items, item_splits, strict=True)]
     rows = zip(listings, row_splits, strict=True)
     return items, [listing.in_split(name) if name in splits else listing for listing, name in rows]
 
 
-def in_split(item: Item, split: str | None) -> Item:
+def _in_split(item: Item, split: str) -> Item:
     """The item in this split, held out if the split is."""
-    if split is None and item.split is None:
-        return item
     return replace(item, split=split, held_out=is_held_out(split))
 
 
@@ -51,7 +51,8 @@ def _column_of_splits(items: Sequence[Item]) -> str | None:
     return None
 
 
-def _folder_below(top: tuple[str, ...], path: tuple[str, ...]) -> str:
-    """The first folder of the path below `top` that is not a container: `test` in `images/test/1.jpg`."""
-    below = path[len(top) : -1] if path[: len(top)] == top else ()
+def _folder_below(top: Path, folder: str) -> str:
+    """The first name in the folder's path below `top` that is not a container: `test` in `images/test`."""
+    parts = Path(folder).parts
+    below = parts[len(top.parts) :] if parts[: len(top.parts)] == top.parts else ()
     return next(filterfalse(is_container, below), "")

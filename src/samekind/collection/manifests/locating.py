@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
@@ -14,6 +15,9 @@ _FILE_ADDRESS = re.compile(r"file:(?:/*(?=[a-z]:)|//(?:localhost)?(?=/))?", re.I
 # Windows' "Copy as path" adds quotation marks, and its dialogs add invisible ones for the writing direction.
 _QUOTE_MARKS = "\"'“”‘’\u200b\u200e\u202a\u202c\ufeff"
 
+_FEWEST_TO_LIST = 100
+"""A folder is listed if this many cells lead into it. A listing costs a fifth of a `stat` for each file."""
+
 
 class Locator:
     """Resolves the paths of a manifest against its folder. It caches folders, so a row costs one `stat`."""
@@ -22,6 +26,26 @@ class Locator:
         self._base = base.resolve()
         self._folders: dict[str, Path] = {}
         self._names_by_folder: dict[Path, dict[str, list[str]]] = {}
+
+    def listed_files(self, cells: Iterable[str]) -> dict[str, str]:
+        """The absolute path of each cell that is found just as it is spelt, by listing its folder.
+
+        It is the path that `locate` gives. Cells that lead into a folder with few others are left out.
+        """
+        by_folder = defaultdict(list)
+        for cell in cells:
+            name = cell.replace("\\", "/").rpartition("/")[2]
+            by_folder[cell.removesuffix(name)].append(name)
+        found = {}
+        for typed, names in by_folder.items():
+            if len(names) >= _FEWEST_TO_LIST:
+                with (
+                    suppress(OSError, ValueError),
+                    os.scandir(self._folder(typed.replace("\\", "/"))) as entries,
+                ):
+                    files = {entry.name: entry.path for entry in entries if entry.is_file()}
+                    found.update({typed + name: files[name] for name in names if name in files})
+        return found
 
     def locate(self, cell: str) -> tuple[Path, bool]:
         """The absolute path that the cell names, and whether a file is there.
@@ -44,9 +68,12 @@ class Locator:
 
     def _absolute(self, text: str) -> Path:
         folder, name = os.path.split(text)
-        if folder not in self._folders:
-            self._folders[folder] = Path(os.path.realpath(self._base / folder))
-        return self._folders[folder] / name
+        return self._folder(folder) / name
+
+    def _folder(self, text: str) -> Path:
+        if text not in self._folders:
+            self._folders[text] = Path(os.path.realpath(self._base / text))
+        return self._folders[text]
 
     def _ignoring_case(self, path: Path) -> Path | None:
         """The only existing path that equals this one but for case and Unicode form, or else None."""

@@ -98,21 +98,25 @@ def _rows_of_header_width(
     width = len(header.titles)
     # The first column is left out: pandas puts its index there.
     untitled = [position for position, title in enumerate(header.titles) if position and not title]
-    for number, typed in rows:
-        origin = Origin(manifest, number)
-        if any(typed[width:]):
+    for row in rows:
+        number, cells = row
+        if len(cells) > width and any(cells[width:]):
             raise InputError(
-                f"There are {len(typed)} cells in {origin}, and {width} in the header. "
+                f"There are {len(cells)} cells in {Origin(manifest, number)}, and {width} in the header. "
                 "Put quotation marks around a cell that holds the separator, or name the further column."
             )
-        _refuse_binary(typed, origin)
-        cells = [unprotect_cell(cell) for cell in typed] + [""] * (width - len(typed))
-        if lost := next((cells[position] for position in untitled if cells[position]), None):
+        text = "".join(cells)
+        if "\0" in text or "'" in text or '"' in text:  # most rows have nothing to refuse or to unescape
+            _refuse_binary(cells, Origin(manifest, number))
+            cells[:] = map(unprotect_cell, cells)
+        if len(cells) < width:
+            cells += [""] * (width - len(cells))
+        if untitled and (lost := next((cells[place] for place in untitled if cells[place]), None)):
             notes.append(
                 f'In {manifest}, cells under no title are not read, such as "{lost}" in row {number}.'
             )
             untitled = []
-        yield Row(number, cells)
+        yield row
 
 
 def _refuse_binary(cells: list[str], origin: Origin) -> None:

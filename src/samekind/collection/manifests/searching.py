@@ -59,7 +59,7 @@ class _Match(NamedTuple):
 
 
 def find_by_name(
-    missing: Mapping[str, Origin], found: set[Path], given: FileIndex, below: FileIndex
+    missing: Mapping[str, Origin], found: set[str], given: FileIndex, below: FileIndex
 ) -> dict[str, Path]:
     """The file of each of the `missing` cells that matches one. Raises `InputError` if a match is ambiguous.
 
@@ -79,7 +79,7 @@ def find_by_name(
                 f'"{cell}" in {origin} could be {match.files[0]} or {match.files[1]}. Write more of its path '
                 "in the row, or give the one folder that holds the listed files as a source too."
             )
-        if match.files and match.files[0] not in found:
+        if match.files and str(match.files[0]) not in found:
             claims[match.files[0]].append((match.shared, cell))
 
     files: dict[str, Path] = {}

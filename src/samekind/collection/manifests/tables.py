@@ -155,6 +155,6 @@ def _sheet_tables(path: Path, content: bytes) -> Iterator[Table]:
 def _numbered(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     """Yields the records that are not blank, stripped and numbered from 1. They come indexed from 0."""
     for index, record in records:
-        cells = [cell.strip() for cell in record]
+        cells = list(map(str.strip, record))
         if any(cells):
             yield Row(index + 1, cells)

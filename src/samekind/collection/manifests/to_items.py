@@ -1,7 +1,7 @@
 """Turns the rows of a manifest into items."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from samekind.collection.items import Item, KindOf, Listing, Skipped
 from samekind.collection.manifests.embedded import PictureFolder
 from samekind.collection.manifests.frame_files import base_of
 from samekind.collection.manifests.header import Header, HeaderFinder, notes_on_roles
-from samekind.collection.manifests.implied_splits import in_split, with_implied_splits
+from samekind.collection.manifests.implied_splits import with_implied_splits
 from samekind.collection.manifests.json_files import JSON_SUFFIXES, read_json_rows
 from samekind.collection.manifests.locating import Locator
 from samekind.collection.manifests.one_hot import with_label_column
@@ -20,6 +20,7 @@ from samekind.collection.manifests.searching import WEB_ADDRESS, FileIndex, find
 from samekind.collection.manifests.tables import TABLE_SUFFIXES, Row
 from samekind.collection.manifests.unsupported import check_boxes, single_label
 from samekind.collection.repeated_files import Origin
+from samekind.collection.split_names import is_held_out
 from samekind.errors import InputError
 from samekind.formats import is_shape
 from samekind.formats.unreadable import NOT_A_CLOUD
@@ -58,34 +59,25 @@ class ManifestReader:
         positions = dict(sorted((header.roles | further).items(), key=lambda pair: pair[1]))
         titles = {role: header.titles[position] for role, position in header.roles.items()}
         builder.titles = titles | builder.titles
-        places = self._places(manifest, header, rows, given, below)
+        found, missing = self._locations(manifest, header, rows, given, below)
+        defaults = {role: default for role, default in (("split", split), ("domain", domain)) if default}
         items, origins, listings = [], [], []
         for number, cells in rows:
             values = {name: cells[position] for name, position in positions.items()}
+            for role in defaults:
+                values[role] = values.get(role) or defaults[role]
             origin = Origin(manifest, number, values.get("annotator") or None)
-            for role, default in (("split", split), ("domain", domain)):
-                if default and not values.get(role):
-                    values[role] = default
-            if not values["path"]:
-                listings.append(Listing(None, values))
-                builder.skipped.append(Skipped(manifest.resolve(), f"{origin} has no path"))
-                continue
-            path, exists = places[values["path"]]
-            listings.append(Listing(path, values))
-            if kind := self._kind(path, exists, origin):
-                columns = {name: values[name] for name in further}
+            location = found.get(values["path"])
+            if location is None:
+                location = missing.get(values["path"])
+                self._skip(location, origin)
+            elif kind := self._kind(location, origin):
+                columns = {name: values[name] for name in further} if further else {}
                 if "annotator" in titles:
                     columns[titles["annotator"]] = values["annotator"]
-                item = Item(
-                    path,
-                    kind,
-                    domain=values.get("domain") or None,
-                    label=values.get("label") or None,
-                    object=values.get("object") or None,
-                    columns=columns,
-                )
-                items.append(in_split(item, values.get("split") or None))
+                items.append(_item(location, kind, values, columns))
                 origins.append(origin)
+            listings.append(Listing(location, values))
         if split is None and "split" not in header.roles:
             items, listings = with_implied_splits(items, listings, manifest, builder.notes)
         builder.listings += listings
@@ -104,10 +96,13 @@ class ManifestReader:
         """The manifest's header and rows, with at most one label in each row, in the label's column."""
         notes = self.builder.notes
         header, lazy_rows = self._open(manifest)
-        rows = []
+        position = header.roles.get("label")
+        rows, labels = [], {}
         for row in lazy_rows:
-            if (position := header.roles.get("label")) is not None:
-                row.cells[position] = single_label(row.cells[position], Origin(manifest, row.number))
+            if position is not None:
+                if (cell := row.cells[position]) not in labels:
+                    labels[cell] = single_label(cell, Origin(manifest, row.number))
+                row.cells[position] = labels[cell]
             rows.append(row)
         if not self.finder.is_chosen("label"):
             header, rows = with_label_column(header, rows, manifest, notes)
@@ -115,41 +110,65 @@ class ManifestReader:
         notes.extend(notes_on_roles(header, manifest))
         return header, rows
 
-    def _places(
+    def _locations(
         self, manifest: Path, header: Header, rows: Sequence[Row], given: FileIndex, below: FileIndex
-    ) -> dict[str, tuple[Path, bool]]:
-        """The path that each path cell stands for, and whether a file is there."""
-        locator = Locator(base_of(manifest))
-        places, missing = {}, {}
+    ) -> tuple[dict[str, str], dict[str, str]]:
+        """The absolute paths by path cell: first of the files that are there, and then of the missing."""
+        locator, position = Locator(base_of(manifest)), header.roles["path"]
+        found = locator.listed_files(cells[position] for _, cells in rows)
+        missing, origins = {}, {}
         for number, cells in rows:
-            if (cell := cells[header.roles["path"]]) and cell not in places:
-                places[cell] = locator.locate(cell)
-                if not places[cell][1]:
-                    missing[cell] = Origin(manifest, number)
-        found = {path for path, exists in places.values() if exists}
-        if by_name := find_by_name(missing, found, given, below):
+            if (cell := cells[position]) and cell not in found and cell not in missing:
+                path, exists = locator.locate(cell)
+                if exists:
+                    found[cell] = str(path)
+                else:
+                    missing[cell] = str(path)
+                    origins[cell] = Origin(manifest, number)
+        if by_name := find_by_name(origins, set(found.values()), given, below):
             cell, path = next(iter(by_name.items()))
             self.builder.notes.append(
                 f'Found by name for {manifest}: {counted(len(by_name), "file")}, such as "{cell}" at {path}.'
             )
         elif address := next(filter(WEB_ADDRESS.match, missing), None):
             raise InputError(
-                f"{manifest} lists web addresses (row {missing[address].row}: {address}). "
+                f"{manifest} lists web addresses (row {origins[address].row}: {address}). "
                 "Download the files first, and list their paths or give their folder as a source too."
             )
-        return places | {cell: (path, True) for cell, path in by_name.items()}
+        found.update({cell: str(path) for cell, path in by_name.items()})
+        return found, missing
 
-    def _kind(self, path: Path, exists: bool, origin: Origin) -> str | None:
-        """The kind of a listed file. If it cannot be an item, the builder is told why."""
-        if not exists:
-            self.builder.skipped.append(Skipped(path, f"there is no such file ({origin})"))
-        elif kind := self.kind_of(path):
-            return kind
-        elif is_shape(path):
-            self.builder.skipped.append(Skipped(path, f"{NOT_A_CLOUD} ({origin})"))
+    def _skip(self, location: str | None, origin: Origin) -> None:
+        """Tells the builder of a row whose file is missing, or that has no path."""
+        if location is None:
+            self.builder.skipped.append(Skipped(origin.source.resolve(), f"{origin} has no path"))
         else:
-            self.builder.add_unknown_format(path)
+            self.builder.skipped.append(Skipped(Path(location), f"there is no such file ({origin})"))
+
+    def _kind(self, location: str, origin: Origin) -> str | None:
+        """The kind of a listed file. If it cannot be an item, the builder is told why."""
+        if kind := self.kind_of(location):
+            return kind
+        if is_shape(location):
+            self.builder.skipped.append(Skipped(Path(location), f"{NOT_A_CLOUD} ({origin})"))
+        else:
+            self.builder.add_unknown_format(Path(location))
         return None
+
+
+def _item(location: str, kind: str, values: Mapping[str, str], columns: Mapping[str, str]) -> Item:
+    """The item of a row, whose cells are in `values` by their roles."""
+    split = values.get("split") or None
+    return Item(
+        location,
+        kind,
+        domain=values.get("domain") or None,
+        label=values.get("label") or None,
+        object=values.get("object") or None,
+        held_out=is_held_out(split),
+        columns=columns,
+        split=split,
+    )
 
 
 def _without_minus_one(items: list[Item], manifest: Path, notes: list[str]) -> list[Item]:

@@ -77,7 +77,7 @@ def query_features(reader: QueryReader, query: Query, domain: str | None = None)
     check_encoder(reader, query)
     if query.kind == "words" or query._features is None:
         raise InputError(f'"{query.name}" is some words, and not a picture or a 3D model.')
-    item = Item(Path(), query.kind, domain)
+    item = Item("", query.kind, domain)
     return reader.features_of([item], [query._digest], {query._digest: query._features})
 
 

@@ -203,7 +203,7 @@ class Search:
                 f'The domain "{self.from_domain}" holds no {KIND_NAMES[kind]}, so {name} is not from it. '
                 "Leave --from out, or use --in to name the domain to search."
             )
-        return Item(path, kind, self.from_domain)
+        return Item(str(path), kind, self.from_domain)
 
     def _check_has_shapes(self) -> None:
         """Raise `InputError` unless the items to be searched include 3D items, and those were measured."""
