@@ -293,7 +293,7 @@ def plan(
     previous = PreviousLibrary.read(home)  # damaged reviews are better found before the long work
     options = ReadOptions(layout, dict(columns) if columns else None, pair_by_stem, split)
     as_found = [Source.at(path) for path in paths]
-    collection = options.collection(paths, progress, home, is_new=not previous.entries)
+    collection = options.collection(paths, progress, home, is_new=not previous.items.ids)
     items = options.library_items(collection)
     check_item_limits(items, seed)
     labels = {item.label for item in items if item.label is not None and not item.held_out}

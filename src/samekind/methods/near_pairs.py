@@ -52,8 +52,8 @@ class _Search:
     """The signatures as a list of points. Point `p` belongs to picture `p // each`."""
 
     def __init__(self, points: Floats, each: int, changes_sign: Bools, least_cosine: float) -> None:
-        self._even = np.ascontiguousarray(points[:, ~changes_sign])
-        self._odd = np.ascontiguousarray(points[:, changes_sign])
+        self._even = points.compress(~changes_sign, axis=1)
+        self._odd = points.compress(changes_sign, axis=1)
         self._each = each
         self._least_cosine = least_cosine
 

@@ -1,5 +1,7 @@
 """Which pictures are copies of each other, and in what way."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
@@ -57,8 +59,8 @@ def finder(tmp_path):
         paths = [tmp_path / f"{number}.jpg" for number in range(len(images))]
         for image, path in zip(images, paths, strict=True):
             image.save(path, quality=85)
-        files, inspector = [(path, content_digest(path)) for path in paths], Inspector(Workers())
-        found = inspector.measurements({digest: path for path, digest in files})
+        files, inspector = [(str(path), content_digest(path)) for path in paths], Inspector(Workers())
+        found = inspector.measurements({digest: Path(path) for path, digest in files})
         measurements = PictureMeasurements(np.stack([found[digest] for _, digest in files]))
         features = np.eye(len(images), dtype=np.float32) if features is None else features
         return PictureLinks(np.arange(len(images)), files, measurements, features, inspector)
@@ -127,7 +129,7 @@ def test_a_copy_that_has_gone_keeps_its_link_only_if_it_had_been_compared(finder
     pictures = finder([scene(7), scene(7).reduce(2), scene(8), scene(8).reduce(2)])
     assert pictures.links(np.array([0])) == [Link(0, 1, False, False)]
     for path, _ in pictures.files[1::2]:
-        path.unlink()
+        Path(path).unlink()
     assert pictures.links() == [Link(0, 1, False, False)]
 
 

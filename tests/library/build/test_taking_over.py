@@ -13,9 +13,10 @@ import samekind
 from samekind.arrays import unit
 from samekind.bench.speed.libraries import fit_sources, write_files
 from samekind.library.build import no_class, update
-from samekind.library.store.catalogue import Catalogue, StoredPictures
+from samekind.library.store.catalogue import Catalogue
 from samekind.library.store.rows import NEW
 from samekind.library.store.snapshot import Snapshot
+from samekind.library.store.tables import Tables
 
 TINTS = {"red": (200, 60, 60), "blue": (60, 60, 200)}
 EDITS = ["add", "replace", "copy", "resave", "mirror", "rename", "refile", "move", "delete", "review"]
@@ -66,8 +67,11 @@ def edit(name, path, number, libraries):
 
 def update_from_scratch(library):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(update, "_origins", lambda before, items, files: np.full(len(items), NEW))
-        patch.setattr(Catalogue, "pictures", lambda catalogue: StoredPictures({}, []))
+        patch.setattr(update, "_origins", lambda before, items, digests: np.full(len(items), NEW))
+        patch.setattr(update, "_unchanged", lambda before, progress: {})
+        patch.setattr(
+            Catalogue, "tables", lambda catalogue: Tables.empty()._replace(items=catalogue.item_table())
+        )
         return library.update(allow_removals=True)
 
 

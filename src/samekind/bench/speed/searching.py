@@ -18,10 +18,10 @@ from samekind.library.search.index.views import VectorView, View
 from samekind.library.search.ranking import Ranker, look_view, word_view
 from samekind.library.search.selection import Hit, Selection
 from samekind.library.store.arrays import Arrays
-from samekind.library.store.catalogue import Verdict
 from samekind.library.store.folder import new_generation, read_live
 from samekind.library.store.generation import Computed, Draft, write_generation
 from samekind.library.store.snapshot import Snapshot
+from samekind.library.store.tables import ItemTable, Tables
 from samekind.progress import SILENT
 
 _FITTED = 10_000
@@ -46,15 +46,15 @@ def write_enlarged(folder: Path, items: int, classes: int) -> None:
     write_sources(folder, min(items, _FITTED), classes)
     fit_sources(folder).close()
     live, data = read_live(folder / "library"), made_up(items, classes)
-    first = live.catalogue.entry(0)
-    entries = [
-        replace(first, id=row + 1, digest=str(row), label=f"class{label}", domain=f"domain{domain}")
-        for row, (label, domain) in enumerate(zip(data.labels.tolist(), data.domains.tolist(), strict=True))
-    ]
-    verdicts = [Verdict(entry.label, 0, False, None, None) for entry in entries]
+    table = ItemTable._make(column[:1] * items for column in live.catalogue.item_table())._replace(
+        ids=list(range(1, items + 1)),
+        digests=[str(row) for row in range(items)],
+        labels=[f"class{label}" for label in data.labels.tolist()],
+        domains=[f"domain{domain}" for domain in data.domains.tolist()],
+    )
     arrays = Arrays(data.features, data.domains, live.space.embed(data.features, data.domains))
-    computed = Computed(live.record.fit, live.space, live.noise, None, arrays, verdicts)
-    draft = Draft(replace(live.record, next_id=items + 1), computed, entries, [""] * items, [], [], {})
+    computed = Computed(live.record.fit, live.space, live.noise, None, arrays, [])
+    draft = Draft(replace(live.record, next_id=items + 1), computed, Tables.empty()._replace(items=table))
     with new_generation(folder / "library") as generation:
         write_generation(generation, draft)
         write_indexes(generation, draft, lambda: WIDTH, None, SILENT)

@@ -119,9 +119,9 @@ def _split_again(path: Path, table: Table, delimiter: str) -> Table:
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
-    )
+    # A `StringIO` would copy the whole text at four bytes a character, even if only a few rows are read.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _checked_records(path: Path, text: str, delimiter: str) -> Iterator[list[str]]:

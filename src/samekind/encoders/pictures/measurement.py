@@ -58,7 +58,7 @@ WIDTH = len(Statistics._fields) + len(MARGINS) * len(CHANGES_SIGN)
 class PictureMeasurements:
     """The measurements of some pictures, as a (pictures, WIDTH) array."""
 
-    rows: Floats
+    rows: Floats | NDArray[np.float16]
 
     @property
     def statistics(self) -> Statistics:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from pathlib import Path
 
 from samekind.collection import Listing, loose_key
 from samekind.collection.split_names import is_known, split_within
@@ -14,13 +13,13 @@ def cross_splits(splits: Iterable[str | None]) -> bool:
     return len(set(map(_purpose, splits))) > 1
 
 
-def listed_across_splits(listings: Iterable[Listing]) -> set[Path]:
-    """The files that have rows in several splits. Each is one item, so no duplicate reveals the leak."""
+def listed_across_splits(listings: Iterable[Listing]) -> set[str]:
+    """The locations with rows in several splits. Each is one item, so no duplicate reveals the leak."""
     splits = defaultdict(list)
     for listing in listings:
-        if listing.path and (split := listing.cells.get("split")):
-            splits[listing.path].append(split)
-    return {path for path, names in splits.items() if len(names) > 1 and cross_splits(names)}
+        if listing.location and (split := listing.cells.get("split")):
+            splits[listing.location].append(split)
+    return {location for location, names in splits.items() if len(names) > 1 and cross_splits(names)}
 
 
 @lru_cache(maxsize=1024)

@@ -7,19 +7,19 @@ from datetime import UTC, datetime
 from itertools import compress
 from pathlib import Path
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, Ints
 from samekind.collection import Item, name_key
 from samekind.errors import InputError
-from samekind.library.build.ids import inherited_ids
+from samekind.library.build.ids import inherit
 from samekind.library.build.scan import SourceScan
 from samekind.library.review.row_keys import is_listed_as_set_aside
-from samekind.library.store.catalogue import Entry, ItemFile
 from samekind.library.store.class_renames import infer_renames, still_needed, with_renamed_classes
 from samekind.library.store.generation import Generation
 from samekind.library.store.reviews.database import Renaming, Review, ReviewLog, ReviewStore
 from samekind.library.store.reviews.item_lookup import ItemLookup, ListLookup
 from samekind.library.store.reviews.matching import Contents, MatchedReviews, match
 from samekind.library.store.reviews.writes import NewReview, add_reviews, sync_with_items
+from samekind.library.store.tables import ItemTable, taken
 from samekind.phrases import counted, some_of
 from samekind.progress import Progress
 
@@ -32,8 +32,11 @@ class CarryOver:
     items: list[Item]
     """The readable items, with their classes under the names that `samekind rename` gave them."""
     ids: list[int]
-    added: list[datetime | None]
-    """When each item joined the library. All that join it with this generation have one time."""
+    digests: list[str]
+    previous_positions: Ints
+    """The position that each item's id has in the previous generation, or NEW."""
+    added: list[float | None]
+    """When each item joined the library, in seconds since 1970. All that join it together have one time."""
     next_id: int
     renamed: dict[str, str]
     """The new names of the classes that the sources have renamed since the last generation, by `name_key`."""
@@ -51,35 +54,35 @@ class CarryOver:
         scan: SourceScan,
         items: Sequence[Item],
         features: Floats | None,
-        previous: Sequence[Entry],
+        previous: ItemTable,
         next_id: int,
         log: ReviewLog,
     ) -> "CarryOver":
-        """Match the items with the `previous` entries, and write nothing.
+        """Match the items with the `previous` ones, and write nothing.
 
         `previous` and `log` must have been read together. `features` are a frozen encoder's, or else None.
         """
-        files = scan.files(items)
-        ids, next_id = inherited_ids(files, previous, log.files.values(), next_id, Contents(log.resaves).of)
-        earlier = {entry.id: entry.source_label for entry in previous}
-        before = [earlier.get(id_) for id_ in ids]
+        digests = scan.digests(items)
+        content_of = Contents(log.resaves).of
+        ids, positions, next_id = inherit(items, digests, previous, log.files.values(), next_id, content_of)
+        before = taken(previous.labels, positions, None)
         pairs = [one.pair for one in log.requested]
         needed = still_needed(pairs, [item.label for item in items], before)
         items = with_renamed_classes(items, list(compress(pairs, needed)))
-        rows = [ItemFile(row, ids[row], *files[row], item.kind, item.label) for row, item in enumerate(items)]
         measured = scan.measurements(items)
-        lookup = ListLookup(rows, features, measured, next_id)
+        lookup = ListLookup(items, ids, digests, features, measured, next_id)
         label_pairs = list(zip(before, (item.label for item in items), strict=True))
-        classes = {name for name in earlier.values() if name}
+        classes = {name for name in set(previous.labels) if name}
         # A class that is renamed among the fitted items is followed, whatever the test items still call it.
         fitted = [pair for pair, item in zip(label_pairs, items, strict=True) if not item.held_out]
         renamed_for_fit = infer_renames(fitted, classes, {label for _, label in fitted if label})
-        joined, now = {entry.id: entry.added for entry in previous}, datetime.now(UTC)
         return cls(
             scan=scan,
             items=items,
             ids=ids,
-            added=[joined.get(id_, now) for id_ in ids],
+            digests=digests,
+            previous_positions=positions,
+            added=taken(previous.added, positions, datetime.now(UTC).timestamp()),
             next_id=next_id,
             renamed=infer_renames(label_pairs, classes, lookup.classes) | renamed_for_fit,
             requested=log.requested,
@@ -103,10 +106,10 @@ class CarryOver:
                 items[row] = replace(items[row], label=review.label, object=object_)
         return items
 
-    def finish(self, progress: Progress) -> set[int]:
+    def finish(self, progress: Progress) -> list[int]:
         """Bring the review store up to date, once the new generation is live.
 
-        It returns the ids of the items that are undecided again because their content has changed.
+        It returns the rows of the items that are undecided again because their content has changed.
         """
         store = ReviewStore(self.scan.library)
         with store.locked():
@@ -118,13 +121,15 @@ class CarryOver:
                 matched = self._matched({})
             with suppress(InputError):  # nothing is lost: the next writer finds the same, and stores it
                 sync_with_items(store, matched, self._adopted)
-        reopened = [f for f in self._lookup.all() if f.path in vacated and f.id not in matched.reviews]
+        similar = self._lookup.with_similar_paths(vacated)
+        replacing = sorted(file for path, files in similar.items() for file in files if file.path == path)
+        reopened = [file for file in replacing if file.id not in matched.reviews]
         if reopened:
             progress.note(
                 f"Undecided again, since the content has changed: {counted(len(reopened), 'reviewed file')} "
                 f"({some_of([str(file.path) for file in reopened])})."
             )
-        return {file.id for file in reopened}
+        return [file.row for file in reopened]
 
     def _matched(self, renamed: Mapping[str, str]) -> MatchedReviews:
         """Match the store with these items. `renamed` overrides what its few files suggest about a class."""
@@ -137,10 +142,10 @@ class CarryOver:
     def _set_aside_in_sources(self, matched: MatchedReviews) -> list[NewReview]:
         """New reviews for the items that an exported manifest lists as set aside, and so without a label."""
         return [
-            NewReview(file.id, file.digest, Review("aside", None, None))
-            for file, item in zip(self._lookup.all(), self.items, strict=True)
-            if item.label is None and is_listed_as_set_aside(item.columns, file.digest)
-            if file.id not in matched.ever_reviewed
+            NewReview(id_, digest, Review("aside", None, None))
+            for item, id_, digest in zip(self.items, self.ids, self.digests, strict=True)
+            if item.label is None and item.columns and is_listed_as_set_aside(item.columns, digest)
+            if id_ not in matched.ever_reviewed
         ]
 
 

@@ -1,18 +1,18 @@
 """Finding the items that are one picture or one shape saved more than once, or one shape in several sizes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from samekind.arrays import Floats, Ints
-from samekind.collection import Item
-from samekind.encoders import Encoder
 from samekind.encoders.pictures.measurement import PictureMeasurements
+from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.picture_links import Link, PictureLinks
+from samekind.library.build.pictures import Pictures
 from samekind.library.build.shape_links import ShapeLinks
 from samekind.library.build.variations import with_variations
-from samekind.library.store.catalogue import PictureCopy, StoredPictures
+from samekind.library.store.tables import PictureCopy
 from samekind.shapes.grouping import components
 from samekind.shapes.measurement import Measurements
 
@@ -33,42 +33,43 @@ class Groups(NamedTuple):
 
 
 def find_groups(
-    items: Sequence[Item],
-    ids: Sequence[int],
-    digests: Sequence[str],
-    features: Floats,
-    measured: Mapping[str, Floats],
-    encoder: Encoder,
-    stored: StoredPictures,
+    carried: CarryOver, features: Floats, pictures: Pictures, stored_copies: Sequence[PictureCopy]
 ) -> Groups:
-    """Group the duplicates, and the sizes of a shape. `measured` has the files' measurements by digest."""
-    _, originals, contents = np.unique(digests, return_index=True, return_inverse=True)
-    copies = [(row, int(originals[content])) for row, content in enumerate(contents)]
-    kinds = np.array([item.kind for item in items])[originals]
+    """Group the duplicates, and the sizes of a shape. `stored_copies` are the last generation's."""
+    items, digests, encoder = carried.items, carried.digests, carried.scan.encoder
+    first_rows = dict(zip(reversed(digests), reversed(range(len(digests))), strict=True))
+    copies = [(row, first_rows[digest]) for row, digest in enumerate(digests) if first_rows[digest] != row]
     varied, links = [], []
-    if rows := [row for row in originals[kinds == "image"].tolist() if digests[row] in measured]:
-        files = [(items[row].path, digests[row]) for row in rows]
-        pictures = PictureMeasurements(np.array([measured[digests[row]] for row in rows]))
-        finder = PictureLinks(np.array(rows), files, pictures, features, encoder.inspector)
-        links = _picture_links(finder, {digests[row]: row for row in rows}, stored)
+    if pictures.digests:
+        picture_rows = [first_rows[digest] for digest in pictures.digests]
+        files = [(items[row].location, digests[row]) for row in picture_rows]
+        finder = PictureLinks(
+            np.array(picture_rows),
+            files,
+            PictureMeasurements(pictures.measurements),
+            features,
+            encoder.inspector,
+        )
+        links = _picture_links(finder, pictures, stored_copies)
     for link in links:
         if link.mirrored or link.cropped:
             varied.append(link)
         else:
             copies.append((link.first, link.second))
     picture_copies = [PictureCopy(digests[first], digests[second], *how) for first, second, *how in links]
+    shape_rows = [first_rows[digest] for digest in sorted(carried.measured)]
     resized = []
     for kind in ("mesh", "points"):
-        if not (rows := [row for row in originals[kinds == kind].tolist() if digests[row] in measured]):
+        if not (rows := [row for row in shape_rows if items[row].kind == kind]):
             continue
-        measurements = Measurements(np.stack([measured[digests[row]] for row in rows]))
+        measurements = Measurements(np.stack([carried.measured[digests[row]] for row in rows]))
         shapes = ShapeLinks([(items[row].path, digests[row]) for row in rows], measurements, encoder.measurer)
         pairs = shapes.of_one_size()
         one_of_each = np.unique(components(pairs, len(rows)), return_index=True)[1]
         copies += [(rows[a], rows[b]) for a, b in pairs]
         resized += [(rows[a], rows[b]) for a, b in shapes.of_any_size(np.sort(one_of_each))]
     duplicates, sizes = components(copies, len(items)), components(copies + resized, len(items))
-    duplicates, variations = with_variations(duplicates, varied, ids)
+    duplicates, variations = with_variations(duplicates, varied, carried.ids)
     return Groups(
         _numbered(duplicates, np.flatnonzero(np.bincount(duplicates) > 1)),
         _numbered(sizes, np.unique(sizes[[row for row, _ in resized]])),
@@ -77,19 +78,21 @@ def find_groups(
     )
 
 
-def _picture_links(finder: PictureLinks, rows: Mapping[str, int], stored: StoredPictures) -> list[Link]:
-    """The stored links that still hold, and those of the new pictures. `rows` has each picture by digest."""
-    known = rows.keys() & stored.measurements.keys()
-    unsearched = rows.keys() - known
+def _picture_links(finder: PictureLinks, pictures: Pictures, stored: Sequence[PictureCopy]) -> list[Link]:
+    """The stored links that still hold, and those of the new pictures."""
+    named = {digest for copy in stored for digest in (copy.first, copy.second)}
+    places = {digest: place for place, digest in enumerate(pictures.digests) if digest in named}
+    known = {digest: int(finder.rows[place]) for digest, place in places.items() if pictures.is_stored[place]}
+    unsearched = set(finder.rows[~pictures.is_stored].tolist())
     kept = set()
-    for copy in stored.copies:
+    for copy in stored:
         if copy.first in known and copy.second in known:
-            kept.add(Link(rows[copy.first], rows[copy.second], copy.mirrored, copy.cropped))
+            kept.add(Link(known[copy.first], known[copy.second], copy.mirrored, copy.cropped))
         else:  # a picture is linked only to its nearest copies, so those of one that has gone may lack links
-            unsearched |= known & {copy.first, copy.second}
-    if not known or len(unsearched) > _MOST_SEARCHED_FOR:
+            unsearched |= {known[digest] for digest in (copy.first, copy.second) if digest in known}
+    if not pictures.is_stored.any() or len(unsearched) > _MOST_SEARCHED_FOR:
         return sorted(finder.links())
-    new = finder.links(np.array([rows[digest] for digest in unsearched])) if unsearched else []
+    new = finder.links(np.array(list(unsearched))) if unsearched else []
     return sorted(kept.union(new))
 
 

@@ -85,7 +85,7 @@ def carry_over(job: FitJob, previous: PreviousLibrary, features: Floats | None) 
     items = job.scan.readable(job.listed)
     if not job.allow_removals:  # files may have vanished since the plan was made
         previous.check_replaceable(job.scan, items)
-    return CarryOver.of(job.scan, items, features, previous.entries, previous.next_id, previous.log)
+    return CarryOver.of(job.scan, items, features, previous.items, previous.next_id, previous.log)
 
 
 def apply_reviews(carried: CarryOver) -> tuple[list[Item], list[bool]]:
@@ -134,8 +134,8 @@ def write_fit(job: FitJob, previous: PreviousLibrary, carried: CarryOver, learnt
     verdicts = fit_verdicts(model, fit, items, arrays, [id_ in reviews for id_ in carried.ids])
     for row, (id_, item) in enumerate(zip(carried.ids, items, strict=True)):
         if id_ in reviews and not item.held_out:
-            digest = job.scan.survey.digests[item.path]
-            verdicts[row] = previous.before_review(fit, id_, digest, item.label) or verdicts[row]
+            earlier = previous.before_review(fit, id_, carried.digests[row], item.label)
+            verdicts[row] = earlier or verdicts[row]
     computed = Computed(fit, model.space, model.noise, learnt.backbones, arrays, verdicts)
     write_next_generation(carried, reviews, computed, job.progress)
     carried.finish(job.progress)

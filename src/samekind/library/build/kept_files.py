@@ -27,7 +27,7 @@ def remove_unused(library: Path, progress: Progress) -> None:
     with sole_writer(library, progress):
         live = read_live(library)
         with closing(live.catalogue) as catalogue:
-            listed = [listing.path for listing in catalogue.listings() if listing.path]
+            listed = [listing.location for listing in catalogue.listings() if listing.location]
         frames = list(filter(is_saved_frame, live.source_paths))
         used = {folded(str(path)) for path in (*listed, *live.source_paths, *map(base_file, frames))}
         for folder in folders:

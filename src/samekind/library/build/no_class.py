@@ -9,8 +9,8 @@ from samekind.collection import Item
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.store.generation import Computed, Revision
 from samekind.library.store.reviews.database import Review
-from samekind.library.store.rows import NEW
 from samekind.library.store.stored_items import LabelColumn
+from samekind.library.store.tables import is_kept, taken
 from samekind.methods.outliers import find_outliers
 from samekind.methods.statistics import ranks_in_groups
 
@@ -31,18 +31,15 @@ def find_no_class(
         return np.zeros(len(items), dtype=bool)
     rows = zip(carried.ids, items, computed.verdicts, strict=True)
     believed = [item.label if id_ in reviews else verdict.suggested_label for id_, item, verdict in rows]
-    classes = np.unique([name or "" for name in believed], return_inverse=True)[1]
+    names, codes = LabelColumn.of(believed)
+    classes = np.unique([name or "" for name in names], return_inverse=True)[1][codes]
     if revision is None or len(items) <= MOST_JUDGED_AGAIN:
         return _among(None, items, classes, computed)
-    no_class = np.zeros(len(items), dtype=bool)
-    changed = []
-    for row, (item, origin) in enumerate(zip(carried.items, revision.origins.tolist(), strict=True)):
-        old = revision.entries[origin]
-        if origin == NEW or old.label != item.label or old.held_out != item.held_out:
-            changed.append(row)
-        else:
-            no_class[row] = old.no_class
-    if changed:
+    before, origins = revision.tables.items, revision.origins
+    no_class = np.array(taken(before.no_class, origins, False), dtype=bool)
+    has_its_label = is_kept(before.labels, origins, [item.label for item in carried.items])
+    has_its_split = is_kept(before.held_out, origins, [item.held_out for item in items])
+    if changed := np.flatnonzero(~(has_its_label & has_its_split)).tolist():
         sample = np.union1d(changed, _peers(changed, items, classes))
         no_class[changed] = _among(sample, items, classes, computed)[sample.searchsorted(changed)]
     return no_class

@@ -51,7 +51,7 @@ def given_encoder(
 
 def stored_embeddings(generation: Generation) -> dict[Path, Floats]:
     """The embeddings that a library was fitted on, by path."""
-    paths = [entry.path for entry in generation.catalogue.entries()]
+    paths = map(Path, generation.catalogue.locations())
     return dict(zip(paths, np.asarray(generation.arrays.features), strict=True))
 
 

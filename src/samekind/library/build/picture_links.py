@@ -83,8 +83,8 @@ class PictureLinks:
 
     rows: Ints
     """Each picture's row among all items. The links are in these numbers."""
-    files: Sequence[tuple[Path, str]]
-    """Each picture's path and digest. Only those that have a close signature are looked at."""
+    files: Sequence[tuple[str, str]]
+    """Each picture's location and digest. Only those that have a close signature are looked at."""
     measurements: PictureMeasurements
     features: Floats
     """The features of all items, by row. Only a few rows are read."""
@@ -119,7 +119,7 @@ class PictureLinks:
     def _confirmed(self, pairs: Ints) -> list[Link]:
         """The links among these pairs. A picture that cannot be read any more has none."""
         files = {place: self.files[place] for place in np.unique(pairs).tolist()}
-        found = self.inspector.thumbnails({digest: path for path, digest in files.values()})
+        found = self.inspector.thumbnails({digest: Path(location) for location, digest in files.values()})
         places = [place for place, (_, digest) in files.items() if digest in found]
         pairs = pairs[np.isin(pairs, places).all(axis=1)]
         if len(pairs) == 0:
@@ -151,7 +151,9 @@ class PictureLinks:
         for one in detailed:
             (first, first_digest), (second, second_digest) = (self.files[place] for place in pairs[one])
             digests = (first_digest, second_digest)
-            aligned.append(AlignedPair(first, second, digests, offsets[one].tolist(), bool(is_mirrored[one])))
+            aligned.append(
+                AlignedPair(Path(first), Path(second), digests, offsets[one].tolist(), bool(is_mirrored[one]))
+            )
         agrees[detailed] = self.inspector.agree_in_detail(aligned)
         return np.asarray(agrees)
 

@@ -1,40 +1,46 @@
 """What a fit takes over from the library that it replaces, and the checks against losing items."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+import numpy as np
 
 from samekind.collection import Item
 from samekind.encoders import KnownDigests
 from samekind.errors import InputError
 from samekind.library.build.carry_over import sync_reviews
-from samekind.library.build.ids import inherited_ids
+from samekind.library.build.ids import inherit
 from samekind.library.build.removals import check_removals
 from samekind.library.build.scan import SourceScan
-from samekind.library.build.verdicts import StoredVerdicts
+from samekind.library.build.verdicts import stored_verdicts
 from samekind.library.review.row_keys import is_audit_row
 from samekind.library.sources import Source, exists
-from samekind.library.store.catalogue import Entry, Verdict
+from samekind.library.store.catalogue import Verdict
 from samekind.library.store.checksums import Damaged
 from samekind.library.store.folder import last_folder, read_live
-from samekind.library.store.generation import salvage
+from samekind.library.store.generation import Generation, salvage
 from samekind.library.store.record import FitRecord
 from samekind.library.store.reviews.database import ReviewLog, ReviewStore
+from samekind.library.store.tables import ItemTable, left_out
 from samekind.phrases import some_of
 from samekind.progress import Progress
 
 
 @dataclass(frozen=True)
 class PreviousLibrary:
-    """The library that a fit replaces. It has no entries before the first fit, or if they are damaged."""
+    """The library that a fit replaces. It has no items before the first fit, or if they are damaged."""
 
     log: ReviewLog
-    entries: list[Entry] = field(default_factory=list)
+    items: ItemTable = field(default_factory=ItemTable.empty)
     next_id: int = 1
     sources: list[Source] = field(default_factory=list)
     digests: KnownDigests = field(default_factory=dict)
-    _verdicts: StoredVerdicts | None = None
+    _fit: FitRecord | None = None
+    _verdicts: Mapping[tuple[int, str, str | None], Verdict | None] = field(default_factory=dict)
+    """The verdicts on the reviewed items, by the id, the digest and the label that were judged."""
 
     @classmethod
     def read(cls, library: Path, *, to_replace: bool = False) -> "PreviousLibrary":
@@ -50,13 +56,12 @@ class PreviousLibrary:
         try:
             live = read_live(library, thorough=to_replace)
             with closing(live.catalogue) as catalogue:
-                previous = cls(live.matched.log, catalogue.entries(), live.record.next_id, live.sources)
+                previous = cls(live.matched.log, catalogue.item_table(), live.record.next_id, live.sources)
                 if not to_replace:
                     return replace(previous, digests=catalogue.digests())
-                reviewed = [entry for entry in previous.entries if entry.id in live.matched.reviews]
-                verdicts = StoredVerdicts(live, reviewed) if reviewed else None
+                verdicts = _reviewed_verdicts(live, previous.items) if live.matched.reviews else {}
                 sync_reviews(library, live)
-                return replace(previous, _verdicts=verdicts)
+                return replace(previous, _fit=live.record.fit, _verdicts=verdicts)
         except Damaged:
             return cls(store.read(), *salvage(folder, library))
 
@@ -65,20 +70,20 @@ class PreviousLibrary:
 
         A file that is left out along with its source, but is still there, does not count as lost.
         """
-        if not self.entries:
+        if not self.items.ids:
             return
-        staying = set(inherited_ids(scan.files(items), self.entries, [], self.next_id)[0])
-        removed = [entry for entry in self.entries if entry.id not in staying]
+        staying = inherit(items, scan.digests(items), self.items, [], self.next_id).positions
+        removed = left_out(staying, len(self.items.ids))
         if dropped := self._dropped(scan.sources):
-            was_audit = any(is_audit_row(entry.columns) for entry in self.entries)
+            was_audit = any(is_audit_row(json.loads(columns)) for columns in self.items.columns)
             if not was_audit and any(is_audit_row(item.columns) for item in items):
                 raise InputError(
                     f"An audit would replace the sources of {scan.library} ({some_of(dropped)}), and "
                     "updates would no longer follow them. The library is unchanged. Fit the audit into a new "
                     "library, or fill in its decisions and give it to `samekind review`."
                 )
-            removed = [entry for entry in removed if not exists(entry.path)]
-        check_removals(self.entries, removed, scan.sources, scan.skipped)
+            removed = [position for position in removed if not exists(Path(self.items.locations[position]))]
+        check_removals(self.items, removed, scan.sources, scan.skipped)
 
     def note_dropped_sources(self, sources: Sequence[Source], progress: Progress) -> None:
         if dropped := self._dropped(sources):
@@ -89,10 +94,9 @@ class PreviousLibrary:
 
         The new fit was told the answer, so its own verdict says nothing of its calibration on other items.
         """
-        stored = self._verdicts
-        if stored is None or not fit.judged or not _judge_alike(stored.fit, fit):
+        if self._fit is None or not fit.judged or not _judge_alike(self._fit, fit):
             return None
-        verdict = stored.of(id_, digest, label)
+        verdict = self._verdicts.get((id_, digest, label))
         if verdict and label in fit.classes and verdict.alternative_label in fit.classes:
             return verdict
         return None
@@ -101,6 +105,14 @@ class PreviousLibrary:
         """The paths of the earlier sources that are not among these."""
         named = {source.path for source in sources}
         return [source.path for source in self.sources if source.path not in named]
+
+
+def _reviewed_verdicts(
+    live: Generation, table: ItemTable
+) -> dict[tuple[int, str, str | None], Verdict | None]:
+    rows = [row for row, id_ in enumerate(table.ids) if id_ in live.matched.reviews]
+    judged = [(table.ids[row], table.digests[row], table.labels[row]) for row in rows]
+    return dict(zip(judged, stored_verdicts(live, table, np.array(rows)), strict=True))
 
 
 def _judge_alike(one: FitRecord, other: FitRecord) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from samekind.collection import Skipped
 from samekind.errors import InputError
 from samekind.library.sources import Source, exists
-from samekind.library.store.catalogue import Entry
+from samekind.library.store.tables import ItemTable
 from samekind.phrases import counted
 from samekind.progress import Progress
 
@@ -61,51 +61,57 @@ def present_sources(sources: Sequence[Source], allow_removals: bool, progress: P
 
 
 def check_removals(
-    before: Sequence[Entry], removed: Sequence[Entry], sources: Sequence[Source], skipped: Sequence[Skipped]
+    before: ItemTable, removed: Sequence[int], sources: Sequence[Source], skipped: Sequence[Skipped]
 ) -> None:
-    """Raise `OutOfReach` if the removed items look like an unplugged disk.
+    """Raise `OutOfReach` if the items at the `removed` positions look like an unplugged disk.
 
     `skipped` holds the folders, links and manifests' rows that lead nowhere now.
     """
     if not removed:
         return
-    folders_lost = Counter(folder for entry in removed for folder in entry.path.parents)
-    paths_lost = {entry.path for entry in removed}
+    paths_lost = {Path(before.locations[position]) for position in removed}
+    folders_lost = Counter(folder for path in paths_lost for folder in path.parents)
     holds_anything = cache(_holds_anything)
     for one in skipped:
         target = Path(os.path.realpath(one.path))
         if target in folders_lost or (one.path in paths_lost and not holds_anything(target.parent)):
             raise OutOfReach(f"{one.path} cannot be reached: {one.reason}")
-    folders_held = Counter(folder for entry in before for folder in entry.path.parents)
     for folder in (Path(os.path.realpath(source.path)) for source in sources if source.form == "folder"):
-        if 0 < folders_lost[folder] == folders_held[folder]:
+        if folders_lost[folder] and folders_lost[folder] == _count_below(folder, before.locations):
             raise OutOfReach(
                 f"The source {folder} has lost all of its {counted(folders_lost[folder], 'item')}"
             )
-    sizes = Counter(entry.domain for entry in before if not entry.held_out)
-    for domain, count in Counter(entry.domain for entry in removed if not entry.held_out).items():
+    sizes = Counter(
+        domain for domain, held_out in zip(before.domains, before.held_out, strict=True) if not held_out
+    )
+    lost = Counter(before.domains[position] for position in removed if not before.held_out[position])
+    for domain, count in lost.items():
         if count > max(_FEW, sizes[domain] / 2) or count == sizes[domain] > 1:
             raise OutOfReach(
                 f"The domain {domain} has lost {count:,} of its {counted(sizes[domain], 'item')}"
             )
 
 
-def check_copies(
-    before: Sequence[Entry], staying: Mapping[int, tuple[str, str | None]], copied_from: Mapping[Path, Path]
-) -> None:
+def check_copies(differing: int, copied_from: Mapping[Path, Path]) -> None:
     """Raise `OutOfReach` if a copied library's files differ from those that it was fitted on.
 
-    A copied library reads what lies beside it, which may be an older collection with the same name. `staying`
-    has each item's present digest and label by id, and `copied_from` the original of each copied folder.
+    A copied library reads what lies beside it, which may be an older collection with the same name.
+    `differing` counts the items that have gone or have another content or label, and `copied_from` has the
+    original of each copied folder.
     """
-    if copied_from and (count := sum(staying.get(e.id) != (e.digest, e.label) for e in before)):
+    if copied_from and differing:
         copy, original = next(iter(copied_from.items()))
         raise OutOfReach(
-            f"This library is a copy, and {copy} beside it differs in {counted(count, 'item')} from what it "
-            "was fitted on",
+            f"This library is a copy, and {copy} beside it differs in {counted(differing, 'item')} from what "
+            "it was fitted on",
             f"To go on with {original}, fit that onto this library, which keeps the reviews. To follow "
             f"{copy}, run this again with --allow-removals.",
         )
+
+
+def _count_below(folder: Path, locations: Sequence[str]) -> int:
+    start = str(folder).rstrip(os.sep) + os.sep
+    return sum(location.startswith(start) for location in locations)
 
 
 def _holds_anything(folder: Path) -> bool:

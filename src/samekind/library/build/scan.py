@@ -1,7 +1,7 @@
 """The outcome of reading a library's sources and hashing their files, for a fit or an update."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from samekind.arrays import Floats
@@ -11,6 +11,7 @@ from samekind.errors import InputError
 from samekind.formats import UnreadableFile
 from samekind.library.search.domains import with_one_kind_a_domain
 from samekind.library.sources import ReadOptions, Source
+from samekind.library.store.tables import ItemTable
 from samekind.methods.learning import check_limits
 
 
@@ -30,6 +31,9 @@ class SourceScan:
     collection: Collection
     encoder: Encoder
     survey: Survey
+    stored: ItemTable = field(default_factory=ItemTable.empty)
+    unchanged: Mapping[str, int] = field(default_factory=dict)
+    """The position in `stored`, by location, of each file that has kept its stamp, and so is not surveyed."""
 
     @property
     def skipped(self) -> list[Skipped]:
@@ -38,15 +42,25 @@ class SourceScan:
 
     def readable(self, items: Sequence[Item]) -> list[Item]:
         """The items that have proved readable so far, with one kind in each domain."""
-        items = [item for item in items if item.path in self.survey.digests]
+        items = [
+            item for item in items if item.location in self.unchanged or item.path in self.survey.digests
+        ]
         if all(item.held_out for item in items):
             first, which = self.skipped[0], "files to fit" if items else "files"
             raise InputError(f"None of the {which} can be read. The first is {first.path}: {first.reason}.")
         return with_one_kind_a_domain(items)
 
+    def digests(self, items: Sequence[Item]) -> list[str]:
+        """The digest of each of these readable items."""
+        return self._stored_or_surveyed(items, self.stored.digests, self.survey.digests)
+
+    def stamps(self, items: Sequence[Item]) -> list[str]:
+        """The stamp of each of these readable items."""
+        return self._stored_or_surveyed(items, self.stored.stamps, self.survey.stamps)
+
     def files(self, items: Sequence[Item]) -> list[tuple[Path, str]]:
         """The path and the digest of each item."""
-        return [(item.path, self.survey.digests[item.path]) for item in items]
+        return list(zip((item.path for item in items), self.digests(items), strict=True))
 
     def measurements(self, items: Sequence[Item]) -> dict[str, Floats]:
         """The 3D items' measurements by digest. A file that cannot be read any more has none."""
@@ -59,3 +73,12 @@ class SourceScan:
         """Survey some of the readable files for another encoder, without reading them again."""
         known = {(path, self.survey.stamps[path]): self.survey.digests[path] for path in paths}
         return encoder.survey(paths, known)
+
+    def _stored_or_surveyed(
+        self, items: Sequence[Item], stored: Sequence[str], surveyed: Mapping[Path, str]
+    ) -> list[str]:
+        positions = [self.unchanged.get(item.location) for item in items]
+        return [
+            surveyed[item.path] if position is None else stored[position]
+            for item, position in zip(items, positions, strict=True)
+        ]

@@ -1,6 +1,6 @@
 """Following the changes in a library's sources, without learning the space again."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from samekind.arrays import Floats, Ints
+from samekind.arrays import Bools, Floats, Ints
 from samekind.collection import Item, NothingToRead, Skipped, name_key
+from samekind.encoders.survey import stamp_of
 from samekind.errors import InputError
 from samekind.library.build.carry_over import CarryOver, sync_reviews
 from samekind.library.build.removals import check_copies, check_removals, present_sources
 from samekind.library.build.scan import SourceScan, check_item_limits
-from samekind.library.build.verdicts import LabelJudge, StoredVerdicts, counted_noise
+from samekind.library.build.verdicts import LabelJudge, counted_noise, stored_verdicts
 from samekind.library.build.write import write_next_generation
 from samekind.library.search.encoding import QueryReader, encoder_of
 from samekind.library.sources import Source
@@ -25,6 +26,7 @@ from samekind.library.store.folder import sole_writer
 from samekind.library.store.generation import Computed, Draft, Generation, Revision
 from samekind.library.store.rows import NEW, revised
 from samekind.library.store.snapshot import Snapshot
+from samekind.library.store.tables import ItemTable, is_kept, left_out
 from samekind.methods.verdicts import flag_threshold
 from samekind.phrases import counted, some_of
 from samekind.progress import Progress
@@ -63,89 +65,98 @@ def update(
     # It is checked thoroughly, since damage must not pass to the next generation.
     with sole_writer(library, progress), closing(Snapshot(library, thorough=True)) as old:
         live = old.generation
-        before = live.catalogue.entries()
+        tables = live.catalogue.tables()
+        before = tables.items
         reader = QueryReader(live, cache(partial(encoder_of, live, progress, scheduler)), progress)
         scan, listed, encoded = _scan_again(library, reader, before, allow_removals)
         items = scan.readable(listed)
-        files = scan.files(items)
-        revision = Revision(live, before, _origins(before, items, files))
-        arrays = _arrays(reader, revision.origins, listed, files, encoded)
+        digests = scan.digests(items)
+        revision = Revision(live, tables, _origins(before, items, digests))
+        arrays = _arrays(reader, revision.origins, listed, digests, encoded)
         features = None if live.record.fit.tuned else live.record.fit.without_adapted(arrays.features)
         carried = CarryOver.of(scan, items, features, before, live.record.next_id, live.matched.log)
-        staying = set(carried.ids)
-        removed = [old.items.current(row, e) for row, e in enumerate(before) if e.id not in staying]
+        gone = left_out(carried.previous_positions, len(before.ids))
         if not allow_removals:
-            check_removals(before, removed, scan.sources, scan.skipped)
-            now = [(digest, item.label) for (_, digest), item in zip(files, carried.items, strict=True)]
-            check_copies(before, dict(zip(carried.ids, now, strict=True)), live.copied_from)
+            check_removals(before, gone, scan.sources, scan.skipped)
+            if live.copied_from:
+                check_copies(len(before.ids) - int(_is_as_judged(before, carried).sum()), live.copied_from)
         check_item_limits(carried.items, live.record.fit.seed)
+        removed = old.items.entries_at(gone) if gone else []
         sync_reviews(library, live)
         computed = _compute(live, before, carried, arrays)
         draft = write_next_generation(carried, carried.reviews(), computed, progress, revision)
         reopened = carried.finish(progress)
-        _note_newly_held_out(before, draft.entries, progress)
+        _note_newly_held_out(before, draft.tables.items, carried.previous_positions, progress)
         new = Snapshot(library)
-        return _changes(before, removed, reopened, draft, new, scan.survey.encoded), new
+        return _changes(before, carried, removed, reopened, draft, new), new
 
 
-def _compute(live: Generation, before: Sequence[Entry], carried: CarryOver, arrays: Arrays) -> Computed:
+def _is_as_judged(before: ItemTable, carried: CarryOver) -> Bools:
+    """A mask of the items that have the content and the label that their ids have in `before`."""
+    positions, labels = carried.previous_positions, [item.label for item in carried.items]
+    return is_kept(before.digests, positions, carried.digests) & is_kept(before.labels, positions, labels)
+
+
+def _compute(live: Generation, before: ItemTable, carried: CarryOver, arrays: Arrays) -> Computed:
     """The live fit, with the stored verdicts of unchanged items and new verdicts on the others."""
     if carried.renamed:  # or the verdicts would suggest the old names
         rename = renamer(list(carried.renamed.items()), {item.label for item in carried.items})
-        catalogue = live.catalogue.renamed(rename)
-        live = replace(live, record=renamed_record(live.record, rename), catalogue=catalogue)
-        before = catalogue.entries()
-    fit, stored = live.record.fit, StoredVerdicts(live, before)
-    rows = zip(carried.ids, carried.items, strict=True)
-    kept = [stored.of(id_, carried.scan.survey.digests[item.path], item.label) for id_, item in rows]
-    fitted = [entry for entry in before if not entry.held_out]
-    suggested = [entry.suggested_label for entry in fitted]
-    noise = live.noise or counted_noise(suggested, [entry.label for entry in fitted], fit.classes)
-    judge = LabelJudge(live.space, fit, noise, flag_threshold(np.array([entry.p_wrong for entry in fitted])))
-    new = judge.verdicts(carried.items, arrays, [row for row, verdict in enumerate(kept) if verdict is None])
+        with closing(live.catalogue.renamed(rename)) as catalogue:
+            before = catalogue.item_table()
+        live = replace(live, record=renamed_record(live.record, rename))
+    fit, fitted = live.record.fit, slice(len(before.ids) - live.record.test_items)
+    positions = np.where(_is_as_judged(before, carried), carried.previous_positions, NEW)
+    kept = stored_verdicts(live, before, positions)
+    noise = live.noise or counted_noise(before.suggested_labels[fitted], before.labels[fitted], fit.classes)
+    judge = LabelJudge(live.space, fit, noise, flag_threshold(np.array(before.p_wrong[fitted])))
+    new = judge.verdicts(carried.items, arrays, np.flatnonzero(positions == NEW).tolist())
     verdicts = [verdict or new[row] for row, verdict in enumerate(kept)]
     return Computed(fit, live.space, live.noise, live.backbones, arrays, verdicts)
 
 
-def _note_newly_held_out(before: Sequence[Entry], after: Sequence[Entry], progress: Progress) -> None:
-    trained = {entry.id for entry in before if not entry.held_out}
-    if count := sum(entry.held_out and entry.id in trained for entry in after):
+def _note_newly_held_out(before: ItemTable, after: ItemTable, positions: Ints, progress: Progress) -> None:
+    earlier = positions[np.array(after.held_out) & (positions != NEW)]
+    if count := sum(not before.held_out[position] for position in earlier.tolist()):
         progress.note(
             f"Now held out: {counted(count, 'item')}. The space keeps what it learnt from them until a refit."
         )
 
 
 def _changes(
-    before: Sequence[Entry],
+    before: ItemTable,
+    carried: CarryOver,
     removed: list[Entry],
-    reopened: set[int],
+    reopened: list[int],
     draft: Draft,
     now: Snapshot,
-    encoded: int,
 ) -> Changes:
-    def current(rows: Iterable[int]) -> list[Entry]:
-        return [now.items.current(row, draft.entries[row]) for row in rows]
+    after, positions = draft.tables.items, carried.previous_positions
 
-    earlier = {entry.id: entry for entry in before}
-    kept = [(row, earlier[new.id], new) for row, new in enumerate(draft.entries) if new.id in earlier]
-    relabelled = (row for row, old, new in kept if name_key(old.label or "") != name_key(new.label or ""))
+    def differing(old: Sequence[object], new: Sequence[object]) -> list[int]:
+        return list(np.flatnonzero(~is_kept(old, positions, new) & (positions != NEW)).tolist())
+
+    relabelled = [
+        row
+        for row in differing(before.labels, after.labels)
+        if name_key(before.labels[positions[row]] or "") != name_key(after.labels[row] or "")
+    ]
     fitted = set(map(name_key, draft.record.fit.classes))
-    to_fit = sorted({entry.label for entry in draft.entries if entry.label and not entry.held_out})
+    to_fit = sorted({item.label for item in carried.items if item.label and not item.held_out})
     return Changes(
-        added=current(row for row, new in enumerate(draft.entries) if new.id not in earlier),
-        changed=current(row for row, old, new in kept if old.digest != new.digest),
-        reopened=current(row for row, new in enumerate(draft.entries) if new.id in reopened),
-        moved=current(row for row, old, new in kept if old.path != new.path),
-        relabelled=current(relabelled),
+        added=now.items.entries_at(np.flatnonzero(positions == NEW).tolist()),
+        changed=now.items.entries_at(differing(before.digests, after.digests)),
+        reopened=now.items.entries_at(reopened),
+        moved=now.items.entries_at(differing(before.locations, after.locations)),
+        relabelled=now.items.entries_at(relabelled),
         removed=removed,
-        skipped=list(draft.skipped),
-        encoded=encoded,
+        skipped=draft.tables.skipped,
+        encoded=carried.scan.survey.encoded,
         unfitted_classes=[name for name in to_fit if name_key(name) not in fitted],
     )
 
 
 def _scan_again(
-    library: Path, reader: QueryReader, before: Sequence[Entry], allow_removals: bool
+    library: Path, reader: QueryReader, before: ItemTable, allow_removals: bool
 ) -> tuple[SourceScan, list[Item], dict[str, Floats]]:
     """Read the library's sources as its fit did, and encode the files that it lacks.
 
@@ -165,33 +176,46 @@ def _scan_again(
             "The sources hold no item now. The library is unchanged. If a disk is unplugged, plug it in."
         ) from error
     items = options.library_items(collection)
-    stamps = zip(before, live.catalogue.column("stamp"), strict=True)
-    known = {(entry.path, stamp): entry.digest for entry, stamp in stamps}
-    held = {entry.digest for entry in before}
-    survey = encoder.survey([item.path for item in items], known, held)
+    unchanged = _unchanged(before, progress)
+    held = set(before.digests)
+    survey = encoder.survey([item.path for item in items if item.location not in unchanged], held=held)
     encoded = encoder.encode(survey, [path for path, digest in survey.digests.items() if digest not in held])
-    scan = SourceScan(library, sources, options, collection, encoder, survey)
-    readable = [item for item in items if item.path in survey.digests]
+    scan = SourceScan(library, sources, options, collection, encoder, survey, before, unchanged)
+    readable = [item for item in items if item.location in unchanged or item.path in survey.digests]
     return scan, readable, dict(zip(encoded.digests, encoded.features, strict=True))
 
 
-def _origins(before: Sequence[Entry], items: Sequence[Item], files: Sequence[tuple[Path, str]]) -> Ints:
+def _unchanged(before: ItemTable, progress: Progress) -> dict[str, int]:
+    """The position, by location, of each stored file that still has its stamp."""
+    unchanged = {}
+    with progress.task("Looking for changes", len(before.ids)) as advance:
+        for position, (location, stamp) in enumerate(zip(before.locations, before.stamps, strict=True)):
+            try:
+                if stamp and stamp_of(location) == stamp:
+                    unchanged[location] = position
+            except OSError:  # if it is still listed, reading it will tell why
+                continue
+        advance(len(before.ids))
+    return unchanged
+
+
+def _origins(before: ItemTable, items: Sequence[Item], digests: Sequence[str]) -> Ints:
     """Each item's position in `before`, if it is there with its path, content and domain, or else NEW."""
-    positions = {(entry.path, entry.digest, entry.domain): row for row, entry in enumerate(before)}
-    pairs = zip(files, items, strict=True)
-    return np.array([positions.get((*file, str(item.domain)), NEW) for file, item in pairs])
+    positions = before.positions([item.location for item in items])
+    has_its_domain = is_kept(before.domains, positions, [item.domain for item in items])
+    return np.where(is_kept(before.digests, positions, digests) & has_its_domain, positions, NEW)
 
 
 def _arrays(
     reader: QueryReader,
     origins: Ints,
     items: Sequence[Item],
-    files: Sequence[tuple[Path, str]],
+    digests: Sequence[str],
     encoded: Mapping[str, Floats],
 ) -> Arrays:
     """The live arrays, revised. A stored vector is reused unless the item's content or domain has changed."""
     live, rows = reader.generation, np.flatnonzero(origins == NEW).tolist()
-    found = reader.features_of([items[row] for row in rows], [files[row][1] for row in rows], encoded)
+    found = reader.features_of([items[row] for row in rows], [digests[row] for row in rows], encoded)
     positions = np.array([position or 0 for position in found.positions], dtype=np.int64)
     vectors = live.arrays.vectors[positions]
     is_new = np.array([position is None for position in found.positions], dtype=bool)

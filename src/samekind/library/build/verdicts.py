@@ -8,10 +8,12 @@ import numpy as np
 from samekind.arrays import Doubles, Floats, Ints, blocks
 from samekind.collection import Item
 from samekind.library.store.arrays import Arrays
-from samekind.library.store.catalogue import Entry, Verdict
+from samekind.library.store.catalogue import Verdict
 from samekind.library.store.generation import Generation
 from samekind.library.store.record import FitRecord
+from samekind.library.store.rows import NEW
 from samekind.library.store.stored_items import LabelColumn, StoredItems
+from samekind.library.store.tables import ItemTable, taken
 from samekind.methods.model import Model
 from samekind.methods.noise import NoiseModel
 from samekind.methods.prediction import confidence_of, merge_columns
@@ -20,26 +22,15 @@ from samekind.methods.spaces import Space
 from samekind.methods.verdicts import Verdicts, flag_threshold
 
 
-class StoredVerdicts:
-    """The stored verdicts on some of a generation's items, which the next generation may keep."""
-
-    def __init__(self, generation: Generation, entries: Sequence[Entry]) -> None:
-        stored = StoredItems(generation)
-        self.fit = generation.record.fit
-        self._entries = {entry.id: entry for entry in entries}
-        positions = stored.positions(list(self._entries))
-        judged = positions[stored.has_alternative[positions]]
-        names = np.array(self.fit.classes, dtype=object)[stored.alternatives(judged)]
-        found = zip(names, stored.alternative_shares(judged).tolist(), strict=True)
-        self._alternatives = dict(zip(stored.ids[judged].tolist(), found, strict=True))
-
-    def of(self, id_: int, digest: str, label: str | None) -> Verdict | None:
-        """The verdict on an item, if it still has the content and the label that were judged."""
-        old = self._entries.get(id_)
-        if old is None or (old.digest, old.label) != (digest, label):
-            return None
-        alternative, share = self._alternatives.get(id_, (None, None))
-        return Verdict(old.suggested_label, old.p_wrong, old.flagged, alternative, share)
+def stored_verdicts(generation: Generation, table: ItemTable, positions: Ints) -> list[Verdict | None]:
+    """The verdict that the generation, whose table this is, has at each position, or None where it is NEW."""
+    stored, rows = StoredItems(generation, table), positions[positions != NEW]
+    judged = rows[stored.has_alternative[rows]]
+    alternatives, shares = np.full((2, len(table.ids)), None)
+    alternatives[judged] = np.array(generation.record.fit.classes, dtype=object)[stored.alternatives(judged)]
+    shares[judged] = stored.alternative_shares(judged)
+    verdicts = map(Verdict, table.suggested_labels, table.p_wrong, table.flagged, alternatives, shares)
+    return taken(list(verdicts), positions, None)
 
 
 @dataclass(frozen=True)

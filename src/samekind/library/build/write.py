@@ -1,13 +1,13 @@
 """The last step of a fit or an update: putting the next generation together, and making it live."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats
-from samekind.collection import Item, Listing
+from samekind.arrays import Bools
 from samekind.encoders import Encoder
 from samekind.encoders.pictures.measurement import PictureMeasurements
 from samekind.errors import InputError
@@ -16,15 +16,18 @@ from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.defects import find_defects
 from samekind.library.build.duplicates import Groups, find_groups
 from samekind.library.build.no_class import find_no_class
+from samekind.library.build.pictures import Pictures, measure_pictures
 from samekind.library.search.index.choice import lacks_index, write_indexes
 from samekind.library.sources import Source
-from samekind.library.store.catalogue import Entry, StoredPictures
+from samekind.library.store.catalogue import Verdict, defect_bits
 from samekind.library.store.folder import new_generation, remove_all_but_live
 from samekind.library.store.generation import Computed, Draft, Revision, write_generation
 from samekind.library.store.record import Record
 from samekind.library.store.reviews.database import Review
+from samekind.library.store.rows import NEW
+from samekind.library.store.stored_items import LabelColumn
+from samekind.library.store.tables import ItemTable, ListingTable, PictureTable, Tables, as_json
 from samekind.progress import Progress
-from samekind.shapes.measurement import size_of, unit_of
 
 _MOST_STALE_STAMPS = 100
 """Files that were only touched are hashed at each update, until there are enough to be worth a write."""
@@ -57,99 +60,81 @@ def write_next_generation(
         renamings=[one.batch for one in carried.requested if one.batch],
         test_items=sum(item.held_out for item in items),
     )
-    digests = [scan.survey.digests[item.path] for item in items]
-    stored = revision.live.catalogue.pictures() if revision else StoredPictures({}, [])
-    measured = carried.measured | _picture_measurements(carried, digests, stored)
+    stored = revision.tables.pictures if revision else PictureTable.empty()
+    pictures = measure_pictures(items, carried.digests, stored, scan.encoder.inspector)
     features = computed.fit.without_adapted(computed.arrays.features)
-    groups = find_groups(items, carried.ids, digests, features, measured, scan.encoder, stored)
+    groups = find_groups(carried, features, pictures, stored.copies)
     no_class = find_no_class(carried, reviews, computed, revision)
-    entries = _entries(carried, digests, computed, measured, groups, no_class)
-    stamps = [scan.survey.stamps[item.path] for item in items]
-    listings = scan.collection.listings
-    draft = Draft(record, computed, entries, stamps, scan.skipped, listings, measured, groups.picture_copies)
-    if revision and _is_stored(draft, revision, stored):
+    tables = Tables(
+        _item_table(carried, computed.verdicts, pictures, groups, no_class),
+        PictureTable(pictures.digests, pictures.measurements, groups.picture_copies),
+        scan.skipped,
+        ListingTable.of(scan.collection.listings),
+    )
+    draft = Draft(record, computed, tables)
+    if revision and _is_stored(draft, revision, pictures):
         remove_all_but_live(scan.library)  # a killed writer may have left one
         return draft
     with new_generation(scan.library) as folder:
-        write_generation(folder, draft)
+        write_generation(folder, draft, revision)
         write_indexes(folder, draft, partial(_text_width, scan.encoder), revision, progress)
     return draft
 
 
-def _is_stored(draft: Draft, revision: Revision, pictures: StoredPictures) -> bool:
+def _is_stored(draft: Draft, revision: Revision, pictures: Pictures) -> bool:
     """Whether the live generation holds all that the draft does, so that nothing need be written."""
-    live = revision.live
-    if lacks_index(live) or draft.record != live.record or draft.entries != revision.entries:
-        return False
-    measured = {e.digest for e in draft.entries if e.kind == "image" and e.digest in draft.measured}
-    stamps = zip(draft.stamps, live.catalogue.column("stamp"), strict=True)
+    new, old = draft.tables, revision.tables
+    # The alternatives follow from the stored verdicts, whether or not they are written again.
+    items = new.items._replace(
+        stamps=old.items.stamps,
+        alternative_labels=old.items.alternative_labels,
+        alternative_shares=old.items.alternative_shares,
+    )
     return (
-        measured == pictures.measurements.keys()
-        and sum(new != old for new, old in stamps) <= _MOST_STALE_STAMPS
-        and draft.skipped == live.catalogue.skipped()
-        and _in_order(draft.listings) == _in_order(live.catalogue.listings())
+        not lacks_index(revision.live)
+        and draft.record == revision.live.record
+        and items == old.items
+        and sum(map(operator.ne, new.items.stamps, old.items.stamps)) <= _MOST_STALE_STAMPS
+        and bool(pictures.is_stored.all())
+        and new.skipped == old.skipped
+        and new.listings == old.listings
     )
 
 
-def _in_order(listings: Sequence[Listing]) -> list[object]:
-    """The rows in a form that compares the order of their cells too, which an export keeps."""
-    return [(listing.path, *listing.cells.items()) for listing in listings]
-
-
-def _picture_measurements(
-    carried: CarryOver, digests: Sequence[str], stored: StoredPictures
-) -> dict[str, Floats]:
-    """The measurements of the pictures by digest. Only those that are not stored are looked for."""
-    known = stored.measurements
-    pairs = zip(digests, carried.items, strict=True)
-    pictures = {digest: item.path for digest, item in pairs if item.kind == "image"}
-    new = {digest: path for digest, path in pictures.items() if digest not in known}
-    kept = {digest: known[digest] for digest in pictures if digest in known}
-    return kept | carried.scan.encoder.inspector.measurements(new)
-
-
-def _entries(
-    carried: CarryOver,
-    digests: Sequence[str],
-    computed: Computed,
-    measured: Mapping[str, Floats],
-    groups: Groups,
-    no_class: Bools,
-) -> list[Entry]:
-    """The catalogue's entry for each item, with its verdict and its findings."""
+def _item_table(
+    carried: CarryOver, verdicts: Sequence[Verdict], pictures: Pictures, groups: Groups, no_class: Bools
+) -> ItemTable:
+    """The items with their verdicts and their findings."""
     items = carried.items
     across_splits = listed_across_splits(carried.scan.collection.listings)
-    defects = _defects(carried.items, digests, measured)
-    sizes = {digest: size_of(row) for digest, row in carried.measured.items()}
-    units = {digest: unit_of(row) for digest, row in carried.measured.items()}
-    return [
-        Entry(
-            id=carried.ids[row],
-            path=item.path,
-            digest=digests[row],
-            kind=item.kind,
-            domain=str(item.domain),
-            label=item.label,
-            source_label=item.label,
-            object=item.object,
-            columns=item.columns,
-            split=item.split,
-            held_out=item.held_out,
-            listed_across_splits=item.path in across_splits,
-            no_class=bool(no_class[row]),
-            duplicate_group=groups.duplicates[row],
-            size=sizes.get(digests[row]),
-            unit=units.get(digests[row]),
-            shape_group=groups.sizes[row],
-            defects=defects.get(row, ()),
-            variation=groups.variations[row],
-            added=carried.added[row],
-            suggested_label=verdict.suggested_label,
-            p_wrong=verdict.p_wrong,
-            flagged=verdict.flagged,
-        )
-        for row, (item, verdict) in enumerate(zip(items, computed.verdicts, strict=True))
-    ]
+    measured = {digest: row.astype("<f4").tobytes() for digest, row in carried.measured.items()}
+    locations, domains = [item.location for item in items], [str(item.domain) for item in items]
+    return ItemTable(
+        ids=carried.ids,
+        locations=locations,
+        digests=carried.digests,
+        stamps=carried.scan.stamps(items),
+        added=carried.added,
+        kinds=[item.kind for item in items],
+        domains=domains,
+        labels=[item.label for item in items],
+        objects=[item.object for item in items],
+        columns=as_json([item.columns for item in items]),
+        splits=[item.split for item in items],
+        held_out=[item.held_out for item in items],
+        listed_across_splits=[location in across_splits for location in locations],
+        suggested_labels=[verdict.suggested_label for verdict in verdicts],
+        p_wrong=[verdict.p_wrong for verdict in verdicts],
+        flagged=[verdict.flagged for verdict in verdicts],
+        alternative_labels=[verdict.alternative_label for verdict in verdicts],
+        alternative_shares=[verdict.alternative_share for verdict in verdicts],
+        no_class=no_class.tolist(),
+        duplicate_groups=groups.duplicates,
+        shape_groups=groups.sizes,
+        defects=_defects(pictures, domains),
+        variations=groups.variations,
+        measurements=list(map(measured.get, carried.digests)),
+    )
 
 
 def _text_width(encoder: Encoder) -> int | None:
@@ -159,13 +144,11 @@ def _text_width(encoder: Encoder) -> int | None:
     return None
 
 
-def _defects(
-    items: Sequence[Item], digests: Sequence[str], measured: Mapping[str, Floats]
-) -> dict[int, tuple[str, ...]]:
-    """The defects of each picture that has been measured, by row."""
-    rows = [row for row, item in enumerate(items) if item.kind == "image" and digests[row] in measured]
-    if not rows:
-        return {}
-    measurements = PictureMeasurements(np.array([measured[digests[row]] for row in rows]))
-    domains = np.unique([str(items[row].domain) for row in rows], return_inverse=True)[1]
-    return dict(zip(rows, find_defects(measurements, domains), strict=True))
+def _defects(pictures: Pictures, domains: Sequence[str]) -> list[int]:
+    """The `defect_bits` of each item. They are 0 unless it is a picture that has been measured."""
+    bits = np.zeros(len(domains), dtype=np.int64)
+    if len(rows := np.flatnonzero(pictures.places != NEW)):
+        measurements = PictureMeasurements(pictures.measurements[pictures.places[rows]])
+        defects = find_defects(measurements, LabelColumn.of(domains).codes[rows])
+        bits[rows] = [defect_bits(names) if names else 0 for names in defects]
+    return list(bits.tolist())

@@ -1,4 +1,4 @@
-"""The items of one generation and the verdict on each label, in `items.sqlite`."""
+"""Reading the items of one generation and the verdict on each label, from `items.sqlite`."""
 
 import json
 import math
@@ -6,8 +6,8 @@ import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, cached_property
@@ -21,53 +21,24 @@ from samekind.arrays import Bools, Floats
 from samekind.collection import Listing, Skipped
 from samekind.encoders.pictures.measurement import VERSION, WIDTH
 from samekind.library.store.checksums import LARGEST_ALWAYS_CHECKED, Damaged, reading
+from samekind.library.store.tables import (
+    ITEM_COLUMNS,
+    ItemTable,
+    ListingTable,
+    PictureCopy,
+    PictureTable,
+    Tables,
+)
 from samekind.shapes.measurement import size_of, unit_of
 
 DEFECTS = ("dark", "overexposed", "blurred", "blank", "tiny")
 """What may be wrong with a picture. The catalogue stores each as the bit of its place here."""
 
-_SCHEMA = """
-CREATE TABLE items (
-    position INTEGER PRIMARY KEY,  -- the item's row in the arrays
-    id INTEGER NOT NULL UNIQUE,
-    path BLOB NOT NULL,  -- a file name need not be valid Unicode
-    columns TEXT NOT NULL,  -- JSON
-    digest TEXT NOT NULL,
-    kind TEXT NOT NULL,
-    domain TEXT NOT NULL,
-    label TEXT,  -- the source's, and the verdict is on it
-    object TEXT,
-    suggested_label TEXT,
-    p_wrong REAL NOT NULL,
-    flagged INTEGER NOT NULL,
-    no_class INTEGER NOT NULL,
-    duplicate_group INTEGER,
-    stamp TEXT NOT NULL,
-    -- Format 1 lacks the rest.
-    split TEXT,
-    held_out INTEGER NOT NULL,
-    listed_across_splits INTEGER NOT NULL,
-    alternative_label TEXT,  -- the likeliest other class
-    alternative_share REAL,  -- its probability, given that the label is wrong or missing
-    -- Some libraries of format 2 lack these too.
-    shape_group INTEGER,
-    measurement BLOB,  -- a 3D item's size, unit and fingerprint, as little-endian float32
-    defects INTEGER NOT NULL,  -- the sum of 1 dark, 2 overexposed, 4 blurred, 8 blank and 16 tiny
-    variation TEXT,
-    added REAL  -- seconds since 1970
-);
--- A picture's statistics and signatures, as little-endian float16. They would slow every scan of the items.
-CREATE TABLE pictures (digest TEXT PRIMARY KEY, version INTEGER NOT NULL, measurement BLOB NOT NULL);
--- The digests of two pictures that are one. If it is cropped, the second is a part of the first.
-CREATE TABLE copies (first TEXT NOT NULL, second TEXT NOT NULL, mirrored INTEGER, cropped INTEGER);
-CREATE TABLE skipped (path BLOB NOT NULL, reason TEXT NOT NULL);
-CREATE TABLE listings (path BLOB, cells TEXT NOT NULL);
-"""
 _ENTRY_COLUMNS = (
     "id, path, columns, digest, kind, domain, label, object, split, held_out, listed_across_splits, "
     "suggested_label, p_wrong, flagged, no_class, duplicate_group, shape_group, defects, variation, added"
 )
-"""The columns that hold an `Entry`, in the order in which `_row` and `Catalogue._entry` list them."""
+"""The columns that hold an `Entry`, in the order in which `Catalogue._entry` lists them."""
 
 # The views shadow the table. Format 1 stored the likeliest other class only where it was the suggestion.
 _FORMAT_1_ITEMS = """(SELECT
@@ -90,6 +61,11 @@ CREATE TEMP VIEW items AS SELECT
     flagged AND renamed(suggested_label) IS NOT renamed(label) AS flagged
 FROM {items}
 """
+_LISTED = "(SELECT value FROM json_each(?))"
+"""The values of a parameter that is a JSON array."""
+
+_ROWS_AT_ONCE = 256
+"""So few rows are still in the CPU's cache when they are turned into columns."""
 
 Rename = Callable[[str | None], str | None]
 """A function from a stored label to the present name of its class."""
@@ -184,84 +160,6 @@ class Verdict(NamedTuple):
     """The probability of the alternative, given that the label is wrong or missing."""
 
 
-class PictureCopy(NamedTuple):
-    """The digests of two pictures that are one. If it is `cropped`, the second is a part of the first."""
-
-    first: str
-    second: str
-    mirrored: bool
-    cropped: bool
-
-
-class StoredPictures(NamedTuple):
-    """What a generation knows of its pictures' pixels, which an update need not work out again."""
-
-    measurements: dict[str, Floats]
-    """Each picture's measurement, by digest."""
-    copies: list[PictureCopy]
-
-
-def write_catalogue(
-    file: Path,
-    entries: Sequence[Entry],
-    stamps: Iterable[str],
-    verdicts: Iterable[Verdict],
-    measured: Mapping[str, Floats],
-    skipped: Iterable[Skipped],
-    listings: Iterable[Listing],
-    copies: Iterable[PictureCopy],
-) -> None:
-    """Write `items.sqlite`. The entries hold the fit's verdicts, without reviews or recalibration.
-
-    `stamps` holds each file's `Survey` stamp, and `verdicts` adds each item's likeliest other class.
-    `measured` has the measurements of the pictures and the 3D files by digest.
-    """
-    pictures = {entry.digest for entry in entries if entry.kind == "image"}
-    blobs = {
-        digest: row.astype("<f4").tobytes() for digest, row in measured.items() if digest not in pictures
-    }
-    alternatives = ((verdict.alternative_label, verdict.alternative_share) for verdict in verdicts)
-    rows = enumerate(zip(entries, stamps, alternatives, strict=True))
-    with closing(sqlite3.connect(file)) as database, database:
-        database.executescript(_SCHEMA)
-        database.executemany(
-            f"INSERT INTO items (position, {_ENTRY_COLUMNS}, measurement, stamp, alternative_label, "
-            f"alternative_share) VALUES ({', '.join('?' * 25)})",
-            (
-                (position, *_row(entry), blobs.get(entry.digest), stamp, *alternative)
-                for position, (entry, stamp, alternative) in rows
-            ),
-        )
-        database.executemany(
-            "INSERT INTO pictures VALUES (?, ?, ?)",
-            (
-                (digest, VERSION, measured[digest].astype("<f2").tobytes())
-                for digest in sorted(pictures & measured.keys())
-            ),
-        )
-        database.executemany(
-            "INSERT INTO skipped VALUES (?, ?)", ((os.fsencode(one.path), one.reason) for one in skipped)
-        )
-        database.executemany(
-            "INSERT INTO listings VALUES (?, ?)",
-            ((one.path and os.fsencode(one.path), json.dumps(dict(one.cells))) for one in listings),
-        )
-        database.executemany("INSERT INTO copies VALUES (?, ?, ?, ?)", copies)
-        # Last, since sorting the digests once is quicker than keeping them sorted.
-        database.execute("CREATE INDEX items_by_digest ON items (digest)")
-
-
-def _row(entry: Entry) -> tuple[object, ...]:
-    """The entry's values for `_ENTRY_COLUMNS`."""
-    columns = json.dumps(dict(entry.columns)) if entry.columns else "{}"
-    file = (entry.id, os.fsencode(entry.path), columns, entry.digest, entry.kind)
-    verdict = (entry.suggested_label, entry.p_wrong, entry.flagged, entry.no_class, entry.duplicate_group)
-    split = (entry.split, entry.held_out, entry.listed_across_splits)
-    found = (entry.shape_group, defect_bits(entry.defects), entry.variation)
-    added = entry.added and entry.added.timestamp()
-    return *file, entry.domain, entry.label, entry.object, *split, *verdict, *found, added
-
-
 def defect_bits(defects: Iterable[str]) -> int:
     """The number under which the catalogue stores these defects."""
     return sum(1 << DEFECTS.index(name) for name in defects)
@@ -292,9 +190,23 @@ class _Database:
         self._connection.create_function(name, 1, cache(function), deterministic=True)
 
     def rows(self, query: str, *values: object) -> list[Any]:
+        with self._cursor(query, values) as cursor:
+            return cursor.fetchall()
+
+    def columns(self, query: str, *values: object) -> list[list[Any]]:
+        """The result of a query, as a list for each of its columns."""
+        with self._cursor(query, values) as cursor:
+            columns: list[list[Any]] = [[] for _ in cursor.description]
+            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+                for column, part in zip(columns, zip(*rows, strict=True), strict=True):
+                    column.extend(part)
+        return columns
+
+    @contextmanager
+    def _cursor(self, query: str, values: Sequence[object]) -> Iterator[sqlite3.Cursor]:
         try:
             with self._lock:
-                return self._connection.execute(query, values).fetchall()
+                yield self._connection.execute(query, values)
         except sqlite3.ProgrammingError:  # it has been closed
             raise
         except sqlite3.DatabaseError as error:
@@ -304,14 +216,17 @@ class _Database:
 class Catalogue:
     """Reads the items as they were stored, without reviews."""
 
-    def __init__(self, file: Path, locate: Callable[[Path], Path], rename: Rename | None = None) -> None:
-        """Open the file. `locate` says where a recorded path is now, and `rename` is applied to labels."""
+    def __init__(
+        self, file: Path, locate: Callable[[Path], Path] | None = None, rename: Rename | None = None
+    ) -> None:
+        """Open the file. `locate` says where a recorded path has moved, and `rename` is applied to labels."""
         self._file = file
         self._locate = locate
         self._rename = rename
         self._database = _Database(file)
         names = {name for _, name, *_ in self._database.rows("PRAGMA table_info(items)")}
         self.is_format_1 = "held_out" not in names
+        self._has_all_columns = names == {"position", *ITEM_COLUMNS}
         if rename:
             self._database.define("renamed", rename)
         view = _RENAMED_VIEW if rename else _PLAIN_VIEW
@@ -357,6 +272,26 @@ class Catalogue:
     def entries(self) -> list[Entry]:
         return list(self._select("ORDER BY position").values())
 
+    def entries_at(self, positions: Sequence[int]) -> dict[int, Entry]:
+        """The items at these positions, by position and in that order."""
+        return self._select(f"WHERE position IN {_LISTED} ORDER BY position", json.dumps(list(positions)))
+
+    def tables(self) -> Tables:
+        """All that the file holds. The listings have their paths as they were recorded."""
+        listings = self._database.columns("SELECT path, cells FROM listings ORDER BY rowid")
+        is_as_stored = self._has_all_columns and self._has_pictures and not (self._locate or self._rename)
+        file = self._file if is_as_stored else None
+        return Tables(self.item_table(), self.pictures(), self.skipped(), ListingTable(*listings), file)
+
+    def item_table(self) -> ItemTable:
+        query = f"SELECT {', '.join(ITEM_COLUMNS)} FROM items ORDER BY position"
+        ids, paths, *others = self._database.columns(query)
+        return ItemTable(ids, list(map(self._location, paths)), *others)
+
+    def locations(self) -> list[str]:
+        """The items' paths as text, by position."""
+        return list(map(self._location, self.column("path")))
+
     def entry(self, position: int) -> Entry:
         return self._select("WHERE position = ?", int(position))[int(position)]
 
@@ -374,19 +309,17 @@ class Catalogue:
         """Whether an item with this digest was fitted, rather than held out."""
         return bool(self._database.rows("SELECT 1 FROM items WHERE digest = ? AND NOT held_out", digest))
 
-    def item_files(self, digests: Iterable[str] | None = None) -> list[ItemFile]:
-        """The files of all items, or of the items with these digests."""
-        query = "SELECT position, id, path, digest, kind, label FROM items"
-        if digests is None:
-            rows = self._database.rows(query)
-        else:
-            wanted = json.dumps(list(digests))
-            rows = self._database.rows(f"{query} WHERE digest IN (SELECT value FROM json_each(?))", wanted)
-        return [ItemFile(row, id_, self._path(path), *rest) for row, id_, path, *rest in rows]
+    def files_with(self, digests: Iterable[str]) -> list[ItemFile]:
+        """The files of the items with these digests."""
+        return self._files(f"digest IN {_LISTED}", list(digests))
+
+    def files_at(self, positions: Iterable[int]) -> list[ItemFile]:
+        """The files of the items at these positions."""
+        return self._files(f"position IN {_LISTED} ORDER BY position", list(positions))
 
     def column(self, name: LiteralString) -> list[Any]:
         """The values of one column of `items`, by position."""
-        return [value for (value,) in self._database.rows(f"SELECT {name} FROM items ORDER BY position")]
+        return self._database.columns(f"SELECT {name} FROM items ORDER BY position")[0]
 
     def grouped(self) -> list[tuple[int, str | int]]:
         """The position and the object, or else the duplicate group, of each item that has either."""
@@ -403,15 +336,16 @@ class Catalogue:
         query = "SELECT position, measurement FROM items WHERE measurement IS NOT NULL ORDER BY position"
         return {position: np.frombuffer(blob, "<f4") for position, blob in self._database.rows(query)}
 
-    def pictures(self) -> StoredPictures:
+    def pictures(self) -> PictureTable:
         """The pictures' measurements, where those are of the present version, and the copies among them."""
-        if not self._database.rows("SELECT 1 FROM sqlite_master WHERE name = 'copies'"):
-            return StoredPictures({}, [])
-        rows = self._database.rows("SELECT digest, measurement FROM pictures WHERE version = ?", VERSION)
-        table = np.frombuffer(b"".join(blob for _, blob in rows), "<f2").astype(np.float32).reshape(-1, WIDTH)
+        if not self._has_pictures:
+            return PictureTable.empty()
+        query = "SELECT digest, measurement FROM pictures WHERE version = ?"
+        digests, blobs = self._database.columns(query, VERSION)
         copies = self._database.rows("SELECT * FROM copies ORDER BY rowid")
-        return StoredPictures(
-            dict(zip((digest for digest, _ in rows), table, strict=True)),
+        return PictureTable(
+            digests,
+            np.frombuffer(b"".join(blobs), "<f2").reshape(-1, WIDTH),
             [PictureCopy(first, second, *map(bool, how)) for first, second, *how in copies],
         )
 
@@ -432,13 +366,22 @@ class Catalogue:
     def listings(self) -> list[Listing]:
         """Every row that the sources had, including the rows of files that were skipped."""
         rows = self._database.rows("SELECT * FROM listings ORDER BY rowid")
-        return [Listing(path and self._path(path), json.loads(cells)) for path, cells in rows]
+        return [Listing(path and self._location(path), json.loads(cells)) for path, cells in rows]
 
     @cached_property
     def _listed_splits(self) -> dict[bytes, str]:
         """Each file's split by its path, for format 1, which has splits only in the sources' rows."""
         query = "SELECT path, json_extract(cells, '$.split') AS split FROM listings WHERE split != ''"
         return dict(self._database.rows(query)) if self.is_format_1 else {}
+
+    @cached_property
+    def _has_pictures(self) -> bool:
+        return bool(self._database.rows("SELECT 1 FROM sqlite_master WHERE name = 'copies'"))
+
+    def _files(self, condition: str, listed: Sequence[object]) -> list[ItemFile]:
+        query = f"SELECT position, id, path, digest, kind, label FROM items WHERE {condition}"
+        rows = self._database.rows(query, json.dumps(listed))
+        return [ItemFile(row, id_, self._path(path), *rest) for row, id_, path, *rest in rows]
 
     def _select(self, clause: str, *values: object) -> dict[int, Entry]:
         rows = self._database.rows(
@@ -478,4 +421,8 @@ class Catalogue:
         )
 
     def _path(self, recorded: bytes) -> Path:
-        return self._locate(Path(os.fsdecode(recorded)))
+        path = Path(os.fsdecode(recorded))
+        return self._locate(path) if self._locate else path
+
+    def _location(self, recorded: bytes) -> str:
+        return str(self._path(recorded)) if self._locate else os.fsdecode(recorded)

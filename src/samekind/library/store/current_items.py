@@ -4,6 +4,7 @@ Every reader of a library gets its labels from here. The module works on arrays,
 filtering never visit the items one by one.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -43,6 +44,10 @@ class CurrentItems:
 
     def entries(self) -> list[Entry]:
         return [self.current(position, stored) for position, stored in enumerate(self._catalogue.entries())]
+
+    def entries_at(self, positions: Sequence[int]) -> list[Entry]:
+        """The items at these positions, in the library's order."""
+        return [self.current(*found) for found in self._catalogue.entries_at(positions).items()]
 
     def current(self, position: int, stored: Entry) -> Entry:
         """The stored entry with reviews and recalibration applied. Without reviews, it reads nothing."""

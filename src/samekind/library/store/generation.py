@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from samekind.arrays import Floats, Ints
-from samekind.collection import Listing, Skipped, name_key
+from samekind.arrays import Ints
+from samekind.collection import name_key
 from samekind.library.sources import Source
 from samekind.library.store.arrays import SPACE, Arrays
-from samekind.library.store.catalogue import Catalogue, Entry, PictureCopy, Verdict, write_catalogue
+from samekind.library.store.catalogue import Catalogue, Verdict
 from samekind.library.store.checksums import COMPLETE, Checksums, Damaged, reading
 from samekind.library.store.class_renames import renamed_record, renamer
 from samekind.library.store.indexes import StoredIndex, is_index_file, load_indexes
@@ -22,6 +22,7 @@ from samekind.library.store.relocation import FILES_SAMPLED, Relocation
 from samekind.library.store.reviews.database import ReviewStore
 from samekind.library.store.reviews.item_lookup import CatalogueLookup
 from samekind.library.store.reviews.matching import MatchedReviews, match
+from samekind.library.store.tables import ItemTable, Tables, write_tables
 from samekind.methods.noise import NoiseModel
 from samekind.methods.spaces import Space, load_space, save_space
 
@@ -84,8 +85,8 @@ class Revision(NamedTuple):
     """How the items of an update come from those of the live generation."""
 
     live: Generation
-    entries: list[Entry]
-    """The live generation's entries."""
+    tables: Tables
+    """The live generation's tables."""
     origins: Ints
     """Each item's live position, if it has kept its path, its content and its domain, or else NEW."""
 
@@ -95,29 +96,14 @@ class Draft(NamedTuple):
 
     record: Record
     computed: Computed
-    entries: Sequence[Entry]
-    stamps: Sequence[str]
-    skipped: Sequence[Skipped]
-    listings: Sequence[Listing]
-    measured: Mapping[str, Floats]
-    """The measurements of the pictures and the 3D files, by digest."""
-    picture_copies: Sequence[PictureCopy] = ()
+    tables: Tables
 
 
-def write_generation(folder: Path, draft: Draft) -> None:
+def write_generation(folder: Path, draft: Draft, revision: Revision | None = None) -> None:
     """Write all of the draft's files into the folder, but for the index and the checksums."""
     computed = draft.computed
     write_record(folder / _RECORD, draft.record)
-    write_catalogue(
-        folder / _CATALOGUE,
-        draft.entries,
-        draft.stamps,
-        computed.verdicts,
-        draft.measured,
-        draft.skipped,
-        draft.listings,
-        draft.picture_copies,
-    )
+    write_tables(folder / _CATALOGUE, draft.tables, revision.tables if revision else None)
     save_space(computed.space, folder / SPACE)
     if computed.noise is not None:
         computed.noise.save(folder / _NOISE)
@@ -140,7 +126,7 @@ def read_generation(folder: Path, library: Path, format_version: int, thorough: 
     with reading(folder / _RECORD) as file:
         record = read_record(file)
     relocation = _relocation(folder, library, record)
-    catalogue = Catalogue(folder / _CATALOGUE, relocation.locate)
+    catalogue = Catalogue(folder / _CATALOGUE, relocation.locate if relocation.has_moved else None)
     with reading(folder / _BACKBONES) as file:
         backbones = np.memmap(file, np.uint8, "r") if record.fit.tuned or record.fit.adapted else None
     with reading(folder / SPACE) as file:
@@ -177,9 +163,9 @@ def read_generation(folder: Path, library: Path, format_version: int, thorough: 
     )
 
 
-def salvage(folder: Path, library: Path) -> tuple[list[Entry], int, list[Source]]:
+def salvage(folder: Path, library: Path) -> tuple[ItemTable, int, list[Source]]:
     """A damaged generation's items, its next id and its sources, as far as their own files are sound."""
-    entries: list[Entry] = []
+    items = ItemTable.empty()
     next_id, sources = 1, []
     relocation = Relocation(library, library, [], [])
     checksums = Checksums(folder, {}, thorough=True)
@@ -194,14 +180,14 @@ def salvage(folder: Path, library: Path) -> tuple[list[Entry], int, list[Source]
         checksums.check(_CATALOGUE)
         with closing(Catalogue(file, relocation.locate)) as catalogue:
             catalogue.check(thorough=True)
-            entries = catalogue.entries()
-    return entries, max([next_id, *(entry.id + 1 for entry in entries)]), _located(sources, relocation)
+            items = catalogue.item_table()
+    return items, max(next_id, max(items.ids, default=0) + 1), _located(sources, relocation)
 
 
 def _relocation(folder: Path, library: Path, record: Record) -> Relocation:
     files = []
     if Path(record.home) != library:
-        with closing(Catalogue(folder / _CATALOGUE, lambda recorded: recorded)) as catalogue:
+        with closing(Catalogue(folder / _CATALOGUE)) as catalogue:
             files = catalogue.some_files(FILES_SAMPLED)
     return Relocation(Path(record.home), library, record.sources, files)
 

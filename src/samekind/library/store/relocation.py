@@ -30,10 +30,12 @@ class Relocation:
     ) -> None:
         """Decide which branches have moved. `files` is a sample of the recorded paths with their digests."""
         self._old_home, self._home = old_home, home
+        self.has_moved = home != old_home
+        """Whether the library is at another place than it was written at."""
         self._has_moved: dict[Path, bool] = {}
         self.copied_from: dict[Path, Path] = {}
         """For each branch that was copied along with the library, the original, which is still there."""
-        if home == old_home:
+        if not self.has_moved:
             return
         self._is_copy = exists(old_home / LIBRARY_MARKER)
         by_branch = defaultdict(list)
@@ -55,7 +57,7 @@ class Relocation:
 
     def locate(self, recorded: Path) -> Path:
         """The present place of a recorded path."""
-        if self._home == self._old_home:
+        if not self.has_moved:
             return recorded
         moved = self._moved(recorded)
         has_moved = self._has_moved.get(self._branch(recorded))

@@ -10,6 +10,7 @@ from samekind.arrays import Bools, Doubles, Floats, Ints, blocks, normalised
 from samekind.collection import find_name, fitted_domain, name_key
 from samekind.errors import InputError
 from samekind.library.store.generation import Generation
+from samekind.library.store.tables import ItemTable
 from samekind.methods.calibration import spot_check_order
 from samekind.methods.noise import alike_classes
 from samekind.methods.objects import WHOLE_CLASS
@@ -40,10 +41,11 @@ class LabelColumn(NamedTuple):
 class StoredItems:
     """The catalogue's columns as arrays by position. Each is read once, when it is first needed."""
 
-    def __init__(self, generation: Generation) -> None:
+    def __init__(self, generation: Generation, table: ItemTable | None = None) -> None:
+        """`table` is the generation's, and spares reading it again."""
         self._generation = generation
         self._fit = generation.record.fit
-        self._column = generation.catalogue.column
+        self._column = table.column if table else generation.catalogue.column
         domains = {name: number for number, name in enumerate(generation.record.kinds)}
         self.ids: Ints = np.array(self._column("id"))
         self.domains: Ints = np.array([domains[name] for name in self._column("domain")])

@@ -35,10 +35,10 @@ def write_indexes(
 ) -> None:
     """Write the draft's indexes. `text_width` gives the width of a text's features, if there are any."""
     computed = draft.computed
-    searched = len(draft.entries) - draft.record.test_items
+    searched = len(draft.tables.items.ids) - draft.record.test_items
     is_large = searched >= FEWEST_INDEXED
     earlier = _revisable(revision, draft, is_large) if revision else {}
-    origins = revision.origins if revision else np.full(len(draft.entries), NEW)
+    origins = revision.origins if revision else np.full(len(draft.tables.items.ids), NEW)
     views: list[View] = [LookView(computed.arrays, computed.space, computed.fit.adapted is not None)]
     if is_large:
         views.append(VectorView(computed.arrays))
@@ -75,9 +75,9 @@ def _revisable(revision: Revision, draft: Draft, is_large: bool) -> dict[str, St
 
 
 def _word_index(draft: Draft, width: int, earlier: StoredIndex | None, origins: Ints) -> StoredIndex:
-    arrays, searched = draft.computed.arrays, len(draft.entries) - draft.record.test_items
+    arrays, searched = draft.computed.arrays, len(draft.tables.items.ids) - draft.record.test_items
     numbers = {name: number for number, name in enumerate(draft.record.kinds)}
-    domains = np.array([numbers[entry.domain] for entry in draft.entries])
+    domains = np.array([numbers[name] for name in draft.tables.items.domains])
     sizes = np.bincount(domains[:searched], minlength=len(numbers))
     if earlier and _are_alike(sizes, earlier.domain_sizes):
         return revised_index(earlier, WordView(arrays, domains, earlier.domain_means), origins)

@@ -1,11 +1,14 @@
 """Looking up a library's items by content, id or path, as matching them with reviews requires."""
 
+import os
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import cached_property
 from pathlib import Path
 
 from samekind.arrays import Floats
+from samekind.collection import Item
 from samekind.library.store.catalogue import Catalogue, ItemFile
 from samekind.library.store.record import Record
 from samekind.library.store.reviews.signatures import (
@@ -34,8 +37,14 @@ class ItemLookup(ABC):
         self._by_digest: dict[str, list[ItemFile]] = {}
 
     @abstractmethod
-    def all(self) -> Sequence[ItemFile]:
-        """Every item, in the order of the catalogue."""
+    def labels_and_digests(self) -> Iterable[tuple[str | None, str]]:
+        """The label that its source gives to each item, and its digest."""
+
+    @abstractmethod
+    def _locations(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def _at(self, rows: Sequence[int]) -> list[ItemFile]: ...
 
     @abstractmethod
     def _with_digests(self, digests: Set[str]) -> Iterable[ItemFile]: ...
@@ -67,8 +76,7 @@ class ItemLookup(ABC):
         found: dict[Path, list[ItemFile]] = {path: [] for path in paths}
         wanted = list(found)
         folders = 1
-        stems = {path.stem for path in wanted}
-        items = [item for item in self.all() if item.path.stem in stems] if stems else []
+        items = self._with_stems({path.stem for path in wanted})
         while wanted:
             by_ending = defaultdict(list)
             for item in items:
@@ -77,6 +85,12 @@ class ItemLookup(ABC):
             wanted = [p for p in wanted if len(found[p]) > _MOST_SIMILAR_PATHS and folders < len(p.parts)]
             folders += 1
         return found
+
+    def _with_stems(self, stems: Set[str]) -> list[ItemFile]:
+        if not stems:
+            return []
+        names = (location.rpartition(os.sep)[2] for location in self._locations())
+        return self._at([row for row, name in enumerate(names) if name.rpartition(".")[0] in stems])
 
     def pixel_signature(self, item: ItemFile) -> Signature | None:
         return pixel_signature(item.path, item.digest) if item.kind == "image" else None
@@ -108,35 +122,62 @@ class CatalogueLookup(ItemLookup):
     def _measurement(self, item: ItemFile) -> Floats | None:
         return self._catalogue.measurement(item.row)
 
-    def all(self) -> Sequence[ItemFile]:
-        return self._catalogue.item_files()
+    def labels_and_digests(self) -> Iterable[tuple[str | None, str]]:
+        return zip(self._catalogue.column("label"), self._catalogue.column("digest"), strict=True)
+
+    def _locations(self) -> Sequence[str]:
+        return self._catalogue.locations()
+
+    def _at(self, rows: Sequence[int]) -> list[ItemFile]:
+        return self._catalogue.files_at(rows)
 
     def _with_digests(self, digests: Set[str]) -> Iterable[ItemFile]:
-        return self._catalogue.item_files(digests)
+        return self._catalogue.files_with(digests)
 
 
 class ListLookup(ItemLookup):
     """The items of a generation that is about to be written."""
 
     def __init__(
-        self, items: Sequence[ItemFile], features: Floats | None, measured: Mapping[str, Floats], next_id: int
+        self,
+        items: Sequence[Item],
+        ids: Sequence[int],
+        digests: Sequence[str],
+        features: Floats | None,
+        measured: Mapping[str, Floats],
+        next_id: int,
     ) -> None:
-        super().__init__({one.label for one in items if one.label}, features, next_id)
+        super().__init__({item.label for item in items if item.label}, features, next_id)
         self._items = items
+        self._ids = ids
+        self._digests = digests
         self._measured = measured
-        self._ids = {item.id for item in items}
+
+    @cached_property
+    def _id_set(self) -> set[int]:
+        return set(self._ids)
 
     def _has(self, id_: int) -> bool:
-        return id_ in self._ids
+        return id_ in self._id_set
 
     def _measurement(self, item: ItemFile) -> Floats | None:
         return self._measured.get(item.digest)
 
-    def all(self) -> Sequence[ItemFile]:
-        return self._items
+    def labels_and_digests(self) -> Iterable[tuple[str | None, str]]:
+        return zip((item.label for item in self._items), self._digests, strict=True)
+
+    def _locations(self) -> Sequence[str]:
+        return [item.location for item in self._items]
+
+    def _at(self, rows: Sequence[int]) -> list[ItemFile]:
+        items = ((row, self._items[row]) for row in rows)
+        return [
+            ItemFile(row, self._ids[row], item.path, self._digests[row], item.kind, item.label)
+            for row, item in items
+        ]
 
     def _with_digests(self, digests: Set[str]) -> Iterable[ItemFile]:
-        return (item for item in self._items if item.digest in digests)
+        return self._at([row for row, digest in enumerate(self._digests) if digest in digests])
 
 
 def _ending(path: Path, folders: int) -> tuple[str, ...]:

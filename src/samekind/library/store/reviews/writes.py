@@ -141,15 +141,15 @@ def _store_matches(
         _rename(database, old, new, None)
     known_classes = set(map(name_key, log.class_members))
     if renews_members or known_classes != set(map(name_key, matched.lookup.classes)):
-        _store_class_members(database, matched.lookup.all())
+        _store_class_members(database, matched.lookup.labels_and_digests())
     return numbers
 
 
-def _store_class_members(database: sqlite3.Connection, items: Iterable[ItemFile]) -> None:
+def _store_class_members(database: sqlite3.Connection, items: Iterable[tuple[str | None, str]]) -> None:
     members = defaultdict(list)
-    for item in items:
-        if item.label:
-            members[item.label].append(item.digest)
+    for label, digest in items:
+        if label:
+            members[label].append(digest)
     (last,) = database.execute("SELECT coalesce(max(rowid), 0) FROM renamings").fetchone()
     rows = [
         (last, label, one) for label, digests in members.items() for one in nsmallest(_MEMBERS_KEPT, digests)
