@@ -1,6 +1,5 @@
 """The list of commands. Their docstrings are the text of `--help`."""
 
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +27,8 @@ app = typer.Typer(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version  # slow to import
+
         say(f"samekind {version('samekind')}")
         raise typer.Exit
 

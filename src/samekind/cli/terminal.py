@@ -7,9 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from rich import progress as bars
 from rich.cells import cell_len
-from rich.console import Console
 
 from samekind.phrases import counted
 from samekind.progress import Progress
@@ -56,6 +54,9 @@ class TerminalProgress(Progress):
 
     @contextmanager
     def task(self, name: str, steps: int) -> Iterator[Callable[[int], None]]:
+        from rich import progress as bars  # slow to import, and most commands have no task
+        from rich.console import Console
+
         console = Console(stderr=True)
         if not console.is_interactive:
             yield _log_lines(name, steps)

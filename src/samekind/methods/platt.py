@@ -12,7 +12,7 @@ Reference: Platt (1999), "Probabilistic outputs for support vector machines".
 """
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 from scipy.special import expit
 
 from samekind.arrays import Doubles, Floats
@@ -38,7 +38,7 @@ def fit_platt(logits: Floats, posterior: Floats) -> Floats:
         cross_entropy = np.logaddexp(0, log_odds).sum() - p_right @ log_odds
         return cross_entropy + moved @ moved / 2, (expit(log_odds) - p_right) @ design + moved
 
-    return np.asarray(minimize(loss, _PRIOR, jac=True, bounds=_BOUNDS).x, dtype=np.float32)
+    return np.asarray(scipy.optimize.minimize(loss, _PRIOR, jac=True, bounds=_BOUNDS).x, dtype=np.float32)
 
 
 def platt_confidence(probabilities: Floats, coefficients: Floats) -> Doubles:

@@ -1,7 +1,7 @@
 """The extents of a tight box around a shape, whichever way its file has turned it."""
 
 import numpy as np
-from scipy.spatial import ConvexHull
+import scipy
 
 from samekind.arrays import Doubles, Floats, blocks
 from samekind.shapes.moments import CELLS_OF_A_FACE, Normalised, areas_and_normals, drawn_by_area, triangles
@@ -70,10 +70,10 @@ def _convex_hull(points: Doubles) -> tuple[Doubles, Doubles]:
     return hull.points[hull.vertices], _commonest(hull.equations[largest, :3], areas[largest], 0)
 
 
-def _hull_of(points: Doubles) -> ConvexHull:
+def _hull_of(points: Doubles) -> "scipy.spatial.ConvexHull":
     """The convex hull in two or three dimensions, of points that may all lie in a plane or on a line."""
     simplex = points.mean(axis=0) + 1e-7 * np.vstack([np.eye(points.shape[1]), -np.ones(points.shape[1])])
-    return ConvexHull(np.vstack([points, simplex]), qhull_options="QJ")
+    return scipy.spatial.ConvexHull(np.vstack([points, simplex]), qhull_options="QJ")
 
 
 def _commonest(normals: Doubles, weights: Doubles, least: float) -> Doubles:

@@ -1,8 +1,8 @@
 """Estimates how far a mesh's flat faces may lie from the curved surface that they were cut from."""
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from samekind.arrays import Bools, Doubles, Floats, Ints
 
@@ -33,7 +33,7 @@ def chord_errors(vertices: Floats, faces: Ints, areas: Floats, normals: Floats) 
     angles = np.arcsin(np.linalg.norm(np.cross(first, second), axis=1).clip(0, 1))
     is_flat = angles < _COPLANAR
     graph = sparse.coo_array((np.ones(is_flat.sum()), pairs[is_flat].T), (len(faces), len(faces)))
-    count, facet_of = connected_components(graph, directed=False)
+    count, facet_of = scipy.sparse.csgraph.connected_components(graph, directed=False)
     is_bend = ~is_flat & (angles < _SHARP) & ((first * second).sum(axis=1) > 0)
     sides = np.sort(facet_of[pairs[is_bend]].astype(np.int64), axis=1)
     _, firsts, bend_of = np.unique(sides @ [count, 1], return_index=True, return_inverse=True)

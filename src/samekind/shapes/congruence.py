@@ -8,7 +8,7 @@ the other, within what their tessellations explain. Lengths are in radii.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy
 
 from samekind.arrays import Doubles, Floats, Ints
 from samekind.shapes.moments import Normalised
@@ -224,7 +224,8 @@ def _refined(motion: _Motion, probes: Probes, fixed: Indexed, may_scale: bool) -
         slopes = np.column_stack([np.cross(moved.points, contacts.normals), contacts.normals, growth])
         weighted = slopes.T * weights / weights.sum()
         step = np.linalg.solve(weighted @ slopes + _DAMPING * np.eye(7), -weighted @ contacts.offsets)
-        turn, factor = Rotation.from_rotvec(step[:3]).as_matrix(), float(np.exp(step[6].clip(-reach, reach)))
+        turn = scipy.spatial.transform.Rotation.from_rotvec(step[:3]).as_matrix()
+        factor = float(np.exp(step[6].clip(-reach, reach)))
         motion = _Motion(
             turn @ motion.rotation, factor * motion.scale, factor * turn @ motion.shift + step[3:6]
         )

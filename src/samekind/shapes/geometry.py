@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from samekind.arrays import Floats, unit
 from samekind.shapes.histograms import fit_to_cube, orientation_channels, soft_histogram
@@ -71,7 +71,7 @@ def _local_shape_histogram(points: Floats, heights: Floats) -> Floats:
     step = math.ceil(len(points) / _MAX_PATCH_POINTS)
     sample = points[::step]
     size = max(3, round(_PATCH_SHARE * len(points) / step))
-    patches = sample[KDTree(sample).query(sample[::2], min(size, len(sample)))[1]]
+    patches = sample[scipy.spatial.KDTree(sample).query(sample[::2], min(size, len(sample)))[1]]
     patches -= patches.mean(axis=1, keepdims=True)
     thickness, width, length = np.sqrt(np.linalg.eigvalsh(patches.mT @ patches).clip(1e-12)).T
     columns = _signed_columns(thickness / length, width / length, (heights[:: 2 * step] + 1) / 2)

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.cluster.hierarchy import DisjointSet
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from samekind.arrays import Doubles, Ints
 
@@ -28,14 +26,14 @@ def confirmed_links(
     >>> confirmed_links(points, 1, lambda pairs: [3 not in pair for pair in pairs])
     [(0, 2)]
     """
-    groups = DisjointSet(range(len(points)))
+    groups = scipy.cluster.hierarchy.DisjointSet(range(len(points)))
     firsts = np.arange(len(points))
     failures = np.zeros(len(points), dtype=np.int64)
     tested: set[Pair] = set()
     links: list[Pair] = []
     while len(firsts) > 1:
         seeking = firsts[failures[firsts] < _MOST_FAILURES]
-        tree = KDTree(points[firsts])
+        tree = scipy.spatial.KDTree(points[firsts])
         nearest = tree.query(points[seeking], _MOST_FAILURES + 1, distance_upper_bound=radius)[1]
         proposals = {}
         for row, places in zip(seeking.tolist(), nearest, strict=True):
@@ -58,4 +56,4 @@ def components(links: Sequence[Pair], count: int) -> Ints:
     """The number of each row's connected component."""
     ends = np.array(links, dtype=np.int64).reshape(-1, 2).T
     graph = sparse.coo_array((np.ones(len(links)), ends), (count, count))
-    return np.asarray(connected_components(graph, directed=False)[1])
+    return np.asarray(scipy.sparse.csgraph.connected_components(graph, directed=False)[1])

@@ -5,7 +5,7 @@ keep.
 """
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from samekind.arrays import Bools, Doubles, Ints, blocks
 
@@ -43,7 +43,7 @@ def cluster_inliers(points: Doubles, sample: Doubles) -> Bools:
         return tuple(((chosen - low) / width + 1).clip(0, np.array(occupied.shape) - 1).astype(np.int64).T)
 
     occupied[voxels(sample)] = True
-    clusters = ndimage.label(occupied, np.ones((3, 3, 3)))[0]
+    clusters = scipy.ndimage.label(occupied, np.ones((3, 3, 3)))[0]
     is_inlier = (np.bincount(clusters[voxels(sample)]) > _MIN_CLUSTER_SHARE * len(sample))[clusters]
     inliers = sample[is_inlier[voxels(sample)]]
     are_too_few = len(inliers) < (1 - 2 * _MAX_OUTLIER_SHARE) * len(sample)

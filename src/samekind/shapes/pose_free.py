@@ -4,11 +4,11 @@ They are computed along the shape's own axes (`pose.own_axes`). The order and th
 arbitrary, so the values that reordering or flipping the axes would exchange are sorted.
 """
 
+from functools import cache
 from itertools import permutations, product
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.transform import Rotation
+import scipy
 
 from samekind.arrays import Floats, Ints, unit
 from samekind.shapes.histograms import orientation_channels, soft_histogram
@@ -43,6 +43,7 @@ def _orbits() -> Ints:
     return np.asarray(np.min(images, axis=0))
 
 
+@cache
 def _symmetries() -> Floats:
     """(3, 3 + turns, 3, 3): for each axis, its mirror, the two diagonal mirrors along it, and its turns."""
     by_axis = []
@@ -50,12 +51,12 @@ def _symmetries() -> Floats:
         own, first, second = np.roll(np.eye(3), -axis, axis=0)
         normals = unit(np.array([own, first + second, first - second]))
         mirrors = np.eye(3) - 2 * normals[:, :, None] * normals[:, None]
-        by_axis.append([*mirrors, *Rotation.from_rotvec(np.outer(_TURNS, own), degrees=True).as_matrix()])
+        turns = scipy.spatial.transform.Rotation.from_rotvec(np.outer(_TURNS, own), degrees=True)
+        by_axis.append([*mirrors, *turns.as_matrix()])
     return np.array(by_axis, dtype=np.float32)
 
 
 _ORBITS = _orbits()
-_SYMMETRIES = _symmetries()
 
 
 def layout(aligned: Surface) -> Floats:
@@ -75,9 +76,9 @@ def layout(aligned: Surface) -> Floats:
 def symmetry(aligned: Surface) -> Floats:
     """How nearly some reflections and rotations map the surface onto itself (Kazhdan et al., 2004)."""
     points, probes = aligned.points, aligned.thinned(_PROBES).points
-    tree = KDTree(points)
+    tree = scipy.spatial.KDTree(points)
     spacing = np.median(tree.query(probes, [min(5, len(points))])[0])
-    moved = (probes @ _SYMMETRIES.mT).reshape(-1, 3)
+    moved = (probes @ _symmetries().mT).reshape(-1, 3)
     distances, nearest = tree.query(moved, distance_upper_bound=spacing + 3 * _TOLERANCE)
     nearest = nearest.clip(max=len(points) - 1)  # where there is none, the distance is infinite
     # The distance to the nearest point's tangent plane does not depend on the gaps between the points.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from samekind.arrays import Bools, Doubles, Floats, Ints
 from samekind.shapes.chord_error import chord_errors
@@ -77,7 +77,11 @@ class IndexedMesh:
         orders = np.ceil(np.log2(np.maximum(radii, ROUNDING)))
         groups = (np.flatnonzero((orders == order) & (areas > 0)) for order in np.unique(orders))
         self._trees = [
-            (KDTree(self.centres[group], leafsize=32, balanced_tree=False), group, float(radii[group].max()))
+            (
+                scipy.spatial.KDTree(self.centres[group], leafsize=32, balanced_tree=False),
+                group,
+                float(radii[group].max()),
+            )
             for group in groups
             if len(group)
         ]
@@ -104,14 +108,14 @@ class IndexedMesh:
 
     def _nearby(self, points: Doubles, reach: float) -> Iterator[tuple[Ints, Ints]]:
         """Yield, in batches of bounded size, the pairs of a point and a face that may be within reach."""
-        whole = KDTree(points)
+        whole = scipy.spatial.KDTree(points)
         for tree, faces, radius in self._trees:
             count = len(points) * len(faces)
             if count > _MOST_PAIRS:
                 count = whole.count_neighbors(tree, radius + reach)
             batches = min(len(points), 1 + count // _MOST_PAIRS)
             for start in range(batches):
-                some = whole if batches == 1 else KDTree(points[start::batches])
+                some = whole if batches == 1 else scipy.spatial.KDTree(points[start::batches])
                 pairs = some.sparse_distance_matrix(tree, radius + reach, output_type="ndarray")
                 if len(pairs):
                     yield start + batches * pairs["i"], faces[pairs["j"]]
@@ -158,7 +162,7 @@ class IndexedCloud:
         self.centres = points
         self.farthest = _farthest(points.astype(np.float64))
         self.normals = points / np.maximum(radii, ROUNDING)[:, None]
-        self._tree = KDTree(points)
+        self._tree = scipy.spatial.KDTree(points)
         chosen = np.random.default_rng(0).permutation(np.flatnonzero(probed))[: 2 * _PROBES]
         self.probes = Probes(
             points[chosen].astype(np.float64),

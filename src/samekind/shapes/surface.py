@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.spatial import Delaunay, KDTree
 
 from samekind.arrays import Doubles, Floats, Ints, blocks, unit
 from samekind.formats import Shape
@@ -108,7 +108,7 @@ def _of_cloud(vertices: Doubles) -> Surface:
     cloud = _voxel_downsample(cloud) if len(cloud) > POINTS else np.unique(cloud, axis=0)
     centre, radius = _centre_and_radius(cloud)
     cloud = (cloud - centre) / radius
-    distances, neighbours = KDTree(cloud).query(cloud, min(_NEIGHBOURS, len(cloud)))
+    distances, neighbours = scipy.spatial.KDTree(cloud).query(cloud, min(_NEIGHBOURS, len(cloud)))
     around = cloud[neighbours] - cloud[neighbours].mean(axis=1, keepdims=True)
     normals = np.linalg.eigh(around.transpose(0, 2, 1) @ around)[1][:, :, 0]
     points = cloud.astype(np.float32)
@@ -124,7 +124,7 @@ def _triangulate(cloud: Doubles, longest_edge: float) -> Ints:
     if len(cloud) <= 4:
         return np.array(list(combinations(range(len(cloud)), 3)), dtype=np.int64).reshape(-1, 3)
     # Jitter of our own: flat parts and grids are degenerate, and Qhull's would change with the file's unit.
-    cells = Delaunay(cloud + np.random.default_rng(0).normal(0, 1e-4, cloud.shape))
+    cells = scipy.spatial.Delaunay(cloud + np.random.default_rng(0).normal(0, 1e-4, cloud.shape))
     faces = cells.simplices[:, [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]]]
     corners = cloud[faces]
     short = np.linalg.norm(corners - np.roll(corners, 1, axis=2), axis=3).max(axis=2) <= longest_edge

@@ -213,7 +213,7 @@ def as_json(rows: Sequence[Mapping[str, str]]) -> list[str]:
     >>> as_json([{"a": "1", "b": "2"}, {}])
     ['{"a": "1", "b": "2"}', '{}']
     """
-    # One call for all rows takes a third of the time. It escapes the cells' line breaks, so those part the rows.
+    # One call for all rows takes a third of the time. A line break can part them, since a cell's is escaped.
     text = json.dumps(rows, separators=(",\n", ": "))
     return text[1:-1].replace(',\n"', ', "').split(",\n") if rows else []
 

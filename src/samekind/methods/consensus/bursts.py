@@ -16,8 +16,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from samekind.arrays import Bools, Floats, Ints, blocks
 from samekind.methods.consensus import priors
@@ -115,7 +115,7 @@ def _windows(samples: Samples, points: Floats, random: np.random.Generator) -> I
 
 def _first_in_component(adjacency: Bools) -> Ints:
     """For each node of a graph, the first node of its connected component."""
-    components = connected_components(sparse.csr_array(adjacency), directed=False)[1]
+    components = scipy.sparse.csgraph.connected_components(sparse.csr_array(adjacency), directed=False)[1]
     return np.asarray(np.unique(components, return_index=True)[1][components])
 
 

@@ -15,7 +15,7 @@ however noisy the labels are.
 """
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from samekind.arrays import Doubles, Floats, softmax
 from samekind.methods.consensus import priors
@@ -40,5 +40,7 @@ def fit_class_bias(pred_probs: Floats, log_likelihoods: Floats, votes: Votes) ->
         return bias @ bias / (2 * priors.BIAS_SPREAD**2) - value, -gradient
 
     bounds = [(-10, 10)] * len(counts)
-    best = minimize(loss, np.zeros(len(counts)), jac=True, bounds=bounds, options={"maxiter": 25})
+    best = scipy.optimize.minimize(
+        loss, np.zeros(len(counts)), jac=True, bounds=bounds, options={"maxiter": 25}
+    )
     return np.asarray(best.x, dtype=np.float32)

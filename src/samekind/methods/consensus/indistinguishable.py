@@ -13,8 +13,7 @@ are then more likely a part of that noise.
 from itertools import combinations
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
+import scipy
 from scipy.special import expit
 
 from samekind.arrays import Floats, Ints, unit
@@ -46,9 +45,9 @@ def indistinguishable_pairs(votes: Votes, stats: VoteStats, asymmetry: float) ->
 def _clusters(confusion: Floats) -> list[Ints]:
     """The small clusters of labels, nested ones included, by the cosines between their rows."""
     profiles = unit(confusion)
-    distances = squareform(np.maximum(1 - profiles @ profiles.T, 0), checks=False)
+    distances = scipy.spatial.distance.squareform(np.maximum(1 - profiles @ profiles.T, 0), checks=False)
     clusters = [np.array([label]) for label in range(len(confusion))]
-    for first, second, distance, _ in linkage(distances, "average"):
+    for first, second, distance, _ in scipy.cluster.hierarchy.linkage(distances, "average"):
         if distance > 1 - priors.GROUP_COSINE:
             break
         clusters.append(np.union1d(clusters[int(first)], clusters[int(second)]))

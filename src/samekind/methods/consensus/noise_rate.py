@@ -29,8 +29,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.sparse.csgraph import connected_components
+import scipy
 from scipy.special import expit, log_softmax, logsumexp
 
 from samekind.arrays import Bools, Doubles, Floats, Ints, one_hot, softmax
@@ -127,7 +126,7 @@ class InstanceNoise:
         )
         b = (1 - p_transition) * slope / 2
         a = p_transition + b
-        c = brentq(lambda c: expit(a * u + b * v + c).mean() - rate, -200, 200, xtol=1e-3)
+        c = scipy.optimize.brentq(lambda c: expit(a * u + b * v + c).mean() - rate, -200, 200, xtol=1e-3)
         return np.array([a, b, c])
 
     def calibration_spread(self, rate: float) -> float:
@@ -140,7 +139,7 @@ class InstanceNoise:
 def _unreviewed_votes(stacking: Stacking, alike: Bools) -> tuple[Floats, Ints]:
     """The logits and labels of the held-out votes that may be wrong. Indistinguishable classes are merged."""
     votes = stacking.votes
-    groups = connected_components(alike, directed=False)[1]
+    groups = scipy.sparse.csgraph.connected_components(alike, directed=False)[1]
     order = np.argsort(groups, kind="stable")
     starts = np.searchsorted(groups[order], np.unique(groups))
     logits = stacking.logits[votes.objects[~votes.reviewed]]

@@ -16,7 +16,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 from scipy.special import log_softmax
 
 from samekind.arrays import Doubles, Floats, Ints, unit
@@ -202,4 +202,5 @@ def _fit_weights(scores: Floats, targets: Floats, start: Floats) -> Floats:
         gradient = np.tensordot(scores, np.exp(log_probs) - targets, axes=2) + priors.QUERY_PENALTY * moved
         return priors.QUERY_PENALTY * moved @ moved / 2 - np.vdot(targets, log_probs), gradient
 
-    return np.asarray(minimize(loss, start, jac=True, bounds=[(0, None)] * len(start)).x, dtype=np.float32)
+    best = scipy.optimize.minimize(loss, start, jac=True, bounds=[(0, None)] * len(start))
+    return np.asarray(best.x, dtype=np.float32)

@@ -17,7 +17,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
+import scipy
 from scipy.special import log_softmax
 
 from samekind.arrays import Bools, Doubles, Floats, Ints, blocks, by_blocks, softmax, unit
@@ -223,7 +223,9 @@ def _logistic_regression(points: Floats, targets: Floats, offsets: Floats) -> Fl
     if not len(points):
         return np.zeros(shape, np.float32)
     start = np.zeros(shape).ravel()
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _REGRESSION_STEPS})
+    best = scipy.optimize.minimize(
+        loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _REGRESSION_STEPS}
+    )
     return np.asarray(best.x.reshape(shape), np.float32)
 
 
@@ -246,7 +248,8 @@ def _calibrated_scale(logits: Floats, by_names: Floats, held_out: Floats, labels
     some = logits[:: 1 + len(logits) // _ENOUGH_TO_CALIBRATE]
 
     def least(loss: Callable[[float], float]) -> float:
-        return float(minimize_scalar(loss, bounds=_LOG_SCALE_BOUNDS, options={"xatol": 0.01}).x)
+        best = scipy.optimize.minimize_scalar(loss, bounds=_LOG_SCALE_BOUNDS, options={"xatol": 0.01})
+        return float(best.x)
 
     def confidence_error(log_scale: float) -> float:
         return abs(float(softmax(np.exp(log_scale) * some).max(axis=1).mean()) - wanted)

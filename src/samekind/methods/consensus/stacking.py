@@ -17,7 +17,7 @@ almost as well as large weights with much, and coordinate ascent would be slow.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from samekind.arrays import Doubles, Floats, softmax
 from samekind.methods.consensus import priors
@@ -91,7 +91,8 @@ class LabelLikelihood:
 
         def search(parameters: list[float], lowest: Doubles) -> Doubles:
             bounds = [*((weight, None) for weight in lowest), factor_bounds]
-            return np.asarray(minimize(self.loss, parameters, jac=True, bounds=bounds, options=_L_BFGS).x)
+            best = scipy.optimize.minimize(self.loss, parameters, jac=True, bounds=bounds, options=_L_BFGS)
+            return np.asarray(best.x)
 
         best = search([*start, 0], np.zeros(len(start)))
         if (shortfall := self._margin_shortfall(best[:-1])) > 1:
