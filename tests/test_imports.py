@@ -19,13 +19,6 @@ def test_the_command_starts_without_the_slow_packages_that_few_commands_need():
     code = "import sys, samekind.cli, samekind.library; print(*sys.modules)"
     imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     slow = {"scipy.cluster", "scipy.ndimage", "scipy.optimize", "scipy.spatial", "scipy.stats"}
+    slow |= {"fastapi", "huggingface_hub", "onnx", "onnxruntime", "rich.progress", "torch"}
     assert "samekind.library.library" in imported
-    assert not imported & {
-        *slow,
-        "fastapi",
-        "huggingface_hub",
-        "onnx",
-        "onnxruntime",
-        "rich.progress",
-        "torch",
-    }
+    assert not imported & slow

@@ -1,5 +1,6 @@
 """The commands that make a library and keep it up to date."""
 
+import gc
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -108,6 +109,8 @@ def update(
     scheduler: Scheduler = None,
 ) -> None:
     """Follow added, changed, moved and removed files, and edited labels."""
+    if not refit:  # an update makes some ten objects for each item, and no cycles for the collector to find
+        gc.set_threshold(10_000_000)
     opened = samekind.Library(library, TerminalProgress())
     changes = opened.update(refit=refit, allow_removals=allow_removals, scheduler=scheduler)
     show_changes(changes, refit)

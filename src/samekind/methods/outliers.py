@@ -8,18 +8,30 @@ where the prototypes leave the item itself out. An item is an outlier if its sim
 
 Of an encoder's blocks only the main model's is used. The others find edges, textures and colours in common
 between any two pictures, so that even pure noise resembles some class.
+
+The whitening is that of `nearest_if_new`: it is fitted out of fold, and shrinks only the widest axes. So a
+product of whitened features is the plain one less a product on those axes, and no feature need be whitened:
+
+    <x, y> = x · y - (x @ axes @ removal) · (y @ axes @ removal)
 """
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 
 from samekind.arrays import Bools, Floats, Ints, blocks, one_hot, unit
 from samekind.methods.samples import ABSENT
 from samekind.methods.spaces import Space
-from samekind.methods.spaces.whitening import cosines_without_self, nearest_if_new, within_class_metric
-
-_EXTRA_BLOCKS = slice(1, None)
+from samekind.methods.spaces.whitening import (
+    FOLDS,
+    REFITTED_AXES,
+    class_means,
+    shrinkage,
+    tolerated_spread,
+    within_class_metric,
+)
 
 _LEAST_SIMILARITY = 0.3
 """An item with a lower similarity is an outlier."""
@@ -30,71 +42,144 @@ _FEWEST_LABELS = 5
 _ENOUGH_LABELS = 30
 """A class with fewer labels shows only a part of its variety, so its unlabelled inliers help to define it."""
 
-_MOST_CROSS_VALIDATED = 20_000
-"""Up to this many items, the whitening is fitted out-of-fold. Among more, one item hardly affects it."""
+_MOST_WHITENED = 20_000
+"""The whitening is fitted on at most this many of the classes' members."""
 
 
-def find_outliers(space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools) -> Bools:
-    """Whether each item is an outlier. `classes` holds each item's believed class, numbered from 0."""
-    if space.whitening is None:
+@dataclass(frozen=True)
+class _Points:
+    """The items' centred features at unit length, without the columns of the encoder's other blocks."""
+
+    rows: NDArray[np.float16]
+    """(items, columns): half precision changes a cosine by under 0.001, and takes half the memory."""
+    columns: Bools
+    """A mask of the fused features' columns that the rows have."""
+    kinds: Ints
+    kept_lengths: Floats
+    """Each item's `Fusion.kept_length`. Most of a foreign item lies off the axes that fusion keeps."""
+
+    @classmethod
+    def of(cls, space: Space, features: Floats, domains: Ints) -> "_Points":
+        fusion, columns = space.fusion, np.ones(space.centring.means.shape[1], dtype=bool)
+        if fusion:
+            columns[fusion.kept[0] : fusion.kept.sum()] = False
+        rows = np.empty((len(features), columns.sum()), dtype=np.float16)
+        kinds, kept_lengths = np.empty(len(features), np.int64), np.ones(len(features), np.float32)
+        for block in blocks(*features.shape):
+            fused = space.fuse(features[block])
+            rows[block] = unit(space.centring.apply(fused, domains[block]).compress(columns, axis=1))
+            kinds[block] = space.centring.kinds.of(fused, domains[block])
+            if fusion:
+                kept_lengths[block] = np.linalg.norm(fused[:, : fusion.kept[0]], axis=1) / fusion.weights[0]
+        return cls(rows, columns, kinds, kept_lengths)
+
+    def at(self, rows: Ints | slice) -> Floats:
+        return self.rows[rows].astype(np.float32)
+
+
+def find_outliers(
+    space: Space, features: Floats, domains: Ints, classes: Ints, labelled: Bools, test_items: int = 0
+) -> Bools:
+    """Whether each item is an outlier. `classes` holds each item's believed class, numbered from 0.
+
+    The last `test_items` are judged too, but define no class, and so change nothing for the others.
+    """
+    is_fitted = np.arange(len(features)) < len(features) - test_items
+    labelled = labelled & is_fitted
+    if space.whitening is None or not labelled.any():
         return np.zeros(len(features), dtype=bool)
-    count = classes.max() + 1
+    points, count = _Points.of(space, features, domains), classes.max() + 1
+    spread = tolerated_spread(len(features) - test_items)
     members = np.where(labelled, classes, ABSENT)
-    similarity, kinds = _similarities(space, space.whitening.metric, features, domains, members, count)
-    groups = kinds * count + classes
+    similarity = _similarities(points, members, _widest_axes(space.whitening.metric)[points.columns], spread)
+    groups = points.kinds * count + classes
     label_counts = np.bincount(groups, labelled)[groups]
-    joining = ~labelled & (label_counts < _ENOUGH_LABELS) & (similarity >= _LEAST_SIMILARITY)
+    joining = is_fitted & ~labelled & (label_counts < _ENOUGH_LABELS) & (similarity >= _LEAST_SIMILARITY)
     if joining.any():
         members = np.where(labelled | joining, classes, ABSENT)
-        rows = np.flatnonzero(members != ABSENT)[:: 1 + len(features) // _MOST_CROSS_VALIDATED]
-        centred = space.centred_with_kinds(features[rows], domains[rows], _EXTRA_BLOCKS)[0]
-        metric = within_class_metric(centred, one_hot(members[rows], count))
-        similarity = _similarities(space, metric, features, domains, members, count)[0]
+        rows = _sample(members)
+        metric = within_class_metric(points.at(rows), one_hot(members[rows], count))
+        similarity = _similarities(points, members, _widest_axes(metric), spread)
     return np.asarray((label_counts >= _FEWEST_LABELS) & (similarity < _LEAST_SIMILARITY))
 
 
-def _similarities(
-    space: Space, metric: Floats, features: Floats, domains: Ints, members: Ints, count: int
-) -> tuple[Floats, Ints]:
-    """Each item's similarity under the whitening `metric`, and its kind.
+def _widest_axes(metric: Floats) -> Floats:
+    """(width, axes): the directions that a whitening shrinks most."""
+    return unit(metric[:, -REFITTED_AXES:].T).T
 
-    `members` holds the class of each item that defines a prototype, and ABSENT for the others.
-    """
-    if len(features) <= _MOST_CROSS_VALIDATED:
-        centred, kinds = space.centred_with_kinds(features, domains, _EXTRA_BLOCKS)
-        cosines = nearest_if_new(metric, centred, one_hot(members, count), kinds)
-    else:
-        cosines, kinds = _cosines_in_blocks(space, metric, features, domains, members, count)
-    if (fusion := space.fusion) is not None:
-        # Fusion drops what lies off the collection's axes, and that is most of a foreign item.
-        for block in blocks(*features.shape):
-            cosines[block] *= fusion.kept_length(features[block])
+
+def _sample(members: Ints) -> Ints:
+    """The rows that the whitening is fitted on."""
+    rows = np.flatnonzero(members != ABSENT)
+    return np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_WHITENED])
+
+
+def _similarities(points: _Points, members: Ints, axes: Floats, spread: float) -> Floats:
+    """Each item's similarity. `members` holds the class of each item that defines a prototype, or ABSENT."""
+    removals = _removals(points, members, axes, spread)
+    cosines = _nearest_cosines(points, members, axes, removals) * points.kept_lengths
     is_member = members != ABSENT
-    for kind in np.unique(kinds[is_member]):
-        cosines[kinds == kind] /= max(np.median(cosines[(kinds == kind) & is_member]), 1e-6)
-    return cosines, kinds
+    for kind in np.unique(points.kinds[is_member]):
+        own = points.kinds == kind
+        cosines[own] /= max(np.median(cosines[own & is_member]), 1e-6)
+    return cosines
 
 
-def _cosines_in_blocks(
-    space: Space, metric: Floats, features: Floats, domains: Ints, members: Ints, count: int
-) -> tuple[Floats, Ints]:
-    """Each item's cosine to the nearest prototype, and its kind, with only a block whitened at a time.
+def _removals(points: _Points, members: Ints, axes: Floats, spread: float) -> list[Floats]:
+    """For each fold, the (axes, axes) `removal` of the whitening that is fitted on the other folds."""
+    rows = _sample(members)
+    centred, beliefs = points.at(rows), one_hot(members[rows], members.max() + 1)
+    centred -= class_means(centred, beliefs)[members[rows]]
+    tolerated = spread * float(np.vdot(centred, centred)) / len(points.columns) + 1e-6
+    residuals = centred @ axes
+    by_fold = [residuals[rows % FOLDS == fold] for fold in range(FOLDS)]
+    scatters = [part.T @ part for part in by_fold]
+    removals = []
+    for scatter in scatters:
+        turned, scales = shrinkage(np.sum(scatters, axis=0) - scatter, tolerated * (1 - 1 / FOLDS))
+        removals.append(turned * np.sqrt(1 - scales**2))
+    return removals
 
-    One pass over the items sums the prototypes, and a second compares the items with them.
+
+def _nearest_cosines(points: _Points, members: Ints, axes: Floats, removals: list[Floats]) -> Floats:
+    """Each item's cosine to the nearest prototype of its kind, under the whitening of its fold."""
+    count = members.max() + 1
+    lengths, sums = _whitened_sums(points, members, axes, removals)
+    nearest = np.empty(len(members), dtype=np.float32)
+    for fold, removal in enumerate(removals):
+        in_fold = np.arange(fold, len(members), FOLDS)
+        for kind, class_sums in enumerate(sums[fold]):
+            # A plain product with these is the whitened one with the sums.
+            duals = class_sums - class_sums @ axes @ (removal @ removal.T) @ axes.T
+            squares = np.vecdot(class_sums, duals)
+            own = in_fold[points.kinds[in_fold] == kind]
+            for block in blocks(len(own), max(duals.shape)):
+                rows = own[block]
+                products = points.at(rows) @ duals.T / lengths[fold, rows, None]
+                itself = one_hot(members[rows], count)
+                others = np.maximum(squares + itself * (1 - 2 * products), 0)
+                nearest[rows] = ((products - itself) / np.sqrt(others + 1e-3)).max(axis=1)
+    return nearest
+
+
+def _whitened_sums(
+    points: _Points, members: Ints, axes: Floats, removals: list[Floats]
+) -> tuple[Floats, Floats]:
+    """Under each fold's whitening: the items' lengths, and the sums of the members divided by those.
+
+    Shapes: (folds, items) and (folds, kinds, classes, columns).
     """
-    cosines, kinds = np.empty(len(features), np.float32), np.empty(len(features), np.int64)
-    sums = np.zeros((len(space.centring.kinds), len(metric), count), dtype=np.float32)
-
-    def whitened() -> Iterator[tuple[Ints, int, Floats]]:
-        for block in blocks(len(features), max(sums.shape)):
-            centred, block_kinds = space.centred_with_kinds(features[block], domains[block], _EXTRA_BLOCKS)
-            for kind in np.unique(block_kinds):
-                own = np.flatnonzero(block_kinds == kind)
-                yield block.start + own, kind, unit(centred[own] @ metric)
-
-    for rows, kind, points in whitened():
-        kinds[rows] = kind
-        sums[kind] += points.T @ one_hot(members[rows], count)
-    for rows, kind, points in whitened():
-        cosines[rows] = cosines_without_self(points, one_hot(members[rows], count), sums[kind]).max(axis=1)
-    return cosines, kinds
+    count, width = members.max() + 1, len(axes)
+    groups = points.kinds * count + np.maximum(members, 0)
+    lengths = np.empty((FOLDS, len(members)), dtype=np.float32)
+    sums = np.zeros((FOLDS, (points.kinds.max() + 1) * count, width), dtype=np.float32)
+    for block in blocks(*points.rows.shape):
+        centred = points.at(block)
+        squares, along_axes = np.vecdot(centred, centred), centred @ axes
+        places = groups[block], np.arange(len(centred))
+        for fold, removal in enumerate(removals):
+            removed = along_axes @ removal
+            lengths[fold, block] = np.sqrt(np.maximum(squares - np.vecdot(removed, removed), 1e-12))
+            weights = (members[block] != ABSENT) / lengths[fold, block]
+            sums[fold] += sparse.csr_array((weights, places), (sums.shape[1], len(centred))) @ centred
+    return lengths, sums.reshape(FOLDS, -1, count, width)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import samekind
+from samekind import arrays
 from samekind.bench.speed.synthetic import made_up
 from samekind.evaluation import score_audit, score_retrieval
 from samekind.methods import outliers
@@ -85,7 +86,8 @@ def test_a_few_labels_among_many_items_are_all_used(make_world, seed):
 
 
 def test_outliers_are_found_in_blocks_too(make_world, monkeypatch):
-    monkeypatch.setattr(outliers, "_MOST_CROSS_VALIDATED", 0)
+    monkeypatch.setattr(outliers, "_MOST_WHITENED", 1000)
+    monkeypatch.setattr(arrays, "CELLS_PER_BLOCK", 100_000)
     world = make_world(width=200, domains=1)
     features, truth, domains = world.draw(400)
     features[[5, 2000]] = world.offsets[0] + world.random.normal(size=(2, 200))

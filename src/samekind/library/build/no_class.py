@@ -63,10 +63,5 @@ def _among(rows: Ints | None, items: Sequence[Item], classes: Ints, computed: Co
     if rows is not None:
         items, features, domains = [items[row] for row in rows], features[rows], domains[rows]
         classes = np.unique(classes[rows], return_inverse=True)[1]
-    features = np.asarray(features)
-    is_example = np.array([item.label is not None and not item.held_out for item in items])
-    count = sum(not item.held_out for item in items)
-    fitted = find_outliers(space, features[:count], domains[:count], classes[:count], is_example[:count])
-    if count == len(items):
-        return fitted
-    return np.append(fitted, find_outliers(space, features, domains, classes, is_example)[count:])
+    labelled = np.array([item.label is not None for item in items])
+    return find_outliers(space, features, domains, classes, labelled, sum(item.held_out for item in items))

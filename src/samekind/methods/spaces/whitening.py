@@ -22,8 +22,8 @@ _FAMILIAR_QUANTILE = 0.06
 _LOGIT_SCALE = 20.0
 """The factor on the cosines to the prototypes, where those serve as a classifier's logits."""
 
-_FOLDS = 5
-_REFITTED_AXES = 256
+FOLDS = 5
+REFITTED_AXES = 256
 _MOST_PROBES = 20_000
 
 _PRIOR_ITEMS = 5.0
@@ -91,7 +91,7 @@ class WithinClassWhitening:
 def within_class_metric(centred: Floats, beliefs: Floats) -> Floats:
     """(width, width): the axes of the scatter within classes, widest last, each shrunk by its spread."""
     residuals = centred - beliefs @ class_means(centred, beliefs)
-    axes, scales = _shrinkage(residuals.T @ residuals, _tolerated_scatter(residuals))
+    axes, scales = shrinkage(residuals.T @ residuals, _tolerated_scatter(residuals))
     return np.asarray(axes * scales)
 
 
@@ -107,7 +107,7 @@ def cosines_without_self(points: Floats, beliefs: Floats, sums: Floats | None = 
     return np.asarray((products - beliefs * own_squares) / np.sqrt(np.maximum(squares, 0) + 1e-3))
 
 
-def _shrinkage(scatter: Floats, tolerated: float) -> tuple[Floats, Floats]:
+def shrinkage(scatter: Floats, tolerated: float) -> tuple[Floats, Floats]:
     """The scatter's axes, widest last, and the factor by which each is shrunk."""
     spreads, axes = linalg.eigh(scatter, driver="evd")
     return axes, 1 / np.sqrt(1 + np.maximum(spreads, 0) / tolerated)
@@ -118,9 +118,13 @@ def class_means(points: Array, beliefs: Array) -> Array:
     return beliefs.T @ points / (beliefs.sum(axis=0)[:, None] + np.float32(1e-6))
 
 
+def tolerated_spread(items: int) -> float:
+    """How many times the average direction's scatter a direction may have before it is shrunk."""
+    return float(np.interp(items, _FEW_TO_ENOUGH, [_TOLERATED_IF_FEW, _TOLERATED_SPREAD]))
+
+
 def _tolerated_scatter(residuals: Floats) -> float:
-    spread = np.interp(len(residuals), _FEW_TO_ENOUGH, [_TOLERATED_IF_FEW, _TOLERATED_SPREAD])
-    return float(spread * (residuals**2).sum(axis=0).mean()) + 1e-6
+    return tolerated_spread(len(residuals)) * float((residuals**2).sum(axis=0).mean()) + 1e-6
 
 
 def nearest_if_new(metric: Floats, centred: Floats, beliefs: Floats, kinds: Ints) -> Floats:
@@ -131,12 +135,12 @@ def nearest_if_new(metric: Floats, centred: Floats, beliefs: Floats, kinds: Ints
     """
     points = centred @ unit(metric.T).T
     residuals = (points - beliefs @ class_means(points, beliefs)) * beliefs.any(axis=1, keepdims=True)
-    tolerated, residuals = _tolerated_scatter(residuals), residuals[:, -_REFITTED_AXES:]
+    tolerated, residuals = _tolerated_scatter(residuals), residuals[:, -REFITTED_AXES:]
     nearest = np.empty(len(points), dtype=np.float32)
     refitted = residuals.shape[1]
-    for fold in range(_FOLDS):
-        new = np.arange(len(points)) % _FOLDS == fold
-        axes, scales = _shrinkage(residuals[~new].T @ residuals[~new], tolerated * (1 - 1 / _FOLDS))
+    for fold in range(FOLDS):
+        new = np.arange(len(points)) % FOLDS == fold
+        axes, scales = shrinkage(residuals[~new].T @ residuals[~new], tolerated * (1 - 1 / FOLDS))
         whitened = unit(np.hstack([points[:, :-refitted], points[:, -refitted:] @ (axes * scales)]))
         for own in (kinds == kind for kind in np.unique(kinds)):
             nearest[new & own] = cosines_without_self(whitened[own], beliefs[own])[new[own]].max(axis=1)
