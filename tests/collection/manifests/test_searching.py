@@ -1,5 +1,6 @@
 import pytest
 
+from samekind.collection.manifests import locating
 from samekind.errors import InputError
 
 
@@ -84,3 +85,17 @@ def test_another_machines_path_is_found_only_in_a_given_folder(read, cell):
     with pytest.raises(InputError, match=r"no such file|Download the files first"):
         read([cell], ["set/small/1.jpg"])
     assert read([cell], ["set/small/1.jpg"], ["set/small"]) == {"set/small/1.jpg": "2"}
+
+
+def test_listing_a_folder_finds_the_files_that_looking_at_each_finds(read_tree, shop, monkeypatch):
+    cells = ["a/1.jpg", "./a/2.jpg", "a\\3.jpg", "A/4.JPG", "link/5.jpg", f"{shop}/a/6.jpg", "7.jpg"]
+    cells += ["a/missing.jpg", "a/folder.jpg", "a/broken.jpg", "nowhere/1.jpg", "a/"]
+    files = dict.fromkeys([*(f"a/{number}.jpg" for number in range(1, 7)), "7.jpg", "a/folder.jpg/x"])
+    (shop / "a").mkdir(parents=True)
+    (shop / "link").symlink_to(shop / "a")
+    (shop / "a" / "broken.jpg").symlink_to(shop / "gone")
+    one_by_one = read_tree(files | {"list.csv": "\n".join(["path", *cells])}, ["list.csv"])
+    monkeypatch.setattr(locating, "_FEWEST_TO_LIST", 1)
+    assert read_tree({}, ["list.csv"]) == one_by_one
+    assert [item.path.name.lower() for item in one_by_one.items] == [f"{n}.jpg" for n in range(1, 8)]
+    assert len(locating.Locator(shop).listed_files(cells)) == 6

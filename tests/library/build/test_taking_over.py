@@ -67,8 +67,8 @@ def edit(name, path, number, libraries):
 
 def update_from_scratch(library):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(update, "_origins", lambda before, items, digests: np.full(len(items), NEW))
-        patch.setattr(update, "_unchanged", lambda before, progress: {})
+        patch.setattr(update, "_origins", lambda before, found: np.full(len(found.items), NEW))
+        patch.setattr(update, "_has_stamp", lambda location, stamp: False)
         patch.setattr(
             Catalogue, "tables", lambda catalogue: Tables.empty()._replace(items=catalogue.item_table())
         )

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from samekind.arrays import Bools, Floats, blocks, unit
-from samekind.bench.speed.synthetic import made_up
+from samekind.bench.speed.synthetic import Collection, made_up
 from samekind.encoders import RECIPES, FeatureCache, Weights
 from samekind.encoders.pictures.measurement import CHANGES_SIGN, VERSION, WIDTH, Statistics
 from samekind.library import Library, fit
@@ -65,11 +66,17 @@ def _measurement(digest: str) -> NDArray[np.uint8]:
 def write_sources(folder: Path, items: int, classes: int) -> Bools:
     """Write synthetic files and their manifest, `list.csv`, and return a mask of the wrong labels."""
     data = made_up(items, classes)
-    rows = zip(write_files(folder / "files", data.features), data.labels, data.domains, strict=True)
-    with (folder / "list.csv").open("w", newline="", encoding="utf-8") as file:
-        table = ((path, f"class{label}", f"domain{domain}") for path, label, domain in rows)
-        csv.writer(file).writerows([("path", "label", "domain"), *table])
+    paths = write_files(folder / "files", data.features)
+    (folder / "list.csv").write_text("path,label,domain\n", encoding="utf-8")
+    append_rows(folder, paths, data)
     return np.asarray(data.labels != data.truth)
+
+
+def append_rows(folder: Path, paths: Sequence[Path], data: Collection) -> None:
+    """Add these synthetic files to `list.csv`."""
+    rows = zip(paths, data.labels, data.domains, strict=True)
+    with (folder / "list.csv").open("a", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows((path, f"class{label}", f"domain{domain}") for path, label, domain in rows)
 
 
 def fit_sources(folder: Path, method: str = DEFAULT_METHOD) -> Library:

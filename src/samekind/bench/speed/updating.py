@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from samekind.bench.speed.libraries import class_count, write_files, write_sources
+from samekind.bench.speed.libraries import append_rows, class_count, write_files, write_sources
 from samekind.bench.speed.measuring import Row, Setting, alone, cache_in, timed
 from samekind.bench.speed.synthetic import made_up
 
@@ -28,20 +28,44 @@ def update(setting: Setting) -> Iterator[Row]:
     with cache_in(folder / "cache"):
         alone(write_sources, folder, items, classes)
         fit_seconds, fit_cpu = _run("-c", _FIT, folder)
-        with (folder / "list.csv").open(newline="", encoding="utf-8") as file:
-            listed = [row["path"] for row in csv.DictReader(file)]
-        new = write_files(folder / "new", made_up(_CHANGED, classes, seed=1).features)
-        replacements = list(zip(new, listed[:: items // _CHANGED], strict=False))
-        for change, files in ((f"{_CHANGED} changed files", replacements), ("no change", [])):
-            for path, old in files:
-                path.replace(old)
+        for change in (_change_files, _change_nothing, _add_files, _remove_files):
+            what = change(folder, items)
             seconds, cpu = _run("-m", "samekind", "update", folder / "library")
             yield Row(
-                f"`update` with {change} among {items:,}",
+                f"`update` with {what} among {items:,}",
                 f"{seconds:.1f} s, {cpu:.1f} of CPU",
                 f"a cached fit: {fit_seconds:.0f} s, {fit_cpu:.0f} of CPU",
                 f"{seconds / fit_seconds:.1%} of its time, {cpu / max(fit_cpu, 1e-9):.1%} of its CPU time",
             )
+
+
+def _change_files(folder: Path, items: int) -> str:
+    new = write_files(folder / "changed", made_up(_CHANGED, class_count(items), seed=1).features)
+    for path, row in zip(new, _rows(folder)[:: items // _CHANGED], strict=False):
+        path.replace(row[0])
+    return f"{_CHANGED} changed files"
+
+
+def _change_nothing(folder: Path, items: int) -> str:
+    return "no change"
+
+
+def _add_files(folder: Path, items: int) -> str:
+    data = made_up(max(items // 100, 1), class_count(items), seed=2)
+    append_rows(folder, write_files(folder / "added", data.features), data)
+    return "1% new files"
+
+
+def _remove_files(folder: Path, items: int) -> str:
+    """Delete files from all over the list, so that nearly every item takes another position."""
+    for row in _rows(folder)[:items][:: items // _CHANGED][:_CHANGED]:
+        Path(row[0]).unlink()
+    return f"{_CHANGED} removed files"
+
+
+def _rows(folder: Path) -> list[list[str]]:
+    with (folder / "list.csv").open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file))[1:]
 
 
 def _run(*arguments: str | Path) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """Carrying ids, reviews and class names over from one generation to the next, in a fit or an update."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -11,7 +11,7 @@ from samekind.arrays import Floats, Ints
 from samekind.collection import Item, name_key
 from samekind.errors import InputError
 from samekind.library.build.ids import inherit
-from samekind.library.build.scan import SourceScan
+from samekind.library.build.scan import Found, SourceScan
 from samekind.library.review.row_keys import is_listed_as_set_aside
 from samekind.library.store.class_renames import infer_renames, still_needed, with_renamed_classes
 from samekind.library.store.generation import Generation
@@ -33,6 +33,7 @@ class CarryOver:
     """The readable items, with their classes under the names that `samekind rename` gave them."""
     ids: list[int]
     digests: list[str]
+    stamps: list[str]
     previous_positions: Ints
     """The position that each item's id has in the previous generation, or NEW."""
     added: list[float | None]
@@ -52,7 +53,7 @@ class CarryOver:
     def of(
         cls,
         scan: SourceScan,
-        items: Sequence[Item],
+        found: Found,
         features: Floats | None,
         previous: ItemTable,
         next_id: int,
@@ -62,29 +63,31 @@ class CarryOver:
 
         `previous` and `log` must have been read together. `features` are a frozen encoder's, or else None.
         """
-        digests = scan.digests(items)
+        items, digests = found.items, found.digests
         content_of = Contents(log.resaves).of
-        ids, positions, next_id = inherit(items, digests, previous, log.files.values(), next_id, content_of)
+        ids, positions, next_id = inherit(found, previous, log.files.values(), next_id, content_of)
         before = taken(previous.labels, positions, None)
         pairs = [one.pair for one in log.requested]
         needed = still_needed(pairs, [item.label for item in items], before)
         items = with_renamed_classes(items, list(compress(pairs, needed)))
-        measured = scan.measurements(items)
+        measured = scan.measurements(found)
         lookup = ListLookup(items, ids, digests, features, measured, next_id)
-        label_pairs = list(zip(before, (item.label for item in items), strict=True))
+        labels, is_fitted = [item.label for item in items], [not item.held_out for item in items]
         classes = {name for name in set(previous.labels) if name}
         # A class that is renamed among the fitted items is followed, whatever the test items still call it.
-        fitted = [pair for pair, item in zip(label_pairs, items, strict=True) if not item.held_out]
-        renamed_for_fit = infer_renames(fitted, classes, {label for _, label in fitted if label})
+        fitted = compress(zip(before, labels, strict=True), is_fitted)
+        renamed_for_fit = infer_renames(fitted, classes, filter(None, set(compress(labels, is_fitted))))
+        renamed = infer_renames(zip(before, labels, strict=True), classes, lookup.classes) | renamed_for_fit
         return cls(
             scan=scan,
             items=items,
             ids=ids,
             digests=digests,
+            stamps=found.stamps,
             previous_positions=positions,
             added=taken(previous.added, positions, datetime.now(UTC).timestamp()),
             next_id=next_id,
-            renamed=infer_renames(label_pairs, classes, lookup.classes) | renamed_for_fit,
+            renamed=renamed,
             requested=log.requested,
             measured=measured,
             _previous_classes=classes,

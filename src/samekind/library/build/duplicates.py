@@ -10,6 +10,7 @@ from samekind.encoders.pictures.measurement import PictureMeasurements
 from samekind.library.build.carry_over import CarryOver
 from samekind.library.build.picture_links import Link, PictureLinks
 from samekind.library.build.pictures import Pictures
+from samekind.library.build.same_content import SameContent
 from samekind.library.build.shape_links import ShapeLinks
 from samekind.library.build.variations import with_variations
 from samekind.library.store.tables import PictureCopy
@@ -33,31 +34,29 @@ class Groups(NamedTuple):
 
 
 def find_groups(
-    carried: CarryOver, features: Floats, pictures: Pictures, stored_copies: Sequence[PictureCopy]
+    carried: CarryOver,
+    contents: SameContent,
+    features: Floats,
+    pictures: Pictures,
+    stored_copies: Sequence[PictureCopy],
 ) -> Groups:
     """Group the duplicates, and the sizes of a shape. `stored_copies` are the last generation's."""
     items, digests, encoder = carried.items, carried.digests, carried.scan.encoder
-    first_rows = dict(zip(reversed(digests), reversed(range(len(digests))), strict=True))
-    copies = [(row, first_rows[digest]) for row, digest in enumerate(digests) if first_rows[digest] != row]
+    repeated = np.flatnonzero(contents.originals != np.arange(len(items))).tolist()
+    copies = [(row, int(contents.originals[row])) for row in repeated]
     varied, links = [], []
     if pictures.digests:
-        picture_rows = [first_rows[digest] for digest in pictures.digests]
-        files = [(items[row].location, digests[row]) for row in picture_rows]
-        finder = PictureLinks(
-            np.array(picture_rows),
-            files,
-            PictureMeasurements(pictures.measurements),
-            features,
-            encoder.inspector,
-        )
-        links = _picture_links(finder, pictures, stored_copies)
+        files = list(zip([item.location for item in items], digests, strict=True))
+        measured = PictureMeasurements(pictures.measurements)
+        finder = PictureLinks(pictures.rows, files, measured, features, encoder.inspector)
+        links = _picture_links(finder, contents, pictures, stored_copies)
     for link in links:
         if link.mirrored or link.cropped:
             varied.append(link)
         else:
             copies.append((link.first, link.second))
     picture_copies = [PictureCopy(digests[first], digests[second], *how) for first, second, *how in links]
-    shape_rows = [first_rows[digest] for digest in sorted(carried.measured)]
+    shape_rows = contents.first_rows(sorted(carried.measured)).tolist()
     resized = []
     for kind in ("mesh", "points"):
         if not (rows := [row for row in shape_rows if items[row].kind == kind]):
@@ -78,18 +77,19 @@ def find_groups(
     )
 
 
-def _picture_links(finder: PictureLinks, pictures: Pictures, stored: Sequence[PictureCopy]) -> list[Link]:
+def _picture_links(
+    finder: PictureLinks, contents: SameContent, pictures: Pictures, stored: Sequence[PictureCopy]
+) -> list[Link]:
     """The stored links that still hold, and those of the new pictures."""
-    named = {digest for copy in stored for digest in (copy.first, copy.second)}
-    places = {digest: place for place, digest in enumerate(pictures.digests) if digest in named}
-    known = {digest: int(finder.rows[place]) for digest, place in places.items() if pictures.is_stored[place]}
-    unsearched = set(finder.rows[~pictures.is_stored].tolist())
+    known = set(pictures.rows[pictures.is_stored].tolist())
+    unsearched = set(pictures.rows[~pictures.is_stored].tolist())
     kept = set()
     for copy in stored:
-        if copy.first in known and copy.second in known:
-            kept.add(Link(known[copy.first], known[copy.second], copy.mirrored, copy.cropped))
+        first, second = contents.first_rows([copy.first, copy.second]).tolist()
+        if first in known and second in known:
+            kept.add(Link(first, second, copy.mirrored, copy.cropped))
         else:  # a picture is linked only to its nearest copies, so those of one that has gone may lack links
-            unsearched |= {known[digest] for digest in (copy.first, copy.second) if digest in known}
+            unsearched |= known & {first, second}
     if not pictures.is_stored.any() or len(unsearched) > _MOST_SEARCHED_FOR:
         return sorted(finder.links())
     new = finder.links(np.array(list(unsearched))) if unsearched else []

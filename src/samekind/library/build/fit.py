@@ -85,7 +85,8 @@ def carry_over(job: FitJob, previous: PreviousLibrary, features: Floats | None) 
     items = job.scan.readable(job.listed)
     if not job.allow_removals:  # files may have vanished since the plan was made
         previous.check_replaceable(job.scan, items)
-    return CarryOver.of(job.scan, items, features, previous.items, previous.next_id, previous.log)
+    found = job.scan.found(items, previous.items)
+    return CarryOver.of(job.scan, found, features, previous.items, previous.next_id, previous.log)
 
 
 def apply_reviews(carried: CarryOver) -> tuple[list[Item], list[bool]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samekind.arrays import Ints
-from samekind.collection import Item
+from samekind.library.build.scan import Found
 from samekind.library.store.pairing import PATH_KEYS, paired
 from samekind.library.store.reviews.database import ReviewedFile
 from samekind.library.store.rows import NEW
@@ -25,22 +25,20 @@ class Inherited(NamedTuple):
 
 
 def inherit(
-    items: Sequence[Item],
-    digests: Sequence[str],
+    found: Found,
     previous: ItemTable,
     reviewed: Iterable[ReviewedFile],
     next_id: int,
     content_of: Callable[[str], str] = str,
 ) -> Inherited:
     """An item with its earlier path and content keeps its id. `inherited_ids` matches the others."""
-    positions = previous.positions([item.location for item in items])
-    positions[~is_kept(previous.digests, positions, digests)] = NEW
+    positions = np.where(is_kept(previous.digests, found.positions, found.digests), found.positions, NEW)
     rows = np.flatnonzero(positions == NEW).tolist()
     free = {previous.ids[position]: position for position in left_out(positions, len(previous.ids))}
     gone = [ReviewedFile(id_, Path(previous.locations[at]), previous.digests[at]) for id_, at in free.items()]
     present = set(previous.ids)
     absent = [file for file in reviewed if file.id not in present]
-    files = [(items[row].path, digests[row]) for row in rows]
+    files = [(found.items[row].path, found.digests[row]) for row in rows]
     matched, next_id = inherited_ids(files, gone, absent, next_id, content_of)
     ids = taken(previous.ids, positions, 0)
     for row, id_ in zip(rows, matched, strict=True):

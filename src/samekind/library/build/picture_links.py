@@ -78,13 +78,13 @@ class Link(NamedTuple):
 class PictureLinks:
     """Finds the copies among some pictures, which should have different digests.
 
-    Its private methods number the pictures by their places in `files`.
+    Its private methods number the pictures by their places in `rows`.
     """
 
     rows: Ints
     """Each picture's row among all items. The links are in these numbers."""
     files: Sequence[tuple[str, str]]
-    """Each picture's location and digest. Only those that have a close signature are looked at."""
+    """Each item's location and digest, by row. Only those that have a close signature are looked at."""
     measurements: PictureMeasurements
     features: Floats
     """The features of all items, by row. Only a few rows are read."""
@@ -118,7 +118,7 @@ class PictureLinks:
 
     def _confirmed(self, pairs: Ints) -> list[Link]:
         """The links among these pairs. A picture that cannot be read any more has none."""
-        files = {place: self.files[place] for place in np.unique(pairs).tolist()}
+        files = {place: self.files[self.rows[place]] for place in np.unique(pairs).tolist()}
         found = self.inspector.thumbnails({digest: Path(location) for location, digest in files.values()})
         places = [place for place, (_, digest) in files.items() if digest in found]
         pairs = pairs[np.isin(pairs, places).all(axis=1)]
@@ -149,7 +149,9 @@ class PictureLinks:
         offsets = np.where(np.abs(offsets).max(axis=1, keepdims=True) > _LARGEST_UNSEEN_OFFSET, offsets, 0)
         detailed, aligned = np.flatnonzero(~agrees), []
         for one in detailed:
-            (first, first_digest), (second, second_digest) = (self.files[place] for place in pairs[one])
+            (first, first_digest), (second, second_digest) = (
+                self.files[row] for row in self.rows[pairs[one]]
+            )
             digests = (first_digest, second_digest)
             aligned.append(
                 AlignedPair(Path(first), Path(second), digests, offsets[one].tolist(), bool(is_mirrored[one]))

@@ -10,7 +10,9 @@ from samekind.arrays import Bools, Ints
 from samekind.collection import Item
 from samekind.encoders.pictures.inspector import Inspector
 from samekind.encoders.pictures.measurement import WIDTH
-from samekind.library.store.tables import PictureTable, places_in
+from samekind.library.build.same_content import SameContent
+from samekind.library.store.rows import NEW
+from samekind.library.store.tables import PictureTable
 
 
 class Pictures(NamedTuple):
@@ -20,20 +22,35 @@ class Pictures(NamedTuple):
     measurements: NDArray[np.float16]
     is_stored: Bools
     """A mask of those that the last generation has, whose copies have been looked for."""
+    rows: Ints
+    """The row of the first item that has each."""
     places: Ints
     """For each item, the place of its picture among these, or NEW if it has none."""
 
 
 def measure_pictures(
-    items: Sequence[Item], digests: Sequence[str], stored: PictureTable, inspector: Inspector
+    items: Sequence[Item], contents: SameContent, stored: PictureTable, inspector: Inspector
 ) -> Pictures:
     """Measure the pictures that are not stored. One that cannot be read any more is left out."""
-    unmeasured = {digest: item for digest, item in zip(digests, items, strict=True) if item.kind == "image"}
-    kept = [place for place, digest in enumerate(stored.digests) if unmeasured.pop(digest, None)]
-    new = inspector.measurements({digest: item.path for digest, item in unmeasured.items()})
-    found = [*(stored.digests[place] for place in kept), *new]
-    new_rows = np.array(list(new.values()), dtype=np.float16).reshape(-1, WIDTH)
-    measurements = np.concatenate([stored.measurements[kept], new_rows])
-    order = np.array(sorted(range(len(found)), key=found.__getitem__), dtype=np.int64)
-    found.sort()
-    return Pictures(found, measurements[order], order < len(kept), places_in(found, digests))
+    is_picture = np.array([item.kind == "image" for item in items])
+    stored_rows = contents.first_rows(stored.digests)
+    kept = np.flatnonzero((stored_rows != NEW) & is_picture[stored_rows])
+    is_new = is_picture & (contents.originals == np.arange(len(items)))
+    is_new[stored_rows[kept]] = False
+    new = inspector.measurements({contents.digests[row]: items[row].path for row in np.flatnonzero(is_new)})
+
+    new_measurements = np.array(list(new.values()), dtype=np.float16).reshape(-1, WIDTH)
+    digests = [*stored.digests, *new]
+    # The stored ones are nearly in order, which makes this quick.
+    wanted = [*kept.tolist(), *range(len(stored.digests), len(digests))]
+    order = np.array(sorted(wanted, key=digests.__getitem__), dtype=np.int64)
+    rows = np.append(stored_rows, contents.first_rows(new))[order]
+    places = np.full(len(items), NEW)
+    places[rows] = np.arange(len(rows))
+    return Pictures(
+        digests=[digests[place] for place in order.tolist()],
+        measurements=np.concatenate([stored.measurements, new_measurements])[order],
+        is_stored=order < len(stored.digests),
+        rows=rows,
+        places=places[contents.originals],
+    )

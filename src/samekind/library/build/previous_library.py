@@ -72,7 +72,7 @@ class PreviousLibrary:
         """
         if not self.items.ids:
             return
-        staying = inherit(items, scan.digests(items), self.items, [], self.next_id).positions
+        staying = inherit(scan.found(items, self.items), self.items, [], self.next_id).positions
         removed = left_out(staying, len(self.items.ids))
         if dropped := self._dropped(scan.sources):
             was_audit = any(is_audit_row(json.loads(columns)) for columns in self.items.columns)

@@ -96,10 +96,10 @@ def check_copies(differing: int, copied_from: Mapping[Path, Path]) -> None:
     """Raise `OutOfReach` if a copied library's files differ from those that it was fitted on.
 
     A copied library reads what lies beside it, which may be an older collection with the same name.
-    `differing` counts the items that have gone or have another content or label, and `copied_from` has the
-    original of each copied folder.
+    `differing` counts the items that have gone or have another content or label, and `copied_from`, which is
+    not empty, has the original of each copied folder.
     """
-    if copied_from and differing:
+    if differing:
         copy, original = next(iter(copied_from.items()))
         raise OutOfReach(
             f"This library is a copy, and {copy} beside it differs in {counted(differing, 'item')} from what "

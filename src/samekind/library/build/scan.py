@@ -1,10 +1,11 @@
 """The outcome of reading a library's sources and hashing their files, for a fit or an update."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from samekind.arrays import Floats
+from samekind.arrays import Floats, Ints
 from samekind.collection import Collection, Item, Skipped
 from samekind.encoders import Encoder, Survey
 from samekind.errors import InputError
@@ -21,9 +22,22 @@ def check_item_limits(items: Sequence[Item], seed: int) -> None:
     check_limits(len({item.label for item in fitted} - {None}), len({item.domain for item in fitted}), seed)
 
 
+class Found(NamedTuple):
+    """The readable items, with the state of each one's file."""
+
+    items: list[Item]
+    digests: list[str]
+    stamps: list[str]
+    positions: Ints
+    """The position of the previous generation's item at each one's path, or NEW."""
+
+
 @dataclass(frozen=True)
 class SourceScan:
-    """One reading of a library's sources. `survey` loses files as they prove unreadable."""
+    """One reading of a library's sources.
+
+    `survey` loses files as they prove unreadable. That of an update has only the files that may have changed.
+    """
 
     library: Path
     sources: list[Source]
@@ -31,9 +45,6 @@ class SourceScan:
     collection: Collection
     encoder: Encoder
     survey: Survey
-    stored: ItemTable = field(default_factory=ItemTable.empty)
-    unchanged: Mapping[str, int] = field(default_factory=dict)
-    """The position in `stored`, by location, of each file that has kept its stamp, and so is not surveyed."""
 
     @property
     def skipped(self) -> list[Skipped]:
@@ -42,43 +53,34 @@ class SourceScan:
 
     def readable(self, items: Sequence[Item]) -> list[Item]:
         """The items that have proved readable so far, with one kind in each domain."""
-        items = [
-            item for item in items if item.location in self.unchanged or item.path in self.survey.digests
-        ]
-        if all(item.held_out for item in items):
-            first, which = self.skipped[0], "files to fit" if items else "files"
+        return self.as_stored([item for item in items if item.path in self.survey.digests])
+
+    def as_stored(self, readable: Sequence[Item]) -> list[Item]:
+        """The readable items with one kind in each domain. Raises `InputError` if none can be fitted."""
+        if all(item.held_out for item in readable):
+            first, which = self.skipped[0], "files to fit" if readable else "files"
             raise InputError(f"None of the {which} can be read. The first is {first.path}: {first.reason}.")
-        return with_one_kind_a_domain(items)
-
-    def digests(self, items: Sequence[Item]) -> list[str]:
-        """The digest of each of these readable items."""
-        return self._stored_or_surveyed(items, self.stored.digests, self.survey.digests)
-
-    def stamps(self, items: Sequence[Item]) -> list[str]:
-        """The stamp of each of these readable items."""
-        return self._stored_or_surveyed(items, self.stored.stamps, self.survey.stamps)
+        return with_one_kind_a_domain(readable)
 
     def files(self, items: Sequence[Item]) -> list[tuple[Path, str]]:
         """The path and the digest of each item."""
-        return list(zip((item.path for item in items), self.digests(items), strict=True))
+        return [(item.path, self.survey.digests[item.path]) for item in items]
 
-    def measurements(self, items: Sequence[Item]) -> dict[str, Floats]:
+    def found(self, items: Sequence[Item], previous: ItemTable) -> Found:
+        """These surveyed items, with their files' states."""
+        digests = [self.survey.digests[item.path] for item in items]
+        stamps = [self.survey.stamps[item.path] for item in items]
+        return Found(list(items), digests, stamps, previous.positions([item.location for item in items]))
+
+    def measurements(self, found: Found) -> dict[str, Floats]:
         """The 3D items' measurements by digest. A file that cannot be read any more has none."""
-        files = self.files([item for item in items if item.kind != "image"])
-        found = self.encoder.measurer.measurements(files)
-        results = ((digest, found[path]) for path, digest in files)
+        pairs = zip(found.items, found.digests, strict=True)
+        files = [(item.path, digest) for item, digest in pairs if item.kind != "image"]
+        by_path = self.encoder.measurer.measurements(files)
+        results = ((digest, by_path[path]) for path, digest in files)
         return {digest: result for digest, result in results if not isinstance(result, UnreadableFile)}
 
     def survey_by(self, encoder: Encoder, paths: Sequence[Path]) -> Survey:
         """Survey some of the readable files for another encoder, without reading them again."""
         known = {(path, self.survey.stamps[path]): self.survey.digests[path] for path in paths}
         return encoder.survey(paths, known)
-
-    def _stored_or_surveyed(
-        self, items: Sequence[Item], stored: Sequence[str], surveyed: Mapping[Path, str]
-    ) -> list[str]:
-        positions = [self.unchanged.get(item.location) for item in items]
-        return [
-            surveyed[item.path] if position is None else stored[position]
-            for item, position in zip(items, positions, strict=True)
-        ]

@@ -4,17 +4,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints
 from samekind.collection import Item, NothingToRead, Skipped, name_key
+from samekind.encoders import Encoder, Survey
 from samekind.encoders.survey import stamp_of
 from samekind.errors import InputError
 from samekind.library.build.carry_over import CarryOver, sync_reviews
 from samekind.library.build.removals import check_copies, check_removals, present_sources
-from samekind.library.build.scan import SourceScan, check_item_limits
+from samekind.library.build.scan import Found, SourceScan, check_item_limits
 from samekind.library.build.verdicts import LabelJudge, counted_noise, stored_verdicts
 from samekind.library.build.write import write_next_generation
 from samekind.library.search.encoding import QueryReader, encoder_of
@@ -26,7 +28,7 @@ from samekind.library.store.folder import sole_writer
 from samekind.library.store.generation import Computed, Draft, Generation, Revision
 from samekind.library.store.rows import NEW, revised
 from samekind.library.store.snapshot import Snapshot
-from samekind.library.store.tables import ItemTable, is_kept, left_out
+from samekind.library.store.tables import ItemTable, is_kept, left_out, taken
 from samekind.methods.verdicts import flag_threshold
 from samekind.phrases import counted, some_of
 from samekind.progress import Progress
@@ -69,17 +71,16 @@ def update(
         before = tables.items
         reader = QueryReader(live, cache(partial(encoder_of, live, progress, scheduler)), progress)
         scan, listed, encoded = _scan_again(library, reader, before, allow_removals)
-        items = scan.readable(listed)
-        digests = scan.digests(items)
-        revision = Revision(live, tables, _origins(before, items, digests))
-        arrays = _arrays(reader, revision.origins, listed, digests, encoded)
+        found = listed._replace(items=scan.as_stored(listed.items))
+        revision = Revision(live, tables, _origins(before, found))
+        arrays = _arrays(reader, revision.origins, listed, encoded)
         features = None if live.record.fit.tuned else live.record.fit.without_adapted(arrays.features)
-        carried = CarryOver.of(scan, items, features, before, live.record.next_id, live.matched.log)
+        carried = CarryOver.of(scan, found, features, before, live.record.next_id, live.matched.log)
         gone = left_out(carried.previous_positions, len(before.ids))
         if not allow_removals:
             check_removals(before, gone, scan.sources, scan.skipped)
-            if live.copied_from:
-                check_copies(len(before.ids) - int(_is_as_judged(before, carried).sum()), live.copied_from)
+        if not allow_removals and live.copied_from:
+            check_copies(len(before.ids) - int(_is_as_judged(before, carried).sum()), live.copied_from)
         check_item_limits(carried.items, live.record.fit.seed)
         removed = old.items.entries_at(gone) if gone else []
         sync_reviews(library, live)
@@ -157,7 +158,7 @@ def _changes(
 
 def _scan_again(
     library: Path, reader: QueryReader, before: ItemTable, allow_removals: bool
-) -> tuple[SourceScan, list[Item], dict[str, Floats]]:
+) -> tuple[SourceScan, Found, dict[str, Floats]]:
     """Read the library's sources as its fit did, and encode the files that it lacks.
 
     It returns the scan, the readable items as the sources have them, and the new features by digest.
@@ -175,47 +176,55 @@ def _scan_again(
         raise InputError(
             "The sources hold no item now. The library is unchanged. If a disk is unplugged, plug it in."
         ) from error
-    items = options.library_items(collection)
-    unchanged = _unchanged(before, progress)
-    held = set(before.digests)
-    survey = encoder.survey([item.path for item in items if item.location not in unchanged], held=held)
-    encoded = encoder.encode(survey, [path for path, digest in survey.digests.items() if digest not in held])
-    scan = SourceScan(library, sources, options, collection, encoder, survey, before, unchanged)
-    readable = [item for item in items if item.location in unchanged or item.path in survey.digests]
-    return scan, readable, dict(zip(encoded.digests, encoded.features, strict=True))
+    survey, found, encoded = _encode_changed(options.library_items(collection), before, encoder, progress)
+    return SourceScan(library, sources, options, collection, encoder, survey), found, encoded
 
 
-def _unchanged(before: ItemTable, progress: Progress) -> dict[str, int]:
-    """The position, by location, of each stored file that still has its stamp."""
-    unchanged = {}
-    with progress.task("Looking for changes", len(before.ids)) as advance:
-        for position, (location, stamp) in enumerate(zip(before.locations, before.stamps, strict=True)):
-            try:
-                if stamp and stamp_of(location) == stamp:
-                    unchanged[location] = position
-            except OSError:  # if it is still listed, reading it will tell why
-                continue
-        advance(len(before.ids))
-    return unchanged
-
-
-def _origins(before: ItemTable, items: Sequence[Item], digests: Sequence[str]) -> Ints:
-    """Each item's position in `before`, if it is there with its path, content and domain, or else NEW."""
+def _encode_changed(
+    items: Sequence[Item], before: ItemTable, encoder: Encoder, progress: Progress
+) -> tuple[Survey, Found, dict[str, Floats]]:
+    """Survey the files that lack their stored stamps, and encode those whose content is new."""
     positions = before.positions([item.location for item in items])
-    has_its_domain = is_kept(before.domains, positions, [item.domain for item in items])
-    return np.where(is_kept(before.digests, positions, digests) & has_its_domain, positions, NEW)
+    digests, stamps = taken(before.digests, positions, ""), taken(before.stamps, positions, "")
+    with progress.task("Looking for changes", len(items)) as advance:
+        changed = [row for row, item in enumerate(items) if not _has_stamp(item.location, stamps[row])]
+        advance(len(items))
+    held = set(before.digests)
+    survey = encoder.survey([items[row].path for row in changed], held=held)
+    encoded = encoder.encode(survey, [path for path, digest in survey.digests.items() if digest not in held])
+    for row in changed:
+        digests[row] = survey.digests.get(items[row].path, "")
+        stamps[row] = survey.stamps.get(items[row].path, "")
+    is_readable = list(map(bool, digests))
+    found = Found(
+        list(compress(items, is_readable)),
+        list(compress(digests, is_readable)),
+        list(compress(stamps, is_readable)),
+        positions[is_readable],
+    )
+    return survey, found, dict(zip(encoded.digests, encoded.features, strict=True))
 
 
-def _arrays(
-    reader: QueryReader,
-    origins: Ints,
-    items: Sequence[Item],
-    digests: Sequence[str],
-    encoded: Mapping[str, Floats],
-) -> Arrays:
+def _has_stamp(location: str, stamp: str) -> bool:
+    """Whether the file still has this stamp, and so its content. An empty stamp promises nothing."""
+    try:
+        return stamp != "" and stamp_of(location) == stamp
+    except OSError:  # reading it will tell why
+        return False
+
+
+def _origins(before: ItemTable, found: Found) -> Ints:
+    """Each item's position in `before`, if it is there with its path, content and domain, or else NEW."""
+    has_its_content = is_kept(before.digests, found.positions, found.digests)
+    has_its_domain = is_kept(before.domains, found.positions, [item.domain for item in found.items])
+    return np.where(has_its_content & has_its_domain, found.positions, NEW)
+
+
+def _arrays(reader: QueryReader, origins: Ints, listed: Found, encoded: Mapping[str, Floats]) -> Arrays:
     """The live arrays, revised. A stored vector is reused unless the item's content or domain has changed."""
     live, rows = reader.generation, np.flatnonzero(origins == NEW).tolist()
-    found = reader.features_of([items[row] for row in rows], [digests[row] for row in rows], encoded)
+    items, digests = [listed.items[row] for row in rows], [listed.digests[row] for row in rows]
+    found = reader.features_of(items, digests, encoded)
     positions = np.array([position or 0 for position in found.positions], dtype=np.int64)
     vectors = live.arrays.vectors[positions]
     is_new = np.array([position is None for position in found.positions], dtype=bool)

@@ -17,6 +17,7 @@ from samekind.library.build.defects import find_defects
 from samekind.library.build.duplicates import Groups, find_groups
 from samekind.library.build.no_class import find_no_class
 from samekind.library.build.pictures import Pictures, measure_pictures
+from samekind.library.build.same_content import SameContent
 from samekind.library.search.index.choice import lacks_index, write_indexes
 from samekind.library.sources import Source
 from samekind.library.store.catalogue import Verdict, defect_bits
@@ -61,9 +62,10 @@ def write_next_generation(
         test_items=sum(item.held_out for item in items),
     )
     stored = revision.tables.pictures if revision else PictureTable.empty()
-    pictures = measure_pictures(items, carried.digests, stored, scan.encoder.inspector)
+    contents = SameContent(carried.digests)
+    pictures = measure_pictures(items, contents, stored, scan.encoder.inspector)
     features = computed.fit.without_adapted(computed.arrays.features)
-    groups = find_groups(carried, features, pictures, stored.copies)
+    groups = find_groups(carried, contents, features, pictures, stored.copies)
     no_class = find_no_class(carried, reviews, computed, revision)
     tables = Tables(
         _item_table(carried, computed.verdicts, pictures, groups, no_class),
@@ -113,7 +115,7 @@ def _item_table(
         ids=carried.ids,
         locations=locations,
         digests=carried.digests,
-        stamps=carried.scan.stamps(items),
+        stamps=carried.stamps,
         added=carried.added,
         kinds=[item.kind for item in items],
         domains=domains,

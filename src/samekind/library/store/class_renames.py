@@ -100,6 +100,8 @@ def infer_renames(
     `label_pairs` holds the items' earlier and present labels. The result is keyed by `name_key`.
     """
     old_keys, keys = set(map(name_key, old_classes)), set(map(name_key, classes))
+    if old_keys <= keys:
+        return {}
     successors: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
     for (old, new), count in Counter(label_pairs).items():
         if old and name_key(old) not in keys:
