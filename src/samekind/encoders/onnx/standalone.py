@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from onnx import ModelProto, compose, parser
+from onnx import GraphProto, ModelProto, compose, helper, parser
 
 from samekind.arrays import Array
 from samekind.encoders.onnx.picture_model import PictureModel
@@ -17,13 +17,29 @@ def standalone(model: PictureModel, head: Callable[[Array], Array]) -> ModelProt
     """An ONNX model from a picture of any size to the vector that `head` makes of its features.
 
     `head` follows the array API standard. The result uses float32 and standard operators only, so that any
-    ONNX runtime gives the same vectors.
+    ONNX runtime gives the same vectors. It is `model.onnx` itself, extended in place, since
+    `compose.merge_models` would copy the weights several times.
     """
     framing = compose.add_prefix(_preprocessing_graph(model.preprocessing), "framing/", rename_inputs=False)
     space = trace(head, model.probe_features, "features", "vector")
-    framing.ir_version = space.ir_version = model.onnx.ir_version
-    body = compose.merge_models(model.onnx, space, [("features", "features")])
-    return compose.merge_models(framing, body, [("framing/framed", "pixels")])
+    framing.graph.node.append(helper.make_node("Identity", ["framing/framed"], ["pixels"]))
+    graph = model.onnx.graph
+    for part in (framing.graph, space.graph):
+        if shared := _names_made(graph) & _names_made(part):
+            raise ValueError(f"its graph has a tensor named {min(shared)} already")
+        graph.initializer.extend(part.initializer)
+    for place, node in enumerate(framing.graph.node):
+        graph.node.insert(place, node)
+    graph.node.extend(space.graph.node)
+    graph.input[0].CopyFrom(framing.graph.input[0])
+    graph.output[0].CopyFrom(space.graph.output[0])
+    return model.onnx
+
+
+def _names_made(graph: GraphProto) -> set[str]:
+    """The names of the graph's constants, and of its nodes' outputs."""
+    outputs = {name for node in graph.node for name in node.output if name}
+    return outputs | {tensor.name for tensor in graph.initializer}
 
 
 def _preprocessing_graph(preprocessing: Preprocessing) -> ModelProto:
