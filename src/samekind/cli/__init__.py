@@ -1,5 +1,6 @@
 """The `samekind` command. It calls the public API and prints what comes back."""
 
+import atexit
 import gc
 import io
 import os
@@ -17,6 +18,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     # A large library is millions of lasting objects, which the collector would search again and again.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or it would search them all once more as Python ends, to no use
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a label's script
     if _trains_jointly(sys.argv[1:]) and not is_first_process():

@@ -45,6 +45,14 @@ def test_each_kind_of_change_is_followed_and_only_new_content_is_encoded(shop, m
     assert removed not in [hit.path for hit in hits]
 
 
+def test_a_stored_picture_under_a_model_s_suffix_is_skipped_as_a_fit_would_skip_it(painted, colours):
+    domains = painted.info().domains
+    shutil.copy(colours / "red" / "0.png", colours / "red" / "copy.obj")
+    changes = painted.update()
+    assert (changes.added, names(changes.skipped)) == ([], ["copy.obj"])
+    assert painted.info().domains == domains
+
+
 def test_with_no_change_nothing_changes(shop):
     before = shop.entries()
     changes = shop.library.update()

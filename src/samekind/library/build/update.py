@@ -82,7 +82,7 @@ def update(
         if not allow_removals and live.copied_from:
             check_copies(len(before.ids) - int(_is_as_judged(before, carried).sum()), live.copied_from)
         check_item_limits(carried.items, live.record.fit.seed)
-        removed = old.items.entries_at(gone) if gone else []
+        removed = old.items.entries_at(gone) if gone else []  # `old.items` reads whole columns
         sync_reviews(library, live)
         computed = _compute(live, before, carried, arrays)
         draft = write_next_generation(carried, carried.reviews(), computed, progress, revision)
@@ -189,8 +189,9 @@ def _encode_changed(
     with progress.task("Looking for changes", len(items)) as advance:
         changed = [row for row, item in enumerate(items) if not _has_stamp(item.location, stamps[row])]
         advance(len(items))
-    held = set(before.digests)
+    held = dict(zip(before.digests, before.kinds, strict=True))
     survey = encoder.survey([items[row].path for row in changed], held=held)
+    _refuse_wrong_suffixes([items[row] for row in changed], survey, held)
     encoded = encoder.encode(survey, [path for path, digest in survey.digests.items() if digest not in held])
     for row in changed:
         digests[row] = survey.digests.get(items[row].path, "")
@@ -203,6 +204,18 @@ def _encode_changed(
         positions[is_readable],
     )
     return survey, found, dict(zip(encoded.digests, encoded.features, strict=True))
+
+
+def _refuse_wrong_suffixes(items: Sequence[Item], survey: Survey, kinds: Mapping[str, str]) -> None:
+    """Mark a stored picture that has taken a 3D file's suffix as unreadable, and the reverse.
+
+    The survey does not try to read content that is stored. `kinds` has the kind of each, by digest.
+    """
+    for item in items:
+        stored = kinds.get(survey.digests.get(item.path, ""), item.kind)
+        if (stored == "image") != (item.kind == "image"):
+            content = "a picture" if stored == "image" else "a 3D model"
+            survey.mark_unreadable(item.path, f"it holds {content}, and its suffix says otherwise")
 
 
 def _has_stamp(location: str, stamp: str) -> bool:
@@ -224,14 +237,14 @@ def _arrays(reader: QueryReader, origins: Ints, listed: Found, encoded: Mapping[
     """The live arrays, revised. A stored vector is reused unless the item's content or domain has changed."""
     live, rows = reader.generation, np.flatnonzero(origins == NEW).tolist()
     items, digests = [listed.items[row] for row in rows], [listed.digests[row] for row in rows]
-    found = reader.features_of(items, digests, encoded)
-    positions = np.array([position or 0 for position in found.positions], dtype=np.int64)
+    query = reader.features_of(items, digests, encoded)
+    positions = np.array([position or 0 for position in query.positions], dtype=np.int64)
     vectors = live.arrays.vectors[positions]
-    is_new = np.array([position is None for position in found.positions], dtype=bool)
-    is_new |= live.arrays.domains[positions] != found.domains
+    is_new = np.array([position is None for position in query.positions], dtype=bool)
+    is_new |= live.arrays.domains[positions] != query.domains
     if is_new.any():
-        vectors[is_new] = live.space.embed(found.features[is_new], found.domains[is_new])
+        vectors[is_new] = live.space.embed(query.features[is_new], query.domains[is_new])
     domains = np.array(live.arrays.domains[origins])
-    domains[rows] = found.domains
-    features = revised(live.arrays.features, origins, found.features)
+    domains[rows] = query.domains
+    features = revised(live.arrays.features, origins, query.features)
     return Arrays(features, domains, revised(live.arrays.vectors, origins, vectors))

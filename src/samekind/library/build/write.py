@@ -86,7 +86,7 @@ def write_next_generation(
 def _is_stored(draft: Draft, revision: Revision, pictures: Pictures) -> bool:
     """Whether the live generation holds all that the draft does, so that nothing need be written."""
     new, old = draft.tables, revision.tables
-    # The alternatives follow from the stored verdicts, whether or not they are written again.
+    # Stamps are counted below, and an alternative that is not stored is computed when it is needed.
     items = new.items._replace(
         stamps=old.items.stamps,
         alternative_labels=old.items.alternative_labels,
