@@ -108,7 +108,7 @@ def _named_parts(space: Space) -> list[tuple[str, object]]:
 
 def load_space(path: Path) -> Space:
     """Read a space that `save_space` wrote."""
-    with safe_open(path, framework="numpy") as file:
+    with safe_open(path, framework="numpy", backend="pread") as file:  # a mapping would double the memory
         ranking = cast(Ranking, file.metadata()["ranking"])
         arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 - it is not a dict
     names = {key.partition(".")[0] for key in arrays}
