@@ -37,7 +37,8 @@ def measure_pictures(
     kept = np.flatnonzero((stored_rows != NEW) & is_picture[stored_rows])
     is_new = is_picture & (contents.originals == np.arange(len(items)))
     is_new[stored_rows[kept]] = False
-    new = inspector.measurements({contents.digests[row]: items[row].path for row in np.flatnonzero(is_new)})
+    new_rows = np.flatnonzero(is_new).tolist()
+    new = inspector.measurements({contents.digests[row]: items[row].path for row in new_rows})
 
     new_measurements = np.array(list(new.values()), dtype=np.float16).reshape(-1, WIDTH)
     digests = [*stored.digests, *new]

@@ -193,7 +193,7 @@ def is_kept(column: Sequence[object], positions: Ints, values: Sequence[object])
     >>> is_kept(["a", None], np.array([1, 0, NEW]), [None, "b", None]).tolist()
     [True, False, False]
     """
-    return np.logical_and(_are_equal(taken(column, positions, None), values), positions != NEW)
+    return np.asarray(_are_equal(taken(column, positions, None), values) & (positions != NEW))
 
 
 def left_out(positions: Ints, count: int) -> list[int]:
