@@ -119,9 +119,9 @@ def _split_again(path: Path, table: Table, delimiter: str) -> Table:
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
-    )
+    # A `StringIO` would copy the whole text at four bytes a character, even if only a few rows are read.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _checked_records(path: Path, text: str, delimiter: str) -> Iterator[list[str]]:
@@ -155,6 +155,6 @@ def _sheet_tables(path: Path, content: bytes) -> Iterator[Table]:
 def _numbered(records: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     """Yields the records that are not blank, stripped and numbered from 1. They come indexed from 0."""
     for index, record in records:
-        cells = [cell.strip() for cell in record]
+        cells = list(map(str.strip, record))
         if any(cells):
             yield Row(index + 1, cells)
