@@ -10,17 +10,12 @@ the API before, during and after a refit.
 
 import argparse
 import csv
-import os
-import secrets
 import shutil
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 import httpx
@@ -32,6 +27,7 @@ import samekind
 from samekind.bench.report import markdown_row
 from samekind.bench.speed.libraries import fit_sources, write_files
 from samekind.bench.speed.measuring import cache_in, timed
+from samekind.bench.speed.processes import Server, serving
 from samekind.bench.speed.synthetic import made_up
 
 SMALL = 1000
@@ -79,29 +75,6 @@ SCROLL = f"""async ([screens, share]) => {{
 }}"""
 
 
-class Served(NamedTuple):
-    link: str
-    token: str
-    api: httpx.Client
-    process: psutil.Process
-
-
-@contextmanager
-def serving(library: Path) -> Iterator[Served]:
-    """Run `samekind serve` on loopback."""
-    token = secrets.token_urlsafe()
-    command = [sys.executable, "-m", "samekind", "serve", str(library), "--host", "127.0.0.1", "--port", "0"]
-    environment = os.environ | {"SAMEKIND_TOKEN": token}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
-        try:
-            link = next(iter(process.stdout or ())).split()[-1]
-            headers = {"Authorization": f"Bearer {token}"}
-            with httpx.Client(base_url=f"{link}api/", headers=headers, timeout=600, trust_env=False) as api:
-                yield Served(link, token, api, psutil.Process(process.pid))
-        finally:
-            process.kill()
-
-
 def make_library(folder: Path, items: int) -> Path:
     """Fit a synthetic library with splits and columns, add some items by an update, and decide a few."""
     if (folder / "library").exists():
@@ -129,7 +102,7 @@ def make_library(folder: Path, items: int) -> Path:
         return library.path
 
 
-def open_page(browser: Browser, served: Served) -> Page:
+def open_page(browser: Browser, served: Server) -> Page:
     """The browse view in a window of 1440 by 900 pixels, with the browser's cache off."""
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.set_default_timeout(600_000)
@@ -143,7 +116,7 @@ def open_page(browser: Browser, served: Served) -> Page:
     return page
 
 
-def time_filters(pages: list[Page], servers: list[Served], sizes: list[int]) -> None:
+def time_filters(pages: list[Page], servers: list[Server], sizes: list[int]) -> None:
     """Print the milliseconds from choosing each filter until all pictures are there. The sizes take turns."""
     first = np.zeros((len(FILTERS), len(pages)))
     later, requests = np.zeros((2, TURNS, *first.shape))
@@ -155,8 +128,8 @@ def time_filters(pages: list[Page], servers: list[Served], sizes: list[int]) -> 
                     first[row, size] = milliseconds
                     continue
                 later[turn, row, size] = milliseconds
-                address = f"items?{urlencode({'sort': 'class', 'limit': 80} | values)}"
-                requests[turn, row, size] = 1000 * timed(served.api.get, address)[0]
+                address = f"/api/items?{urlencode({'sort': 'class', 'limit': 80} | values)}"
+                requests[turn, row, size] = 1000 * timed(served.client.get, address)[0]
     print(f"Milliseconds among {sizes[0]:,} items, among {sizes[1]:,}, and the ratio.\n")
     print(markdown_row(["filter", "first screen, first use", "first screen, median", "its request alone"]))
     print(markdown_row(["---"] * 4))
@@ -164,7 +137,7 @@ def time_filters(pages: list[Page], servers: list[Served], sizes: list[int]) -> 
         print(markdown_row([name, *(f"{few:.0f}, {many:.0f}: {many / few:.2f}" for few, many in pairs)]))
 
 
-def measure_scrolling(browser: Browser, page: Page, served: Served) -> None:
+def measure_scrolling(browser: Browser, page: Page, served: Server) -> None:
     """Print the memory in use at several points on the way from the top of the whole grid to its end."""
     page.evaluate(TIME_FIRST_SCREEN, "#/browse")
     session = page.context.new_cdp_session(page)
@@ -179,7 +152,7 @@ def measure_scrolling(browser: Browser, page: Page, served: Served) -> None:
         renderer = max(
             psutil.Process(one["id"]).memory_info().rss for one in processes if one["type"] == "renderer"
         )
-        sizes = (metrics["JSHeapUsedSize"], renderer, served.process.memory_info().rss)
+        sizes = (metrics["JSHeapUsedSize"], renderer, psutil.Process(served.pid).memory_info().rss)
         print(
             markdown_row(
                 [str(screens), f"{metrics['Nodes']:.0f}", *(f"{size / 1e6:.1f} MB" for size in sizes)]
@@ -210,9 +183,9 @@ def time_searches(
     times: list[list[float]] = []
     while goes_on(len(times)):
         id_, picture = list(pictures.items())[len(times) % len(pictures)]
-        by_item = api.get("search", params={"item": id_}).raise_for_status()
+        by_item = api.get("/api/search", params={"item": id_}).raise_for_status()
         time.sleep(PAUSE_SECONDS)
-        by_picture = api.post("search", files={"file": ("query.jpg", picture)}).raise_for_status()
+        by_picture = api.post("/api/search", files={"file": ("query.jpg", picture)}).raise_for_status()
         time.sleep(PAUSE_SECONDS)
         times.append([1000 * answer.elapsed.total_seconds() for answer in (by_item, by_picture)])
     return times
@@ -224,17 +197,17 @@ def refit(folder: Path, source: Path) -> None:
         pictures = {entry.id: library.thumbnail(entry.id) for entry in library.browse().sample(count=50)}
         items = library.info().items
     with serving(folder / "library") as served:
-        api = served.api
+        api = served.client
 
         def state() -> str:
-            return str(api.get("library").json()["refit"]["state"])
+            return str(api.get("/api/library").json()["refit"]["state"])
 
         time_searches(api, pictures, lambda count: count < 10)  # the encoder is loaded meanwhile
         usual = time_searches(api, pictures, lambda count: count < USUAL_SEARCHES)
-        api.post("refit").raise_for_status()
+        api.post("/api/refit").raise_for_status()
         seconds, during = timed(time_searches, api, pictures, lambda _: state() == "running")
         if state() != "done":
-            raise SystemExit(api.get("library").json()["refit"]["outcome"])
+            raise SystemExit(api.get("/api/library").json()["refit"]["outcome"])
         usual += time_searches(api, pictures, lambda count: count < USUAL_SEARCHES)
     print(f"The refit of {items:,} items took {seconds:.0f} s, with {len(during)} searches of each sort.\n")
     print(markdown_row(["search", "usual p95", "p95 during the refit", "ratio"]))

@@ -1,4 +1,4 @@
-"""The recall of the search indexes on a real library, and the share of its items that a query scans.
+"""The recall of the search indexes on a real library, and the share of its codes that a query reads.
 
     python benchmarks/index_recall.py LIBRARY
 
@@ -15,8 +15,7 @@ import numpy as np
 
 from samekind.library.search.encoding import encoder_of
 from samekind.library.search.index.building import cluster_count, new_index
-from samekind.library.search.index.choice import WORD_CLUSTERS_FACTOR
-from samekind.library.search.index.probing import shortlist
+from samekind.library.search.index.scan import Scan
 from samekind.library.search.index.views import VectorView
 from samekind.library.search.ranking import look_view, word_view
 from samekind.library.store.snapshot import Snapshot
@@ -62,25 +61,25 @@ def main(library: Path) -> None:
     by_look = look_view(snapshot)
     by_words = word_view(snapshot, names.shape[1])
     searches = [
-        (by_class, 1, {"by class": by_class.rows(asking)}),
-        (by_look, 1, {"by look": by_look.rows(asking)}),
-        (by_words, WORD_CLUSTERS_FACTOR, {"class names": names, "phrases": encoder.encode_text(PHRASES)}),
+        (by_class, {"by class": by_class.rows(asking)}),
+        (by_look, {"by look": by_look.rows(asking)}),
+        (by_words, {"class names": names, "phrases": encoder.encode_text(PHRASES)}),
     ]
-    print(f"| query | filter | recall@{K} | sketches read | codes read |\n| --- | --- | --- | --- | --- |")
-    for view, factor, queries_by_name in searches:
-        index = new_index(view, len(everything), cluster_count(len(everything), factor))
+    print(f"| query | filter | recall@{K} | codes read |\n| --- | --- | --- | --- |")
+    for view, queries_by_name in searches:
+        index = new_index(view, len(everything), cluster_count(len(everything)))
         rows = np.concatenate([view.rows(everything[part]) for part in view.parts(len(everything))])
         for name, queries in queries_by_name.items():
             scores = queries @ rows.T
             for filter_name, allowed in masks.items():
-                tables: list[Any] = [CountedRows(index.sketches), CountedRows(index.codes)]
-                counted = replace(index, sketches=tables[0], codes=tables[1])
+                codes: Any = CountedRows(index.codes)
+                counted = replace(index, codes=codes)
                 best = np.argpartition(np.where(allowed, -scores, np.inf), K)[:, :K]
-                found = [shortlist(counted, query, allowed, 2 * K) for query in queries]
+                found = [Scan(counted, query).shortlist(allowed, 2 * K) for query in queries]
                 recall = np.mean(list(map(np.isin, best, found)))
-                shares = [f"{table.count / len(queries) / len(everything):.1%}" for table in tables]
-                print(f"| {name} | {filter_name} | {recall:.3f} | {' | '.join(shares)} |")
+                share = codes.count / len(queries) / len(everything)
+                print(f"| {name} | {filter_name} | {recall:.3f} | {share:.1%} |")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]).resolve())

@@ -8,7 +8,18 @@ from typing import Literal
 from samekind.errors import InputError
 from samekind.methods.registry import DEFAULT_METHOD
 
-Task = Literal["fit", "trial", "adapt", "second look", "spot check", "words", "first hit", "known", "phrases"]
+Task = Literal[
+    "fit",
+    "trial",
+    "adapt",
+    "second look",
+    "spot check",
+    "words",
+    "first hit",
+    "known",
+    "new source",
+    "phrases",
+]
 """What a run measures.
 
 A `fit` is scored on the test items, and a `trial` on held-out training items by their noisy labels. Each of

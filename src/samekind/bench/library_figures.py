@@ -106,6 +106,20 @@ def _known(library: Library, split: Split) -> Shares:
     return _confidence_shares(answers[True], answers[False])
 
 
+def _new_source(library: Library, split: Split) -> Shares:
+    """Score `known` on the test items of each domain that the fit lacks."""
+    classes = library.info().classes
+    shares: Shares = {}
+    for domain in sorted({str(item.domain) for item in split.test}):
+        queries = [item for item in split.test if item.domain == domain]
+        answers: dict[bool, list[bool]] = {True: [], False: []}
+        for item, prediction in zip(queries, library.predict([item.path for item in queries]), strict=True):
+            answers[item.label in classes].append(prediction.known)
+        own = _confidence_shares(answers[True], answers[False])
+        shares |= {f"{figure} in {domain}": share for figure, share in own.items()}
+    return shares
+
+
 def _phrases(library: Library, _: Split) -> Shares:
     """Score `confident` on phrases about the library's classes, and on phrases about other things."""
     phrases = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
@@ -126,5 +140,6 @@ LIBRARY_TASKS: dict[str, Callable[[Library, Split], Shares]] = {
     "words": _words,
     "first hit": _first_hit,
     "known": _known,
+    "new source": _new_source,
     "phrases": _phrases,
 }

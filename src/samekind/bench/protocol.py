@@ -28,6 +28,9 @@ from samekind.methods.registry import DEFAULT_METHOD, configure, method_class, s
 from samekind.methods.tuning import Tuning
 from samekind.progress import SILENT, Progress
 
+_OPEN_SET_TASKS = ("known", "new source")
+"""The tasks for which a random quarter of the classes is kept out of the fit."""
+
 
 @dataclass(frozen=True)
 class Split:
@@ -41,9 +44,14 @@ class Split:
     unseen_classes: set[str]
 
     def seen_by(self, run: Run, seed: int) -> "Split":
-        """The part in the run's domains. A trial is tested on held-out training items instead."""
+        """The part in the run's domains. Two tasks are tested on other items instead.
+
+        A trial is tested on held-out training items, and `new source` on the test items of the other domains.
+        """
         train = [item for item in self.train if item.domain in run.domains]
         test = [item for item in self.test if item.domain in run.domains]
+        if run.task == "new source":
+            test = [item for item in self.test if item.domain not in run.domains]
         if run.task == "trial":
             items = split_at_random(train, seed)
             train = [item for item in items if not item.held_out]
@@ -80,7 +88,7 @@ class Setup:
         random = np.random.default_rng(seed)
         classes = sorted({str(item.label) for item in self.items})
         unseen = set(classes[len(classes) - len(classes) // 3 :]) if run.hides_classes else set()
-        if run.task == "known":
+        if run.task in _OPEN_SET_TASKS:
             unseen = set(random.permutation(classes)[: len(classes) // 4].tolist())
         train = [item for item in self.items if not item.held_out and item.label not in unseen]
         if run.pictures is not None:
@@ -99,7 +107,7 @@ class Setup:
         """A file name that differs whenever `split` does."""
         own_labels = list((run.noise.labels or {}).values())
         digest = digest_of(
-            [self._data_digest, own_labels, run.hides_classes, run.pictures, run.task == "known"]
+            [self._data_digest, own_labels, run.hides_classes, run.pictures, run.task in _OPEN_SET_TASKS]
         )
         noise = re.sub(r"[^\w.]+", "-", str(run.noise))
         return f"{self.data}-{digest[:8]}-{noise}-seed{seed}.csv"

@@ -131,6 +131,8 @@ class Dataset:
     """It has made the samples' features of the caller's, if those come in several blocks."""
     is_named: bool = False
     """Whether the caller has listed classes by name, so that some may have few labels or none."""
+    class_words: Floats | None = None
+    """The text features of the classes, as the caller gave them."""
 
     def check_views(self, method: Method) -> None:
         """Refuse the data set if it lacks the views or pairs that the method needs."""
@@ -155,6 +157,7 @@ class Dataset:
         if words is None:
             self._check_every_class_has_a_label(method)
         padded = None if words is None else columns.words(words, len(self.classes))
+        words = None if words is None else np.asarray(words, dtype=np.float32)
         samples = replace(self.samples, class_words=padded, parts=columns.parts)
         if padded is not None and self.is_named and len(self.classes) > 1 and needs_names(samples):
             samples = replace(samples, zero_shot=zero_shot_logits(samples.features, padded))
@@ -163,9 +166,9 @@ class Dataset:
             if len(copies.rows):
                 samples = replace(samples, altered=copies._replace(features=columns.table(copies.features)))
         if all(len(own) < 2 for own in layout) or not samples.kinds.held[:, : len(layout)].any(axis=0).all():
-            return replace(self, samples=samples)
+            return replace(self, samples=samples, class_words=words)
         weighing = Weighing.fit(samples, layout, capabilities.needs_classes, seed)
-        return replace(self, samples=weighing.fuse(samples), weighing=weighing)
+        return replace(self, samples=weighing.fuse(samples), weighing=weighing, class_words=words)
 
     def _check_every_class_has_a_label(self, method: Method) -> None:
         """Refuse a class that only its name describes, in a fit that reads no names."""
@@ -256,7 +259,7 @@ def to_model(dataset: Dataset, learned: Learned, columns: Columns) -> Model:
         return [None if number == ABSENT else classes[number] for number in numbers.tolist()]
 
     return Model(
-        space=replace(learned.space, fusion=dataset.fusion),
+        space=replace(learned.space, fusion=dataset.fusion, class_words=dataset.class_words),
         classes=classes,
         domains=dataset.domains,
         beliefs=beliefs,

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from samekind.encoders import Encoder
+
 PHRASES = {"a small red automobile": "car", "a sailing ship": "boat", "a goldfish": "fish", "a bathtub": None}
 
 
@@ -25,3 +27,11 @@ def test_setting_items_aside_changes_no_answer(shop):
     assert answers() == expected
     shop.library.decide(dict.fromkeys([stray.id, *boats]))
     assert answers() == expected
+
+
+def test_the_unrelated_words_are_read_once_for_any_number_of_queries(shop, monkeypatch):
+    counts, encode = [], Encoder.encode_text
+    monkeypatch.setattr(Encoder, "encode_text", lambda *given: counts.append(len(given[1])) or encode(*given))
+    for text in PHRASES:
+        shop.library.search(text=text)
+    assert sorted(counts) == [1] * len(PHRASES) + [64]

@@ -13,13 +13,15 @@ from samekind.bench.speed.libraries import fit_sources, write_files, write_sourc
 from samekind.bench.speed.synthetic import WIDTH, made_up
 from samekind.library.build import write
 from samekind.library.search.filters import Filters
-from samekind.library.search.index import choice, probing
+from samekind.library.search.index import choice
 from samekind.library.search.index.building import cluster_count, new_index
-from samekind.library.search.index.probing import shortlist
+from samekind.library.search.index.scan import Scan
 from samekind.library.search.index.views import VectorView
 from samekind.library.search.ranking import Ranker
+from samekind.library.search.scores import class_bonus
 from samekind.library.search.selection import Selection
 from samekind.library.store.arrays import Arrays
+from samekind.library.store.indexes import load_indexes
 from samekind.library.store.snapshot import Snapshot
 
 
@@ -105,8 +107,8 @@ def test_by_look_and_by_words_the_index_gives_the_scores_and_nearly_the_hits_of_
         cosines = unit(features) @ text
         by_words = cosines - np.array([cosines[domains == domain].mean() for domain in range(3)])[domains]
         for hits, scores in (
-            (ranker.by_look(features[[row]], domains[[row]], None), looks @ looks[row]),
-            (ranker.by_words("anything", text, True), by_words),
+            (ranker.by_look(looks[row]), looks @ looks[row]),
+            (ranker.by_words(text), by_words),
         ):
             positions = [hit.id - 1 for hit in hits]
             assert [hit.score for hit in hits] == pytest.approx(scores[positions], abs=1e-5)
@@ -123,7 +125,7 @@ def test_with_a_score_added_to_each_item_the_index_gives_the_hits_of_a_full_scan
     added = np.random.default_rng(0).normal(size=len(domains)).astype(np.float32)
     ranker = Ranker(Selection(snapshot, Filters(domain="domain1"), k=10))
     for hits, scores in (
-        (ranker.by_look(features[:1], domains[:1], None, added), looks @ looks[0] + added),
+        (ranker.by_look(looks[0], None, added), looks @ looks[0] + added),
         (ranker.by_vector(vectors[0], None, added), vectors @ vectors[0] + added),
     ):
         best = np.argsort(-np.where(domains == 1, scores, -np.inf))[:10]
@@ -134,7 +136,8 @@ def test_with_a_score_added_to_each_item_the_index_gives_the_hits_of_a_full_scan
 def test_words_that_name_a_class_find_all_of_it_before_any_other_item(indexed):
     snapshot = Snapshot(indexed.path)
     size = sum(entry.suggested_label == "class3" for entry in indexed.audit().entries)
-    hits = Ranker(Selection(snapshot, Filters(), size + 5)).by_words("class3", unit(np.ones(WIDTH)), True)
+    ranker = Ranker(Selection(snapshot, Filters(), size + 5))
+    hits = ranker.by_words(unit(np.ones(WIDTH)), class_bonus(snapshot, "class3"))
     assert [hit.suggested_label == "class3" for hit in hits] == [True] * size + [False] * 5
 
 
@@ -151,7 +154,7 @@ def test_rounding_to_8_bits_never_loses_a_best_item_and_no_other_item_slips_thro
     random = np.random.default_rng(seed)
     rows = unit(random.normal(size=(2000, 64)) + 3 * random.normal(size=64))
     allowed = random.random(2000) < share
-    found = shortlist(index_of(rows, clusters=1), rows[0], allowed, 20)
+    found = Scan(index_of(rows, clusters=1), rows[0]).shortlist(allowed, 20)
     best = np.flatnonzero(allowed)[np.argsort(-rows[allowed] @ rows[0])[:10]]
     assert set(best) <= set(found) <= set(np.flatnonzero(allowed))
 
@@ -175,23 +178,54 @@ def test_the_smallest_library_that_is_clustered_gives_19_in_20_of_the_nearest_fr
     vectors = unit(data.features - centres[data.domains])
     queries, vectors = vectors[:50], vectors[50:]
     index = index_of(vectors, cluster_count(len(vectors)))
-    scanned, products = [], probing._products
+    scanned, code_scores = [], Scan._code_scores
     monkeypatch.setattr(
-        probing, "_products", lambda *given: scanned.append(len(given[1])) or products(*given)
+        Scan, "_code_scores", lambda *given: scanned.append(len(given[1])) or code_scores(*given)
     )
 
     def recall_among(allowed):
         best = np.argsort(np.where(allowed, -(queries @ vectors.T), np.inf))[:, :10]
-        found = [shortlist(index, query, allowed, 20) for query in queries]
+        found = [Scan(index, query).shortlist(allowed, 20) for query in queries]
         return np.mean(list(map(np.isin, best, found)))
 
     assert recall_among(np.ones(len(vectors), dtype=bool)) >= 0.95
-    assert sum(scanned) / len(queries) < len(vectors) / 2
+    assert sum(scanned) / len(queries) < len(vectors) / 20
     assert recall_among(data.domains[50:] == 1) >= 0.95
     assert recall_among(data.truth[50:] % 2 == 0) >= 0.95
+    queries = unit(np.random.default_rng(0).normal(size=queries.shape))  # as words like no item are
+    assert recall_among(np.ones(len(vectors), dtype=bool)) >= 0.95
 
 
 def test_identical_vectors_leave_some_clusters_empty_and_are_still_found():
     vectors = np.eye(4, dtype=np.float32).repeat(2500, axis=0)
-    found = shortlist(index_of(vectors, 100), vectors[-1], np.ones(len(vectors), dtype=bool), 10)
+    found = Scan(index_of(vectors, 100), vectors[-1]).shortlist(np.ones(len(vectors), dtype=bool), 10)
     assert found.tolist() == list(range(7500, 10_000))
+
+
+@given(
+    seed=st.integers(0, 1000), share=st.sampled_from([0.03, 0.5, 1.0]), count=st.sampled_from([1, 20, 500])
+)
+def test_through_the_sketches_no_item_slips_through_a_mask_and_none_is_missing(seed, share, count):
+    """With so few columns, the sketches hold all of each row, and the shortlist must be complete."""
+    random = np.random.default_rng(seed)
+    rows = unit(random.normal(size=(3000, 8)))
+    allowed = random.random(3000) < share
+    found = Scan(index_of(rows, clusters=10), rows[0]).shortlist(allowed, 2 * count)
+    best = np.flatnonzero(allowed)[np.argsort(-rows[allowed] @ rows[0])[:count]]
+    assert set(best) <= set(found) <= set(np.flatnonzero(allowed))
+
+
+def test_items_that_lie_far_beyond_the_sample_of_the_sketches_are_found():
+    random = np.random.default_rng(0)
+    usual = unit(1 + 0.01 * random.normal(size=(5000, 32)))
+    rows = np.concatenate([usual, unit(random.normal(size=(20, 32)))])
+    view = VectorView(Arrays(rows, np.zeros(len(rows), dtype=np.int64), rows))
+    index = new_index(view, len(usual), clusters=10)
+    for position in range(5000, 5020):
+        assert position in Scan(index, rows[position]).shortlist(np.ones(len(rows), dtype=bool), 10)
+
+
+def test_an_index_with_sketches_of_another_sort_is_not_read(indexed):
+    (folder,) = indexed.path.glob("generations/*")
+    listed = {file.name for file in folder.iterdir()} - {"index-words-axes.npy"}
+    assert load_indexes(folder, listed).keys() == {"look", "vectors"}

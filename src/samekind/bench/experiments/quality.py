@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 
 from samekind.bench.cells import Cell, Experiment, Run, Scope, Task
 from samekind.methods.registry import DEFAULT_METHOD
@@ -83,6 +83,15 @@ def _confident(scope: Scope, task: Task) -> Iterator[Cell]:
         )
 
 
+def _new_source(scope: Scope) -> Iterator[Cell]:
+    """A row for each ordered pair of domains, of which the first is fitted alone and the second asks."""
+    pairs = permutations(scope.domains, 2)
+    for (fitted, asking), noise, figure in product(pairs, scope.noises, ("known, right", "unknown, right")):
+        run = Run(scope.contenders[0], (fitted,), noise, "new source")
+        row = f"{scope.data}, {asking} against {fitted}, {noise}"
+        yield Cell(row, figure, ((run, f"{figure} in {asking}"),))
+
+
 def _photos_to_shapes(scope: Scope) -> Iterator[Cell]:
     columns = {"no photo in the fit": 0, "5 photos": 5, "all photos": None}
     for noise, contender, column in product(scope.noises, scope.contenders, columns):
@@ -104,6 +113,7 @@ EXPERIMENTS = {
     "photos-to-shapes": Experiment("Photos to 3D items", _photos_to_shapes, _WITH_ENCODER),
     "first-hit": Experiment("The first hit in a domain", _first_hit, _WITH_ENCODER),
     "confident": Experiment("Is it here?", partial(_confident, task="known"), rates=(0.0,)),
+    "confident-new-source": Experiment("Is it here?", _new_source, rates=(0.0,)),
     "confident-words": _on_training_items("Is it here?", partial(_confident, task="phrases"), rates=(0.0,)),
     "summary": Experiment("Search and the audit", _summary),
     "adapt": Experiment("Adapting", _adapt),

@@ -97,17 +97,15 @@ def time_queries(library: Path, classes: int) -> list[Row]:
 
     look = look_view(snapshot)
     peer = _Peer(look, snapshot)
-    queries = look.centred(data.features, data.domains)
-    rows.append(
-        peer.compare("look", queries, lambda n: plain.by_look(data.features[[n]], data.domains[[n]], None))
-    )
+    queries = look.rows_of(generation.space.fused_items(data.features, data.domains))
+    rows.append(peer.compare("look", queries, lambda n: plain.by_look(queries[n])))
 
     # A text lies far from all pictures, and has only a little in common with those that it describes.
     peer = _Peer(word_view(snapshot, WIDTH), snapshot)
     elsewhere = unit(random.standard_normal((_QUERIES, WIDTH)))
     texts = {"words like some items": unit(0.3 * queries + elsewhere), "words like none": elsewhere}
     for name, words in texts.items():
-        rows.append(peer.compare(name, words, lambda n, of=words: plain.by_words("", of[n], False)))
+        rows.append(peer.compare(name, words, lambda n, of=words: plain.by_words(of[n])))
     return rows
 
 

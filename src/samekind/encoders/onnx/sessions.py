@@ -19,9 +19,9 @@ It is kept serialised, because importing onnx would add half a second to a query
 """
 
 
-def session_of(graph: bytes) -> onnxruntime.InferenceSession:
-    """An onnxruntime session on the CPU for a serialised model."""
-    return _session(graph, cores(), unsigned_weights=signed_products_saturate())
+def session_of(graph: bytes, threads: int | None = None) -> onnxruntime.InferenceSession:
+    """An onnxruntime session on the CPU for a serialised model. By default it uses all cores."""
+    return _session(graph, threads or cores(), unsigned_weights=signed_products_saturate())
 
 
 @cache

@@ -5,22 +5,18 @@ The answers follow from the fit and from the labels that people gave. Setting an
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from samekind.arrays import Bools, Floats, Ints, unit
+from samekind.library.search.background import TextScorer
 from samekind.library.search.encoding import QueryFeatures, QueryReader
+from samekind.library.search.new_sources import known_from_new_source
 from samekind.library.store.snapshot import Snapshot
 from samekind.methods.samples import ABSENT
-
-_BACKGROUND_WORDS = """
-    anchor ant apron balloon barn basket beach bell blanket bolt boot brick broom bucket butterfly cactus
-    camel camera carpet cheese cloud coin crab crane curtain dancer door envelope feather fence flag flute
-    fork fossil fountain glacier harp island jacket key leaf lion magnet mask moon necklace oven owl
-    pillow pipe pumpkin road robot rocket rope saddle salad shell statue suitcase tunnel vase whale window
-""".split()  # noqa: SIM905 - a list would take a line for each word
-"""Unrelated words, which show how well any text describes a class's items under the library's encoder."""
+from samekind.methods.spaces.parts import FusedItems
 
 _LEAST_MARGIN = 1.3
 """By how many standard deviations a text must pass the best score that chance gives among the classes."""
@@ -30,18 +26,21 @@ _COMMON_SHARE = 0.6
 _EXAMPLES = 4096
 _EXAMPLES_OF_A_CLASS = (4, 32)
 
-_class_looks: WeakKeyDictionary[Snapshot, tuple[Ints, Floats]] = WeakKeyDictionary()
+_class_scorers: WeakKeyDictionary[Snapshot, tuple[Ints, TextScorer]] = WeakKeyDictionary()
 
 
-def knows_file(snapshot: Snapshot, query: QueryFeatures, kinds: Sequence[str]) -> Bools:
+def knows_files(
+    snapshot: Snapshot, reader: QueryReader, query: QueryFeatures, fused: FusedItems, kinds: Sequence[str]
+) -> Bools:
     """Whether each query file, of these kinds, is of a class that the library has."""
     space, fitted_kinds = snapshot.generation.space, set(snapshot.generation.record.fit.kinds.values())
     is_foreign = np.array([kind not in fitted_kinds for kind in kinds], dtype=bool)
-    known = np.empty(len(kinds), dtype=bool)
-    for foreign in set(is_foreign.tolist()):
-        rows = is_foreign == foreign
-        known[rows] = space.is_familiar(query.features[rows], query.domains[rows], foreign)
+    known: Bools = fused.apply(space.accepts)
+    if is_foreign.any():
+        known = np.where(is_foreign, fused.apply(partial(space.accepts, foreign=True)), known)
     items, stored = snapshot.items, snapshot.items.stored
+    is_new = np.array([own is None or stored.held_out[own] for own in query.positions], dtype=bool)
+    known |= known_from_new_source(reader, query, fused, is_new & ~known & ~is_foreign)
     for row, own in enumerate(query.positions):
         if own is None:
             continue
@@ -60,13 +59,13 @@ def class_of_words(snapshot: Snapshot, reader: QueryReader, words: Floats) -> st
     A text describes a class if it suits that class's items far better than unrelated words do. That takes
     no class names, which may be mere codes.
     """
-    if snapshot not in _class_looks:
-        _class_looks[snapshot] = _mean_features(snapshot, len(words))
-    numbers, means = _class_looks[snapshot]
-    if not len(numbers):
-        return None
-    background = reader.encoder.encode_text(_BACKGROUND_WORDS) @ means.T
-    scores = (means @ words - np.median(background, axis=0)) / np.maximum(background.std(axis=0), 1e-6)
+    if snapshot not in _class_scorers:
+        numbers, means = _mean_features(snapshot, len(words))
+        if not len(numbers):
+            return None
+        _class_scorers[snapshot] = numbers, TextScorer.of(means, reader.encoder)
+    numbers, scorer = _class_scorers[snapshot]
+    (scores,) = scorer.scores(words[None])
     by_chance = math.sqrt(2 * math.log(max(len(numbers), 2)))  # about the largest of so many normal values
     is_described = scores.max() > by_chance + _LEAST_MARGIN
     return snapshot.items.classes[numbers[scores.argmax()]] if is_described else None

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from samekind.arrays import Bools, Ints
-from samekind.library.search.encoding import QueryFeatures
+from samekind.arrays import Bools, Floats, Ints
 from samekind.library.search.names import NameMatches
 from samekind.library.search.ranking import look_view
 from samekind.library.search.selection import Hit
 from samekind.library.store.snapshot import Snapshot
 from samekind.library.store.stored_items import LabelColumn
 from samekind.methods.samples import ABSENT
+from samekind.methods.spaces.parts import FusedItems
 
 _LEAST_COSINE_OF_A_COPY = 0.95
 """How close the looks of two pictures must be for one to count as a copy of the other.
@@ -20,6 +21,15 @@ _LEAST_COSINE_OF_A_COPY = 0.95
 On grocery and furniture photos, pictures that are saved again pass it, as do most that are also shrunk to
 70%. The nearest other shot passes it for 1 or 2 pictures in 100.
 """
+
+
+class Examples(NamedTuple):
+    """What it takes to tell the copies of a query's examples."""
+
+    looks: Floats
+    """Each example's row in `look_view`."""
+    positions: list[int | None]
+    """Each example's position in the library, or None if the library lacks it."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class Meaning:
     label: str | None = None
     names: NameMatches | None = None
     """The items that the query's words name, if they name any that can be found."""
-    examples: QueryFeatures | None = None
+    examples: Examples | None = None
     """The query's examples, whose copies are matches whatever their class."""
 
     def marked(self, snapshot: Snapshot, hits: Sequence[Hit]) -> list[Hit]:
@@ -58,7 +68,9 @@ class Meaning:
         return hit
 
 
-def class_of_examples(snapshot: Snapshot, examples: QueryFeatures) -> str | None:
+def class_of_examples(
+    snapshot: Snapshot, examples: FusedItems, positions: Sequence[int | None]
+) -> str | None:
     """The present name of the class that is likeliest for the examples together.
 
     An example that is an item of the library counts for the class that it is reviewed or suggested as.
@@ -66,10 +78,10 @@ def class_of_examples(snapshot: Snapshot, examples: QueryFeatures) -> str | None
     generation, items = snapshot.generation, snapshot.items
     if generation.space.classifier is None:
         return None
-    probabilities = generation.space.probabilities(examples.features, examples.domains)
+    probabilities = examples.apply(generation.space.classifier.probabilities)
     numbers = LabelColumn.of(generation.record.fit.classes).class_numbers(items.classes)
     votes = np.zeros(len(items.classes))
-    for row, own in zip(probabilities, examples.positions, strict=True):
+    for row, own in zip(probabilities, positions, strict=True):
         if own is not None and items.suggested[own] != ABSENT:
             votes[items.suggested[own]] += 1
         else:
@@ -77,10 +89,9 @@ def class_of_examples(snapshot: Snapshot, examples: QueryFeatures) -> str | None
     return items.classes[int(votes.argmax())]
 
 
-def _copies(snapshot: Snapshot, examples: QueryFeatures, positions: Ints, is_picture: Bools) -> Bools:
+def _copies(snapshot: Snapshot, examples: Examples, positions: Ints, is_picture: Bools) -> Bools:
     """Whether each of these items is an example, a duplicate of one, or a picture just like one."""
-    view = look_view(snapshot)
-    cosines = view.rows(positions) @ view.centred(examples.features, examples.domains).T
+    cosines = look_view(snapshot).rows(positions) @ examples.looks.T
     # Two sizes of a part look alike, so a shape is a copy only if the fit has measured that it is.
     copies: Bools = is_picture & (cosines.max(axis=1) >= _LEAST_COSINE_OF_A_COPY)
     catalogue = snapshot.generation.catalogue

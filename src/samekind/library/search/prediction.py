@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from samekind.arguments import checked_methods
+from samekind.arrays import blocks
 from samekind.collection import Collection, Item, NothingToRead, Skipped, fitted_domain, name_key
 from samekind.library.data_frames import Backend, data_frame, field_columns
 from samekind.library.notebook import grid_html, prediction_tile
 from samekind.library.outputs import write_table
-from samekind.library.search.confidence import knows_file
+from samekind.library.search.confidence import knows_files
 from samekind.library.search.encoding import QueryFeatures, QueryReader
 from samekind.library.search.queries import Query, query_features
 from samekind.library.sources import PathLike, ReadOptions
@@ -161,9 +162,13 @@ class Predictor:
             # The classifier has learnt from its own guess at such an item, and the audit's is out of fold.
             if own is not None and self._has_suggestion(own):
                 classes[row], confidence[row] = items.suggested[own], items.confidence[own]
-        known = knows_file(self.snapshot, query, kinds)
+        known: list[bool] = []
+        for block in blocks(*query.features.shape):
+            some = QueryFeatures(query.features[block], query.domains[block], query.positions[block])
+            fused = generation.space.fused_items(some.features, some.domains)
+            known += knows_files(self.snapshot, self.reader, some, fused, kinds[block]).tolist()
         labels = [items.classes[number] for number in classes]
-        return list(map(Prediction, paths, labels, confidence.tolist(), known.tolist()))
+        return list(map(Prediction, paths, labels, confidence.tolist(), known))
 
     def _has_suggestion(self, position: int) -> bool:
         """Whether this item of the library is unlabelled, and the audit suggests a class for it."""

@@ -1,14 +1,13 @@
 """Where a query is ranked: scoring a library's items against it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from samekind.arrays import Bools, Floats, Ints, unit
-from samekind.collection import find_name
-from samekind.library.search.index.probing import shortlist
+from samekind.arrays import Bools, Floats, Ints
+from samekind.library.search.index.scan import Added, Scan
 from samekind.library.search.index.views import LookView, VectorView, View, WordView
 from samekind.library.search.selection import Hit, Selection
 from samekind.library.store.snapshot import OpenGeneration, Snapshot
@@ -24,8 +23,7 @@ class Ranker:
     """Scores a library's items against a query, and hands them to the selection.
 
     `own` is the query's position where the query is itself an item of the library, and otherwise None.
-    `added` holds a number to add to each item's score, by position. An index only chooses the items to score,
-    so the scores are exact.
+    An index only chooses the items to score, so the scores are exact.
     """
 
     selection: Selection
@@ -34,19 +32,13 @@ class Ranker:
     def snapshot(self) -> Snapshot:
         return self.selection.snapshot
 
-    def by_vector(self, vector: Floats, own: int | None = None, added: Floats | None = None) -> list[Hit]:
+    def by_vector(self, vector: Floats, own: int | None = None, added: Added = None) -> list[Hit]:
         """Rank by the dot product with the items' vectors."""
-        return self._ranked(VectorView(self.snapshot.generation.arrays), vector, own, added=added)
+        return self._ranked(VectorView(self.snapshot.generation.arrays), vector, own, added)
 
-    def by_look(
-        self, features: Floats, domains: Ints, own: int | None, added: Floats | None = None
-    ) -> list[Hit]:
-        """Rank by the cosine of the centred encoder features, without the classifier or the adapted block.
-
-        Several rows of features rank by the direction of their mean.
-        """
-        view = look_view(self.snapshot)
-        return self._ranked(view, unit(view.centred(features, domains).mean(axis=0)), own, added=added)
+    def by_look(self, look: Floats, own: int | None = None, added: Added = None) -> list[Hit]:
+        """Rank by the cosine with the items' rows in `look_view`, which know nothing of the classes."""
+        return self._ranked(look_view(self.snapshot), look, own, added)
 
     def by_shape(self, measurement: Floats, own: int | None) -> list[Hit]:
         """Rank the 3D items by their geometry and size alone. A copy of the query scores 1."""
@@ -55,30 +47,26 @@ class Ranker:
         allowed = self.selection.mask()[positions]
         return self.selection.hits(positions[allowed], scores[allowed], own)
 
-    def by_words(self, text: str, words: Floats, use_classes: bool) -> list[Hit]:
-        """Rank by the cosine between the text's features, `words`, and the items' encoder features."""
-        items, view = self.snapshot.items, word_view(self.snapshot, len(words))
-        named = find_name(text, items.classes) if use_classes else None
-        # The library knows this class better than the encoder knows its name, which may be a mere code.
-        favoured = None if named is None else items.suggested == items.classes.index(named)
-        return self._ranked(view, words, None, favoured=favoured)
+    def by_words(self, words: Floats, added: Added = None) -> list[Hit]:
+        """Rank by the cosine between a text's features, `words`, and the items' encoder features."""
+        return self._ranked(word_view(self.snapshot, len(words)), words, None, added)
 
-    def _ranked(
-        self,
-        view: View,
-        query: Floats,
-        own: int | None,
-        *,
-        favoured: Bools | None = None,
-        added: Floats | None = None,
-    ) -> list[Hit]:
-        """The hits by the dot product of the query with the view's rows. Favoured items score 1 more."""
+    def _ranked(self, view: View, query: Floats, own: int | None, added: Added) -> list[Hit]:
+        """The hits by the dot product of the query with the view's rows."""
+
+        def scores_of(positions: Ints) -> Floats:
+            scores = view.scores(positions, query)
+            if added is not None:
+                scores += added[positions]
+            return scores
+
         allowed = self.selection.mask()
-        if view.name not in self.snapshot.generation.indexes:
+        if (index := self.snapshot.generation.indexes.get(view.name)) is None:
             positions = np.flatnonzero(allowed)
-            return self.selection.hits(positions, _scores(view, positions, query, favoured, added), own)
+            return self.selection.hits(positions, scores_of(positions), own)
+        scan = Scan(index, query, added)
         parts = self._by_domain(allowed) if self.selection.each_domain else [allowed]
-        return [hit for part in parts for hit in self._through_index(view, query, part, own, favoured, added)]
+        return [hit for part in parts for hit in self._through_index(scan, scores_of, part, own)]
 
     def _by_domain(self, allowed: Bools) -> Iterator[Bools]:
         for positions in self.snapshot.items.stored.by_domain:
@@ -87,24 +75,15 @@ class Ranker:
             yield part
 
     def _through_index(
-        self,
-        view: View,
-        query: Floats,
-        allowed: Bools,
-        own: int | None,
-        favoured: Bools | None,
-        added: Floats | None,
+        self, scan: Scan, scores_of: Callable[[Ints], Floats], allowed: Bools, own: int | None
     ) -> list[Hit]:
         """The hits among the best items that the index finds, of which it takes more until there are k."""
-        index = self.snapshot.generation.indexes[view.name]
-        tiers = [allowed] if favoured is None else [allowed & favoured, allowed & ~favoured]
         count = self.selection.candidates
         while True:
-            positions = np.array([own] if own is not None and allowed[own] else [], dtype=np.int64)
-            for tier in tiers:
-                if len(positions) < count:
-                    positions = np.union1d(positions, shortlist(index, query, tier, count, added))
-            scores = _scores(view, positions, query, favoured, added)
+            positions = scan.shortlist(allowed, count)
+            if own is not None and allowed[own]:
+                positions = np.union1d(positions, [own])
+            scores = scores_of(positions)
             # An item that is not on the shortlist may score more than one at its end.
             is_best = scores >= np.sort(scores)[-count:].min(initial=np.inf)
             is_best |= positions == own
@@ -128,13 +107,3 @@ def word_view(snapshot: Snapshot, width: int) -> WordView:
     if view is None or view.means.shape[1] != width:
         view = _word_views[snapshot.opened] = WordView.of(arrays, stored.domains, stored.train.stop, width)
     return view
-
-
-def _scores(
-    view: View, positions: Ints, query: Floats, favoured: Bools | None, added: Floats | None
-) -> Floats:
-    scores = view.scores(positions, query)
-    for bonus in (favoured, added):
-        if bonus is not None:
-            scores += bonus[positions]
-    return scores

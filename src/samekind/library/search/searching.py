@@ -14,10 +14,10 @@ from samekind.collection import Item
 from samekind.encoders.measurer import measure_file
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile, content_digest, kind_of
-from samekind.library.search.confidence import class_of_words, knows_file
+from samekind.library.search.confidence import class_of_words, knows_files
 from samekind.library.search.encoding import QueryFeatures, QueryReader
 from samekind.library.search.in_memory import InMemory
-from samekind.library.search.matching import Meaning, class_of_examples
+from samekind.library.search.matching import Examples, Meaning, class_of_examples
 from samekind.library.search.names import class_named, find_names
 from samekind.library.search.paging import HitPage
 from samekind.library.search.queries import (
@@ -28,8 +28,8 @@ from samekind.library.search.queries import (
     query_features,
     words_query,
 )
-from samekind.library.search.ranking import Ranker
-from samekind.library.search.scores import word_scores
+from samekind.library.search.ranking import Ranker, look_view
+from samekind.library.search.scores import class_bonus, word_scores
 from samekind.library.search.selection import Hit, Results
 from samekind.library.sources import PathLike
 from samekind.library.store.snapshot import Snapshot
@@ -39,8 +39,8 @@ from samekind.phrases import KIND_NAMES
 RankBy = Literal["class", "look", "shape"]
 Example: TypeAlias = PathLike | InMemory | Query
 
-_NAMED_CLASS_BONUS = 2.0
-"""What a class gains by being named beside an example. It is the whole range of the example's scores."""
+_NAMED_CLASS_WEIGHT = 2.0
+"""The factor on the bonus of a class that is named beside an example: the range of its scores."""
 
 
 class _Example(NamedTuple):
@@ -109,7 +109,7 @@ class Search:
     def _by_words(self, words: Query) -> tuple[list[Hit], Meaning]:
         """Rank the items that the words name first, and the others by what the words mean."""
         snapshot, text, features = self.snapshot, words.name, words._features
-        selection, use_classes = self.page.selection, self.by == "class"
+        selection = self.page.selection
         names = find_names(snapshot, text, selection.filters.columns)
         has_names = bool((names.mask & snapshot.items.searched).any())
         label = named = class_named(snapshot, text)
@@ -120,11 +120,16 @@ class Search:
             label = class_of_words(snapshot, self.reader, features)
             confident = confident or label is not None or not snapshot.items.classes
         meaning = Meaning(confident, label, names if has_names else None)
+        bonus = None
+        if named is not None and (self.by == "class" or features is None):
+            bonus = class_bonus(snapshot, named)
         if features is not None and not has_names:
-            return Ranker(selection).by_words(named or text, features, use_classes), meaning
+            return Ranker(selection).by_words(features, bonus), meaning
         selection = replace(selection, priority=names.closeness)
         positions = np.flatnonzero(selection.mask())
-        scores = word_scores(snapshot, named or text, features, use_classes or features is None)[positions]
+        scores = word_scores(snapshot, features)[positions]
+        if bonus is not None:
+            scores += bonus[positions]
         if features is None:  # nothing ranks the other items, so they are left out
             positions = positions[(scores > 0) | names.mask[positions]]
             scores = np.ones(len(positions), dtype=np.float32)
@@ -132,27 +137,29 @@ class Search:
 
     def _by_examples(self, examples: Sequence[_Example], words: Query | None) -> tuple[list[Hit], Meaning]:
         """Rank by the direction of the examples' mean vector, and by the words' scores on top of that."""
-        snapshot, selection = self.snapshot, self.page.selection
+        snapshot, ranker = self.snapshot, Ranker(self.page.selection)
+        space = snapshot.generation.space
         query = QueryFeatures.joined([self._features(example) for example in examples])
-        known = knows_file(snapshot, query, [example.item.kind for example in examples])
+        fused = space.fused_items(query.features, query.domains)
+        known = knows_files(snapshot, self.reader, query, fused, [example.item.kind for example in examples])
         confident = bool(known.mean() >= 0.5)
-        label = class_of_examples(snapshot, query) if confident else None
-        meaning = Meaning(confident, label, examples=query)
+        label = class_of_examples(snapshot, fused, query.positions) if confident else None
+        looks = look_view(snapshot).rows_of(fused)
+        meaning = Meaning(confident, label, examples=Examples(looks, query.positions))
         own = query.positions[0] if len(examples) == 1 else None
         added = None
         if words is not None:
             named = class_named(snapshot, words.name)
             if words._features is None and named is None:
                 raise _no_text_tower(f'"{words.name}" names no class.')
-            added = word_scores(snapshot, words.name, words._features, use_classes=False)
+            added = word_scores(snapshot, words._features)
             if named is not None and (self.by == "class" or words._features is None):
-                items = snapshot.items
-                added[items.suggested[items.stored.train] == items.classes.index(named)] += _NAMED_CLASS_BONUS
+                added += _NAMED_CLASS_WEIGHT * class_bonus(snapshot, named)
                 meaning = replace(meaning, confident=True, label=named)
         if self.by == "look":
-            return Ranker(selection).by_look(query.features, query.domains, own, added), meaning
-        vector = _mean_direction(snapshot.generation.space.embed(query.features, query.domains))
-        return Ranker(selection).by_vector(vector, own, added), meaning
+            return ranker.by_look(_mean_direction(looks), own, added), meaning
+        vectors = fused.apply(space.ranker.vectors).astype(np.float32)
+        return ranker.by_vector(_mean_direction(vectors), own, added), meaning
 
     def _by_shape(self, example: _Example) -> list[Hit]:
         """Rank by a 3D example's geometry and size, for which no network is loaded."""

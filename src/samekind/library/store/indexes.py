@@ -15,7 +15,7 @@ from samekind.library.store.rows import load_rows, save_rows
 
 _PREFIX = "index-"
 _SUFFIX = ".safetensors"
-_SKETCHES = "-sketches.npy"
+_SKETCHES = "-axes.npy"
 _UNREAD_PREFIXES = ("graph-", "shel", "cluster")
 """Formats 1 and 2 may have an index of another sort, in files whose names start so. They are not read."""
 
@@ -35,7 +35,10 @@ class StoredIndex:
     centroids: Floats
     """(clusters, width): the clusters' means. A small library has one cluster, and no axes."""
     sketches: NDArray[np.int8]
-    """(items, axes): each item's offset from its centroid on a few principal axes, sorted as `order` is."""
+    """(axes, items): each item's offset from its centroid on a few axes, sorted as `order` is.
+
+    Each item's sketch sums to zero, but for rounding.
+    """
     encoding: Floats
     """(width, axes): turns an offset into its sketch."""
     decoding: Floats
@@ -47,7 +50,7 @@ class StoredIndex:
 
     @cached_property
     def order(self) -> Ints:
-        """The inverted lists: the items' positions, sorted by cluster."""
+        """The items' positions, sorted by cluster."""
         return np.argsort(self.clusters, kind="stable")
 
     @cached_property
@@ -75,10 +78,15 @@ def is_index_file(name: str) -> bool:
 
 
 def load_indexes(folder: Path, listed: Collection[str]) -> dict[str, StoredIndex]:
-    """A generation's indexes by view. `listed` has the names of its files."""
+    """A generation's indexes by view. `listed` has the names of its files.
+
+    An index that has no `-axes.npy` is of another sort, and is not read.
+    """
     indexes = {}
     for name in listed:
         if name.startswith(_PREFIX) and name.endswith(_SUFFIX):
+            if name.removesuffix(_SUFFIX) + _SKETCHES not in listed:
+                continue
             with reading(folder / name) as file:
                 codes = load_rows(file.with_suffix(".npy"), listed)
                 sketches = np.asarray(np.load(folder / f"{file.stem}{_SKETCHES}", mmap_mode="r"))

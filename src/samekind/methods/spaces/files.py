@@ -72,6 +72,8 @@ def save_space(space: Space, path: Path) -> None:
             array = getattr(part, field)
             if array is not None:
                 arrays[f"{name}.{key}"] = np.ascontiguousarray(array)
+    if space.class_words is not None:
+        arrays["classes.words"] = np.ascontiguousarray(space.class_words)
     if isinstance(space.ranker, BlendRanker):
         arrays["blend.class_power"] = np.array([space.ranker.class_power])
         arrays["blend.prototype_share"] = np.array([space.ranker.prototype_share])
@@ -141,4 +143,9 @@ def load_space(path: Path) -> Space:
         class_power=float(arrays.get("blend.class_power", [1])[0]),
         prototype_share=float(arrays.get("blend.prototype_share", [0])[0]),
     )
-    return replace(space, fusion=fusion("fusion"), open_set=optional("open_set", OpenSetClassifier))
+    return replace(
+        space,
+        fusion=fusion("fusion"),
+        open_set=optional("open_set", OpenSetClassifier),
+        class_words=arrays.get("classes.words"),
+    )

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from samekind.arrays import Bools, Doubles, Floats, Ints, unit
+from samekind.arrays import Bools, Doubles, Floats, Ints, one_hot, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.centring import Centring
 from samekind.methods.statistics import ranks_in_groups
@@ -88,13 +88,14 @@ class OpenSetClassifier:
         return cls(axes, shrinkage, centres, weights, thresholds.astype(np.float32))
 
     def margins(self, centred: Floats, lengths: Floats) -> Floats:
-        """(items,): each item's best score as a multiple of its threshold, so that from 1 it is accepted.
+        """(items, classes): each item's best score as a multiple of that class's threshold, and elsewhere 0.
 
-        `lengths` tells how much of each item's length the fused features have kept.
+        From 1 an item is accepted. `lengths` tells how much of its length the fused features have kept.
         """
         cosines = _whitened(centred, self.axes, self.shrinkage) @ self.landmarks.T
         scores = _kernel(cosines * lengths[:, None]) @ self.weights
-        return np.asarray(scores.max(axis=1) / self.thresholds[scores.argmax(axis=1)])
+        is_best = one_hot(scores.argmax(axis=1), len(self.thresholds))
+        return np.asarray(is_best * scores / self.thresholds)
 
 
 def _whitened(centred: Floats, axes: Floats, shrinkage: Floats) -> Floats:

@@ -4,11 +4,14 @@ A classifier or a ranker is a pure function of `KindRows`, written against the a
 branch on the rows' values or count them with `len`, or it could not be traced for a batch of any size.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from samekind.arrays import Array
+import numpy as np
+
+from samekind.arrays import Array, Bools
 from samekind.methods.spaces.centring import Centring
 
 
@@ -27,6 +30,22 @@ class KindRows:
     def centred(self) -> Array:
         """(items, width): the unit features without their domain's offset."""
         return self.centring.subtract_offsets(self.features, self.domains)
+
+
+@dataclass(frozen=True)
+class FusedItems:
+    """Some items of any kinds, which are fused and centred once, however many formulas are applied."""
+
+    groups: list[tuple[Bools, KindRows]]
+    """For each kind among the items, a mask of its items and their rows."""
+
+    def apply(self, formula: Callable[[KindRows], Array]) -> Array:
+        """The formula's values for all the items, in their order."""
+        values = [formula(rows) for _, rows in self.groups]
+        if len(values) == 1:
+            return values[0]
+        places = np.concatenate([np.flatnonzero(mask) for mask, _ in self.groups])
+        return np.concatenate(values)[np.argsort(places)]
 
 
 class Classifier(Protocol):

@@ -15,7 +15,7 @@ from samekind.methods.spaces.fusion import Fusion
 from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.open_set import OpenSetClassifier
-from samekind.methods.spaces.parts import Classifier, KindRows, Ranker
+from samekind.methods.spaces.parts import Classifier, FusedItems, KindRows, Ranker
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
 
@@ -67,6 +67,8 @@ class Space:
     """Where the encoder has several blocks, all other parts work on the features that this has fused."""
     open_set: OpenSetClassifier | None = None
     """It tells whether an item is of any class. Without it, the whitening's prototypes do."""
+    class_words: Floats | None = None
+    """(classes, width of a text): the text features of the classes, if the method was given any."""
 
     @classmethod
     def fit(
@@ -151,18 +153,22 @@ class Space:
 
     def is_familiar(self, features: Floats, domains: Ints, foreign: bool = False) -> Bools:
         """Whether each item is of some class. `foreign` items are of a kind that was not fitted."""
+        return np.asarray(self._by_kind(partial(self.accepts, foreign=foreign), features, domains))
+
+    def accepts(self, rows: KindRows, foreign: bool = False) -> Bools:
+        """The formula of `is_familiar`."""
         if self.whitening is None:
-            return np.ones(len(features), dtype=bool)
+            return np.ones(len(rows.features), dtype=bool)
         if foreign or self.open_set is None:
-            by_prototypes = partial(self.whitening.is_familiar, foreign=foreign)
-            return np.asarray(self._by_kind(by_prototypes, features, domains))
-        accepted = np.empty(len(features), dtype=bool)
-        for block in blocks(len(features), _WIDEST_LAYER):
-            rows = features[block]
-            lengths = self.fusion.kept_length(rows) if self.fusion else np.ones(len(rows), np.float32)
-            centred = self.centred_with_kinds(rows, domains[block])[0]
-            accepted[block] = self.open_set.margins(centred, lengths) >= 1
-        return accepted
+            return np.asarray(self.whitening.is_familiar(rows, foreign))
+        return np.asarray(self.open_set.margins(rows.centred, self.kept_lengths(rows)).max(axis=1) >= 1)
+
+    def kept_lengths(self, rows: KindRows) -> Floats:
+        """(items,): each item's `Fusion.kept_length`, read off its fused features. It is 1 without any."""
+        if self.fusion is None:
+            return np.ones(len(rows.features), dtype=np.float32)
+        lengths = np.linalg.norm(rows.features[:, : self.fusion.kept[0]], axis=1) / self.fusion.weights[0]
+        return np.where(lengths > 0, lengths, np.float32(1))
 
     @property
     def width(self) -> int:
@@ -190,30 +196,42 @@ class Space:
         """
         fused = self.fuse(features)
         domains = self.centring.domains_of(fused, domains)
-        centred = self.centring.apply(fused, domains)
-        left_out = spans(self.fusion.kept)[without] if self.fusion else []
-        if left_out:
-            centred[:, left_out[0].start : left_out[-1].stop] = 0
-            centred = unit(centred)
+        centred = self.without_blocks(self.centring.apply(fused, domains), without)
         return centred, self.centring.kinds.of(fused, domains)
+
+    def without_blocks(self, centred: Floats, without: slice) -> Floats:
+        """The centred features at unit length, with zeros for the first part's blocks in `without`."""
+        left_out = spans(self.fusion.kept)[without] if self.fusion else []
+        if not left_out:
+            return centred
+        centred = centred.copy()
+        centred[:, left_out[0].start : left_out[-1].stop] = 0
+        return unit(centred)
+
+    def fused_items(self, features: Floats, domains: Ints) -> FusedItems:
+        """The items as the space's formulas take them. A domain that is ABSENT is inferred."""
+        rows = self.fuse(features)
+        known = self.centring.domains_of(rows, domains)
+        kinds = self.centring.kinds.of(rows, known)
+        present = set(kinds.tolist()) or {0}
+        groups = []
+        for kind in present:
+            mask = kinds == kind
+            own = mask if len(present) > 1 else slice(None)  # a slice copies nothing
+            groups.append((mask, KindRows(self.centring, rows[own], known[own], kind)))
+        return FusedItems(groups)
 
     def _by_kind(self, formula: Callable[[KindRows], Array], features: Floats, domains: Ints) -> Array:
         """The formula's values for all the items, computed a block at a time and kind by kind."""
         if not len(features):
-            return formula(KindRows(self.centring, self.fuse(features), domains, kind=0))
+            return self.fused_items(features, domains).apply(formula)
         result: Array = None
         for block in blocks(len(features), _WIDEST_LAYER):
-            rows = self.fuse(features[block])
-            known = self.centring.domains_of(rows, domains[block])
-            kinds = self.centring.kinds.of(rows, known)
-            present = set(kinds.tolist())
-            for kind in present:
-                own = kinds == kind if len(present) > 1 else slice(None)  # a slice copies nothing
-                values = formula(KindRows(self.centring, rows[own], known[own], kind))
-                if result is None:
-                    result = np.empty((len(features), *values.shape[1:]), dtype=values.dtype)
-                result[block][own] = values
-                del values  # so that it is not held while the next block is computed
+            values = self.fused_items(features[block], domains[block]).apply(formula)
+            if result is None:
+                result = np.empty((len(features), *values.shape[1:]), dtype=values.dtype)
+            result[block] = values
+            del values  # so that it is not held while the next block is computed
         return result
 
 

@@ -1,1 +1,1 @@
-"""The search indexes: inverted lists of k-means clusters, over rows that are quantised to 8 bits."""
+"""The search indexes: rows that are quantised to 8 bits, and short sketches of them that a query scans."""

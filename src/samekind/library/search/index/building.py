@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import fft, sparse
 
 from samekind.arrays import Floats, Ints, blocks, unit
 from samekind.library.search.index.views import View
@@ -18,11 +18,9 @@ _SAMPLES_OF_A_CLUSTER = 32
 _ITERATIONS = 5
 _LARGEST_CODE = 127
 
-_SKETCH_AXES = 64
-"""A sketch fills one line of the CPU's cache."""
 _SAMPLES_FOR_AXES = 5000
 _HEADROOM = 1.5
-"""A sketch can hold this many times the sample's largest value on each axis."""
+"""A sketch can hold this many times the sample's largest value."""
 
 
 def new_index(view: View, searched: int, clusters: int) -> StoredIndex:
@@ -30,14 +28,14 @@ def new_index(view: View, searched: int, clusters: int) -> StoredIndex:
     positions = np.random.default_rng(0).permutation(searched)[: _SAMPLES_OF_A_CLUSTER * clusters]
     sample = np.concatenate([view.rows(positions[part]) for part in view.parts(len(positions))])
     centroids = _centroids(sample, clusters)
-    encoding, decoding = _sketching(sample[:_SAMPLES_FOR_AXES], centroids)
+    encoding, decoding = _sketching(sample[:_SAMPLES_FOR_AXES], centroids, view.sketch_width)
     coded = _coded(view, np.arange(len(view.arrays.domains)), centroids, encoding)
     return StoredIndex(
         codes=coded.codes,
         steps=coded.steps,
         clusters=coded.clusters,
         centroids=centroids,
-        sketches=coded.sketches[np.argsort(coded.clusters, kind="stable")],
+        sketches=coded.sketches.take(np.argsort(coded.clusters, kind="stable"), axis=1),
         encoding=encoding,
         decoding=decoding,
         domain_means=centroids[:0],
@@ -50,22 +48,23 @@ def revised_index(index: StoredIndex, view: View, origins: Ints) -> StoredIndex:
     is_new = origins == NEW
     new = _coded(view, np.flatnonzero(is_new), index.centroids, index.encoding)
     steps, clusters = index.steps[origins], index.clusters[origins]
-    sketches = index.sketches[index.places[origins]]
     steps[is_new] = new.steps
     clusters[is_new] = new.clusters
-    sketches[is_new] = new.sketches
+    places = index.places[origins]
+    places[is_new] = len(index.places) + np.arange(len(new.steps))
+    sketches = np.hstack([index.sketches, new.sketches])
     return replace(
         index,
         codes=revised(index.codes, origins, new.codes),
         steps=steps,
         clusters=clusters,
-        sketches=sketches[np.argsort(clusters, kind="stable")],
+        sketches=sketches.take(places[np.argsort(clusters, kind="stable")], axis=1),
     )
 
 
-def cluster_count(items: int, factor: int = 1) -> int:
-    """The usual number of clusters for an inverted file, which is a small multiple of sqrt(items)."""
-    return min(factor * math.isqrt(items), items, np.iinfo(np.int16).max)
+def cluster_count(items: int) -> int:
+    """The usual number of clusters for a coarse quantiser, which is sqrt(items)."""
+    return min(math.isqrt(items), np.iinfo(np.int16).max)
 
 
 def _centroids(sample: Floats, count: int) -> Floats:
@@ -78,14 +77,20 @@ def _centroids(sample: Floats, count: int) -> Floats:
     return means
 
 
-def _sketching(sample: Floats, centroids: Floats) -> tuple[Floats, Floats]:
-    """The `encoding` and the `decoding` of sketches, by PCA of the rows' offsets from their centroids."""
+def _sketching(sample: Floats, centroids: Floats, width: int) -> tuple[Floats, Floats]:
+    """The `encoding` and the `decoding` of sketches, by PCA of the rows' offsets from their centroids.
+
+    The principal axes are mixed by a cosine transform without its constant row. So all of a sketch's values
+    have one scale, and they sum to zero, which `Scan` needs.
+    """
     if len(centroids) == 1:
         return centroids.T[:, :0], centroids.T[:, :0]
     offsets = sample - centroids[_nearest(sample, unit(centroids))]
-    axes = principal_axes(offsets, _SKETCH_AXES)[1]
-    steps = np.maximum(_HEADROOM * np.abs(offsets @ axes).max(axis=0), 1e-6) / _LARGEST_CODE
-    return axes / steps, axes * steps
+    principal = principal_axes(offsets, width - 1)[1]
+    mixing = fft.dct(np.eye(width, dtype=np.float32), axis=0, norm="ortho")[1 : 1 + principal.shape[1]]
+    axes = principal @ mixing
+    step = max(_HEADROOM * np.abs(offsets @ axes).max(), 1e-6) / _LARGEST_CODE
+    return axes / step, axes * step
 
 
 class _Coded(NamedTuple):
@@ -102,7 +107,7 @@ def _coded(view: View, positions: Ints, centroids: Floats, encoding: Floats) -> 
     codes = np.empty((len(positions), width), dtype=np.int8)
     steps = np.empty(len(positions), dtype=np.float32)
     clusters = np.empty(len(positions), dtype=np.int16)
-    sketches = np.empty((len(positions), axes), dtype=np.int8)
+    sketches = np.empty((axes, len(positions)), dtype=np.int8)
     directions, encoded_centroids = unit(centroids), centroids @ encoding
     for part in view.parts(len(positions)):
         rows = view.rows(positions[part])
@@ -110,7 +115,9 @@ def _coded(view: View, positions: Ints, centroids: Floats, encoding: Floats) -> 
         codes[part] = np.rint(rows / steps[part, None])
         clusters[part] = _nearest(rows, directions)
         offsets = rows @ encoding - encoded_centroids[clusters[part]]
-        sketches[part] = np.rint(offsets.clip(-_LARGEST_CODE, _LARGEST_CODE))
+        # An offset that is too long is shortened, since clipping it would change its sum.
+        largest = np.abs(offsets).max(axis=1, keepdims=True, initial=_LARGEST_CODE)
+        sketches[:, part] = np.rint(offsets * (_LARGEST_CODE / largest)).T
     return _Coded(codes, steps, clusters, sketches)
 
 

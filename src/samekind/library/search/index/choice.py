@@ -20,8 +20,6 @@ FEWEST_INDEXED = 100_000
 A smaller library has only the index of its look, in one cluster, since that view is slow to compute.
 """
 
-WORD_CLUSTERS_FACTOR = 3
-"""Words match a cluster less well than a picture does. Finer clusters spare them a third of the scan."""
 _DOMAIN_DRIFT = 0.2
 """The means of the view of words are computed again when a domain's size has changed by this share."""
 
@@ -82,7 +80,7 @@ def _word_index(draft: Draft, width: int, earlier: StoredIndex | None, origins: 
     if earlier and _are_alike(sizes, earlier.domain_sizes):
         return revised_index(earlier, WordView(arrays, domains, earlier.domain_means), origins)
     view = WordView.of(arrays, domains, searched, width)
-    index = new_index(view, searched, cluster_count(searched, WORD_CLUSTERS_FACTOR))
+    index = new_index(view, searched, cluster_count(searched))
     return replace(index, domain_means=view.means, domain_sizes=sizes)
 
 

@@ -10,6 +10,7 @@ from scipy import sparse
 from samekind.arrays import Floats, Ints, blocks
 from samekind.library.store.arrays import Arrays
 from samekind.methods.spaces import Space
+from samekind.methods.spaces.parts import FusedItems
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class View(ABC):
     """A row for each item, which is computed from the stored arrays when it is asked for."""
 
     name: ClassVar[str]
+    sketch_width: ClassVar[int] = 32
+    """The bytes of each item that a query scans."""
     arrays: Arrays
 
     @abstractmethod
@@ -60,12 +63,13 @@ class LookView(View):
     is_adapted: bool
 
     def rows(self, positions: Ints) -> Floats:
-        return self.centred(np.asarray(self.arrays.features[positions]), self.arrays.domains[positions])
+        features, domains = np.asarray(self.arrays.features[positions]), self.arrays.domains[positions]
+        return self.rows_of(self.space.fused_items(features, domains))
 
-    def centred(self, features: Floats, domains: Ints) -> Floats:
-        """The rows that items with these features and fitted domains have."""
+    def rows_of(self, items: FusedItems) -> Floats:
+        """The rows that these items have, whether or not the library holds them."""
         without = slice(-1, None) if self.is_adapted else slice(0)
-        return self.space.centred_with_kinds(features, domains, without)[0]
+        return self.space.without_blocks(items.apply(lambda rows: rows.centred), without)
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,7 @@ class WordView(View):
     """
 
     name = "words"
+    sketch_width = 96  # a text depends more than a picture on the axes along which the items vary little
     domains: Ints
     """The number of each item's own domain."""
     means: Floats
