@@ -41,6 +41,7 @@ def measure(revision: str, pictures: list[Path]) -> Figures:
         (program,) = clone.glob(".venv/**/bin/samekind")
         figures = {
             "`scripts/demo` from a fresh clone and empty caches, s": demo.seconds,
+            "its CPU time, s": demo.cpu_seconds,
             "the environment that it installs, MB": int(kibibytes) * 1024 / 1e6,
             **measure_queries([program], folder / "demo"),
         }
@@ -61,7 +62,8 @@ def measure_queries(samekind: list[str | Path], demo: Path) -> Figures:
         resting, _ = server.measured(lambda: None)
     return {
         "`samekind search --text` by new words, s": median(cost.seconds for cost in searches),
-        "its peak memory, MB": median(cost.peak_bytes for cost in searches) / 1e6,
+        "the search's CPU time, s": median(cost.cpu_seconds for cost in searches),
+        "the search's peak memory, MB": median(cost.peak_bytes for cost in searches) / 1e6,
         "the server's memory after queries by picture and by words, MB": resting.peak_bytes / 1e6,
     }
 
@@ -73,8 +75,12 @@ def measure_encoding(samekind: list[str | Path], demo: Path, pictures: list[Path
         (demo / name).mkdir()
         for number, file in enumerate(files):
             shutil.copy(file, demo / name / f"{number}.jpg")
-        seconds.append(cost_of([*samekind, "embed", "demo.library", name, "-o", f"{name}.npz"], demo).seconds)
-    return {"a picture through the default encoder, ms": 1000 * (seconds[1] - seconds[0]) / PICTURES}
+        seconds.append(
+            cost_of([*samekind, "embed", "demo.library", name, "-o", f"{name}.npz"], demo).cpu_seconds
+        )
+    return {
+        "a picture through the default encoder, ms of CPU time": 1000 * (seconds[1] - seconds[0]) / PICTURES
+    }
 
 
 def main() -> None:
@@ -88,6 +94,7 @@ def main() -> None:
         parser.error(f"{options.pictures} must hold at least {PICTURES + 2} .jpg files.")
     for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):  # a newcomer has neither
         os.environ.pop(name, None)
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # a baseline may not set it itself
     ours, theirs = measure(options.revision, pictures), measure(options.baseline, pictures)
     print(markdown_row(["work", options.revision, options.baseline, "ratio"]))
     print(markdown_row(["---"] * 4))

@@ -16,7 +16,7 @@ from samekind.library.search.filters import Filters
 from samekind.library.search.index import choice
 from samekind.library.search.index.building import cluster_count, new_index
 from samekind.library.search.index.scan import Scan
-from samekind.library.search.index.views import VectorView
+from samekind.library.search.index.views import VectorView, WordView
 from samekind.library.search.ranking import Ranker
 from samekind.library.search.scores import class_bonus
 from samekind.library.search.selection import Selection
@@ -192,7 +192,11 @@ def test_the_smallest_library_that_is_clustered_gives_19_in_20_of_the_nearest_fr
     assert sum(scanned) / len(queries) < len(vectors) / 20
     assert recall_among(data.domains[50:] == 1) >= 0.95
     assert recall_among(data.truth[50:] % 2 == 0) >= 0.95
-    queries = unit(np.random.default_rng(0).normal(size=queries.shape))  # as words like no item are
+
+    # Words that are like no item are about a random direction, and have wider sketches.
+    queries = unit(np.random.default_rng(0).normal(size=queries.shape))
+    monkeypatch.setattr(VectorView, "sketch_width", WordView.sketch_width)
+    index = index_of(vectors, cluster_count(len(vectors)))
     assert recall_among(np.ones(len(vectors), dtype=bool)) >= 0.95
 
 
