@@ -25,6 +25,14 @@ class Checkpoint:
         """The tensors of one module."""
         return replace(self, prefix=f"{self.prefix}{name}.")
 
+    def read_at_once(self) -> "Checkpoint":
+        """Itself, with all of its tensors read. Opening the file takes longer than reading most tensors."""
+        with safe_open(self.file, "numpy") as tensors:
+            for key in tensors.keys():  # noqa: SIM118 - it is not a dict
+                if key.startswith(self.prefix) and key not in self._tensors:
+                    self._tensors[key] = tensors.get_tensor(key)
+        return self
+
     def __getitem__(self, name: str) -> Floats:
         key = self.prefix + name
         if key not in self._tensors:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import ftfy
 import numpy as np
+from huggingface_hub import try_to_load_from_cache
 from tokenizers import Tokenizer
 
 from samekind.arrays import Floats, Ints
@@ -15,6 +16,7 @@ from samekind.encoders.builtin.transformer import Transformer, linear, open_clip
 from samekind.encoders.families.open_clip_files import OPEN_CLIP_SAFETENSORS
 from samekind.encoders.weights import Weights
 
+_TOKENIZER = "tokenizer.json"
 _WITHOUT_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
@@ -64,11 +66,19 @@ class SiglipText:
 
 def text_tower(weights: Weights) -> ClipText | SiglipText:
     """The text tower of an encoder that `is_built_in`."""
-    return ClipText(weights.fetch()) if weights.revision == CLIP else SiglipText(weights.fetch())
+    folder = _folder_of(weights)
+    return ClipText(folder) if weights.revision == CLIP else SiglipText(folder)
+
+
+def _folder_of(weights: Weights) -> Path:
+    """The folder with the tower's two files. `fetch` is the last resort, since it is slow to import."""
+    names = (OPEN_CLIP_SAFETENSORS, _TOKENIZER)
+    files = [try_to_load_from_cache(weights.name, name, revision=weights.revision) for name in names]
+    return Path(files[0]).parent if all(isinstance(file, str) for file in files) else weights.fetch()
 
 
 def _tokenizer(folder: Path, length: int) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
     tokenizer.enable_truncation(length)
     tokenizer.encode_special_tokens = True  # "<|endoftext|>" in a phrase is text like any other
     return tokenizer

@@ -38,7 +38,7 @@ class Layer:
 
 def open_clip_layers(tower: Checkpoint) -> list[Layer]:
     """The layers of a transformer that open_clip saved."""
-    blocks = [tower.under(f"transformer.resblocks.{number}") for number in range(LAYERS)]
+    blocks = [tower.under(f"transformer.resblocks.{number}").read_at_once() for number in range(LAYERS)]
     return [
         Layer(
             block.affine("ln_1"),
