@@ -74,7 +74,7 @@ def _folder_of(weights: Weights) -> Path:
     """The folder with the tower's two files. `fetch` is the last resort, since it is slow to import."""
     names = (OPEN_CLIP_SAFETENSORS, _TOKENIZER)
     files = [try_to_load_from_cache(weights.name, name, revision=weights.revision) for name in names]
-    return Path(files[0]).parent if all(isinstance(file, str) for file in files) else weights.fetch()
+    return Path(str(files[0])).parent if all(isinstance(file, str) for file in files) else weights.fetch()
 
 
 def _tokenizer(folder: Path, length: int) -> Tokenizer:
