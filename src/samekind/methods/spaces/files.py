@@ -87,6 +87,8 @@ def save_space(space: Space, path: Path) -> None:
             array = getattr(part, field)
             if array is not None:
                 arrays[f"{name}.{key}"] = np.ascontiguousarray(array)
+    if space.class_words is not None:
+        arrays["classes.words"] = np.ascontiguousarray(space.class_words)
     path.write_bytes(save(arrays, metadata={"ranking": space.ranking}))
 
 
@@ -152,4 +154,9 @@ def load_space(path: Path) -> Space:
         blended = BlendRanker(blend, classifier or whitening, whitening, perceptron, cca)
     centring = read("centring", Centring, kinds=kinds)
     space = Space.compose(centring, ranking, classifier, optional("maps", ViewMaps), whitening, blended)
-    return replace(space, fusion=fusion("fusion"), open_set=optional("open_set", OpenSetClassifier))
+    return replace(
+        space,
+        fusion=fusion("fusion"),
+        open_set=optional("open_set", OpenSetClassifier),
+        class_words=arrays.get("classes.words"),
+    )
