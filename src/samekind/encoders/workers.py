@@ -9,6 +9,8 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from samekind.encoders.cluster import cluster_executor
 from samekind.errors import InputError
 from samekind.formats import UnreadableFile
@@ -87,8 +89,9 @@ def _check_worker_errors(work: Callable[[Sequence[T]], list[R]], done: Sequence[
 def _thread_pool() -> Iterator[tuple[Executor, Callable[[], int]]]:
     """Yield a pool of local threads and a function that counts them, as `cluster_executor` does.
 
-    There are at least two, so that one works while the other waits for the disk.
+    There are at least two, so that one works while the other waits for the disk. Meanwhile BLAS gets no
+    threads of its own, which would spin on the same cores between a file's small products.
     """
     count = min(max(cores(), 2), _MOST_THREADS)
-    with ThreadPoolExecutor(count) as executor:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(count) as executor:
         yield executor, lambda: count
