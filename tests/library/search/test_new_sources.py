@@ -1,5 +1,7 @@
 """A library of paintings is asked about icons and sketches, two of whose classes it lacks."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -49,3 +51,32 @@ def test_names_and_titles_tell_the_classes_without_the_prototypes(paintings, tmp
     monkeypatch.setattr(new_sources, "_LEAST_PROTOTYPE_COSINE", 2)
     with samekind.fit(paintings, tmp_path / "library", columns=columns) as library:
         check_answers(library, least_share=0.25)
+
+
+@pytest.mark.parametrize("domain", ["studio", "phone"])
+def test_a_source_stays_new_however_many_of_its_files_an_update_adds(paintings, tmp_path, domain):
+    def add(name, picture, label):
+        picture.save(tmp_path / name)
+        with manifest.open("a", encoding="utf-8") as file:
+            file.write(f"{name},,{label},{domain}\n")
+
+    header, *rows = paintings.read_text(encoding="utf-8").splitlines()
+    manifest = tmp_path / "list.csv"
+    lines = [f"{header},domain\n", *(f"{paintings.parent / row},studio\n" for row in rows)]
+    manifest.write_text("".join(lines), encoding="utf-8")
+    with samekind.fit(manifest, tmp_path / "library", columns={"label": "thing"}) as library:
+        pictures = drawn(FITTED)
+        known = [prediction.known for prediction in library.predict(pictures)]
+        assert np.mean(known) >= 0.75
+        random = np.random.default_rng(2)
+        for number, (thing, style) in enumerate(product(FITTED * 6, ("icon", "sketch"))):
+            add(f"labelled{number}.png", draw(thing, style, random), thing)
+        library.update()
+        assert [prediction.known for prediction in library.predict(pictures)] == known
+
+        for number, picture in enumerate(pictures):
+            add(f"unlabelled{number}.png", picture, "")
+        added = library.update().added
+        expected = [was_known and not entry.no_class for was_known, entry in zip(known, added, strict=True)]
+        assert np.mean(expected) >= 0.75
+        assert [library.search(item=entry.id).confident for entry in added] == expected

@@ -127,7 +127,7 @@ def write_fit(job: FitJob, previous: PreviousLibrary, carried: CarryOver, learnt
     """Embed and judge all items, write them as the next generation, and bring the reviews up to date."""
     items = carried.items
     model, features = learnt.model, learnt.features
-    fit = _fit_record(job, learnt, items)
+    fit = _fit_record(job, learnt, carried)
     named = named_domains(items, fit.kinds, job.progress)
     domains = inferred_domains(items, features, named, fit.kinds, model.space)
     arrays = Arrays(features, domains, model.space.embed(features, domains))
@@ -156,8 +156,8 @@ def _encode_again(
     return Sight(readable, encoded.features, encoded.parts, words)
 
 
-def _fit_record(job: FitJob, learnt: Learnt, items: Sequence[Item]) -> FitRecord:
-    model, kinds = learnt.model, {item.domain: item.kind for item in items}
+def _fit_record(job: FitJob, learnt: Learnt, carried: CarryOver) -> FitRecord:
+    model, kinds = learnt.model, {item.domain: item.kind for item in carried.items}
     return FitRecord(
         encoder=job.scan.encoder.weights,
         recipe=job.scan.encoder.recipe,
@@ -179,4 +179,5 @@ def _fit_record(job: FitJob, learnt: Learnt, items: Sequence[Item]) -> FitRecord
         block_weights=model.block_weights,
         accuracy=model.accuracy,
         indistinguishable=model.indistinguishable,
+        next_id=carried.next_id,
     )

@@ -39,8 +39,6 @@ def knows_files(
     if is_foreign.any():
         known = np.where(is_foreign, fused.apply(partial(space.accepts, foreign=True)), known)
     items, stored = snapshot.items, snapshot.items.stored
-    is_new = np.array([own is None or stored.held_out[own] for own in query.positions], dtype=bool)
-    known |= known_from_new_source(reader, query, fused, is_new & ~known & ~is_foreign)
     for row, own in enumerate(query.positions):
         if own is None:
             continue
@@ -50,7 +48,8 @@ def knows_files(
             known[row] = False
         elif items.source_labels[own] != ABSENT and not stored.held_out[own]:
             known[row] = True
-    return known
+    is_open = [own is None or not (stored.fitted[own] or stored.no_class[own]) for own in query.positions]
+    return known | known_from_new_source(snapshot, reader, query, fused, ~known & ~is_foreign & is_open)
 
 
 def class_of_words(snapshot: Snapshot, reader: QueryReader, words: Floats) -> str | None:

@@ -69,7 +69,7 @@ class QueryReader:
 
     generation: Generation
     get_encoder: Callable[[], Encoder]
-    """Gives the encoder. A query by one of the library's own items never calls it."""
+    """Gives the encoder. A query by one of the library's fitted items never calls it."""
     progress: Progress
 
     @property

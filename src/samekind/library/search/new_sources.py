@@ -17,6 +17,7 @@ from samekind.encoders.blocks import SelfSupervised
 from samekind.library.search.background import TextScorer
 from samekind.library.search.encoding import QueryFeatures, QueryReader
 from samekind.library.store.generation import Generation
+from samekind.library.store.snapshot import Snapshot
 from samekind.methods.spaces.parts import FusedItems
 
 _LEAST_DISTANCE = 1.15
@@ -39,10 +40,10 @@ _BEHIND_BEST_NAME = 1.5
 
 
 def known_from_new_source(
-    reader: QueryReader, query: QueryFeatures, fused: FusedItems, doubted: Bools
+    snapshot: Snapshot, reader: QueryReader, query: QueryFeatures, fused: FusedItems, doubted: Bools
 ) -> Bools:
     """Which of the `doubted` files are from a source that the fit lacks, and seem to be of a class."""
-    generation = reader.generation
+    generation = snapshot.generation
     space, open_set, whitening = generation.space, generation.space.open_set, generation.space.whitening
     known = np.zeros_like(doubted)
     if open_set is None or whitening is None or not generation.record.fit.encoder.reads_words:
@@ -50,7 +51,7 @@ def known_from_new_source(
     if space.fusion is not None:
         doubted = doubted & (fused.apply(space.kept_lengths) <= _MOST_KEPT_LENGTH)
     rows = np.flatnonzero(doubted)
-    rows = rows[_distances(generation, query.features[rows], query.domains[rows]) >= _LEAST_DISTANCE]
+    rows = rows[_distances(snapshot, query.features[rows], query.domains[rows]) >= _LEAST_DISTANCE]
     if not len(rows):
         return known
     by_class = fused.apply(lambda own: open_set.margins(own.centred, space.kept_lengths(own)))[rows]
@@ -66,16 +67,17 @@ def known_from_new_source(
     return known
 
 
-def _distances(generation: Generation, features: Floats, domains: Ints) -> Floats:
+def _distances(snapshot: Snapshot, features: Floats, domains: Ints) -> Floats:
     """How far each file is from its domain's mean, as a multiple of that domain's median item's distance.
 
-    It is the geometric mean over the blocks that show a source.
+    It is the geometric mean over the blocks that show a source. Only fitted items count: the files that
+    updates add from a new source would move the mean, though the space still lacks that source.
     """
-    arrays, blocks = generation.arrays, _source_blocks(generation)
-    fitted_domains = arrays.domains[: len(arrays.domains) - generation.record.test_items]
+    arrays, blocks = snapshot.generation.arrays, _source_blocks(snapshot.generation)
+    is_fitted = snapshot.items.stored.fitted
     logarithms = np.zeros(len(features), dtype=np.float32)
     for domain in np.unique(domains):
-        members, own = np.flatnonzero(fitted_domains == domain), domains == domain
+        members, own = np.flatnonzero(is_fitted & (arrays.domains == domain)), domains == domain
         if not len(members):  # updates have removed them all
             continue
         sample = arrays.features[members[:: math.ceil(len(members) / _ITEMS_OF_A_DOMAIN)]]

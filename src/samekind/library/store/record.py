@@ -51,6 +51,8 @@ class FitRecord:
     block_weights: dict[str, float]
     accuracy: float | None
     indistinguishable: list[tuple[str, str]]
+    next_id: int
+    """The library's next id after the fit. Items with this id or a higher one were added by updates."""
 
     def without_adapted(self, features: Floats) -> Floats:
         """The features to tell copies by. The adapted block differs between folds, and between fits."""
@@ -116,6 +118,7 @@ _KEYS: dict[type, dict[str, str]] = {
         "block_weights": "block_weights",
         "accuracy": "accuracy",
         "indistinguishable": "indistinguishable",
+        "next_id": "next_id",
     },
     Source: {"path": "path", "form": "form", "digest": "digest"},
     ReadOptions: {"layout": "layout", "columns": "columns", "pair_by_stem": "pair_by_stem", "split": "split"},
@@ -168,7 +171,7 @@ def write_record(file: Path, record: Record) -> None:
 def read_record(file: Path) -> Record:
     """Read `record.json`. The keys that format 1 lacks get their defaults."""
     stored = {"renamings": [], "test_items": 0} | json.loads(file.read_bytes())
-    stored["fit"] = _fit_from_json(stored["fit"])
+    stored["fit"] = _fit_from_json({"next_id": stored["next_id"]} | stored["fit"])
     stored["sources"] = [_from_json(Source, source) for source in stored["sources"]]
     stored["label_files"] = [_from_json(Source, file) for file in stored.get("label_files", [])]
     stored["reading"] = _from_json(ReadOptions, stored["reading"])

@@ -56,6 +56,11 @@ class StoredItems:
         self._sorted_ids = self.ids[self._by_id]
 
     @cached_property
+    def fitted(self) -> Bools:
+        """A mask of the items that the fit saw: neither test items, nor those that updates have added."""
+        return np.asarray(~self.held_out & (self.ids < self._fit.next_id))
+
+    @cached_property
     def labels(self) -> LabelColumn:
         return LabelColumn.of(self._column("label"))
 
