@@ -1,10 +1,12 @@
 """Small files that decode to much."""
 
+import gc
 import struct
 import subprocess
 import sys
 import threading
 import zlib
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -94,3 +96,18 @@ def test_a_small_model_with_large_counts_holds_the_lock_until_the_outermost_bloc
         other.join(60)
         assert not other.is_alive()
     assert not memory_lock._LOCK.locked()
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png"])
+def test_a_truncated_picture_is_freed_without_the_collector_which_the_command_seldom_runs(tmp_path, suffix):
+    path = tmp_path / f"cut{suffix}"
+    Image.effect_noise((200, 200), 50).save(path)
+    path.write_bytes(path.read_bytes()[:-2000])
+    gc.collect()
+    gc.disable()
+    try:
+        with suppress(UnreadableFile):
+            read_image(path)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

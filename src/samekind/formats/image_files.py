@@ -171,7 +171,10 @@ def _decode_or_repair(file: BinaryIO, draft_size: int | None) -> Picture:
     with suppress(OSError, SyntaxError, ValueError):
         if sound := repaired(file, lambda copy: _decode(copy, None).image):
             return _decode(sound, draft_size)
-    raise refusal
+    try:
+        raise refusal
+    finally:
+        del refusal  # its new traceback holds this frame, and that cycle would keep the callers' pictures
 
 
 def _decode(file: BinaryIO, draft_size: int | None) -> Picture:
