@@ -64,13 +64,12 @@ class _Points:
         if fusion:
             columns[fusion.kept[0] : fusion.kept.sum()] = False
         rows = np.empty((len(features), columns.sum()), dtype=np.float16)
-        kinds, kept_lengths = np.empty(len(features), np.int64), np.ones(len(features), np.float32)
+        kinds, kept_lengths = np.empty(len(features), np.int64), np.empty(len(features), np.float32)
         for block in blocks(*features.shape):
-            fused = space.fuse(features[block])
-            rows[block] = unit(space.centring.apply(fused, domains[block]).compress(columns, axis=1))
-            kinds[block] = space.centring.kinds.of(fused, domains[block])
-            if fusion:
-                kept_lengths[block] = np.linalg.norm(fused[:, : fusion.kept[0]], axis=1) / fusion.weights[0]
+            items = space.fused_items(features[block], domains[block])
+            rows[block] = unit(items.apply(lambda own: own.centred).compress(columns, axis=1))
+            kinds[block] = items.apply(lambda own: np.full(len(own.features), own.kind))
+            kept_lengths[block] = items.apply(space.kept_lengths)
         return cls(rows, columns, kinds, kept_lengths)
 
     def at(self, rows: Ints | slice) -> Floats:
