@@ -143,7 +143,7 @@ class Encoder:
         sample = list(survey.pending)[:: max(1, len(survey.pending) // count)][:count]
         if not sample:
             return 0.0
-        self.pipeline.load()
+        self.pipeline.load_for(len(survey.pending))
         started = time.perf_counter()
         timed = sum(self._encode_into_cache(survey, sample))
         return (time.perf_counter() - started) / timed * len(survey.pending)
@@ -155,7 +155,7 @@ class Encoder:
         """
         while pending := list(survey.pending):  # a copy becomes pending if its original proves unreadable
             if self._workers.scheduler is None:
-                self.pipeline.load()
+                self.pipeline.load_for(len(pending))
             with self._progress.task("Encoding", len(pending)) as advance:
                 for finished in self._encode_into_cache(survey, pending):
                     advance(finished)

@@ -1,6 +1,7 @@
 """The work that threads and Dask workers do on batches of files: hashing, checking and encoding them."""
 
 import importlib
+import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +19,7 @@ from samekind.encoders.cache import cache_folder
 from samekind.encoders.pictures.measurement import PictureSummary, summarise
 from samekind.encoders.runtimes import RECIPES, Runtime, require_gpu, runtime_of
 from samekind.encoders.weights import Weights
+from samekind.encoders.workers import idle_cores
 from samekind.errors import InputError
 from samekind.formats import (
     UnreadableFile,
@@ -68,6 +70,10 @@ class Pipeline(ABC):
     @abstractmethod
     def load(self) -> object:
         """Load the model unless it is loaded already, and return it."""
+
+    def load_for(self, files: int) -> None:
+        """Load the model unless it is loaded already, for the local threads to encode so many files."""
+        self.load()
 
     @abstractmethod
     def prepare(self, path: Path) -> Any:
@@ -127,6 +133,7 @@ class Pretrained(EncoderPipeline):
         self.weights = weights
         self.runtime = runtime
         self._progress = progress
+        self._threads: int | None = None
         self.batch_size = 64 if runtime == "gpu" else Pipeline.batch_size
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -135,6 +142,11 @@ class Pretrained(EncoderPipeline):
     def load(self) -> "OnnxTower | TorchTower":
         with self._loading:
             return self._tower
+
+    def load_for(self, files: int) -> None:
+        # onnxruntime gets only the idle cores, since its threads would slow those that have a batch.
+        self._threads = 1 + idle_cores(math.ceil(files / self.batch_size))
+        self.load()
 
     @limiting_memory()
     def prepare(self, path: Path) -> tuple[list[Any], Floats]:
@@ -214,7 +226,7 @@ class Pretrained(EncoderPipeline):
         if self.runtime == "onnx":
             from samekind.encoders.onnx.tower import OnnxTower
 
-            return OnnxTower(self.graph())
+            return OnnxTower(self.graph(), self._threads)
         from samekind.encoders.torch_tower import TorchTower
 
         device = require_gpu() if self.runtime == "gpu" else None

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from samekind.encoders.cluster import cluster_executor
 from samekind.errors import InputError
@@ -30,6 +30,16 @@ def cores() -> int:
 
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return int(limit) if limit.isdecimal() and int(limit) else int(cpu_count(only_physical_cores=True))
+
+
+def idle_cores(batches: int) -> int:
+    """The number of cores that the local threads leave idle while they work on so many batches."""
+    return max(cores() - min(batches, _thread_count()), 0)
+
+
+def _thread_count() -> int:
+    """There are at least two, so that one works while the other waits for the disk."""
+    return min(max(cores(), 2), _MOST_THREADS)
 
 
 @dataclass(frozen=True)
@@ -89,9 +99,10 @@ def _check_worker_errors(work: Callable[[Sequence[T]], list[R]], done: Sequence[
 def _thread_pool() -> Iterator[tuple[Executor, Callable[[], int]]]:
     """Yield a pool of local threads and a function that counts them, as `cluster_executor` does.
 
-    There are at least two, so that one works while the other waits for the disk. Meanwhile BLAS gets no
-    threads of its own, which would spin on the same cores between a file's small products.
+    Meanwhile the BLAS in NumPy's wheels gets no threads of its own, which would spin on the same cores
+    between small products. Any other BLAS is left alone, since PyTorch may run its network on it.
     """
-    count = min(max(cores(), 2), _MOST_THREADS)
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(count) as executor:
+    count = _thread_count()
+    blas = ThreadpoolController().select(prefix="libscipy_openblas")
+    with blas.limit(limits=1), ThreadPoolExecutor(count) as executor:
         yield executor, lambda: count

@@ -33,7 +33,7 @@ def encoding(setting: Setting) -> Iterator[Row]:
     for name in setting.encoders:
         weights = find_weights(name)
         encoder = Encoder(weights, setting.progress)
-        encoder.pipeline.load()
+        encoder.pipeline.load_for(len(paths))
         plain = Pretrained(weights, "torch")
         plain.load()
         ours, theirs, cosines = 0.0, 0.0, []
@@ -56,7 +56,7 @@ def encoding(setting: Setting) -> Iterator[Row]:
 def _against_main_model(setting: Setting, name: str, preset: Encoder, paths: Sequence[Path]) -> Row:
     """Time a preset against its main model without the extra blocks, in the same runtime."""
     alone = Encoder(replace(preset.weights, extras=()), setting.progress)
-    alone.load()
+    alone.pipeline.load_for(len(paths))
     seconds = np.zeros(2)
     for turn in (paths[start::TURNS] for start in range(TURNS)):
         with cache_in(setting.scratch / "blocks"):
@@ -92,7 +92,7 @@ def shapes(setting: Setting) -> Iterator[Row]:
     """Time the encoding of the data's meshes and clouds against that of its pictures."""
     weights = find_weights(setting.encoders[0])
     pipeline = Encoder(weights, setting.progress).pipeline
-    pipeline.load()
+    pipeline.load_for(_FILES_A_TURN)
     milliseconds = {}
     for kind in sorted({item.kind for item in setting.items}):
         paths = setting.some_paths(_FILES_A_TURN, kind)

@@ -27,8 +27,8 @@ class OnnxTower:
     `prepare` preprocesses a picture for it, and a JPEG may be decoded at down to `least_side` pixels.
     """
 
-    def __init__(self, graph: bytes) -> None:
-        self._session = session_of(graph)
+    def __init__(self, graph: bytes, threads: int | None = None) -> None:
+        self._session = session_of(graph, threads)
         metadata = self._session.get_modelmeta().custom_metadata_map
         self._preprocessing = Preprocessing(**json.loads(metadata["framing"]))
         self.prepare = self._preprocessing.apply

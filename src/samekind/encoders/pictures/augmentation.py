@@ -1,6 +1,7 @@
 """Altered copies of pictures. Their features show a fit how one thing varies, where it has one picture."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from samekind.arrays import Floats
 from samekind.encoders.cache import FeatureCache
 from samekind.encoders.pipelines import VIEW_SIZE, Pretrained, check_unchanged
 from samekind.encoders.runtimes import RECIPES
+from samekind.encoders.workers import Workers
 from samekind.formats import UnreadableFile, read_image
 from samekind.progress import Progress
 
@@ -42,22 +44,29 @@ def encode_altered(pipeline: Pretrained, paths: Mapping[str, Path], progress: Pr
     """
     cache = FeatureCache(f"{pipeline.weights.key}-{RECIPES[pipeline.runtime]}-{_CACHE_NAME}")
     found = dict(cache.get(paths))
-    pending = {digest: path for digest, path in paths.items() if digest not in found}
+    pending = [(path, digest) for digest, path in paths.items() if digest not in found]
     with progress.task("Encoding altered copies", len(pending)) as advance:
-        for digest, path in pending.items():
-            try:
-                picture = read_image(path, least_side=VIEW_SIZE)
-                check_unchanged(path, digest)
-            except (UnreadableFile, OSError):
-                continue
-            finally:
-                advance(1)
-            copies = altered(picture, np.random.default_rng(list(digest.encode())))
-            found[digest] = np.concatenate(
-                pipeline.features([pipeline.prepare_picture(one) for one in copies])
-            )
-            cache.put({digest: found[digest]})
+        for done in Workers().map_batches(partial(_encode_batch, pipeline), pending, batch_size=1):
+            encoded = {digest: copies for (_, digest), copies in done if copies is not None}
+            cache.put(encoded)
+            found |= encoded
+            advance(len(done))
     return {digest: features.reshape(_COPIES, -1) for digest, features in found.items()}
+
+
+def _encode_batch(pipeline: Pretrained, files: Sequence[tuple[Path, str]]) -> list[Floats | None]:
+    """The features of each picture's copies end to end, or None if it no longer has its digest."""
+
+    def encode(path: Path, digest: str) -> Floats | None:
+        try:
+            picture = read_image(path, least_side=VIEW_SIZE)
+            check_unchanged(path, digest)
+        except (UnreadableFile, OSError):
+            return None
+        copies = altered(picture, np.random.default_rng(list(digest.encode())))
+        return np.concatenate(pipeline.features([pipeline.prepare_picture(one) for one in copies]))
+
+    return [encode(path, digest) for path, digest in files]
 
 
 def _zoomed(picture: Image.Image, share: float) -> Image.Image:
