@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import samekind
-from samekind.arrays import one_hot
+from samekind.arrays import one_hot, unit
 from samekind.methods import outliers
 from samekind.methods.spaces.whitening import nearest_if_new
 
@@ -20,9 +20,12 @@ def test_the_similarities_are_those_of_whitening_every_feature(fitted, monkeypat
     found, similarities = [], outliers._similarities
     monkeypatch.setattr(outliers, "_similarities", lambda *a: found.append(similarities(*a)) or found[-1])
     outliers.find_outliers(space, features, domains, truth, truth >= 0)
-    centred, kinds = space.centred_with_kinds(features, domains, without=slice(1, None))
+    centred, kinds = space.centred_with_kinds(features, domains)
+    centred = space.without_blocks(centred, slice(1, None))
     cosines = nearest_if_new(space.whitening.metric, centred, one_hot(truth, 5), kinds)
-    cosines *= space.fusion.kept_length(features)
+    fusion = space.fusion
+    first = unit(unit(features[:, :300]) - fusion.means[:300])
+    cosines *= np.linalg.norm(first @ fusion.axes[:300, : fusion.kept[0]], axis=1)
     np.testing.assert_allclose(found[0], cosines / np.median(cosines), atol=0.002)
 
 

@@ -56,7 +56,7 @@ class _Points:
     """A mask of the fused features' columns that the rows have."""
     kinds: Ints
     kept_lengths: Floats
-    """Each item's `Fusion.kept_length`. Most of a foreign item lies off the axes that fusion keeps."""
+    """From `Space.kept_lengths`. Most of a foreign item lies off the axes that fusion keeps."""
 
     @classmethod
     def of(cls, space: Space, features: Floats, domains: Ints) -> "_Points":

@@ -80,3 +80,17 @@ def test_a_source_stays_new_however_many_of_its_files_an_update_adds(paintings, 
         expected = [was_known and not entry.no_class for was_known, entry in zip(known, added, strict=True)]
         assert np.mean(expected) >= 0.75
         assert [library.search(item=entry.id).confident for entry in added] == expected
+
+
+@pytest.mark.parametrize(("domain", "share"), [("studio", 0.1), ("phone", 0.5)])
+def test_a_source_stays_new_if_the_fit_has_only_unlabelled_files_of_it(paintings, tmp_path, domain, share):
+    """In the paintings' own domain they also move its offset, so fewer are known."""
+    header, *rows = paintings.read_text(encoding="utf-8").splitlines()
+    lines = [f"{header},domain", *(f"{paintings.parent / row},studio" for row in rows)]
+    random = np.random.default_rng(2)
+    for number, (thing, style) in enumerate(product(FITTED * 6, ("icon", "sketch"))):
+        draw(thing, style, random).save(tmp_path / f"{number}.png")
+        lines.append(f"{number}.png,,,{domain}")
+    (tmp_path / "list.csv").write_text("\n".join(lines), encoding="utf-8")
+    with samekind.fit(tmp_path / "list.csv", tmp_path / "library", columns={"label": "thing"}) as library:
+        check_answers(library, share)

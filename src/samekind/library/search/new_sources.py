@@ -18,12 +18,11 @@ from samekind.library.search.background import TextScorer
 from samekind.library.search.encoding import QueryFeatures, QueryReader
 from samekind.library.store.generation import Generation
 from samekind.library.store.snapshot import Snapshot
+from samekind.methods.samples import ABSENT
 from samekind.methods.spaces.parts import FusedItems
 
 _LEAST_DISTANCE = 1.15
 """A file of a new source is this many times as far from its domain's mean as the domain's median item."""
-_MOST_KEPT_LENGTH = 0.96
-"""It also lies off the fitted items' principal axes, so that fusion keeps no more than this of its length."""
 _ITEMS_OF_A_DOMAIN = 256
 
 _LEAST_NAME_SCORE = 3.4
@@ -48,8 +47,6 @@ def known_from_new_source(
     known = np.zeros_like(doubted)
     if open_set is None or whitening is None or not generation.record.fit.encoder.reads_words:
         return known
-    if space.fusion is not None:
-        doubted = doubted & (fused.apply(space.kept_lengths) <= _MOST_KEPT_LENGTH)
     rows = np.flatnonzero(doubted)
     rows = rows[_distances(snapshot, query.features[rows], query.domains[rows]) >= _LEAST_DISTANCE]
     if not len(rows):
@@ -70,15 +67,16 @@ def known_from_new_source(
 def _distances(snapshot: Snapshot, features: Floats, domains: Ints) -> Floats:
     """How far each file is from its domain's mean, as a multiple of that domain's median item's distance.
 
-    It is the geometric mean over the blocks that show a source. Only fitted items count: the files that
-    updates add from a new source would move the mean, though the space still lacks that source.
+    It is the geometric mean over the blocks that show a source. Only the open-set classifier's examples
+    count, since unlabelled files and those that updates have added teach it nothing of their source.
     """
     arrays, blocks = snapshot.generation.arrays, _source_blocks(snapshot.generation)
-    is_fitted = snapshot.items.stored.fitted
+    is_example = _is_example(snapshot)
     logarithms = np.zeros(len(features), dtype=np.float32)
     for domain in np.unique(domains):
-        members, own = np.flatnonzero(is_fitted & (arrays.domains == domain)), domains == domain
-        if not len(members):  # updates have removed them all
+        members, own = np.flatnonzero(is_example & (arrays.domains == domain)), domains == domain
+        if not len(members):
+            logarithms[own] = np.inf
             continue
         sample = arrays.features[members[:: math.ceil(len(members) / _ITEMS_OF_A_DOMAIN)]]
         for block in blocks:
@@ -87,6 +85,14 @@ def _distances(snapshot: Snapshot, features: Floats, domains: Ints) -> Floats:
             typical = np.median(_log_distances(items, mean))
             logarithms[own] += _log_distances(unit(features[own, block]), mean) - typical
     return np.asarray(np.exp(logarithms / len(blocks)))
+
+
+def _is_example(snapshot: Snapshot) -> Bools:
+    """A mask of the fitted items that have a class. With `--classes`, all have one."""
+    items = snapshot.items
+    if snapshot.generation.record.fit.stated_classes:
+        return items.stored.fitted
+    return items.stored.fitted & ((items.source_labels != ABSENT) | (items.reviewed & ~items.set_aside))
 
 
 def _source_blocks(generation: Generation) -> list[slice]:

@@ -49,11 +49,6 @@ class Fusion:
             fused.append(self.next.apply(later) if self.next else later)
         return xp.concat(fused, axis=1)
 
-    def kept_length(self, features: Floats) -> Floats:
-        """(items,): the length, from 0 to 1, that each item's centred first block has on the kept axes."""
-        first = self._projected(features, slice(self.widths[0]), self.kept[0])
-        return np.asarray(np.linalg.norm(first, axis=1))
-
     def project_words(self, words: Floats) -> Floats:
         """Project text features, which go with the first block's leading columns, onto its axes."""
         return np.asarray(words @ self.axes[: words.shape[1], : self.kept[0]])

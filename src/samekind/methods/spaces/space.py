@@ -154,7 +154,7 @@ class Space:
         return np.asarray(self.open_set.margins(rows.centred, self.kept_lengths(rows)).max(axis=1) >= 1)
 
     def kept_lengths(self, rows: KindRows) -> Floats:
-        """(items,): each item's `Fusion.kept_length`, read off its fused features. It is 1 without any."""
+        """(items,): the share of the length of each item's first block that fusion has kept, or else 1."""
         if self.fusion is None:
             return np.ones(len(rows.features), dtype=np.float32)
         lengths = np.linalg.norm(rows.features[:, : self.fusion.kept[0]], axis=1) / self.fusion.weights[0]
@@ -177,17 +177,11 @@ class Space:
             known[block] = self.centring.domains_of(self.fuse(features[block]), domains[block], among)
         return known
 
-    def centred_with_kinds(
-        self, features: Floats, domains: Ints, without: slice = slice(0)
-    ) -> tuple[Floats, Ints]:
-        """The items' centred unit features, and their kinds. A domain that is ABSENT is inferred.
-
-        `without` picks those of the first part's blocks that are to be left zero.
-        """
+    def centred_with_kinds(self, features: Floats, domains: Ints) -> tuple[Floats, Ints]:
+        """The items' centred unit features, and their kinds. A domain that is ABSENT is inferred."""
         fused = self.fuse(features)
         domains = self.centring.domains_of(fused, domains)
-        centred = self.without_blocks(self.centring.apply(fused, domains), without)
-        return centred, self.centring.kinds.of(fused, domains)
+        return self.centring.apply(fused, domains), self.centring.kinds.of(fused, domains)
 
     def without_blocks(self, centred: Floats, without: slice) -> Floats:
         """The centred features at unit length, with zeros for the first part's blocks in `without`."""
