@@ -12,7 +12,7 @@ from sklearn.metrics import average_precision_score, f1_score
 
 import samekind
 from samekind.bench import library_figures, run_experiment
-from samekind.bench.cells import Contender, Noise, Run
+from samekind.bench.cells import Contender, Noise, Run, Scope
 from samekind.bench.datasets import load
 from samekind.bench.experiments import quality
 from samekind.bench.peer import Cleanlab
@@ -185,3 +185,12 @@ def test_the_peer_s_verdicts_are_cleanlab_s_own(make_world):
         np.testing.assert_allclose(issues.p_wrong, 1 - expected["label_quality"])
     assert np.mean(learned.issues.suggested == truth) > 0.9  # of the given labels, 0.8 are right
     np.testing.assert_allclose(np.linalg.norm(learned.space.embed(features, domains), axis=1), 1, atol=1e-4)
+
+
+@pytest.mark.parametrize("name", quality.EXPERIMENTS)
+def test_every_method_that_is_asked_for_has_cells_of_its_own(name):
+    contenders = [Contender("consensus"), Contender("none")]
+    scope = Scope("things", contenders, ("icon", "sketch"), [Noise("sym", 0.4)], lambda _: False, False)
+    cells = list(quality.EXPERIMENTS[name].cells(scope))
+    assert {run.contender for cell in cells for run, _ in cell.terms} == set(contenders)
+    assert len({(cell.panel, cell.row, cell.column) for cell in cells}) == len(cells)

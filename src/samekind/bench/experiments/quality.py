@@ -29,21 +29,30 @@ def _first_hit(scope: Scope) -> Iterator[Cell]:
     return _table(*(f"first hit in {domain}" for domain in scope.domains), task="first hit")(scope)
 
 
+def _runs(scope: Scope, task: Task = "fit") -> Iterator[Run]:
+    for contender, noise in product(scope.contenders, scope.noises):
+        yield Run(contender, scope.domains, noise, task)
+
+
+def _row(scope: Scope, run: Run, *names: object) -> str:
+    """A row's name. It ends in the method's, if there are several."""
+    return ", ".join(map(str, [*names, run.contender] if len(scope.contenders) > 1 else names))
+
+
 def _estimate(scope: Scope) -> Iterator[Cell]:
     """The row is named after the data, so that the tables of several sets can be stacked."""
-    for noise in scope.noises:
-        run = Run(scope.contenders[0], scope.domains, noise)
-        if noise.rate:
-            yield Cell(scope.data, f"estimated − wrong, {noise}", ((run, "estimated − wrong"),))
+    for run in _runs(scope):
+        row = _row(scope, run, scope.data)
+        if run.noise.rate:
+            yield Cell(row, f"estimated − wrong, {run.noise}", ((run, "estimated − wrong"),))
         else:
-            yield Cell(scope.data, "true labels flagged", ((run, "flagged"),))
+            yield Cell(row, "true labels flagged", ((run, "flagged"),))
 
 
 def _summary(scope: Scope, task: Task = "fit") -> Iterator[Cell]:
-    """A row for each noise, named after the data, with the first method's search and audit."""
-    for noise, figure in product(scope.noises, ("mAP", "AP", "F1")):
-        run = Run(scope.contenders[0], scope.domains, noise, task)
-        yield Cell(f"{scope.data}, {noise}", figure, ((run, figure),))
+    """A row for each noise, named after the data, with the search and the audit."""
+    for run, figure in product(_runs(scope, task), ("mAP", "AP", "F1")):
+        yield Cell(_row(scope, run, scope.data, run.noise), figure, ((run, figure),))
 
 
 def _adapt(scope: Scope) -> Iterator[Cell]:
@@ -63,33 +72,31 @@ def _mistakes(scope: Scope) -> Iterator[Cell]:
 
 
 def _spot_check(scope: Scope) -> Iterator[Cell]:
-    for noise, figure, when in product(scope.noises, ("error", "width", "coverage"), ("before", "after")):
-        run = Run(scope.contenders[0], scope.domains, noise, "spot check")
-        yield Cell(f"{scope.data}, {noise}", f"{figure} {when}", ((run, f"{figure} {when}"),))
+    figures = map(" ".join, product(("error", "width", "coverage"), ("before", "after")))
+    for run, figure in product(_runs(scope, "spot check"), figures):
+        yield Cell(_row(scope, run, scope.data, run.noise), figure, ((run, figure),))
 
 
 def _second_look(scope: Scope) -> Iterator[Cell]:
     rows: dict[str, Task] = {"one encoder": "fit", "with a second look": "second look"}
-    for figure, row, noise in product(("F1", "right afterwards"), rows, scope.noises):
-        run = Run(scope.contenders[0], scope.domains, noise, rows[row])
-        yield Cell(row, str(noise), ((run, figure),), figure)
+    for figure, (name, task) in product(("F1", "right afterwards"), rows.items()):
+        for run in _runs(scope, task):
+            yield Cell(_row(scope, run, name), str(run.noise), ((run, figure),), figure)
 
 
 def _confident(scope: Scope, task: Task) -> Iterator[Cell]:
-    for noise, figure in product(scope.noises, ("known, right", "unknown, right")):
-        run = Run(scope.contenders[0], scope.domains, noise, task)
-        yield Cell(
-            f"{scope.data} {'phrases' if task == 'phrases' else 'files'}, {noise}", figure, ((run, figure),)
-        )
+    queries = f"{scope.data} {'phrases' if task == 'phrases' else 'files'}"
+    for run, figure in product(_runs(scope, task), ("known, right", "unknown, right")):
+        yield Cell(_row(scope, run, queries, run.noise), figure, ((run, figure),))
 
 
 def _new_source(scope: Scope) -> Iterator[Cell]:
     """A row for each ordered pair of domains, of which the first is fitted alone and the second asks."""
-    pairs = permutations(scope.domains, 2)
-    for (fitted, asking), noise, figure in product(pairs, scope.noises, ("known, right", "unknown, right")):
-        run = Run(scope.contenders[0], (fitted,), noise, "new source")
-        row = f"{scope.data}, {asking} against {fitted}, {noise}"
-        yield Cell(row, figure, ((run, f"{figure} in {asking}"),))
+    for fitted, asking in permutations(scope.domains, 2):
+        runs = _runs(replace(scope, domains=(fitted,)), "new source")
+        for run, figure in product(runs, ("known, right", "unknown, right")):
+            row = _row(scope, run, scope.data, f"{asking} against {fitted}", run.noise)
+            yield Cell(row, figure, ((run, f"{figure} in {asking}"),))
 
 
 def _photos_to_shapes(scope: Scope) -> Iterator[Cell]:
