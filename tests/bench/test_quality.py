@@ -172,6 +172,18 @@ def test_class_names_find_their_drawings(things, tmp_path):
     assert by_look > 100 / 6  # chance
 
 
+def test_a_library_that_is_scored_does_not_hold_the_true_labels(bench, monkeypatch):
+    columns = []
+
+    def note_columns(library, _):
+        columns.extend(hit.columns for hit in library.search(library.audit().entries[0].path, k=3))
+        return {"P@10, by class": 1, "P@10, by look": 1}
+
+    monkeypatch.setitem(library_figures.LIBRARY_TASKS, "words", note_columns)
+    bench("words", rates=[0.4])
+    assert columns == [{}] * 3
+
+
 def test_the_peer_s_verdicts_are_cleanlab_s_own(make_world):
     world = make_world()
     features, truth, domains = world.draw(20)

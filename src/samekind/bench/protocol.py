@@ -58,12 +58,15 @@ class Split:
             test = [item for item in items if item.held_out]
         return replace(self, train=train, test=test)
 
-    def write(self, file: Path) -> None:
-        """Write a manifest that `samekind fit` reads, with the true labels in a further column."""
+    def write(self, file: Path, with_truth: bool = False) -> None:
+        """Write a manifest that `samekind fit` reads, or `with_truth` one that also has the true labels.
+
+        A library that is scored must lack them, since typed words are looked for in further columns.
+        """
         rows: list[Sequence[object]] = [("path", "label", "domain", "object", "split", "truth")]
         for side, items in (("train", self.train), ("test", self.test)):
             rows += [(i.path, i.label, i.domain, i.object, side, self.truth[i.path]) for i in items]
-        write_table(file, rows, [], overwrite=True)
+        write_table(file, rows if with_truth else [row[:-1] for row in rows], [], overwrite=True)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Record:
         split = self.setup.split(self.run, self.seed)
         labels_file = self.setup.output / self.inputs["labels"]
         if is_first_process() and not labels_file.exists():
-            split.write(labels_file)
+            split.write(labels_file, with_truth=True)
         split = split.seen_by(self.run, self.seed)
         if self.run.task in LIBRARY_TASKS:
             return measure_library(self.setup, self.run, split, self.seed)
