@@ -92,7 +92,8 @@ def _is_example(snapshot: Snapshot) -> Bools:
     items = snapshot.items
     if snapshot.generation.record.fit.stated_classes:
         return items.stored.fitted
-    return items.stored.fitted & ((items.source_labels != ABSENT) | (items.reviewed & ~items.set_aside))
+    has_class = (items.source_labels != ABSENT) | (items.reviewed & ~items.set_aside)
+    return np.asarray(items.stored.fitted & has_class)
 
 
 def _source_blocks(generation: Generation) -> list[slice]:
