@@ -42,7 +42,9 @@ def test_a_picked_picture_finds_its_kind_in_every_domain_and_survives_back_and_r
     page.goto(mixed.link)
     pick(page, tmp_path / "mine.png")
     assert first_hits(page, mixed) == {"house"}
-    expect(page.locator(".rows .card .score").first).to_have_text(re.compile(r"0\.\d\d"))
+    with samekind.Library(mixed.library) as library:
+        best = library.search(tmp_path / "mine.png", in_domain=DOMAINS[0])[0].score
+    expect(page.locator(".rows .card .score").first).to_have_text(f"{best:.2f}")
     expect(page.locator(".verdict")).to_have_text("Taken for house.")
 
     page.get_by_role("link", name="Overview").click()
