@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samekind.arrays import Array, Floats, Ints, softmax, unit
+from samekind.arrays import Array, Floats, Ints, by_blocks, softmax, unit
 from samekind.methods.samples import Samples
 from samekind.methods.spaces.layers import linear, relu
 from samekind.methods.statistics import principal_projection
@@ -37,7 +37,11 @@ _FEWEST_OF_A_CLASS = 8
 _MOST_CLASSES = 300
 """More classes would need more items and time than it is given."""
 
-_MOST_ITEMS = 20_000
+_ENOUGH_ITEMS = 20_000
+_ENOUGH_OF_A_CLASS = 300
+"""With far fewer it is worse than the method's classifier, which has seen every item."""
+_FEWEST_EPOCHS = 4
+"""Beyond `_ENOUGH_ITEMS` the epochs fall to this, so that the time grows little."""
 _MOMENTA = (0.9, 0.999)  # Adam's usual ones
 
 
@@ -46,6 +50,11 @@ def perceptron_shares(samples: Samples) -> Floats:
     counts = np.bincount(samples.item_kinds[samples.has_labelled_object], minlength=len(samples.kinds))
     can_learn = (counts >= _FEWEST_OF_A_CLASS * samples.class_count) & (samples.class_count <= _MOST_CLASSES)
     return np.float32(_SHARE) * can_learn
+
+
+def enough_items(class_count: int) -> int:
+    """The most items that a perceptron is trained on."""
+    return max(_ENOUGH_ITEMS, _ENOUGH_OF_A_CLASS * class_count)
 
 
 @dataclass(frozen=True)
@@ -75,12 +84,13 @@ class Perceptron:
         probability by the class's size plus the mean size.
         """
         random = np.random.default_rng(0)
-        rows = random.permutation(len(centred))[:_MOST_ITEMS]
-        centred, beliefs = centred[rows], beliefs[rows]
-        projection = principal_projection(centred, _COMPONENTS, _WHITENING)
+        rows = random.permutation(len(centred))[: enough_items(beliefs.shape[1])]
+        projection = principal_projection(centred[rows[:_ENOUGH_ITEMS]], _COMPONENTS, _WHITENING)
         scale = math.sqrt(projection.shape[1])  # gives each input a variance of about 1
+        inputs = by_blocks(len(rows), len(projection), lambda b: scale * unit(centred[rows[b]] @ projection))
+        beliefs = beliefs[rows]
         targets = (1 - _SMOOTHING) * beliefs + _SMOOTHING / beliefs.shape[1]
-        hidden_weight, hidden_bias, weight, bias = _train(scale * unit(centred @ projection), targets, random)
+        hidden_weight, hidden_bias, weight, bias = _train(inputs, targets, random)
         sizes = beliefs.sum(axis=0)
         bias = bias - np.log(sizes + sizes.mean())
         layers = scale * hidden_weight, hidden_bias, _SHARPENING * weight, _SHARPENING * bias
@@ -131,7 +141,8 @@ def _new_layer(inputs: int, outputs: int, random: np.random.Generator) -> list[F
 def _batches(count: int, random: np.random.Generator) -> list[Ints]:
     """The rows of every batch of every epoch."""
     in_an_epoch = min(max(math.ceil(count / _BATCH_SIZE), _FEWEST_BATCHES), count)
-    return [rows for _ in range(_EPOCHS) for rows in np.array_split(random.permutation(count), in_an_epoch)]
+    epochs = np.clip(round(_EPOCHS * _ENOUGH_ITEMS / count), _FEWEST_EPOCHS, _EPOCHS)
+    return [rows for _ in range(epochs) for rows in np.array_split(random.permutation(count), in_an_epoch)]
 
 
 def _dropout_mask(shape: tuple[int, int], share: float, random: np.random.Generator) -> Floats:

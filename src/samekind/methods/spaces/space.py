@@ -17,7 +17,7 @@ from samekind.methods.spaces.heads import Heads, Readout
 from samekind.methods.spaces.kernel import KernelClassifier, KernelsByKind
 from samekind.methods.spaces.open_set import OpenSetClassifier
 from samekind.methods.spaces.parts import Classifier, FusedItems, KindRows, Ranker
-from samekind.methods.spaces.perceptron import Perceptron, perceptron_shares
+from samekind.methods.spaces.perceptron import Perceptron, enough_items, perceptron_shares
 from samekind.methods.spaces.views import ViewMaps
 from samekind.methods.spaces.whitening import WithinClassWhitening
 
@@ -78,7 +78,7 @@ class Space:
             classifier = KernelsByKind(classifier)
         if samples.class_count < 2:
             return cls.compose(centring, ranking, classifier, maps)
-        rows = _representatives(samples, beliefs)
+        rows = _representatives(samples, beliefs, _ENOUGH_OBJECTS)
         centred = centring.apply(samples.features[rows], samples.domains[rows])
         kinds = samples.item_kinds[rows]
         # An unlabelled object may be of none of the classes, so it is left out of their statistics.
@@ -89,8 +89,7 @@ class Space:
         blended = None
         if ranking == "blend":
             blend = Blend.choose(samples, beliefs, is_network=isinstance(classifier, Heads | Readout))
-            shares = perceptron_shares(samples)
-            perceptron = Perceptron.fit(centred, beliefs[rows], shares) if shares.any() else None
+            perceptron = _fit_perceptron(samples, beliefs, centring)
             cca = MultiViewCCA.fit(centred, whitening.apply, kinds, samples.objects[rows], len(samples.kinds))
             blended = BlendRanker(blend, classifier or whitening, whitening, perceptron, cca)
         open_set = OpenSetClassifier.fit(samples, beliefs, centring, whitening.metric)
@@ -244,13 +243,23 @@ class MappedRanker:
         return self.maps.apply(self.inner.vectors(rows), rows.domains)
 
 
-def _representatives(samples: Samples, beliefs: Floats) -> Bools | slice:
-    """The items of enough objects to fit the whitening to, with all that a small class has in each kind."""
+def _fit_perceptron(samples: Samples, beliefs: Floats, centring: Centring) -> Perceptron | None:
+    shares = perceptron_shares(samples)
+    if not shares.any():
+        return None
+    rows = _representatives(samples, beliefs, enough_items(samples.class_count))
+    return Perceptron.fit(
+        centring.apply(samples.features[rows], samples.domains[rows]), beliefs[rows], shares
+    )
+
+
+def _representatives(samples: Samples, beliefs: Floats, enough: int) -> Bools | slice:
+    """The items of about `enough` objects, with all that a small class has in each kind."""
     objects = samples.objects
-    if objects.max() < _ENOUGH_OBJECTS:
+    if objects.max() < enough:
         return slice(None)
     draws = np.random.default_rng(0).random(objects.max() + 1)[objects]
     classes = beliefs.argmax(axis=1) * len(samples.kinds) + samples.item_kinds
     groups = 2 * classes + samples.has_labelled_object
-    shares = np.maximum(_ENOUGH_OBJECTS / objects.max(), _ENOUGH_OF_A_CLASS / np.bincount(groups)[groups])
+    shares = np.maximum(enough / objects.max(), _ENOUGH_OF_A_CLASS / np.bincount(groups)[groups])
     return np.asarray(draws < shares)
