@@ -67,6 +67,12 @@ def test_a_large_class_keeps_its_items_though_its_errors_swell_the_rare_labels()
     assert model.flagged[~wrong].mean() < 0.03
 
 
+def test_large_classes_do_not_take_the_new_items_of_small_ones():
+    data, new = made_up(5000, 50, long_tailed=True), made_up(2000, 50, seed=1)
+    model = samekind.learn(data.features, data.labels, data.domains)
+    assert np.mean(model.predict(new.features, new.domains).labels == new.truth) > 0.58
+
+
 def test_a_small_class_in_a_large_collection_has_its_wrong_labels_flagged(make_world):
     features, truth, domains = make_world(classes=2, spread=2.5).draw([20_000, 200])
     labels = truth.copy()

@@ -123,6 +123,7 @@ def test_scores_do_not_depend_on_how_the_objects_are_cut_into_batches(monkeypatc
 
 def test_the_stored_classifier_scores_an_item_as_the_fit_did_without_it(monkeypatch):
     monkeypatch.setattr(priors, "QUERY_WEIGHT_SHIFT", (0, 0, 0, 0))
+    monkeypatch.setattr(priors, "QUERY_EQUALISING", 0)
     random = np.random.default_rng(0)
     features, words = random_rows(random, 30, 10), random_rows(random, 3, 10)
     scorers, centred = scorers_for(features, 19, words=words)

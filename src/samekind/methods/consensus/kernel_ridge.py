@@ -71,6 +71,10 @@ class KernelRidge:
         """The coefficients W for `moments` = Σ k̄ tᵀ. Both are (landmarks, columns)."""
         return np.asarray(linalg.cho_solve((self._cholesky, True), moments, check_finite=False), np.float32)
 
+    def sums_of_squares(self, coefficients: Floats) -> Doubles:
+        """(columns,): the diagonal of WᵀGW, the squared predictions of all items plus the penalty."""
+        return np.asarray(np.square(self._cholesky.T @ coefficients).sum(axis=0))
+
     def leave_one_out(self, objects: Ints, predictions: Floats, targets: Floats) -> Floats:
         """What each object's prediction k̄ᵀW would have been, had W been fitted without that object."""
         leverages = self._leverages[objects, None]

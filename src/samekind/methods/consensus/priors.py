@@ -75,6 +75,9 @@ LEAST_QUOTA = 20
 QUERY_WEIGHT_SHIFT = (0.45, -0.8, 0, 0)
 """What each weight gains for queries, in units of the prototypes' weight. Without it, mAP falls by 0.8."""
 
+QUERY_EQUALISING = 0.25
+"""For queries, each class's kernel scores are divided by their sum of squares to this power."""
+
 QUERY_PENALTY = 10.0
 """The L2 penalty on a kind's query weights for leaving the stacking weights. It was chosen on ModelNet10."""
 

@@ -153,11 +153,18 @@ class KindScorers:
         scores = self.scores(batch, targets[objects])[:, :, 0]
         weights = _query_weights(scores, targets[objects, 0], batch.shares, weights)
         stacked, balance = self.stacked(weights), -np.log(sizes + sizes.mean())
+        factors = _equalising_factors(self._ridge.sums_of_squares(self._coefficients))
+        scores[_NEIGHBOURS] *= factors
         # An unlabelled object's target is the scorers' own guess, and so cannot test them.
         tested = np.isin(objects, labelled)
         logits = np.tensordot(weights, scores[:, tested], axes=1) + balance
         platt = fit_platt(logits, targets[objects[tested], 0])
-        return replace(stacked, bias=stacked.bias + balance, platt=platt)
+        return replace(
+            stacked,
+            landmark_weights=stacked.landmark_weights * factors,
+            bias=stacked.bias + balance,
+            platt=platt,
+        )
 
     def stacked(self, weights: Floats) -> KernelClassifier:
         """The classifier whose logits are the scores of the last fit, summed with these weights."""
@@ -191,6 +198,16 @@ def _query_weights(scores: Floats, targets: Floats, shares: Floats, weights: Flo
         alone = _fit_weights(scores[[NAMES]], targets, np.zeros(1, np.float32))[0]
         weights[NAMES] = max(weights[NAMES], borrowed * alone)
     return weights
+
+
+def _equalising_factors(sums_of_squares: Doubles) -> Floats:
+    """A factor on each class's kernel scores, with a geometric mean of 1.
+
+    Ridge regression shrinks a small class's scores most, so a large class like it would take its queries.
+    """
+    floor = sums_of_squares.mean() / 100 + np.finfo(np.float32).tiny  # for a class without items
+    logarithms = np.log(sums_of_squares + floor)
+    return np.asarray(np.exp(priors.QUERY_EQUALISING * (logarithms.mean() - logarithms)), dtype=np.float32)
 
 
 def _fit_weights(scores: Floats, targets: Floats, start: Floats) -> Floats:
