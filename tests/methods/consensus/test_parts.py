@@ -132,8 +132,7 @@ def test_the_stored_classifier_scores_an_item_as_the_fit_did_without_it(monkeypa
     def probabilities(weights):
         fitted_scores(scorers, targets)
         classifier = scorers.kinds[0].classifier(np.float32(weights), targets[:, None], np.arange(30))
-        sizes = targets.sum(axis=0)
-        return softmax(np.log(classifier.probabilities(centred[:1])[0]) + np.log(sizes + sizes.mean()))
+        return classifier.probabilities(centred[:1])[0]
 
     targets[0] = 0
     scores = fitted_scores(scorers, targets)[:, 0]

@@ -75,7 +75,7 @@ LEAST_QUOTA = 20
 QUERY_WEIGHT_SHIFT = (0.45, -0.8, 0, 0)
 """What each weight gains for queries, in units of the prototypes' weight. Without it, mAP falls by 0.8."""
 
-QUERY_EQUALISING = 0.25
+QUERY_EQUALISING = 1 / 3
 """For queries, each class's kernel scores are divided by their sum of squares to this power."""
 
 QUERY_PENALTY = 10.0

@@ -144,27 +144,20 @@ class KindScorers:
     def classifier(self, weights: Floats, targets: Floats, labelled: Ints) -> KernelClassifier:
         """The stacked scorers as a classifier of new items. They must have been fitted to `targets` last.
 
-        Queries need not come in the collection's proportions, so its bias also divides each class's
-        probability by the class's size plus the mean size. The `labelled` objects calibrate its confidence.
+        The `labelled` objects calibrate its confidence.
         """
         objects = np.flatnonzero(self._subset.positions >= 0)
         objects = objects[:: 1 + len(objects) // _ENOUGH_FOR_QUERY_WEIGHTS]
-        batch, sizes = self.batch(objects), self._class_sizes
+        batch = self.batch(objects)
         scores = self.scores(batch, targets[objects])[:, :, 0]
         weights = _query_weights(scores, targets[objects, 0], batch.shares, weights)
-        stacked, balance = self.stacked(weights), -np.log(sizes + sizes.mean())
         factors = _equalising_factors(self._ridge.sums_of_squares(self._coefficients))
         scores[_NEIGHBOURS] *= factors
         # An unlabelled object's target is the scorers' own guess, and so cannot test them.
         tested = np.isin(objects, labelled)
-        logits = np.tensordot(weights, scores[:, tested], axes=1) + balance
-        platt = fit_platt(logits, targets[objects[tested], 0])
-        return replace(
-            stacked,
-            landmark_weights=stacked.landmark_weights * factors,
-            bias=stacked.bias + balance,
-            platt=platt,
-        )
+        platt = fit_platt(np.tensordot(weights, scores[:, tested], axes=1), targets[objects[tested], 0])
+        stacked = self.stacked(weights)
+        return replace(stacked, landmark_weights=stacked.landmark_weights * factors, platt=platt)
 
     def stacked(self, weights: Floats) -> KernelClassifier:
         """The classifier whose logits are the scores of the last fit, summed with these weights."""
