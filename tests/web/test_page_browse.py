@@ -393,9 +393,10 @@ def test_a_class_is_renamed_and_merged_and_both_are_undone(page, shop):
 def test_leaks_bad_pictures_unlabelled_and_set_aside_items_have_queues(page, shop):
     page.goto(f"{shop.link}#/review")
     queues = page.get_by_role("navigation", name="Queues")
+    expect(names(page)).to_have_count(len(STRAYS))  # these tiles' grid is reused by the next queue
     queues.get_by_role("link", name="Leaks").click()
-    expect(names(page)).to_have_text(["green_0.png", "leaked.png"])
     expect(page.get_by_role("region", name="Copies")).to_contain_text("test · green")
+    assert ready(page) == ["green_0.png", "leaked.png"]
     action(page, "Set aside").click()
     expect(queues.get_by_role("link", name="Leaks")).to_have_text("Leaks0")
 

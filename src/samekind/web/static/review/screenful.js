@@ -203,6 +203,7 @@ function Tiles({ page, address, isStale, refresh, values, title, previousGroup, 
   }, [page, count, cursor, picking, isEnlarged]);
 
   const compared = page.items[cursor];
+  // Without its key, Preact would reuse the measured grid for another queue's evidence or heading.
   return html`
     <section class="screenful">
       ${isSpotCheck
@@ -219,6 +220,7 @@ function Tiles({ page, address, isStale, refresh, values, title, previousGroup, 
         ? html`<div class="evidence"><${Copies} item=${compared} otherwise="None is left, or this one file is listed in several splits." /></div>`
         : html`<${ClassExamples} item=${compared} />`}
       <div
+        key="tiles"
         class="tiles ${isOnePair ? "of-one-pair" : ""}"
         role="listbox"
         aria-label="Items"
