@@ -375,7 +375,14 @@ def test_the_default_encoder_s_library_searches_by_words_and_converts_nothing(
         assert library.search(text="a red picture", k=1)[0].suggested_label == "red"
         assert library.search(home / "query.png", k=1)[0].suggested_label == "red"
         assert set(feature_cache.glob("*.graph")) == graphs
-        assert exported_cosine(library, home / "query.png", 224, tmp_path) > 0.995
+
+
+@pytest.mark.slow
+def test_the_default_encoder_s_blocks_are_exported_with_the_adapted_one(project, tmp_path):
+    """Both sides are in float32, since a space of a few similar pictures magnifies the noise of 8 bits."""
+    home, _ = project
+    with samekind.fit(home / "photos", tmp_path / "library", adapt=True, runtime="torch") as library:
+        assert exported_cosine(library, home / "query.png", 224, tmp_path) > 0.999
 
 
 @pytest.mark.slow
