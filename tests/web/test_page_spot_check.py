@@ -42,3 +42,14 @@ def test_the_overview_has_the_range_and_names_the_classes_that_cannot_be_told_ap
     page.goto(f"{serve(library).link}#/overview")
     expect(page.get_by_text("of the labels estimated wrong, probably")).to_be_visible()
     expect(page.get_by_text("labels are not judged between them: green / red")).to_be_visible()
+
+
+def test_a_click_on_a_queue_wins_over_the_jump_to_the_first_group(page, serve, misfiled):
+    page.add_init_script("""new MutationObserver((_, observer) => {
+      if (!document.querySelector(".groups a")) return;
+      observer.disconnect();
+      document.querySelector("a[href$='status=spot_check']").click();
+    }).observe(document, { childList: true, subtree: true })""")
+    page.goto(f"{serve(misfiled()).link}#/review")
+    assert shown(page)
+    assert page.url.endswith("status=spot_check")

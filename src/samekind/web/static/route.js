@@ -13,8 +13,17 @@ export const go = (hash) => location.assign(hash);
 /** Goes to the address without adding an entry to the browser's history. */
 export const redirect = (hash) => location.replace(hash);
 
+let renderedHash;
+
+/** A `redirect` for effects, which run after the render. It does nothing if a click has changed the address meanwhile. */
+export function useRedirect() {
+  const from = renderedHash;
+  return (hash) => location.hash === from && redirect(hash);
+}
+
 export function useRoute() {
   const [hash, setHash] = useState(location.hash);
+  renderedHash = hash;
   useEffect(() => {
     const follow = () => setHash(location.hash);
     addEventListener("hashchange", follow);

@@ -3,7 +3,7 @@
 import { useJson, withQuery } from "../api.js";
 import { useApp } from "../context.js";
 import { Empty, Failure, Loading, Switch } from "../parts/widgets.js";
-import { go, link, redirect } from "../route.js";
+import { go, link, useRedirect } from "../route.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 import { counted, number } from "../format.js";
 import { RenameClass } from "./rename_class.js";
@@ -47,6 +47,7 @@ export function Review({ values }) {
   if (groupIndex >= 0) lastNeighbours.current = { here, before: groups[groupIndex - 1], after: groups[groupIndex + 1] };
   const neighbours = lastNeighbours.current.here === here ? lastNeighbours.current : undefined;
 
+  const redirect = useRedirect();
   useEffect(() => {
     if (needsGroup && groups.length && !answer.isStale) redirect(linkTo(groups[0]));
   });

@@ -7,7 +7,7 @@ import { counted, number, percent } from "../format.js";
 import { CardCaption } from "../parts/card.js";
 import { Picture } from "../parts/picture.js";
 import { Dialog, Empty, Failure, Loading } from "../parts/widgets.js";
-import { go, link, redirect } from "../route.js";
+import { go, link, useRedirect } from "../route.js";
 import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 import { ActionBar, hasControl, useKeys } from "./actions.js";
 import { ClassPicker } from "./class_picker.js";
@@ -66,6 +66,7 @@ function NothingLeft({ page, values, title, refresh }) {
  */
 function Tiles({ page, address, isStale, refresh, values, title, previousGroup, nextGroup }) {
   const app = useApp();
+  const redirect = useRedirect();
   const grid = useRef();
   const isSpotCheck = values.status === "spot_check";
   const showsDecided = ["reviewed", "set_aside"].includes(values.status);
